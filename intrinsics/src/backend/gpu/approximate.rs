@@ -1,0 +1,28 @@
+//! The GPU's approximate instructions.
+
+use crate::policy::Policy;
+
+macro_rules! approximate {
+    ($($name:ident($($operand:ident),*) = $opcode:literal;)*) => {$(
+        #[inline]
+        pub fn $name<P: Policy>($($operand: f32),*) -> f32 {
+            flushing!(P::FTZ, [$opcode, ".approx"] [".f32"] ($($operand: f32),*) -> f32)
+        }
+    )*};
+}
+
+approximate! {
+    sin(x) = "sin";
+    cos(x) = "cos";
+    exp2(x) = "ex2";
+    log2(x) = "lg2";
+    sqrt(x) = "sqrt";
+    recip(x) = "rcp";
+    div(x, y) = "div";
+}
+
+/// An estimate of 1 / sqrt(x) within 2^-22, for a normal `x`.
+#[inline]
+pub fn rsqrt_seed(x: f32) -> f32 {
+    builtin!(["ptx:rsqrt.approx.ftz.f32"] (x: f32) -> f32)
+}

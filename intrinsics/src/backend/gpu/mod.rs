@@ -1,0 +1,151 @@
+//! Rounded operations as PTX instructions.
+
+#[macro_use]
+mod instruction;
+pub mod approximate;
+mod newton;
+
+use super::{Arithmetic, Conversion};
+use crate::policy::{Policy, Rounding, flushes, is_native};
+
+macro_rules! arithmetic {
+    ($float:ident, $suffix:literal) => {
+        impl Arithmetic for $float {
+            #[inline]
+            fn add_in<P: Policy>(self, b: Self) -> Self {
+                let a = self;
+                if const { is_native::<P, Self>() } {
+                    return a + b;
+                }
+                rounded!(P, flushes::<P, Self>(), "add" "" [$suffix] (a: $float, b: $float) -> $float)
+            }
+
+            #[inline]
+            fn mul_in<P: Policy>(self, b: Self) -> Self {
+                let a = self;
+                if const { is_native::<P, Self>() } {
+                    return a * b;
+                }
+                rounded!(P, flushes::<P, Self>(), "mul" "" [$suffix] (a: $float, b: $float) -> $float)
+            }
+
+            #[inline]
+            fn div_in<P: Policy>(self, b: Self) -> Self {
+                let a = self;
+                if const { is_native::<P, Self>() } {
+                    return a / b;
+                }
+                let instruction = || {
+                    rounded!(P, flushes::<P, Self>(), "div" "" [$suffix] (a: $float, b: $float) -> $float)
+                };
+                directed::<P, _>(|| newton::div::<P, _>(a, b), instruction)
+            }
+
+            #[inline]
+            fn fma_in<P: Policy>(self, b: Self, c: Self) -> Self {
+                let a = self;
+                if const { is_native::<P, Self>() } {
+                    return builtin!(["gpu_math.llvm.fma", $suffix] (a: $float, b: $float, c: $float) -> $float);
+                }
+                rounded!(P, flushes::<P, Self>(), "fma" "" [$suffix] (a: $float, b: $float, c: $float) -> $float)
+            }
+
+            #[inline]
+            fn recip_in<P: Policy>(self) -> Self {
+                let a = self;
+                let instruction =
+                    || rounded!(P, flushes::<P, Self>(), "rcp" "" [$suffix] (a: $float) -> $float);
+                // The f32 instruction is as fast in every mode as it is to nearest.
+                if const { size_of::<Self>() == 4 } {
+                    return instruction();
+                }
+                directed::<P, _>(|| newton::recip::<P, _>(a), instruction)
+            }
+
+            #[inline]
+            fn sqrt_in<P: Policy>(self) -> Self {
+                let a = self;
+                let instruction =
+                    || rounded!(P, flushes::<P, Self>(), "sqrt" "" [$suffix] (a: $float) -> $float);
+                directed::<P, _>(|| newton::sqrt::<P, _>(a), instruction)
+            }
+
+            #[inline]
+            fn min_in<P: Policy>(self, b: Self) -> Self {
+                let a = self;
+                flushing!(flushes::<P, Self>(), ["min"] [$suffix] (a: $float, b: $float) -> $float)
+            }
+
+            #[inline]
+            fn max_in<P: Policy>(self, b: Self) -> Self {
+                let a = self;
+                flushing!(flushes::<P, Self>(), ["max"] [$suffix] (a: $float, b: $float) -> $float)
+            }
+
+            #[inline]
+            fn flush_in<P: Policy>(self) -> Self {
+                if const { flushes::<P, Self>() } { self.mul_in::<P>(1.0) } else { self }
+            }
+
+            #[inline]
+            fn integral_in<P: Policy>(self) -> Self {
+                let a = self;
+                rounded!(P, flushes::<P, Self>(), "cvt" "i" [$suffix, $suffix] (a: $float) -> $float)
+            }
+        }
+
+        conversions!($float, $suffix: i32 ".s32", u32 ".u32", i64 ".s64", u64 ".u64");
+    };
+}
+
+macro_rules! conversions {
+    ($float:ident, $suffix:literal: $($integer:ident $integer_suffix:literal),*) => {$(
+        impl Conversion<$float> for $integer {
+            #[inline]
+            fn to_float<P: Policy>(self) -> $float {
+                let a = self;
+                rounded!(P, false, "cvt" "" [$suffix, $integer_suffix] (a: $integer) -> $float)
+            }
+
+            #[inline]
+            fn from_float<P: Policy>(a: $float) -> Self {
+                rounded!(P, flushes::<P, $float>(), "cvt" "i" [$integer_suffix, $suffix] (a: $float) -> $integer)
+            }
+        }
+    )*};
+}
+
+arithmetic!(f32, ".f32");
+arithmetic!(f64, ".f64");
+
+/// Prefers `quick` in the directed modes, where the instruction is a slow subroutine.
+#[inline]
+fn directed<P: Policy, F>(quick: impl FnOnce() -> Option<F>, instruction: impl FnOnce() -> F) -> F {
+    if const { !matches!(P::ROUNDING, Rounding::Nearest) } {
+        if let Some(result) = quick() {
+            return result;
+        }
+        core::hint::cold_path();
+    }
+    instruction()
+}
+
+#[inline]
+pub fn widen<P: Policy>(a: f32) -> f64 {
+    if const { P::FTZ } { builtin!(["ptx:cvt.ftz.f64.f32"] (a: f32) -> f64) } else { a.into() }
+}
+
+#[inline]
+pub fn narrow<P: Policy>(a: f64) -> f32 {
+    rounded!(P, P::FTZ, "cvt" "" [".f32.f64"] (a: f64) -> f32)
+}
+
+#[inline]
+pub fn to_f16<P: Policy>(a: f32) -> u16 {
+    rounded!(P, false, "cvt" "" [".f16.f32"] (a: f32) -> u16)
+}
+
+#[inline]
+pub fn from_f16(a: u16) -> f32 {
+    builtin!(["ptx:cvt.f32.f16"] (a: u16) -> f32)
+}

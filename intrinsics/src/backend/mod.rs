@@ -1,0 +1,43 @@
+//! The operations that are written twice. `gpu_math::build()` compiles `gpu`, and rustc `cpu`.
+
+use crate::policy::Policy;
+
+#[cfg(not(gpu_math_device))]
+mod cpu;
+#[cfg(gpu_math_device)]
+mod gpu;
+
+#[cfg(not(gpu_math_device))]
+pub use cpu::*;
+#[cfg(gpu_math_device)]
+pub use gpu::*;
+
+/// Each method is the function of the same name in [`ops`](crate::ops).
+pub trait Arithmetic: Copy {
+    fn add_in<P: Policy>(self, other: Self) -> Self;
+    fn mul_in<P: Policy>(self, other: Self) -> Self;
+    fn div_in<P: Policy>(self, other: Self) -> Self;
+    fn fma_in<P: Policy>(self, factor: Self, addend: Self) -> Self;
+    fn recip_in<P: Policy>(self) -> Self;
+    fn sqrt_in<P: Policy>(self) -> Self;
+    fn min_in<P: Policy>(self, other: Self) -> Self;
+    fn max_in<P: Policy>(self, other: Self) -> Self;
+    fn flush_in<P: Policy>(self) -> Self;
+    fn integral_in<P: Policy>(self) -> Self;
+}
+
+/// CUDA's conversions between a float and one of the integer types that a GPU has.
+pub trait Conversion<F>: Copy {
+    /// Rounds under `P`.
+    fn to_float<P: Policy>(self) -> F;
+    /// Rounds under `P` and saturates. NaN gives 0 from f32 to 32 bits, else the top bit alone.
+    fn from_float<P: Policy>(x: F) -> Self;
+}
+
+/// The nearest sum and its exact error, barring overflow.
+#[inline]
+pub fn two_sum(a: f64, b: f64) -> (f64, f64) {
+    let sum = a + b;
+    let b_part = sum - a;
+    (sum, (a - (sum - b_part)) + (b - b_part))
+}

@@ -1,0 +1,26 @@
+//! Rounding policies, rounded operations and the math library of `gpu-math`.
+//!
+//! Depend on `gpu-math`, which re-exports all of this.
+//!
+//! Each rounded operation is written twice, in `backend`: as a GPU instruction and as CPU code.
+//! Everything else is written once on top of those.
+
+#![no_std]
+
+#[cfg(feature = "std")]
+extern crate std;
+
+mod backend;
+mod format;
+mod half;
+mod real;
+mod soft;
+
+pub mod fast;
+pub mod intrinsics;
+pub mod math;
+pub mod ops;
+pub mod policy;
+
+pub use half::{bf16, f16};
+pub use real::Real;

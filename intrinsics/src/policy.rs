@@ -1,0 +1,105 @@
+//! Rounding policies as types, for code that is generic over how it rounds.
+
+use core::fmt::Debug;
+use core::marker::PhantomData;
+
+/// An IEEE 754 rounding direction.
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+pub enum Rounding {
+    /// To nearest, ties to even (`rn`).
+    Nearest,
+    /// Toward zero (`rz`).
+    TowardZero,
+    /// Toward positive infinity (`ru`).
+    Up,
+    /// Toward negative infinity (`rd`).
+    Down,
+}
+
+impl Rounding {
+    /// Whether every inexact result of this sign moves away from zero.
+    #[inline]
+    pub(crate) const fn is_outward(self, negative: bool) -> bool {
+        matches!((self, negative), (Self::Up, false) | (Self::Down, true))
+    }
+}
+
+/// A rounding direction, and whether f32 subnormals count as zero.
+///
+/// The policies are [`Rn`], [`Rz`], [`Ru`], [`Rd`], and [`Ftz`] of each.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a rounding policy",
+    note = "use `Rn`, `Rz`, `Ru`, `Rd` or `Ftz<_>` from `gpu_math::policy`, or a parameter bound by `Policy`"
+)]
+pub trait Policy: sealed::Sealed + Copy + Debug + Default + Send + Sync + 'static {
+    /// The direction of every inexact result.
+    const ROUNDING: Rounding;
+    /// Whether f32 subnormals count as zero.
+    const FTZ: bool;
+    /// This policy with up and down swapped.
+    type Opposite: Policy;
+    /// The policy `R`, flushing if this one does.
+    type WithRounding<R: Policy>: Policy;
+    /// This policy without flushing.
+    type WithoutFtz: Policy;
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+macro_rules! directions {
+    ($($(#[$doc:meta])* $name:ident: $rounding:ident, opposite $opposite:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct $name;
+
+        impl sealed::Sealed for $name {}
+
+        impl Policy for $name {
+            const ROUNDING: Rounding = Rounding::$rounding;
+            const FTZ: bool = false;
+            type Opposite = $opposite;
+            type WithRounding<R: Policy> = R;
+            type WithoutFtz = Self;
+        }
+    )*};
+}
+
+directions! {
+    /// Rounds to nearest, ties to even, as plain Rust does.
+    Rn: Nearest, opposite Rn;
+    /// Rounds toward zero.
+    Rz: TowardZero, opposite Rz;
+    /// Rounds toward positive infinity.
+    Ru: Up, opposite Rd;
+    /// Rounds toward negative infinity.
+    Rd: Down, opposite Ru;
+}
+
+/// Rounds as `P` does, and flushes f32 subnormals to a zero of the same sign.
+///
+/// A result is flushed when it is below 2^-126 after rounding to 24 bits with an unbounded
+/// exponent, which is what NVIDIA GPUs do. f64 is untouched.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ftz<P>(PhantomData<P>);
+
+impl<P: Policy> sealed::Sealed for Ftz<P> {}
+
+impl<P: Policy> Policy for Ftz<P> {
+    const ROUNDING: Rounding = P::ROUNDING;
+    const FTZ: bool = true;
+    type Opposite = Ftz<P::Opposite>;
+    type WithRounding<R: Policy> = Ftz<R>;
+    type WithoutFtz = P::WithoutFtz;
+}
+
+/// Whether `P` is what plain Rust arithmetic does to an `F`.
+pub(crate) const fn is_native<P: Policy, F: crate::Real>() -> bool {
+    matches!(P::ROUNDING, Rounding::Nearest) && !flushes::<P, F>()
+}
+
+/// Whether `P` flushes the subnormals of `F`.
+pub(crate) const fn flushes<P: Policy, F: crate::Real>() -> bool {
+    P::FTZ && F::FORMAT.can_flush
+}
