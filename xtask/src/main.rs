@@ -1,3 +1,7 @@
 //! Development tasks: `cargo xtask --help`.
 
-fn main() {}
+mod tables;
+
+fn main() -> anyhow::Result<()> {
+    tables::run(std::env::args().any(|argument| argument == "--check"))
+}

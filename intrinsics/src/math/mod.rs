@@ -1,11 +1,38 @@
 //! The math library, under CUDA's names.
+//!
+//! Every function takes the policy as its one type parameter, and gives the same bits on a GPU and
+//! on the CPU. Unless its page says otherwise, the result is the exact one, rounded once as the
+//! policy says, and special values follow Annex F of the C standard.
+//!
+//! ```
+//! # use gpu_math_intrinsics as gpu_math;
+//! use gpu_math::math;
+//! use gpu_math::policy::{Rd, Ru};
+//!
+//! let (below, above) = (math::sinf::<Rd>(1e22), math::sinf::<Ru>(1e22));
+//! assert_eq!(below.next_up(), above);
+//! assert_eq!(math::powf::<Ru>(9.0, 1.5), 27.0);
+//! ```
 
-use crate::ops;
-use crate::policy::Policy;
-use crate::real::Encoding;
+// An f32 result comes from the first of three tiers that is sure of it: `quick`, on a GPU only;
+// then the function's algorithm in f64; then the same algorithm in double-double, which also gives
+// the f64 results. `estimate` holds the rounding tests, and `wide` the two precisions.
 
-/// `1 / sqrt(x)`.
-#[inline]
-pub fn rsqrtf<P: Policy>(x: f32) -> f32 {
-    ops::narrow::<P>(1.0 / ops::sqrt::<crate::policy::Rn, f64>(ops::flush::<P, f32>(x).widened()))
-}
+mod cuda;
+mod estimate;
+mod exact;
+mod exp;
+mod inverse_trig;
+mod log;
+#[doc(hidden)]
+pub mod methods;
+mod norm;
+mod pow;
+mod quick;
+mod remainder;
+mod root;
+mod tables;
+mod trig;
+mod wide;
+
+pub use cuda::*;

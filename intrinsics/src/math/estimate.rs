@@ -1,0 +1,163 @@
+//! What an algorithm returns, and how that is rounded.
+//!
+//! An algorithm knows neither the policy nor the format of its result. For an f32 result it runs
+//! in f64, and again in double-double if its error bound straddles a rounding boundary. For an
+//! f64 result it runs in double-double, and a directed mode first moves it outward by the bound.
+
+use super::wide::{Double, Wide, two_to};
+use crate::Real;
+use crate::format::Format;
+use crate::ops;
+use crate::policy::{Policy, Rn, Rounding};
+use crate::soft::Unpacked;
+
+/// A result within `error` * 2^`scale` of `value` * 2^`scale`.
+#[derive(Clone, Copy)]
+pub struct Estimate<W> {
+    pub value: W,
+    pub error: f64,
+    pub scale: i32,
+}
+
+impl<W: Wide> Estimate<W> {
+    /// A result with the usual relative error.
+    #[inline]
+    pub fn near(value: W) -> Self {
+        Self { value, error: value.hi().abs() * W::ERROR, scale: 0 }
+    }
+
+    /// A result that is `x` itself, which may be infinite or NaN.
+    #[inline]
+    pub fn exact(x: f64) -> Self {
+        Self { value: x.into(), error: 0.0, scale: 0 }
+    }
+
+    #[inline]
+    pub fn undefined() -> Self {
+        Self::exact(f64::NAN)
+    }
+
+    /// A result just off the nonzero float `x`, in the direction of the sign of `side`.
+    #[inline]
+    pub fn beside(x: f64, side: f64) -> Self {
+        Self { value: W::beside(x, side), error: 0.0, scale: 0 }
+    }
+
+    /// The result of an odd function that is `x` plus a negligible term with the sign of `side`.
+    #[inline]
+    pub fn nearly_identity(x: f64, side: f64) -> Self {
+        if x == 0.0 { Self::exact(x) } else { Self::beside(x, side) }
+    }
+
+    /// The result of a function that is 1 plus a negligible term with the sign of `term`.
+    #[inline]
+    pub fn nearly_one(term: f64) -> Self {
+        if term == 0.0 { Self::exact(1.0) } else { Self::beside(1.0, term) }
+    }
+
+    /// A positive result beyond the range of every format, at `x`; infinity if `x` is infinite.
+    #[inline]
+    pub fn overflow(x: f64) -> Self {
+        if x.is_finite() { Self::exact(1.0).scaled(2000) } else { Self::exact(x.abs()) }
+    }
+
+    /// A positive result below the range of every format, at `x`; zero if `x` is infinite.
+    #[inline]
+    pub fn underflow(x: f64) -> Self {
+        if x.is_finite() { Self::exact(1.0).scaled(-2000) } else { Self::exact(1.0 / x.abs()) }
+    }
+
+    /// Multiplies by 2^`exponent`.
+    #[inline]
+    pub fn scaled(self, exponent: i32) -> Self {
+        Self { scale: self.scale + exponent, ..self }
+    }
+
+    #[inline]
+    pub fn negated_if(self, negate: bool) -> Self {
+        Self { value: self.value.negated_if(negate), ..self }
+    }
+}
+
+/// Rounds the result of `$algorithm`, a function generic over `Wide`, to `$format` under `$policy`.
+macro_rules! rounded {
+    ($policy:ty, $format:ty, $($algorithm:ident)::+, $arguments:expr) => {
+        $crate::math::estimate::round::<$policy, $format, _>(
+            $arguments,
+            $($algorithm)::+::<f64>,
+            $($algorithm)::+::<$crate::math::wide::Double>,
+        )
+    };
+}
+pub(super) use rounded;
+
+#[inline(always)]
+pub fn round<P: Policy, F: Real, A: Copy>(
+    arguments: A,
+    first: impl Fn(A) -> Estimate<f64>,
+    last: impl Fn(A) -> Estimate<Double>,
+) -> F {
+    if const { is_single::<F>() } {
+        F::decode(ops::narrow::<P>(stand_in(arguments, first, last)).to_bits().into())
+    } else {
+        F::decode(round_to_double::<P::WithoutFtz, A>(arguments, last))
+    }
+}
+
+pub const fn is_single<F: Real>() -> bool {
+    F::FORMAT.precision == Format::F32.precision
+}
+
+/// An f64 that rounds to the same f32 as the true result, under every policy.
+#[inline(never)]
+fn stand_in<A: Copy>(
+    arguments: A,
+    first: impl Fn(A) -> Estimate<f64>,
+    last: impl Fn(A) -> Estimate<Double>,
+) -> f64 {
+    let Estimate { value, error, scale } = first(arguments);
+    // Every f32, and every midpoint of two, is an f64 whose low 28 bits are zero.
+    let (below, above) = (value.abs() - error, value.abs() + error);
+    if (below.to_bits() ^ above.to_bits()) >> 28 == 0 {
+        return scale_for_single(value, scale);
+    }
+    final_stand_in(arguments, last)
+}
+
+#[cold]
+#[inline(never)]
+fn final_stand_in<A>(arguments: A, last: impl Fn(A) -> Estimate<Double>) -> f64 {
+    let Estimate { value: Double { hi, lo }, scale, .. } = last(arguments);
+    // Rounding to odd keeps an inexact result off every boundary.
+    let is_settled = lo == 0.0 || hi.to_bits() & 1 == 1;
+    scale_for_single(if is_settled { hi } else { f64::beside(hi, lo) }, scale)
+}
+
+#[inline]
+fn scale_for_single(value: f64, scale: i32) -> f64 {
+    value * two_to(scale.clamp(-600, 600))
+}
+
+#[inline(never)]
+fn round_to_double<P: Policy, A>(arguments: A, last: impl Fn(A) -> Estimate<Double>) -> u64 {
+    let Estimate { mut value, error, scale } = last(arguments);
+    let outward = match P::ROUNDING {
+        Rounding::Nearest => 0.0,
+        Rounding::TowardZero => -error.copysign(value.hi),
+        Rounding::Up => error,
+        Rounding::Down => -error,
+    };
+    if outward != 0.0 {
+        value = Double::sum(value.hi, value.lo + outward);
+    }
+    let mut result = Unpacked::decode::<Rn>(Format::F64, value.hi.to_bits());
+    // `hi` is already the nearest, so only the side that `lo` points to matters.
+    let side = match value.lo {
+        0.0 => 0,
+        lo if lo.is_sign_negative() == result.negative => 1,
+        _ => -1,
+    };
+    result.significand = (result.significand << 3).saturating_add_signed(side);
+    result.exponent += scale - 3;
+    result.round::<P>(Format::F64)
+}

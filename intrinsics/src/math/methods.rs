@@ -1,0 +1,172 @@
+//! The library for either width, under the names of std's and `cuda_std`'s methods.
+//!
+//! `#[gpu_math]` turns method calls into these, and the CUDA names are their f32 instances.
+
+use super::estimate::{is_single, rounded};
+use super::{exact, exp, inverse_trig, log, norm, pow, quick, remainder, root, trig};
+use crate::Real;
+use crate::ops;
+use crate::policy::{Policy, Rd, Rn, Ru, Rz};
+
+/// `f32` or `f64`: the types that have a math library.
+pub trait Library: Real {}
+
+impl Library for f32 {}
+impl Library for f64 {}
+
+/// An argument as the algorithms take it.
+#[inline(always)]
+fn argument<P: Policy, F: Real>(x: F) -> f64 {
+    if const { is_single::<F>() } { ops::widen::<P>(convert(x)) } else { x.widened() }
+}
+
+/// Converts between two names of one type.
+#[inline(always)]
+fn convert<A: Real, B: Real>(x: A) -> B {
+    B::decode(x.encode())
+}
+
+/// Functions that round an algorithm's estimate, after trying a quick path for f32 on a GPU.
+macro_rules! approximated {
+    ($(
+        $(#[$doc:meta])*
+        fn $name:ident $parameters:tt = $($algorithm:ident)::+ $(, or $quick:path)?;
+    )*) => {$(
+        approximated!(@one $(#[$doc])* $name $parameters [$($algorithm)::+] [$($quick)?]);
+    )*};
+    (@one $(#[$doc:meta])* $name:ident ($($x:ident),+) [$($algorithm:tt)+] $quick:tt) => {
+        $(#[$doc])*
+        #[inline]
+        pub fn $name<P: Policy, F: Library>($($x: F),+) -> F {
+            approximated!(@try $quick $($x),+);
+            rounded!(P, F, $($algorithm)+, ($(argument::<P, F>($x)),+))
+        }
+    };
+    (@try [] $($x:ident),+) => {};
+    (@try [$quick:path] $($x:ident),+) => {
+        if const { cfg!(gpu_math_device) && is_single::<F>() } {
+            if let Some(result) = $quick($(convert($x)),+) {
+                return convert(result);
+            }
+            core::hint::cold_path();
+        }
+    };
+}
+
+approximated! {
+    /// The sine.
+    fn sin(x) = trig::sin, or quick::sin::<P>;
+    /// The cosine.
+    fn cos(x) = trig::cos, or quick::cos::<P>;
+    /// The tangent.
+    fn tan(x) = trig::tan;
+    /// sin(pi x).
+    fn sinpi(x) = trig::sinpi;
+    /// cos(pi x).
+    fn cospi(x) = trig::cospi;
+    /// 180 x / pi.
+    fn to_degrees(x) = trig::to_degrees;
+    /// pi x / 180.
+    fn to_radians(x) = trig::to_radians;
+    /// The inverse sine.
+    fn asin(x) = inverse_trig::asin;
+    /// The inverse cosine.
+    fn acos(x) = inverse_trig::acos;
+    /// The inverse tangent.
+    fn atan(x) = inverse_trig::atan;
+    /// The angle of the point (x, y).
+    fn atan2(y, x) = inverse_trig::atan2;
+    /// e^x.
+    fn exp(x) = exp::exp, or quick::exp::<P>;
+    /// 2^x.
+    fn exp2(x) = exp::exp2;
+    /// 10^x.
+    fn exp10(x) = exp::exp10;
+    /// e^x - 1.
+    fn exp_m1(x) = exp::exp_m1;
+    /// The hyperbolic sine.
+    fn sinh(x) = exp::sinh;
+    /// The hyperbolic cosine.
+    fn cosh(x) = exp::cosh;
+    /// The hyperbolic tangent.
+    fn tanh(x) = exp::tanh;
+    /// The natural logarithm.
+    fn ln(x) = log::ln, or quick::ln::<P>;
+    /// ln(1 + x).
+    fn ln_1p(x) = log::ln_1p;
+    /// The logarithm to any base.
+    fn log(x, base) = log::log;
+    /// The logarithm to base 2.
+    fn log2(x) = log::log2;
+    /// The logarithm to base 10.
+    fn log10(x) = log::log10;
+    /// The inverse hyperbolic sine.
+    fn asinh(x) = log::asinh;
+    /// The inverse hyperbolic cosine.
+    fn acosh(x) = log::acosh;
+    /// The inverse hyperbolic tangent.
+    fn atanh(x) = log::atanh;
+    /// x^y.
+    fn powf(x, y) = pow::pow;
+    /// 1 / sqrt(x).
+    fn rsqrt(x) = root::rsqrt, or quick::rsqrt::<P>;
+    /// The cube root.
+    fn cbrt(x) = root::cbrt;
+    /// 1 / cbrt(x).
+    fn rcbrt(x) = root::rcbrt;
+    /// sqrt(x^2 + y^2).
+    fn hypot(x, y) = norm::hypot;
+}
+
+macro_rules! derived {
+    ($($(#[$doc:meta])* fn $name:ident $parameters:tt -> $result:ty = $body:expr;)*) => {$(
+        $(#[$doc])*
+        #[inline]
+        pub fn $name<P: Policy, F: Library> $parameters -> $result {
+            $body
+        }
+    )*};
+}
+
+derived! {
+    /// The sine and the cosine.
+    fn sin_cos(x: F) -> (F, F) = (sin::<P, F>(x), cos::<P, F>(x));
+    /// sin(pi x) and cos(pi x).
+    fn sincospi(x: F) -> (F, F) = (sinpi::<P, F>(x), cospi::<P, F>(x));
+    /// x^n.
+    fn powi(x: F, n: i32) -> F = match n {
+        -1 => ops::recip::<P, F>(x),
+        2 => ops::mul::<P, F>(x, x),
+        _ => rounded!(P, F, pow::pow, (argument::<P, F>(x), f64::from(n))),
+    };
+    /// The greatest integer that is not above x.
+    fn floor(x: F) -> F = exact::integral::<P, Rd, F>(x);
+    /// The least integer that is not below x.
+    fn ceil(x: F) -> F = exact::integral::<P, Ru, F>(x);
+    /// The integer part.
+    fn trunc(x: F) -> F = exact::integral::<P, Rz, F>(x);
+    /// The nearest integer, ties to even.
+    fn round_ties_even(x: F) -> F = exact::integral::<P, Rn, F>(x);
+    /// The nearest integer, ties away from zero.
+    fn round(x: F) -> F = exact::round(x);
+    /// x minus its integer part.
+    fn fract(x: F) -> F = exact::fract::<P, F>(x);
+    /// 1 with the sign of x, or NaN.
+    fn signum(x: F) -> F = if exact::is_nan(x) { x } else { exact::copysign(F::exactly(1.0), x) };
+    /// `x % y`: the remainder of truncating division.
+    fn rem(x: F, y: F) -> F = remainder::fmod::<P, F>(x, y);
+    /// The least remainder of x that is not negative.
+    fn rem_euclid(x: F, y: F) -> F = remainder::rem_euclid::<P, F>(x, y);
+    /// The integer quotient that goes with the exact [`rem_euclid`].
+    fn div_euclid(x: F, y: F) -> F = remainder::div_euclid::<P, F>(x, y);
+    /// (x + y) / 2.
+    fn midpoint(x: F, y: F) -> F = exact::midpoint::<P, F>(x, y);
+    /// x - y if that is positive, else +0.
+    fn abs_sub(x: F, y: F) -> F = exact::fdim::<P, F>(x, y);
+    /// x 2^n.
+    fn ldexp(x: F, n: i32) -> F = exact::ldexp::<P, F>(x, n);
+    /// The significand in [0.5, 1) and the exponent.
+    fn frexp(x: F) -> (F, i32) = exact::frexp::<P, F>(x);
+    /// The exponent, as C's `ilogb` gives it.
+    fn unbiased_exp(x: F) -> i32 = exact::ilogb::<P, F>(x);
+}

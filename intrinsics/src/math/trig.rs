@@ -1,0 +1,187 @@
+//! Circular functions.
+//!
+//! An angle is reduced to k pi / 64 + r with |r| <= pi / 128. Its sine is then
+//! S cos r + C sin r, with S and C from a table and the rest from Taylor series. Where the sine is
+//! small S is zero, so the result is as accurate as r.
+
+use super::estimate::Estimate;
+use super::pow::is_integer;
+use super::tables::elementary::{
+    COS_SERIES, DEGREES_PER_RADIAN, PI, RADIANS_PER_DEGREE, SIN_SERIES, SINE_STEP, SINES,
+    TURNS_PER_RADIAN,
+};
+use super::tables::entry;
+use super::wide::{Double, Wide, nearest_integer, split, two_to};
+
+/// The angle `steps` * pi / 64 + `rest`.
+#[derive(Clone, Copy)]
+pub struct Angle<W> {
+    steps: i32,
+    rest: W,
+}
+
+/// The number of steps in a right angle.
+pub const RIGHT_ANGLE: i32 = 32;
+
+impl<W: Wide> Angle<W> {
+    /// Reduces a finite `x`.
+    #[inline(always)]
+    pub fn radians(x: f64) -> Self {
+        if W::IS_FINAL && x.abs() < PI.hi / 128.0 {
+            return Self { steps: 0, rest: x.into() };
+        }
+        if !W::IS_FINAL && x.abs() < two_to(20) {
+            // Cody and Waite's reduction: the first two products are exact.
+            let (k, steps) = nearest_integer(x * (64.0 / PI.hi));
+            let rest = SINE_STEP.iter().fold(x, |rest, &part| k.times_plus(-part, rest));
+            return Self { steps, rest: rest.into() };
+        }
+        let Self { steps, rest } = Self::payne_hanek(x.abs());
+        Self { steps: if x < 0.0 { -steps } else { steps }, rest: rest.negated_if(x < 0.0) }
+    }
+
+    /// Multiplies `x` >= 2^-6 by the 192 bits of 1 / (2 pi) that decide its fraction of a turn.
+    /// The error is 2^-139 turns, and no f64 is within 2^-64 turns of a right angle.
+    #[inline(always)]
+    fn payne_hanek(x: f64) -> Self {
+        let significand = u128::from(x.to_bits() & ((1 << 52) - 1) | 1 << 52);
+        let first_bit = (x.to_bits() >> 52) as u32 + 64 - 1075;
+        let product = |word: u32| {
+            let [high, low] = [0, 1].map(|i| *entry(&TURNS_PER_RADIAN, first_bit / 64 + word + i));
+            let shift = first_bit % 64;
+            significand * u128::from(high << shift | low >> 1 >> (63 - shift))
+        };
+        let low = product(2);
+        let middle = product(1) + (low >> 64);
+        let high = (product(0) + (middle >> 64)) as u64;
+
+        let steps = (high.wrapping_add(1 << 56) >> 57) as i32;
+        // What is left is a signed fraction of a step, taken in pieces that f64 holds exactly.
+        let first = ((high << 7) as i64 >> 16) as f64 * two_to(-48);
+        let second = ((high & 0x1ff) << 40 | middle as u64 >> 24) as i64 as f64 * two_to(-97);
+        let third = ((middle as u64 & 0xff_ffff) << 24 | low as u64 >> 40) as i64 as f64;
+        Self::from_steps(steps, W::from(first) + second + third * two_to(-145))
+    }
+
+    /// Reduces `x` pi, for |`x`| < 2^53.
+    #[inline(always)]
+    pub fn half_turns(x: f64) -> Self {
+        let x = if W::IS_FINAL { x - 4.0 * nearest_integer(x / 4.0).0 } else { x };
+        let (k, steps) = nearest_integer(64.0 * x);
+        Self::from_steps(steps, (64.0 * x - k).into())
+    }
+
+    #[inline(always)]
+    fn from_steps(steps: i32, fraction: W) -> Self {
+        Self { steps, rest: fraction * W::constant(PI).times_power(1.0 / 64.0) }
+    }
+
+    /// Adds `steps` * pi / 64.
+    #[inline(always)]
+    pub fn turned(self, steps: i32) -> Self {
+        Self { steps: self.steps + steps, ..self }
+    }
+
+    #[inline(always)]
+    pub fn sin(self) -> W {
+        self.sin_cos().0
+    }
+
+    #[inline(always)]
+    pub fn sin_cos(self) -> (W, W) {
+        let (r, square) = (self.rest, self.rest.square());
+        let sin_r = (r * square).times_plus(square.series(&SIN_SERIES), r);
+        let cos_r_m1 = square * square.series(&COS_SERIES);
+        let [s, c] = [0, RIGHT_ANGLE]
+            .map(|turn| W::constant(*entry(&SINES, (self.steps + turn) as u32 & 127)));
+        let sum = |s: W, c: W| s.times_plus(cos_r_m1, c.times_plus(sin_r, s));
+        (sum(s, c), sum(c, -s))
+    }
+}
+
+#[inline]
+pub fn sin<W: Wide>(x: f64) -> Estimate<W> {
+    if x.abs() < W::TINY {
+        Estimate::nearly_identity(x, -x)
+    } else if x.is_finite() {
+        Estimate::near(Angle::radians(x).sin())
+    } else {
+        Estimate::undefined()
+    }
+}
+
+#[inline]
+pub fn cos<W: Wide>(x: f64) -> Estimate<W> {
+    if x.abs() < W::TINY {
+        Estimate::nearly_one(-x.abs())
+    } else if x.is_finite() {
+        Estimate::near(Angle::radians(x).turned(RIGHT_ANGLE).sin())
+    } else {
+        Estimate::undefined()
+    }
+}
+
+#[inline]
+pub fn tan<W: Wide>(x: f64) -> Estimate<W> {
+    if x.abs() < W::TINY {
+        Estimate::nearly_identity(x, x)
+    } else if x.is_finite() {
+        let (sin, cos) = Angle::<W>::radians(x).sin_cos();
+        Estimate::near(sin / cos)
+    } else {
+        Estimate::undefined()
+    }
+}
+
+/// sin(pi `x` + `steps` * pi / 64), exact where it is 0 or 1 in size; a zero becomes `zero`.
+#[inline(always)]
+fn sin_of_half_turns<W: Wide>(x: f64, steps: i32, zero: f64) -> Estimate<W> {
+    if !x.is_finite() {
+        return Estimate::undefined();
+    }
+    // Large floats are even integers.
+    let x = if x.abs() < two_to(W::RESULT_BITS) { x } else { 0.0 };
+    let value = Angle::<W>::half_turns(x).turned(steps).sin();
+    match value.hi() {
+        0.0 => Estimate::exact(zero),
+        one if one.abs() == 1.0 && is_integer(2.0 * x) => Estimate::exact(one),
+        one if one.abs() == 1.0 => Estimate::beside(one, -one),
+        _ => Estimate::near(value),
+    }
+}
+
+#[inline]
+pub fn sinpi<W: Wide>(x: f64) -> Estimate<W> {
+    if W::IS_FINAL && x.abs() < two_to(-500) {
+        return multiple(x, PI);
+    }
+    sin_of_half_turns(x, 0, 0f64.copysign(x))
+}
+
+#[inline]
+pub fn cospi<W: Wide>(x: f64) -> Estimate<W> {
+    if x.abs() < W::TINY / 4.0 {
+        return Estimate::nearly_one(-x.abs());
+    }
+    sin_of_half_turns(x, RIGHT_ANGLE, 0.0)
+}
+
+/// `x` times a positive constant.
+#[inline(always)]
+pub fn multiple<W: Wide>(x: f64, constant: Double) -> Estimate<W> {
+    if x == 0.0 || !x.is_finite() {
+        return Estimate::exact(x);
+    }
+    let (x, scale) = if W::IS_FINAL { split::<W>(x) } else { (x, 0) };
+    Estimate::near(W::constant(constant) * x).scaled(scale)
+}
+
+#[inline]
+pub fn to_degrees<W: Wide>(x: f64) -> Estimate<W> {
+    multiple(x, DEGREES_PER_RADIAN)
+}
+
+#[inline]
+pub fn to_radians<W: Wide>(x: f64) -> Estimate<W> {
+    multiple(x, RADIANS_PER_DEGREE)
+}

@@ -1,0 +1,185 @@
+//! The library's functions as values, so that one test can walk through them all.
+
+use gpu_math_intrinsics::math::{self, methods};
+use gpu_math_intrinsics::policy::{Ftz, Rd, Rn, Ru, Rz};
+
+use crate::oracle::{Mode, Truth, Width};
+
+/// Takes the arguments, integers too, as f64, and returns the result likewise.
+type Instance = fn(&[f64]) -> f64;
+
+/// What a parameter takes, with the range of everyday arguments.
+#[derive(Clone, Copy)]
+pub enum Parameter {
+    /// A float.
+    Float(f64, f64),
+    /// An `i32`.
+    Integer(i32, i32),
+}
+
+/// One function in every policy and width.
+pub struct Function {
+    /// CUDA's name without the final `f`, where it has one.
+    pub name: &'static str,
+    /// The parameters, in order.
+    pub parameters: &'static [Parameter],
+    single: [Instance; 8],
+    double: Option<[Instance; 8]>,
+}
+
+impl Function {
+    /// The function of this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        FUNCTIONS.iter().find(|function| function.name == name)
+    }
+
+    /// The formats that it exists in.
+    pub fn widths(&self) -> &'static [Width] {
+        if self.double.is_some() { &[Width::Single, Width::Double] } else { &[Width::Single] }
+    }
+
+    /// The library's result.
+    pub fn call(&self, arguments: &[f64], width: Width, mode: Mode) -> f64 {
+        let instances = match width {
+            Width::Single => &self.single,
+            Width::Double => self.double.as_ref().expect("an f64 form"),
+        };
+        instances[mode.index()](arguments)
+    }
+
+    /// Describes each mode in which the library's result breaks its promise.
+    pub fn faults(&self, arguments: &[f64], width: Width) -> Vec<String> {
+        self.faults_of(arguments, width, |mode| self.call(arguments, width, mode))
+    }
+
+    /// Describes each mode in which `result` breaks the library's promise.
+    pub fn faults_of(
+        &self,
+        arguments: &[f64],
+        width: Width,
+        result: impl Fn(Mode) -> f64,
+    ) -> Vec<String> {
+        let unflushed = Truth::of(self.name, arguments, width);
+        let check = |mode: Mode| {
+            let read: Vec<_> = arguments.iter().map(|&x| mode.read(x, width)).collect();
+            let is_flushed = read.iter().zip(arguments).any(|(a, b)| a.to_bits() != b.to_bits());
+            let flushed = is_flushed.then(|| Truth::of(self.name, &read, width));
+            let (truth, actual) = (flushed.as_ref().unwrap_or(&unflushed), result(mode));
+            let expected = truth.round(width, mode);
+            (!truth.admits(actual, width, mode)).then(|| {
+                let arguments: Vec<_> = arguments.iter().map(|&x| show(x, width)).collect();
+                let (expected, actual) = (show(expected, width), show(actual, width));
+                let call = format!("{}({})", self.name, arguments.join(", "));
+                format!("{call} in {width:?} {mode:?}: expected {expected}, got {actual}")
+            })
+        };
+        Mode::all().into_iter().filter_map(check).collect()
+    }
+}
+
+fn show(x: f64, width: Width) -> String {
+    match width {
+        Width::Single => format!("{:e} [{:#010x}]", x as f32, (x as f32).to_bits()),
+        Width::Double => format!("{x:e} [{:#018x}]", x.to_bits()),
+    }
+}
+
+/// A call as eight instances, in the order of [`Mode::all`], with `P` and `F` defined.
+macro_rules! instances {
+    ($float:ty, $parameters:tt, $call:expr) => {
+        instances!(@ $float, $parameters, $call, Rn, Rz, Ru, Rd, Ftz<Rn>, Ftz<Rz>, Ftz<Ru>, Ftz<Rd>)
+    };
+    (@ $float:ty, $parameters:tt, $call:expr, $($policy:ty),+) => {
+        [$(|arguments| {
+            type P = $policy;
+            #[allow(dead_code)]
+            type F = $float;
+            instances!(@bind arguments $parameters);
+            let result: $float = $call;
+            f64::from(result)
+        }),+]
+    };
+    (@bind $arguments:ident ($($x:ident),+)) => {
+        let &[$($x),+] = $arguments else { panic!("wrong number of arguments") };
+        $(let $x = $x as _;)+
+    };
+}
+
+/// Each line is a name, its parameters, the f32 call, and the f64 method if there is one.
+macro_rules! functions {
+    ($($name:ident($($x:ident: $parameter:expr),+) = $single:expr $(, $double:ident)?;)*) => {
+        /// Every function that returns one float.
+        pub static FUNCTIONS: &[Function] = &[$(Function {
+            name: stringify!($name),
+            parameters: &[$($parameter),+],
+            single: instances!(f32, ($($x),+), $single($($x),+)),
+            double: functions!(@double ($($x),+) $($double)?),
+        }),*];
+    };
+    (@double $parameters:tt) => { None };
+    (@double ($($x:ident),+) $method:ident) => {
+        Some(instances!(f64, ($($x),+), methods::$method::<P, F>($($x),+)))
+    };
+}
+
+use Parameter::{Float, Integer};
+
+const TEN: Parameter = Float(-10.0, 10.0);
+const UNIT: Parameter = Float(-1.0, 1.0);
+const POSITIVE: Parameter = Float(0.01, 100.0);
+
+functions! {
+    sin(x: TEN) = math::sinf::<P>, sin;
+    cos(x: TEN) = math::cosf::<P>, cos;
+    tan(x: TEN) = math::tanf::<P>, tan;
+    sinpi(x: TEN) = math::sinpif::<P>, sinpi;
+    cospi(x: TEN) = math::cospif::<P>, cospi;
+    to_degrees(x: TEN) = methods::to_degrees::<P, F>, to_degrees;
+    to_radians(x: TEN) = methods::to_radians::<P, F>, to_radians;
+    asin(x: UNIT) = math::asinf::<P>, asin;
+    acos(x: UNIT) = math::acosf::<P>, acos;
+    atan(x: TEN) = math::atanf::<P>, atan;
+    atan2(y: TEN, x: TEN) = math::atan2f::<P>, atan2;
+    exp(x: Float(-110.0, 100.0)) = math::expf::<P>, exp;
+    exp2(x: Float(-160.0, 130.0)) = math::exp2f::<P>, exp2;
+    exp10(x: Float(-50.0, 40.0)) = math::exp10f::<P>, exp10;
+    expm1(x: Float(-45.0, 45.0)) = math::expm1f::<P>, exp_m1;
+    sinh(x: Float(-45.0, 45.0)) = math::sinhf::<P>, sinh;
+    cosh(x: Float(-45.0, 45.0)) = math::coshf::<P>, cosh;
+    tanh(x: Float(-22.0, 22.0)) = math::tanhf::<P>, tanh;
+    log(x: POSITIVE) = math::logf::<P>, ln;
+    log2(x: POSITIVE) = math::log2f::<P>, log2;
+    log10(x: POSITIVE) = math::log10f::<P>, log10;
+    log1p(x: Float(-1.0, 10.0)) = math::log1pf::<P>, ln_1p;
+    log_base(x: POSITIVE, base: POSITIVE) = methods::log::<P, F>, log;
+    asinh(x: TEN) = math::asinhf::<P>, asinh;
+    acosh(x: Float(1.0, 10.0)) = math::acoshf::<P>, acosh;
+    atanh(x: UNIT) = math::atanhf::<P>, atanh;
+    pow(x: Float(0.1, 10.0), y: Float(-40.0, 40.0)) = math::powf::<P>, powf;
+    powi(x: TEN, n: Integer(-40, 40)) = math::powif::<P>, powi;
+    sqrt(x: POSITIVE) = math::sqrtf::<P>;
+    rsqrt(x: POSITIVE) = math::rsqrtf::<P>, rsqrt;
+    cbrt(x: TEN) = math::cbrtf::<P>, cbrt;
+    rcbrt(x: TEN) = math::rcbrtf::<P>, rcbrt;
+    hypot(x: TEN, y: TEN) = math::hypotf::<P>, hypot;
+    rhypot(x: TEN, y: TEN) = math::rhypotf::<P>;
+    norm3d(x: TEN, y: TEN, z: TEN) = math::norm3df::<P>;
+    rnorm3d(x: TEN, y: TEN, z: TEN) = math::rnorm3df::<P>;
+    norm4d(x: TEN, y: TEN, z: TEN, w: TEN) = math::norm4df::<P>;
+    rnorm4d(x: TEN, y: TEN, z: TEN, w: TEN) = math::rnorm4df::<P>;
+    norm(a: TEN, b: TEN, c: TEN, d: TEN, e: TEN) = (|a, b, c, d, e| math::normf::<P>(&[a, b, c, d, e]));
+    rnorm(a: TEN, b: TEN, c: TEN, d: TEN, e: TEN) = (|a, b, c, d, e| math::rnormf::<P>(&[a, b, c, d, e]));
+    fmod(x: POSITIVE, y: TEN) = math::fmodf::<P>, rem;
+    remainder(x: POSITIVE, y: TEN) = math::remainderf::<P>;
+    rem_euclid(x: TEN, y: TEN) = methods::rem_euclid::<P, F>, rem_euclid;
+    div_euclid(x: TEN, y: UNIT) = methods::div_euclid::<P, F>, div_euclid;
+    midpoint(x: TEN, y: TEN) = methods::midpoint::<P, F>, midpoint;
+    fdim(x: TEN, y: TEN) = math::fdimf::<P>, abs_sub;
+    ldexp(x: TEN, n: Integer(-1200, 1200)) = math::ldexpf::<P>, ldexp;
+    floor(x: TEN) = math::floorf::<P>, floor;
+    ceil(x: TEN) = math::ceilf::<P>, ceil;
+    trunc(x: TEN) = math::truncf::<P>, trunc;
+    round(x: TEN) = math::roundf::<P>, round;
+    rint(x: TEN) = math::rintf::<P>, round_ties_even;
+    fract(x: TEN) = methods::fract::<P, F>, fract;
+}

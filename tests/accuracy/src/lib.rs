@@ -1,0 +1,5 @@
+//! Checks the math library against definitions evaluated in multiple precision.
+
+pub mod catalog;
+pub mod inputs;
+pub mod oracle;

@@ -1,0 +1,72 @@
+//! What the exponential, logarithmic and circular functions need in f64 and double-double.
+
+use super::big::{Big, alternating, big, double, factorial, leading, ln_2, parts, pi};
+use super::source::{Source, double_double, doubles};
+
+pub fn generate(source: &mut Source) {
+    for (doc, name, value) in [
+        ("pi.", "PI", pi()),
+        ("180 / pi.", "DEGREES_PER_RADIAN", 180 / pi()),
+        ("pi / 180.", "RADIANS_PER_DEGREE", pi() / 180),
+        ("ln 2.", "LN_2", ln_2()),
+        ("ln 10.", "LN_10", big(10).ln()),
+        ("1 / ln 2.", "LOG2_E", 1 / ln_2()),
+        ("1 / ln 10.", "LOG10_E", 1 / big(10).ln()),
+    ] {
+        source.constant(doc, &format!("{name}: Double"), double_double(&value));
+    }
+    exponential(source);
+    logarithm(source);
+    sine(source);
+    arctangent(source);
+}
+
+fn exponential(source: &mut Source) {
+    let step: Big = ln_2() / 64;
+    let head = leading(&step, 35);
+    let parts = format!("({:?}, {})", double(&head), double_double(&(step - head)));
+    source.constant("ln 2 / 64, as 35 bits and the rest.", "EXP_STEP: (f64, Double)", parts);
+    source.series("(e^r - 1 - r) / r^2.", "EXP_SERIES", 4, (2..=10).map(|n| 1 / factorial(n)));
+    let powers = (0..64u8).map(|i| double_double(&(ln_2() * i / 64u8).exp()));
+    source.table("2^(i / 64).", "POWERS_OF_TWO", "Double", powers);
+}
+
+fn logarithm(source: &mut Source) {
+    let terms = (2..=13).map(|n| alternating(n + 1) / n);
+    source.series("(ln(1 + r) - r) / r^2.", "LOG_SERIES", 5, terms);
+    let rows = (0..128).map(|i| {
+        // The first 64 steps lie below 1, where floats are twice as dense.
+        let centre = big(1) + big(i - 64) / if i < 64 { 256 } else { 128 };
+        let reciprocal = leading(&(1 / centre), 20);
+        format!("({:?}, {})", double(&reciprocal), double_double(&-reciprocal.ln()))
+    });
+    let doc = "c and -ln c, where c has 20 bits and 1 / c is near the i-th step from 0.75 to 1.5.";
+    source.table(doc, "LOGARITHMS", "(f64, Double)", rows);
+}
+
+fn sine(source: &mut Source) {
+    let step = doubles(&parts(&(pi() / 64), [28, 28, 53]));
+    source.constant("pi / 64, as 28, 28 and 53 bits.", "SINE_STEP: [f64; 3]", step);
+    let terms = (1..=6).map(|n| alternating(n) / factorial(2 * n + 1));
+    source.series("(sin r - r) / r^3, in r^2.", "SIN_SERIES", 3, terms);
+    let terms = (1..=7).map(|n| alternating(n) / factorial(2 * n));
+    source.series("(cos r - 1) / r^2, in r^2.", "COS_SERIES", 3, terms);
+    let sines = (0..128).map(|i| double_double(&(big(i) / 64u8).sin_pi()));
+    source.table("sin(i pi / 64).", "SINES", "Double", sines);
+
+    let mut turns = (1u8 / Big::pi(1400)) >> 65;
+    let words = (0..20).map(|_| {
+        turns <<= 64;
+        let word = turns.trunc();
+        turns -= &word;
+        format!("{:#018x}", u64::try_from(word.to_int().value()).expect("64 bits"))
+    });
+    source.table("The bits of 1 / (2 pi), after 64 zeros.", "TURNS_PER_RADIAN", "u64", words);
+}
+
+fn arctangent(source: &mut Source) {
+    let terms = (1..=7).map(|n| alternating(n) / (2 * n + 1));
+    source.series("(atan r - r) / r^3, in r^2.", "ATAN_SERIES", 3, terms);
+    let angles = (0..=64).map(|i| double_double(&(big(i) / 64u8).atan()));
+    source.table("atan(i / 64).", "ARCTANGENTS", "Double", angles);
+}

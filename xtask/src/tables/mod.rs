@@ -1,0 +1,41 @@
+//! Generates the math library's constants, series and tables from their definitions.
+
+mod big;
+mod elementary;
+mod quick;
+mod source;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use source::Source;
+
+/// Writes the items of one file.
+type Generator = fn(&mut Source);
+
+const FILES: &[(&str, Generator)] =
+    &[("elementary.rs", elementary::generate), ("quick.rs", quick::generate)];
+
+/// Writes the tables or, with `check`, fails unless the committed ones are what it would write.
+pub fn run(check: bool) -> Result<()> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../intrinsics/src/math/tables");
+    for (name, generate) in FILES {
+        let mut source = Source::new();
+        generate(&mut source);
+        let (path, text) = (folder.join(name), source.finish());
+        if check {
+            let committed = fs::read_to_string(&path).with_context(|| format!("reading {name}"))?;
+            ensure!(committed == text, "tables/{name} is out of date: run `cargo xtask tables`");
+        } else {
+            fs::write(&path, text).with_context(|| format!("writing {}", path.display()))?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_committed_tables_are_reproduced() -> Result<()> {
+    run(true)
+}
