@@ -1,7 +1,7 @@
 //! The f32 library under CUDA's names.
 
-use super::estimate::rounded;
-use super::{exact, methods, norm, remainder};
+use super::estimate::{round_faithfully, rounded};
+use super::{bessel, bessel_order, exact, methods, norm, remainder};
 use crate::ops;
 use crate::policy::Policy;
 
@@ -82,6 +82,24 @@ methods! {
     fn rcbrtf(x) = rcbrt;
     /// sqrt(`x`^2 + `y`^2), with no overflow or underflow on the way.
     fn hypotf(x, y) = hypot;
+    /// The error function.
+    fn erff(x) = error_function;
+    /// 1 - erf(`x`).
+    fn erfcf(x) = complementary_error_function;
+    /// e^(`x`^2) erfc(`x`).
+    fn erfcxf(x) = scaled_complementary_error_function;
+    /// The inverse of [`erff`].
+    fn erfinvf(x) = inv_error_function;
+    /// The inverse of [`erfcf`].
+    fn erfcinvf(x) = inv_complementary_error_function;
+    /// The standard normal distribution function.
+    fn normcdff(x) = norm_cdf;
+    /// The inverse of [`normcdff`].
+    fn normcdfinvf(x) = inv_norm_cdf;
+    /// The gamma function.
+    fn tgammaf(x) = gamma;
+    /// ln |gamma(`x`)|.
+    fn lgammaf(x) = log_gamma;
     /// The greatest integer that is not above `x`.
     fn floorf(x) = floor;
     /// The least integer that is not below `x`.
@@ -113,6 +131,29 @@ functions! {
     fn fmaf(x: f32, y: f32, z: f32) -> f32 = ops::fma::<P, f32>(x, y, z);
     /// `x` / `y`.
     fn fdividef(x: f32, y: f32) -> f32 = ops::div::<P, f32>(x, y);
+
+    /// The Bessel function of the first kind and order 0.
+    fn j0f(x: f32) -> f32 = rounded!(P, f32, bessel::j0, ops::widen::<P>(x));
+    /// The Bessel function of the first kind and order 1.
+    fn j1f(x: f32) -> f32 = rounded!(P, f32, bessel::j1, ops::widen::<P>(x));
+    /// The Bessel function of the second kind and order 0.
+    fn y0f(x: f32) -> f32 = rounded!(P, f32, bessel::y0, ops::widen::<P>(x));
+    /// The Bessel function of the second kind and order 1.
+    fn y1f(x: f32) -> f32 = rounded!(P, f32, bessel::y1, ops::widen::<P>(x));
+    /// The modified Bessel function of the first kind and order 0.
+    fn cyl_bessel_i0f(x: f32) -> f32 = rounded!(P, f32, bessel::i0, ops::widen::<P>(x));
+    /// The modified Bessel function of the first kind and order 1.
+    fn cyl_bessel_i1f(x: f32) -> f32 = rounded!(P, f32, bessel::i1, ops::widen::<P>(x));
+    /// The Bessel function of the first kind and order `n`, which may be negative, as in C.
+    ///
+    /// It is within 1 ulp, and on the named side in a directed mode.
+    fn jnf(n: i32, x: f32) -> f32 =
+        round_faithfully::<P, _>((n, ops::widen::<P>(x)), bessel_order::jn, bessel_order::jn);
+    /// The Bessel function of the second kind and order `n`, which may be negative, as in C.
+    ///
+    /// It is within 1 ulp, and on the named side in a directed mode.
+    fn ynf(n: i32, x: f32) -> f32 =
+        round_faithfully::<P, _>((n, ops::widen::<P>(x)), bessel_order::yn, bessel_order::yn);
 
     /// 1 / sqrt(`x`^2 + `y`^2).
     fn rhypotf(x: f32, y: f32) -> f32 = rounded!(P, f32, norm::rnorm, vector::<P, _>([x, y]));

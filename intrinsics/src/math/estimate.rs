@@ -26,6 +26,12 @@ impl<W: Wide> Estimate<W> {
         Self { value, error: value.hi().abs() * W::ERROR, scale: 0 }
     }
 
+    /// A sum that may have cancelled, whose error is that of a term of the given `size`.
+    #[inline]
+    pub fn difference(value: W, size: f64) -> Self {
+        Self { value, error: size.abs().max(value.hi().abs()) * W::ERROR, scale: 0 }
+    }
+
     /// A result that is `x` itself, which may be infinite or NaN.
     #[inline]
     pub fn exact(x: f64) -> Self {
@@ -100,7 +106,7 @@ pub fn round<P: Policy, F: Real, A: Copy>(
     if const { is_single::<F>() } {
         F::decode(ops::narrow::<P>(stand_in(arguments, first, last)).to_bits().into())
     } else {
-        F::decode(round_to_double::<P::WithoutFtz, A>(arguments, last))
+        F::decode(round_outward::<P::WithoutFtz, F, A>(arguments, last))
     }
 }
 
@@ -115,13 +121,32 @@ fn stand_in<A: Copy>(
     first: impl Fn(A) -> Estimate<f64>,
     last: impl Fn(A) -> Estimate<Double>,
 ) -> f64 {
-    let Estimate { value, error, scale } = first(arguments);
-    // Every f32, and every midpoint of two, is an f64 whose low 28 bits are zero.
-    let (below, above) = (value.abs() - error, value.abs() + error);
-    if (below.to_bits() ^ above.to_bits()) >> 28 == 0 {
-        return scale_for_single(value, scale);
+    first(arguments).settled().unwrap_or_else(|| final_stand_in(arguments, last))
+}
+
+/// Rounds to f32 where double-double is not known to settle every case, so that a directed
+/// result is still on the named side.
+#[inline(never)]
+pub fn round_faithfully<P: Policy, A: Copy>(
+    arguments: A,
+    first: impl Fn(A) -> Estimate<f64>,
+    last: impl Fn(A) -> Estimate<Double>,
+) -> f32 {
+    match first(arguments).settled() {
+        Some(result) => ops::narrow::<P>(result),
+        None => f32::from_bits(round_outward::<P, f32, A>(arguments, last) as u32),
     }
-    final_stand_in(arguments, last)
+}
+
+impl Estimate<f64> {
+    /// The value, if no f32 rounding boundary lies within its error.
+    #[inline(always)]
+    fn settled(self) -> Option<f64> {
+        // Every f32, and every midpoint of two, is an f64 whose low 28 bits are zero.
+        let (below, above) = (self.value.abs() - self.error, self.value.abs() + self.error);
+        let is_settled = (below.to_bits() ^ above.to_bits()) >> 28 == 0;
+        is_settled.then_some(scale_for_single(self.value, self.scale))
+    }
 }
 
 #[cold]
@@ -139,7 +164,7 @@ fn scale_for_single(value: f64, scale: i32) -> f64 {
 }
 
 #[inline(never)]
-fn round_to_double<P: Policy, A>(arguments: A, last: impl Fn(A) -> Estimate<Double>) -> u64 {
+fn round_outward<P: Policy, F: Real, A>(arguments: A, last: impl Fn(A) -> Estimate<Double>) -> u64 {
     let Estimate { mut value, error, scale } = last(arguments);
     let outward = match P::ROUNDING {
         Rounding::Nearest => 0.0,
@@ -159,5 +184,5 @@ fn round_to_double<P: Policy, A>(arguments: A, last: impl Fn(A) -> Estimate<Doub
     };
     result.significand = (result.significand << 3).saturating_add_signed(side);
     result.exponent += scale - 3;
-    result.round::<P>(Format::F64)
+    result.round::<P>(F::FORMAT)
 }

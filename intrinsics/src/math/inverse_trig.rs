@@ -10,7 +10,7 @@ use super::wide::{Wide, nearest_integer, split, two_to};
 
 /// The angle of the point (`x`, `y`), or of (-`x`, `y`) if `leftward`. Neither is negative.
 #[inline(always)]
-fn angle<W: Wide>(y: W, x: W, leftward: bool) -> W {
+pub fn angle<W: Wide>(y: W, x: W, leftward: bool) -> W {
     let is_steep = y.hi() > x.hi();
     let t = if is_steep { x } else { y } / if is_steep { y } else { x };
     let (k, index) = nearest_integer(64.0 * t.hi());

@@ -3,7 +3,7 @@
 //! `#[gpu_math]` turns method calls into these, and the CUDA names are their f32 instances.
 
 use super::estimate::{is_single, rounded};
-use super::{exact, exp, inverse_trig, log, norm, pow, quick, remainder, root, trig};
+use super::{erf, exact, exp, gamma, inverse_trig, log, norm, pow, quick, remainder, root, trig};
 use crate::Real;
 use crate::ops;
 use crate::policy::{Policy, Rd, Rn, Ru, Rz};
@@ -116,6 +116,24 @@ approximated! {
     fn rcbrt(x) = root::rcbrt;
     /// sqrt(x^2 + y^2).
     fn hypot(x, y) = norm::hypot;
+    /// The error function.
+    fn error_function(x) = erf::erf;
+    /// 1 - erf(x).
+    fn complementary_error_function(x) = erf::erfc;
+    /// e^(x^2) erfc(x).
+    fn scaled_complementary_error_function(x) = erf::erfcx;
+    /// The inverse of erf.
+    fn inv_error_function(x) = erf::erfinv;
+    /// The inverse of erfc.
+    fn inv_complementary_error_function(x) = erf::erfcinv;
+    /// The standard normal distribution function.
+    fn norm_cdf(x) = erf::normcdf;
+    /// The inverse of [`norm_cdf`].
+    fn inv_norm_cdf(x) = erf::normcdfinv;
+    /// The gamma function.
+    fn gamma(x) = gamma::tgamma;
+    /// ln |gamma(x)|.
+    fn log_gamma(x) = gamma::lgamma;
 }
 
 macro_rules! derived {
@@ -165,6 +183,12 @@ derived! {
     fn abs_sub(x: F, y: F) -> F = exact::fdim::<P, F>(x, y);
     /// x 2^n.
     fn ldexp(x: F, n: i32) -> F = exact::ldexp::<P, F>(x, n);
+    /// The same as [`ldexp`].
+    fn scale_by_n(x: F, n: i32) -> F = ldexp::<P, F>(x, n);
+    /// The same as [`ln_1p`].
+    fn log1p(x: F) -> F = ln_1p::<P, F>(x);
+    /// x clamped to [+0, 1], or 0 for NaN.
+    fn saturate(x: F) -> F = ops::min::<P, F>(ops::max::<P, F>(x, F::default()), F::exactly(1.0));
     /// The significand in [0.5, 1) and the exponent.
     fn frexp(x: F) -> (F, i32) = exact::frexp::<P, F>(x);
     /// The exponent, as C's `ilogb` gives it.

@@ -18,10 +18,14 @@
 // then the function's algorithm in f64; then the same algorithm in double-double, which also gives
 // the f64 results. `estimate` holds the rounding tests, and `wide` the two precisions.
 
+mod bessel;
+mod bessel_order;
 mod cuda;
+mod erf;
 mod estimate;
 mod exact;
 mod exp;
+mod gamma;
 mod inverse_trig;
 mod log;
 #[doc(hidden)]

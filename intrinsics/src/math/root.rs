@@ -31,8 +31,8 @@ fn split_cube<W: Wide>(x: f64) -> (f64, i32) {
 fn refine<W: Wide>(m: f64, y: W) -> W {
     // The binomial series of (1 - e)^(-1/3).
     let e = (y * -m).times_plus(y.square(), 1.0.into());
-    let factor = e.hi().times_plus(14.0 / 81.0, 2.0 / 9.0).times_plus(e.hi(), 1.0 / 3.0);
-    (y * e).times_plus(factor.into(), y)
+    let [first, second, third] = [1.0 / 3.0, 2.0 / 9.0, 14.0 / 81.0].map(W::from);
+    (y * e).times_plus(e.times_plus(third, second).times_plus(e, first), y)
 }
 
 /// m^(-1/3), for 1 <= `m` < 8.
@@ -41,7 +41,7 @@ fn reciprocal_cube_root<W: Wide>(m: f64) -> W {
     // An encoding is nearly a logarithm, so dividing it by -3 is within 4%.
     const BIAS: u32 = (4.0 / 3.0 * (1023.0 - 0.05) * two_to(20)) as u32;
     let seed = f64::from_bits(u64::from(BIAS - (m.to_bits() >> 32) as u32 / 3) << 32);
-    let y = refine(m, refine(m, seed)).into();
+    let y = refine(m, refine(m, W::from(seed)));
     if W::IS_FINAL { refine(m, y) } else { y }
 }
 

@@ -71,6 +71,14 @@ impl<W: Wide> Angle<W> {
         Self::from_steps(steps, (64.0 * x - k).into())
     }
 
+    /// Adds an angle of less than 2^36 radians.
+    #[inline(always)]
+    pub fn plus(self, radians: W) -> Self {
+        let (sum, step) = (self.rest + radians, W::constant(PI).times_power(1.0 / 64.0));
+        let (k, steps) = nearest_integer(sum.hi() / step.hi());
+        Self { steps: self.steps.wrapping_add(steps), rest: sum - step * k }
+    }
+
     #[inline(always)]
     fn from_steps(steps: i32, fraction: W) -> Self {
         Self { steps, rest: fraction * W::constant(PI).times_power(1.0 / 64.0) }
@@ -79,7 +87,7 @@ impl<W: Wide> Angle<W> {
     /// Adds `steps` * pi / 64.
     #[inline(always)]
     pub fn turned(self, steps: i32) -> Self {
-        Self { steps: self.steps + steps, ..self }
+        Self { steps: self.steps.wrapping_add(steps), ..self }
     }
 
     #[inline(always)]
@@ -93,7 +101,7 @@ impl<W: Wide> Angle<W> {
         let sin_r = (r * square).times_plus(square.series(&SIN_SERIES), r);
         let cos_r_m1 = square * square.series(&COS_SERIES);
         let [s, c] = [0, RIGHT_ANGLE]
-            .map(|turn| W::constant(*entry(&SINES, (self.steps + turn) as u32 & 127)));
+            .map(|turn| W::constant(*entry(&SINES, self.turned(turn).steps as u32 & 127)));
         let sum = |s: W, c: W| s.times_plus(cos_r_m1, c.times_plus(sin_r, s));
         (sum(s, c), sum(c, -s))
     }

@@ -91,7 +91,8 @@ impl Wide for f64 {
 
     #[inline]
     fn times_plus(self, factor: Self, addend: Self) -> Self {
-        // The rounding test makes the result the same either way.
+        // The rounding test makes the result the same either way. Double-double has no such test,
+        // so its algorithms must not call this on an f64.
         if cfg!(any(gpu_math_device, target_feature = "fma", target_arch = "aarch64")) {
             fma(self, factor, addend)
         } else {

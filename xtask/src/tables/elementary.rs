@@ -1,7 +1,7 @@
 //! What the exponential, logarithmic and circular functions need in f64 and double-double.
 
 use super::big::{Big, alternating, big, double, factorial, leading, ln_2, parts, pi};
-use super::source::{Source, double_double, doubles};
+use super::source::{Source, array, double_double, doubles};
 
 pub fn generate(source: &mut Source) {
     for (doc, name, value) in [
@@ -13,8 +13,11 @@ pub fn generate(source: &mut Source) {
         ("1 / ln 2.", "LOG2_E", 1 / ln_2()),
         ("1 / ln 10.", "LOG10_E", 1 / big(10).ln()),
     ] {
-        source.constant(doc, &format!("{name}: Double"), double_double(&value));
+        source.double_double(doc, name, &value);
     }
+    let reciprocals = (1..=24).map(|n| double_double(&(1 / big(n))));
+    let reciprocals = array(reciprocals.collect());
+    source.constant("1 / (i + 1).", "RECIPROCALS: [Double; 24]", reciprocals);
     exponential(source);
     logarithm(source);
     sine(source);

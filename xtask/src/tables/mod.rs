@@ -1,7 +1,11 @@
 //! Generates the math library's constants, series and tables from their definitions.
 
+mod bessel;
 mod big;
 mod elementary;
+mod erf;
+mod fit;
+mod gamma;
 mod quick;
 mod source;
 
@@ -15,8 +19,13 @@ use source::Source;
 /// Writes the items of one file.
 type Generator = fn(&mut Source);
 
-const FILES: &[(&str, Generator)] =
-    &[("elementary.rs", elementary::generate), ("quick.rs", quick::generate)];
+const FILES: &[(&str, Generator)] = &[
+    ("elementary.rs", elementary::generate),
+    ("erf.rs", erf::generate),
+    ("gamma.rs", gamma::generate),
+    ("bessel.rs", bessel::generate),
+    ("quick.rs", quick::generate),
+];
 
 /// Writes the tables or, with `check`, fails unless the committed ones are what it would write.
 pub fn run(check: bool) -> Result<()> {

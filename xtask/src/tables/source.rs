@@ -21,6 +21,10 @@ impl Source {
         self.0 += &format!("\n/// {doc}\npub const {declaration} = {value};\n");
     }
 
+    pub fn double_double(&mut self, doc: &str, name: &str, value: &Big) {
+        self.constant(doc, &format!("{name}: Double"), double_double(value));
+    }
+
     /// `pub static NAME: [ENTRY; N]`
     pub fn table(
         &mut self,
@@ -49,7 +53,7 @@ impl Source {
 }
 
 /// An array with as many items on each line as fit.
-fn array(items: Vec<String>) -> String {
+pub fn array(items: Vec<String>) -> String {
     let mut text = String::from("[");
     let mut column = LINE_WIDTH;
     for item in items {

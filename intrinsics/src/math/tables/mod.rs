@@ -5,7 +5,13 @@
 use super::wide::{Double, Series};
 
 #[rustfmt::skip]
+pub mod bessel;
+#[rustfmt::skip]
 pub mod elementary;
+#[rustfmt::skip]
+pub mod erf;
+#[rustfmt::skip]
+pub mod gamma;
 #[rustfmt::skip]
 pub mod quick;
 

@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use dashu_float::ops::Abs;
 
+use super::special::{self, Bessel};
 use super::{Big, big, is_zero};
 
 /// Right where the result is a NaN, a pole, an exact zero or a limit, and otherwise only rough.
@@ -13,6 +14,9 @@ type Precise = fn(&[Big]) -> Option<Big>;
 
 /// Whether a zero among `arguments` is an ordinary argument, and the rest are too.
 pub fn takes_zero(name: &str, arguments: &[f64]) -> bool {
+    if let ("jn" | "yn", &[_, x]) = (name, arguments) {
+        return x != 0.0 && x.is_finite() && (name == "jn" || x > 0.0);
+    }
     let is_sum = name.contains("norm") && !name.contains("cdf") || name.contains("hypot");
     (is_sum || ["midpoint", "fdim", "ldexp", "powi"].contains(&name))
         && arguments.iter().all(|x| x.is_finite())
@@ -69,6 +73,28 @@ pub fn find(name: &str) -> (Plain, Precise) {
         "rhypot" | "rnorm3d" | "rnorm4d" | "rnorm" => {
             (|v| 1.0 / plain_norm(v), |v| Some(1u8 / norm(v)))
         }
+        "erf" => define!(|x| libm::erf(x), special::erf(&clamp(x, -7.0, 7.0))),
+        "erfc" => define!(|x| libm::erfc(x), special::erfc(x)),
+        "erfcx" => define!(|x| if x < 0.0 { -x } else { (-x).exp() }, special::erfcx(x)),
+        "normcdf" => define!(|x| libm::erfc(-x) / 2.0, special::erfc(&(-x / root_two(x))) >> 1),
+        "erfinv" => define!(|x| libm::atanh(x), special::erfinv(&exact(x), x.precision())),
+        "erfcinv" => {
+            define!(|x| rough_erfcinv(x), special::erfinv(&(1u8 - exact(x)), x.precision()))
+        }
+        "normcdfinv" => define!(
+            |x| 0.0 - rough_erfcinv(2.0 * x),
+            special::erfinv(&((exact(x) << 1) - 1u8), x.precision()).map(|z| z * root_two(x))
+        ),
+        "tgamma" => define!(|x| libm::tgamma(x), special::gamma(x)),
+        "lgamma" => define!(|x| libm::lgamma(x), special::ln_gamma(x)),
+        "j0" => define!(|x| libm::j0(x), Bessel::J.at(0, x)),
+        "j1" => define!(|x| rough_jn(1, x), Bessel::J.at(1, x)),
+        "y0" => define!(|x| libm::y0(x), Bessel::Y.at(0, x)),
+        "y1" => define!(|x| libm::y1(x), Bessel::Y.at(1, x)),
+        "cyl_bessel_i0" => define!(|x| x.cosh(), Bessel::I.at(0, &clamp(x, -100.0, 100.0))),
+        "cyl_bessel_i1" => define!(|x| x.sinh(), Bessel::I.at(1, &clamp(x, -100.0, 100.0))),
+        "jn" => define!(|n, x| rough_jn(n as i32, x), Bessel::J.at(integer(n), x)),
+        "yn" => define!(|n, x| rough_yn(n as i32, x), Bessel::Y.at(integer(n), x)),
         "fmod" => define!(|x, y| x % y, x - exact(&quotient(x, y).trunc()) * y),
         "remainder" => define!(|x, y| libm::remainder(x, y), x - nearest(quotient(x, y)) * y),
         "rem_euclid" => define!(|x, y| x.rem_euclid(y), x - euclid(x, y) * y),
@@ -117,6 +143,28 @@ fn pow(x: &Big, y: &Big) -> Big {
     let magnitude = exp(&(y * x.clone().abs().ln()));
     let is_odd = !is_zero(&(y.clone() >> 1).fract());
     if *x < Big::ZERO && is_odd { -magnitude } else { magnitude }
+}
+
+fn root_two(x: &Big) -> Big {
+    like(2.0, x).sqrt()
+}
+
+fn integer(n: &Big) -> i32 {
+    n.to_f64().value() as i32
+}
+
+fn rough_erfcinv(x: f64) -> f64 {
+    (2.0 - x).ln() - x.ln()
+}
+
+/// A zero has the sign that the symmetries in `n` and `x` give it.
+fn rough_jn(n: i32, x: f64) -> f64 {
+    let value = if x.is_nan() { x } else { f64::from(n == 0 && x == 0.0) };
+    if n % 2 != 0 && (n < 0) != x.is_sign_negative() { -value } else { value }
+}
+
+fn rough_yn(n: i32, x: f64) -> f64 {
+    if n < 0 && n % 2 != 0 { -libm::y0(x) } else { libm::y0(x) }
 }
 
 fn plain_norm(vector: &[f64]) -> f64 {

@@ -2,6 +2,7 @@
 
 mod definitions;
 mod round;
+mod special;
 
 use dashu_float::FBig;
 use dashu_float::ops::Abs;
@@ -45,13 +46,10 @@ impl Truth {
         {
             return Self::Cancelled;
         }
-        let is_limit = arguments.iter().any(|x| *x == 0.0 || !x.is_finite());
+        let is_limit = arguments.iter().any(|x| *x == 0.0 || !x.is_finite())
+            && !definitions::takes_zero(name, arguments);
         if rough.is_nan() || (is_limit && (rough.is_infinite() || (2.0 * rough).fract() == 0.0)) {
-            // Beside a limit, an ordinary argument may still make a large result inexact.
-            let is_suspect = rough.is_finite() && rough.abs() > 1.0;
-            if !is_suspect && !definitions::takes_zero(name, arguments) {
-                return Self::float(rough);
-            }
+            return Self::float(rough);
         }
         // The smallest term that decides a rounding is the square of the least ratio of two floats.
         let last = if width == Width::Single { 1024 } else { 4608 };

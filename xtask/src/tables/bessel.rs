@@ -1,0 +1,82 @@
+//! What the Bessel functions need.
+
+use super::big::{Big, alternating, big, factorial, ln_2, pi};
+use super::gamma::reciprocal_series;
+use super::source::{Source, double_double};
+
+/// Enough terms of a power series for arguments up to 32.
+const TERMS: i32 = 100;
+
+pub fn generate(source: &mut Source) {
+    let euler = &reciprocal_series()[1];
+    source.double_double("2 / pi.", "TWO_OVER_PI", &(2 / pi()));
+    let regular = [0, 1].map(regular_series);
+    let singular = [0, 1].map(|order| singular_series(order, euler));
+    for n in 0..2 {
+        let doc = format!("I{n}(x) / x^{n} in x^2, and J{n}(x) / x^{n} in -x^2.");
+        source.series(&doc, &format!("REGULAR_{n}"), 11, regular[n].iter().take(17).cloned());
+        let doc = format!("What pi Y{n}(x) / (2 x^{n}) has beside its singular terms, in -x^2.");
+        source.series(&doc, &format!("SINGULAR_{n}"), 11, singular[n].iter().take(17).cloned());
+        for (name, parity) in [("EVEN", 0), ("ODD", 1)] {
+            let terms = (0..16).map(|k| hankel_coefficient(n as i32, 2 * k + parity));
+            let doc = format!("Every other coefficient of Hankel's expansion of order {n}.");
+            source.series(&doc, &format!("HANKEL_{name}_{n}"), 6, terms);
+        }
+    }
+
+    let sum = |terms: &[Big], square: &Big| terms.iter().rev().fold(big(0), |s, t| s * square + t);
+    let pair = |series: &[Vec<Big>; 2], x: &Big, square: Big| {
+        [sum(&series[0], &square), sum(&series[1], &square) * x]
+    };
+    let j = |x: &Big| pair(&regular, x, -x.sqr());
+    let i = |x: &Big| pair(&regular, x, x.sqr());
+    let y = |x: &Big| {
+        let ([j0, j1], [s0, s1]) = (j(x), pair(&singular, x, -x.sqr()));
+        [j0 * x.ln() + s0, j1 * x.ln() + s1 - 1u8 / x].map(|sum| (sum << 1) / pi())
+    };
+    for (name, function) in [("J", &j as &dyn Fn(&Big) -> [Big; 2]), ("Y", &y), ("I", &i)] {
+        let rows = (8..=128).map(|k| function(&(big(k) >> 2)).map(|value| double_double(&value)));
+        let rows = rows.map(|[first, second]| format!("[{first}, {second}]"));
+        let doc = format!("{name}0 and {name}1 at 2 + i / 4.");
+        source.table(&doc, &format!("{name}_NODES"), "[Double; 2]", rows);
+    }
+    debye(source);
+}
+
+fn regular_series(order: i32) -> Vec<Big> {
+    let term = |k| (1u8 / (factorial(k) * factorial(k + order))) >> (2 * k + order) as isize;
+    (0..TERMS).map(term).collect()
+}
+
+fn singular_series(order: i32, euler: &Big) -> Vec<Big> {
+    let harmonic = |n: i32| (1..=n).fold(big(0), |sum, k| sum + 1u8 / big(k));
+    let weight = |k| euler - ln_2() - ((harmonic(k) + harmonic(k + order)) >> 1);
+    regular_series(order).into_iter().zip(0..).map(|(term, k)| term * weight(k)).collect()
+}
+
+fn hankel_coefficient(order: i32, k: i32) -> Big {
+    (1..=k).fold(big(1), |product, j| product * (4 * order - (2 * j - 1).pow(2)) / (8 * j))
+}
+
+/// Debye's polynomials, from u' = t^2 (1 - t^2) (du / dt) / 2 + (the integral of (1 - 5 t^2) u) / 8.
+fn debye(source: &mut Source) {
+    let mut polynomial = vec![big(1)];
+    let mut names = Vec::new();
+    for k in 0..10 {
+        // The sign of the k-th term of the expansion is folded in.
+        let terms = polynomial.iter().map(|term| term * alternating(k / 2));
+        let doc = format!("Debye's u{k}(t) / t^{k}, in t^2, with its sign in the expansion.");
+        source.series(&doc, &format!("DEBYE_{k}"), polynomial.len(), terms);
+        names.push(format!("&DEBYE_{k}"));
+
+        let mut next = vec![big(0); polynomial.len() + 1];
+        for (j, term) in polynomial.iter().enumerate() {
+            let power = big(k + 2 * j as i32);
+            let derivative = power.clone() >> 1;
+            next[j] += term * (&derivative + 1u8 / ((&power + 1u8) << 3));
+            next[j + 1] -= term * (derivative + 5u8 / ((power + 3u8) << 3));
+        }
+        polynomial = next;
+    }
+    source.table("Debye's polynomials.", "DEBYE", "&Series", names.into_iter());
+}

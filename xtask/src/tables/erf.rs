@@ -1,0 +1,61 @@
+//! What the error functions and their inverses need.
+
+use super::big::{Big, alternating, big, factorial, pi};
+use super::fit::{fit, solve};
+use super::source::{Source, double_double};
+
+pub fn generate(source: &mut Source) {
+    let slope: Big = 2 / pi().sqrt();
+    source.double_double("2 / sqrt(pi).", "TWO_OVER_ROOT_PI", &slope);
+    source.double_double("sqrt(pi) / 2.", "HALF_ROOT_PI", &(1 / &slope));
+    source.double_double("sqrt(1 / 2).", "ROOT_HALF", &big(0.5).sqrt());
+
+    let terms = (0..12).map(|n| &slope * alternating(n) / factorial(n) / (2 * n + 1));
+    source.series("erf(x) / x, in x^2.", "ERF_SERIES", 6, terms);
+    let term = |n| alternating(n) * factorial(2 * n) / factorial(n) >> (2 * n as isize + 1);
+    let terms = (0..38).map(|n| &slope * term(n));
+    source.series("x erfcx(x), asymptotically, in 1 / x^2.", "ERFCX_SERIES", 13, terms);
+    let values = (0..=128).map(|i| double_double(&erfcx(&(big(i) >> 4))));
+    source.table("erfcx(i / 16).", "ERFCX_NODES", "Double", values);
+
+    // Each piece gives erfinv(p) / p, where 1 - p^2 = e^-w.
+    let in_w = |w: &Big| {
+        let p = (-(-w).exp_m1()).sqrt();
+        let ln_tail = -w - p.ln_1p();
+        solve(|z| erfcx(z).ln() - z.sqr() - &ln_tail, w.sqrt()) / p
+    };
+    let in_root_of_w = |root: &Big| in_w(&root.sqr());
+    let piece = |source: &mut Source, name, variable, centre: f64, terms: Vec<Big>| {
+        let doc = format!("erfinv(p) / p, in {variable} - {centre}, where w = -ln(1 - p^2).");
+        source.series(&doc, name, terms.len(), terms.into_iter());
+    };
+    piece(source, "ERFINV_CENTRE", "w", 3.125, fit(in_w, &big(3.125), &big(3.125), 22));
+    for (name, centre, radius, terms) in [
+        ("ERFINV_NEAR", 3.25, 0.75, 18),
+        ("ERFINV_FAR", 7.25, 3.25, 22),
+        ("ERFINV_END", 19.0, 8.5, 20),
+    ] {
+        piece(
+            source,
+            name,
+            "sqrt(w)",
+            centre,
+            fit(in_root_of_w, &big(centre), &big(radius), terms),
+        );
+    }
+}
+
+/// e^(x^2) erfc(x), for x >= 0.
+pub fn erfcx(x: &Big) -> Big {
+    if *x > big(4) {
+        // Laplace's continued fraction.
+        let tail = (1..600).rev().fold(x.clone(), |tail, k| x + big(k) / (tail << 1));
+        return 1 / (tail * pi().sqrt());
+    }
+    let (mut term, mut sum) = (x.clone(), big(0));
+    for n in 1..250 {
+        sum += &term;
+        term = (term * x.sqr() << 1) / (2 * n + 1);
+    }
+    x.sqr().exp() - (sum << 1) / pi().sqrt()
+}
