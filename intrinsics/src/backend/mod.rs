@@ -36,7 +36,7 @@ pub trait Conversion<F>: Copy {
 
 /// The nearest sum and its exact error, barring overflow.
 #[inline]
-pub fn two_sum(a: f64, b: f64) -> (f64, f64) {
+pub fn two_sum<F: crate::Real>(a: F, b: F) -> (F, F) {
     let sum = a + b;
     let b_part = sum - a;
     (sum, (a - (sum - b_part)) + (b - b_part))

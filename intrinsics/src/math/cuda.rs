@@ -1,7 +1,7 @@
 //! The f32 library under CUDA's names.
 
-use super::estimate::{round_faithfully, rounded};
-use super::{bessel, bessel_order, exact, methods, norm, remainder};
+use super::estimate::{round_faithfully, rounded, try_quick};
+use super::{bessel, bessel_order, exact, methods, norm, quick, remainder};
 use crate::ops;
 use crate::policy::Policy;
 
@@ -156,19 +156,15 @@ functions! {
         round_faithfully::<P, _>((n, ops::widen::<P>(x)), bessel_order::yn, bessel_order::yn);
 
     /// 1 / sqrt(`x`^2 + `y`^2).
-    fn rhypotf(x: f32, y: f32) -> f32 = rounded!(P, f32, norm::rnorm, vector::<P, _>([x, y]));
+    fn rhypotf(x: f32, y: f32) -> f32 = rnorm::<P, _>([x, y]);
     /// The length of a vector of three components.
-    fn norm3df(x: f32, y: f32, z: f32) -> f32 =
-        rounded!(P, f32, norm::norm, vector::<P, _>([x, y, z]));
+    fn norm3df(x: f32, y: f32, z: f32) -> f32 = norm::<P, _>([x, y, z]);
     /// The reciprocal of [`norm3df`].
-    fn rnorm3df(x: f32, y: f32, z: f32) -> f32 =
-        rounded!(P, f32, norm::rnorm, vector::<P, _>([x, y, z]));
+    fn rnorm3df(x: f32, y: f32, z: f32) -> f32 = rnorm::<P, _>([x, y, z]);
     /// The length of a vector of four components.
-    fn norm4df(x: f32, y: f32, z: f32, w: f32) -> f32 =
-        rounded!(P, f32, norm::norm, vector::<P, _>([x, y, z, w]));
+    fn norm4df(x: f32, y: f32, z: f32, w: f32) -> f32 = norm::<P, _>([x, y, z, w]);
     /// The reciprocal of [`norm4df`].
-    fn rnorm4df(x: f32, y: f32, z: f32, w: f32) -> f32 =
-        rounded!(P, f32, norm::rnorm, vector::<P, _>([x, y, z, w]));
+    fn rnorm4df(x: f32, y: f32, z: f32, w: f32) -> f32 = rnorm::<P, _>([x, y, z, w]);
     /// The length of a vector of any number of components.
     fn normf(vector: &[f32]) -> f32 = rounded!(P, f32, norm::norm, (P::default(), vector));
     /// The reciprocal of [`normf`].
@@ -244,7 +240,14 @@ functions! {
     fn signbitf(x: f32) -> bool = x.is_sign_negative();
 }
 
-#[inline(always)]
-fn vector<P: Policy, const N: usize>(components: [f32; N]) -> [f64; N] {
-    components.map(ops::widen::<P>)
+#[inline]
+fn norm<P: Policy, const N: usize>(vector: [f32; N]) -> f32 {
+    try_quick!(f32, quick::norm::<P, N>(vector));
+    rounded!(P, f32, norm::norm, vector.map(ops::widen::<P>))
+}
+
+#[inline]
+fn rnorm<P: Policy, const N: usize>(vector: [f32; N]) -> f32 {
+    try_quick!(f32, quick::rnorm::<P, N>(vector));
+    rounded!(P, f32, norm::rnorm, vector.map(ops::widen::<P>))
 }

@@ -95,7 +95,20 @@ macro_rules! rounded {
         )
     };
 }
-pub(super) use rounded;
+
+/// For f32 on a GPU, returns from the function with the result of `$quick`, if it has one.
+macro_rules! try_quick {
+    ($format:ty, $quick:expr) => {
+        if const { cfg!(gpu_math_device) && $crate::math::estimate::is_single::<$format>() } {
+            if let Some(result) = $quick {
+                return $crate::math::estimate::convert(result);
+            }
+            core::hint::cold_path();
+        }
+    };
+}
+
+pub(super) use {rounded, try_quick};
 
 #[inline(always)]
 pub fn round<P: Policy, F: Real, A: Copy>(
@@ -104,10 +117,16 @@ pub fn round<P: Policy, F: Real, A: Copy>(
     last: impl Fn(A) -> Estimate<Double>,
 ) -> F {
     if const { is_single::<F>() } {
-        F::decode(ops::narrow::<P>(stand_in(arguments, first, last)).to_bits().into())
+        convert(ops::narrow::<P>(stand_in(arguments, first, last)))
     } else {
-        F::decode(round_outward::<P::WithoutFtz, F, A>(arguments, last))
+        F::decode(round_outward::<P::WithoutFtz, F>(final_estimate(arguments, last)))
     }
+}
+
+/// Converts between two names of one type.
+#[inline(always)]
+pub fn convert<A: Real, B: Real>(x: A) -> B {
+    B::decode(x.encode())
 }
 
 pub const fn is_single<F: Real>() -> bool {
@@ -134,7 +153,7 @@ pub fn round_faithfully<P: Policy, A: Copy>(
 ) -> f32 {
     match first(arguments).settled() {
         Some(result) => ops::narrow::<P>(result),
-        None => f32::from_bits(round_outward::<P, f32, A>(arguments, last) as u32),
+        None => f32::from_bits(round_outward::<P, f32>(final_estimate(arguments, last)) as u32),
     }
 }
 
@@ -163,9 +182,15 @@ fn scale_for_single(value: f64, scale: i32) -> f64 {
     value * two_to(scale.clamp(-600, 600))
 }
 
+/// One copy of the algorithm serves every policy.
 #[inline(never)]
-fn round_outward<P: Policy, F: Real, A>(arguments: A, last: impl Fn(A) -> Estimate<Double>) -> u64 {
-    let Estimate { mut value, error, scale } = last(arguments);
+fn final_estimate<A>(arguments: A, last: impl Fn(A) -> Estimate<Double>) -> Estimate<Double> {
+    last(arguments)
+}
+
+#[inline(never)]
+fn round_outward<P: Policy, F: Real>(estimate: Estimate<Double>) -> u64 {
+    let Estimate { mut value, error, scale } = estimate;
     let outward = match P::ROUNDING {
         Rounding::Nearest => 0.0,
         Rounding::TowardZero => -error.copysign(value.hi),

@@ -2,7 +2,7 @@
 //!
 //! `#[gpu_math]` turns method calls into these, and the CUDA names are their f32 instances.
 
-use super::estimate::{is_single, rounded};
+use super::estimate::{convert, is_single, rounded, try_quick};
 use super::{erf, exact, exp, gamma, inverse_trig, log, norm, pow, quick, remainder, root, trig};
 use crate::Real;
 use crate::ops;
@@ -18,12 +18,6 @@ impl Library for f64 {}
 #[inline(always)]
 fn argument<P: Policy, F: Real>(x: F) -> f64 {
     if const { is_single::<F>() } { ops::widen::<P>(convert(x)) } else { x.widened() }
-}
-
-/// Converts between two names of one type.
-#[inline(always)]
-fn convert<A: Real, B: Real>(x: A) -> B {
-    B::decode(x.encode())
 }
 
 /// Functions that round an algorithm's estimate, after trying a quick path for f32 on a GPU.
@@ -43,14 +37,7 @@ macro_rules! approximated {
         }
     };
     (@try [] $($x:ident),+) => {};
-    (@try [$quick:path] $($x:ident),+) => {
-        if const { cfg!(gpu_math_device) && is_single::<F>() } {
-            if let Some(result) = $quick($(convert($x)),+) {
-                return convert(result);
-            }
-            core::hint::cold_path();
-        }
-    };
+    (@try [$quick:path] $($x:ident),+) => { try_quick!(F, $quick($(convert($x)),+)) };
 }
 
 approximated! {
@@ -59,67 +46,67 @@ approximated! {
     /// The cosine.
     fn cos(x) = trig::cos, or quick::cos::<P>;
     /// The tangent.
-    fn tan(x) = trig::tan;
+    fn tan(x) = trig::tan, or quick::tan::<P>;
     /// sin(pi x).
-    fn sinpi(x) = trig::sinpi;
+    fn sinpi(x) = trig::sinpi, or quick::sinpi::<P>;
     /// cos(pi x).
-    fn cospi(x) = trig::cospi;
+    fn cospi(x) = trig::cospi, or quick::cospi::<P>;
     /// 180 x / pi.
     fn to_degrees(x) = trig::to_degrees;
     /// pi x / 180.
     fn to_radians(x) = trig::to_radians;
     /// The inverse sine.
-    fn asin(x) = inverse_trig::asin;
+    fn asin(x) = inverse_trig::asin, or quick::asin::<P>;
     /// The inverse cosine.
-    fn acos(x) = inverse_trig::acos;
+    fn acos(x) = inverse_trig::acos, or quick::acos::<P>;
     /// The inverse tangent.
-    fn atan(x) = inverse_trig::atan;
+    fn atan(x) = inverse_trig::atan, or quick::atan::<P>;
     /// The angle of the point (x, y).
-    fn atan2(y, x) = inverse_trig::atan2;
+    fn atan2(y, x) = inverse_trig::atan2, or quick::atan2::<P>;
     /// e^x.
     fn exp(x) = exp::exp, or quick::exp::<P>;
     /// 2^x.
-    fn exp2(x) = exp::exp2;
+    fn exp2(x) = exp::exp2, or quick::exp2::<P>;
     /// 10^x.
-    fn exp10(x) = exp::exp10;
+    fn exp10(x) = exp::exp10, or quick::exp10::<P>;
     /// e^x - 1.
-    fn exp_m1(x) = exp::exp_m1;
+    fn exp_m1(x) = exp::exp_m1, or quick::exp_m1::<P>;
     /// The hyperbolic sine.
-    fn sinh(x) = exp::sinh;
+    fn sinh(x) = exp::sinh, or quick::sinh::<P>;
     /// The hyperbolic cosine.
-    fn cosh(x) = exp::cosh;
+    fn cosh(x) = exp::cosh, or quick::cosh::<P>;
     /// The hyperbolic tangent.
-    fn tanh(x) = exp::tanh;
+    fn tanh(x) = exp::tanh, or quick::tanh::<P>;
     /// The natural logarithm.
     fn ln(x) = log::ln, or quick::ln::<P>;
     /// ln(1 + x).
-    fn ln_1p(x) = log::ln_1p;
+    fn ln_1p(x) = log::ln_1p, or quick::ln_1p::<P>;
     /// The logarithm to any base.
     fn log(x, base) = log::log;
     /// The logarithm to base 2.
-    fn log2(x) = log::log2;
+    fn log2(x) = log::log2, or quick::log2::<P>;
     /// The logarithm to base 10.
-    fn log10(x) = log::log10;
+    fn log10(x) = log::log10, or quick::log10::<P>;
     /// The inverse hyperbolic sine.
-    fn asinh(x) = log::asinh;
+    fn asinh(x) = log::asinh, or quick::asinh::<P>;
     /// The inverse hyperbolic cosine.
-    fn acosh(x) = log::acosh;
+    fn acosh(x) = log::acosh, or quick::acosh::<P>;
     /// The inverse hyperbolic tangent.
-    fn atanh(x) = log::atanh;
+    fn atanh(x) = log::atanh, or quick::atanh::<P>;
     /// x^y.
-    fn powf(x, y) = pow::pow;
+    fn powf(x, y) = pow::pow, or quick::pow::<P>;
     /// 1 / sqrt(x).
     fn rsqrt(x) = root::rsqrt, or quick::rsqrt::<P>;
     /// The cube root.
-    fn cbrt(x) = root::cbrt;
+    fn cbrt(x) = root::cbrt, or quick::cbrt::<P>;
     /// 1 / cbrt(x).
-    fn rcbrt(x) = root::rcbrt;
+    fn rcbrt(x) = root::rcbrt, or quick::rcbrt::<P>;
     /// sqrt(x^2 + y^2).
-    fn hypot(x, y) = norm::hypot;
+    fn hypot(x, y) = norm::hypot, or quick::hypot::<P>;
     /// The error function.
-    fn error_function(x) = erf::erf;
+    fn error_function(x) = erf::erf, or quick::erf::<P>;
     /// 1 - erf(x).
-    fn complementary_error_function(x) = erf::erfc;
+    fn complementary_error_function(x) = erf::erfc, or quick::erfc::<P>;
     /// e^(x^2) erfc(x).
     fn scaled_complementary_error_function(x) = erf::erfcx;
     /// The inverse of erf.
@@ -127,7 +114,7 @@ approximated! {
     /// The inverse of erfc.
     fn inv_complementary_error_function(x) = erf::erfcinv;
     /// The standard normal distribution function.
-    fn norm_cdf(x) = erf::normcdf;
+    fn norm_cdf(x) = erf::normcdf, or quick::normcdf::<P>;
     /// The inverse of [`norm_cdf`].
     fn inv_norm_cdf(x) = erf::normcdfinv;
     /// The gamma function.
@@ -155,7 +142,10 @@ derived! {
     fn powi(x: F, n: i32) -> F = match n {
         -1 => ops::recip::<P, F>(x),
         2 => ops::mul::<P, F>(x, x),
-        _ => rounded!(P, F, pow::pow, (argument::<P, F>(x), f64::from(n))),
+        _ => {
+            try_quick!(F, quick::powi::<P>(convert(x), n));
+            rounded!(P, F, pow::pow, (argument::<P, F>(x), f64::from(n)))
+        }
     };
     /// The greatest integer that is not above x.
     fn floor(x: F) -> F = exact::integral::<P, Rd, F>(x);

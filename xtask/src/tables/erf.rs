@@ -12,7 +12,7 @@ pub fn generate(source: &mut Source) {
 
     let terms = (0..12).map(|n| &slope * alternating(n) / factorial(n) / (2 * n + 1));
     source.series("erf(x) / x, in x^2.", "ERF_SERIES", 6, terms);
-    let term = |n| alternating(n) * factorial(2 * n) / factorial(n) >> (2 * n as isize + 1);
+    let term = |n| (alternating(n) * factorial(2 * n) / factorial(n)) >> (2 * n as isize + 1);
     let terms = (0..38).map(|n| &slope * term(n));
     source.series("x erfcx(x), asymptotically, in 1 / x^2.", "ERFCX_SERIES", 13, terms);
     let values = (0..=128).map(|i| double_double(&erfcx(&(big(i) >> 4))));
@@ -55,7 +55,7 @@ pub fn erfcx(x: &Big) -> Big {
     let (mut term, mut sum) = (x.clone(), big(0));
     for n in 1..250 {
         sum += &term;
-        term = (term * x.sqr() << 1) / (2 * n + 1);
+        term = ((term * x.sqr()) << 1) / (2 * n + 1);
     }
     x.sqr().exp() - (sum << 1) / pi().sqrt()
 }

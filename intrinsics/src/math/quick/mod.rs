@@ -2,51 +2,56 @@
 //!
 //! Each finds its result as a sum of two floats with a bound on the error, and returns it only if
 //! both ends of that interval round alike. Everything else, about one input in a thousand and all
-//! special values, is left to the wide algorithm. The bounds are proved by the exhaustive sweep.
+//! special values, is left to the wide algorithm. For a function of one argument, the exhaustive
+//! sweep proves the bound sufficient.
 
+mod erf;
 mod exp;
+mod inverse_trig;
 mod log;
+mod pair;
 mod root;
 #[cfg(test)]
 mod tests;
 mod trig;
 
-pub use exp::exp;
-pub use log::ln;
-pub use root::rsqrt;
-pub use trig::{cos, sin};
+pub use erf::{erf, erfc, normcdf};
+pub use exp::{cosh, exp, exp_m1, exp2, exp10, pow, powi, sinh, tanh};
+pub use inverse_trig::{acos, asin, atan, atan2};
+pub use log::{acosh, asinh, atanh, ln, ln_1p, log2, log10};
+pub use root::{cbrt, hypot, norm, rcbrt, rnorm, rsqrt};
+pub use trig::{cos, cospi, sin, sinpi, tan};
 
+use crate::backend::approximate;
 use crate::format::Format;
 use crate::ops;
-use crate::policy::{Policy, Rn};
-
-/// The unevaluated sum `hi + lo`, where `lo` is much the smaller but may exceed an ulp of `hi`.
-#[derive(Clone, Copy)]
-struct Pair {
-    hi: f32,
-    lo: f32,
-}
-
-impl Pair {
-    /// `a * b + c` with its rounding error. `c` is zero or within a factor of two of the result.
-    #[inline(always)]
-    fn fused(a: f32, b: f32, c: f32) -> Self {
-        let hi = fma(a, b, c);
-        Self { hi, lo: fma(a, b, c - hi) }
-    }
-
-    /// The rounded sum, if `is_valid` and every number within `error` of it rounds alike.
-    #[inline(always)]
-    fn round<P: Policy>(self, error: f32, is_valid: bool) -> Option<f32> {
-        let below = ops::add::<P::WithoutFtz, f32>(self.hi, self.lo - error);
-        let above = ops::add::<P::WithoutFtz, f32>(self.hi, self.lo + error);
-        ((below == above) & is_valid).then_some(below)
-    }
-}
+use crate::policy::{Ftz, Rn};
 
 #[inline(always)]
 fn fma(a: f32, b: f32, c: f32) -> f32 {
     ops::fma::<Rn, f32>(a, b, c)
+}
+
+#[inline(always)]
+fn min(a: f32, b: f32) -> f32 {
+    ops::min::<Rn, f32>(a, b)
+}
+
+#[inline(always)]
+fn max(a: f32, b: f32) -> f32 {
+    ops::max::<Rn, f32>(a, b)
+}
+
+/// 1 / `x` within an ulp.
+#[inline(always)]
+fn rough_reciprocal(x: f32) -> f32 {
+    approximate::recip::<Ftz<Rn>>(x)
+}
+
+/// The polynomial with these coefficients, in rising order.
+#[inline(always)]
+fn horner<const N: usize>(x: f32, coefficients: [f32; N]) -> f32 {
+    coefficients.into_iter().rev().reduce(|sum, term| fma(sum, x, term)).unwrap_or_default()
 }
 
 /// 2^`exponent`, which must be normal.
@@ -61,4 +66,9 @@ fn nearest_integer(x: f32, scale: f32) -> (f32, u32) {
     const SHIFT: f32 = 1.5 * two_to(23);
     let shifted = fma(x, scale, SHIFT);
     (shifted - SHIFT, shifted.to_bits())
+}
+
+#[inline(always)]
+fn sign_bit(x: f32) -> u32 {
+    x.to_bits() & 1 << 31
 }
