@@ -167,8 +167,8 @@ functions! {
     rnorm3d(x: TEN, y: TEN, z: TEN) = math::rnorm3df::<P>;
     norm4d(x: TEN, y: TEN, z: TEN, w: TEN) = math::norm4df::<P>;
     rnorm4d(x: TEN, y: TEN, z: TEN, w: TEN) = math::rnorm4df::<P>;
-    norm(a: TEN, b: TEN, c: TEN, d: TEN, e: TEN) = (|a, b, c, d, e| math::normf::<P>(&[a, b, c, d, e]));
-    rnorm(a: TEN, b: TEN, c: TEN, d: TEN, e: TEN) = (|a, b, c, d, e| math::rnormf::<P>(&[a, b, c, d, e]));
+    norm(x: TEN, y: TEN, z: TEN, w: TEN) = |x, y, z, w| math::normf::<P>(&[x, y, z, w]);
+    rnorm(x: TEN, y: TEN, z: TEN, w: TEN) = |x, y, z, w| math::rnormf::<P>(&[x, y, z, w]);
     erf(x: Float(-7.0, 7.0)) = math::erff::<P>, error_function;
     erfc(x: Float(-7.0, 28.0)) = math::erfcf::<P>, complementary_error_function;
     erfcx(x: Float(-10.0, 20.0)) = math::erfcxf::<P>, scaled_complementary_error_function;
@@ -198,5 +198,6 @@ functions! {
     trunc(x: TEN) = math::truncf::<P>, trunc;
     round(x: TEN) = math::roundf::<P>, round;
     rint(x: TEN) = math::rintf::<P>, round_ties_even;
+    logb(x: TEN) = math::logbf::<P>;
     fract(x: TEN) = methods::fract::<P, F>, fract;
 }

@@ -5,10 +5,6 @@ use fastrand::Rng;
 use crate::catalog::Parameter;
 use crate::oracle::Width;
 
-fn fit(x: f64, width: Width) -> f64 {
-    if width == Width::Single { f64::from(x as f32) } else { x }
-}
-
 /// Zeros, infinities, NaN, the ends of the ranges, and small numbers with exact results.
 pub fn special(parameter: Parameter, width: Width) -> Vec<f64> {
     if let Parameter::Integer(..) = parameter {
@@ -38,7 +34,7 @@ pub fn random(parameter: Parameter, width: Width, rng: &mut Rng) -> f64 {
         4 => (4.0 * everyday).round() / 4.0,
         _ => everyday,
     };
-    fit(x, width)
+    width.nearest(x)
 }
 
 /// Every combination of the special arguments for up to two parameters, else none.

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use dashu_float::ops::Abs;
 
 use super::special::{self, Bessel};
-use super::{Big, big, is_zero};
+use super::{Big, big, exponent, is_zero};
 
 /// Right where the result is a NaN, a pole, an exact zero or a limit, and otherwise only rough.
 type Plain = fn(&[f64]) -> f64;
@@ -107,6 +107,7 @@ pub fn find(name: &str) -> (Plain, Precise) {
         "trunc" => define!(|x| x.trunc(), x.trunc()),
         "round" => define!(|x| x.round(), x.round()),
         "rint" => define!(|x| x.round_ties_even(), nearest(x.clone())),
+        "logb" => define!(|x| x.abs().log2().floor(), like(exponent(x) as f64, x)),
         "fract" => define!(|x| x.fract(), x - x.trunc()),
         _ => panic!("no definition of {name}"),
     }

@@ -19,6 +19,11 @@ impl Width {
         if self == Self::Single { 24 } else { 53 }
     }
 
+    /// The number of this format that is nearest to `x`.
+    pub fn nearest(self, x: f64) -> f64 {
+        if self == Self::Single { f64::from(x as f32) } else { x }
+    }
+
     fn least_normal(self) -> f64 {
         if self == Self::Single { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE }
     }
