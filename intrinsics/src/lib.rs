@@ -16,11 +16,15 @@ mod half;
 mod real;
 mod soft;
 
+pub mod consts;
+#[doc(hidden)]
+pub mod dispatch;
 pub mod fast;
 pub mod intrinsics;
 pub mod math;
 pub mod ops;
 pub mod policy;
 
+pub use dispatch::Float;
 pub use half::{bf16, f16};
 pub use real::Real;

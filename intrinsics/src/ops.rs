@@ -13,6 +13,8 @@
 //! assert_eq!(below.next_up(), above);
 //! ```
 
+use core::cmp::Ordering;
+
 use crate::Real;
 use crate::backend;
 use crate::policy::Policy;
@@ -69,6 +71,12 @@ pub fn min<P: Policy, F: Real>(a: F, b: F) -> F {
 #[inline]
 pub fn max<P: Policy, F: Real>(a: F, b: F) -> F {
     a.max_in::<P>(b)
+}
+
+/// `a.partial_cmp(&b)`, after flushing.
+#[inline]
+pub fn compare<P: Policy, F: Real>(a: F, b: F) -> Option<Ordering> {
+    a.flush_in::<P>().partial_cmp(&b.flush_in::<P>())
 }
 
 /// `x` as an operation under `P` sees it: a zero of the same sign, if `P` flushes it.

@@ -5,24 +5,36 @@ use super::{bessel, bessel_order, exact, methods, norm, quick, remainder};
 use crate::ops;
 use crate::policy::Policy;
 
-/// Functions that are the f32 instance of a method.
+/// Functions that are the f32 instance of a method and, after a `;`, those with a body.
 macro_rules! methods {
-    ($($(#[$doc:meta])* fn $name:ident($($x:ident),+) = $method:ident;)*) => {
-        functions! {$(
-            $(#[$doc])*
-            fn $name($($x: f32),+) -> f32 = methods::$method::<P, f32>($($x),+);
-        )*}
+    (
+        $($(#[$doc:meta])* fn $name:ident($($x:ident),+) = $method:ident;)*
+        ; $($others:tt)*
+    ) => {
+        functions! {
+            $(
+                $(#[$doc])*
+                fn $name($($x: f32),+) -> f32 = methods::$method::<P, f32>($($x),+);
+            )*
+            $($others)*
+        }
     };
 }
 
 macro_rules! functions {
-    ($($(#[$doc:meta])* fn $name:ident $parameters:tt -> $result:ty = $body:expr;)*) => {$(
-        $(#[$doc])*
-        #[inline]
-        pub fn $name<P: Policy> $parameters -> $result {
-            $body
-        }
-    )*};
+    ($($(#[$doc:meta])* fn $name:ident $parameters:tt -> $result:ty = $body:expr;)*) => {
+        $(
+            $(#[$doc])*
+            #[inline]
+            pub fn $name<P: Policy> $parameters -> $result {
+                $body
+            }
+        )*
+
+        /// The functions that `#[gpu_math]` gives the surrounding policy.
+        #[doc(hidden)]
+        pub const NAMES: &[&str] = &[$(stringify!($name)),*];
+    };
 }
 
 methods! {
@@ -116,9 +128,8 @@ methods! {
     fn fmodf(x, y) = rem;
     /// `x` - `y` if that is positive, else +0.
     fn fdimf(x, y) = abs_sub;
-}
 
-functions! {
+    ;
     /// [`sinf`] and [`cosf`].
     fn sincosf(x: f32) -> (f32, f32) = methods::sin_cos::<P, f32>(x);
     /// [`sinpif`] and [`cospif`].

@@ -1,0 +1,185 @@
+//! Operators and casts.
+
+use super::operand::{is, read, read_unaligned, same};
+use crate::backend::Conversion;
+use crate::math::methods::Library;
+use crate::ops;
+use crate::policy::Policy;
+use crate::soft::Unpacked;
+use op::Operator;
+
+pub mod op {
+    use super::super::operand::same;
+    use super::{Library, Policy, ops};
+
+    /// An operator, named for the `match` in const code, which cannot call trait methods.
+    pub enum Kind {
+        Add,
+        Sub,
+        Mul,
+        Div,
+        Rem,
+    }
+
+    pub trait Operator {
+        const KIND: Kind;
+
+        fn apply<P: Policy, F: Library>(a: F, b: F) -> F;
+    }
+
+    macro_rules! operators {
+        ($($name:ident: $kind:ident = $function:expr;)*) => {$(
+            pub struct $name;
+
+            impl Operator for $name {
+                const KIND: Kind = Kind::$kind;
+
+                #[inline]
+                fn apply<P: Policy, F: Library>(a: F, b: F) -> F {
+                    $function(a, b)
+                }
+            }
+        )*};
+    }
+
+    operators! {
+        Add: Add = ops::add::<P, F>;
+        Sub: Sub = ops::sub::<P, F>;
+        Mul: Mul = ops::mul::<P, F>;
+        Div: Div = ops::div::<P, F>;
+        Rem: Rem = crate::math::methods::rem::<P, F>;
+        FastDiv: Div = fast_div::<P, F>;
+    }
+
+    #[inline]
+    fn fast_div<P: Policy, F: Library>(a: F, b: F) -> F {
+        let fast = || same(crate::fast::div::<P>(same(a)?, same(b)?));
+        fast().unwrap_or_else(|| ops::div::<P, F>(a, b))
+    }
+}
+
+/// Returns `$body`, with `F` as the float that `$output` is. The size test keeps other types from
+/// instantiating float code at all, which is what debug builds need.
+macro_rules! if_float {
+    ($output:ty, $body:expr) => {
+        if const { size_of::<$output>() == size_of::<f32>() } {
+            type F = f32;
+            if is::<$output, F>() { $body } else { None }
+        } else if const { size_of::<$output>() == size_of::<f64>() } {
+            type F = f64;
+            if is::<$output, F>() { $body } else { None }
+        } else {
+            None
+        }
+    };
+}
+
+#[inline]
+pub fn try_binary<P: Policy, Op: Operator, A, B, O>(a: &A, b: &B) -> Option<O> {
+    if_float!(O, same(Op::apply::<P, F>(read(a)?, read(b)?)))
+}
+
+/// `a * b + c`, with the product or `c` negated as the flags say.
+#[inline]
+pub fn try_fma<P: Policy, A, B, C, O>(a: &A, b: &B, c: &C, negate: [bool; 2]) -> Option<O> {
+    if_float!(O, {
+        let (a, c): (F, F) = (read(a)?, read(c)?);
+        same(ops::fma::<P, F>(
+            if negate[0] { -a } else { a },
+            read(b)?,
+            if negate[1] { -c } else { c },
+        ))
+    })
+}
+
+#[inline]
+pub fn try_neg<P: Policy, A, O>(a: &A) -> Option<O> {
+    if_float!(O, same(-ops::flush::<P, F>(read(a)?)))
+}
+
+/// `*place op= value`, or with a `factor`, the fused `*place op= value * factor`. Says if it was done.
+#[inline]
+pub fn try_assign<P: Policy, Op: Operator, T: ?Sized, A, B>(
+    place: &mut T,
+    value: &A,
+    factor: Option<&B>,
+) -> bool {
+    // SAFETY: it is a mutable reference.
+    unsafe { try_assign_unaligned::<P, Op, T, A, B>(place, value, factor) }
+}
+
+/// For a field, which cannot be borrowed if its struct is packed.
+///
+/// # Safety
+/// `place` must be valid for reads and writes. It need not be aligned.
+#[inline]
+pub unsafe fn try_assign_unaligned<P: Policy, Op: Operator, T: ?Sized, A, B>(
+    place: *mut T,
+    value: &A,
+    factor: Option<&B>,
+) -> bool {
+    macro_rules! attempt {
+        ($float:ty) => {
+            // The operand is the float or a reference to it.
+            if const { size_of::<A>() == size_of::<$float>() || size_of::<A>() == size_of::<usize>() }
+                && is::<T, $float>()
+                // SAFETY: the caller's promise.
+                && let Some(old) = unsafe { read_unaligned(place) }
+                && let Some(new) = updated::<P, Op, $float, A, B>(old, value, factor)
+            {
+                // SAFETY: the caller's promise, and `T` is this type.
+                unsafe { place.cast::<$float>().write_unaligned(new) };
+                return true;
+            }
+        };
+    }
+    attempt!(f32);
+    attempt!(f64);
+    false
+}
+
+#[inline]
+fn updated<P: Policy, Op: Operator, F: Library, A, B>(
+    old: F,
+    value: &A,
+    factor: Option<&B>,
+) -> Option<F> {
+    let value = read::<A, F>(value)?;
+    let Some(factor) = factor else { return Some(Op::apply::<P, F>(old, value)) };
+    let signed = if const { matches!(Op::KIND, op::Kind::Sub) } { -value } else { value };
+    Some(ops::fma::<P, F>(signed, read(factor)?, old))
+}
+
+/// The casts that a policy affects. The rest are exact, or truncate whatever the policy.
+#[inline]
+pub fn try_cast<P: Policy, A, O>(a: &A) -> Option<O> {
+    if_float!(O, {
+        macro_rules! from {
+            ($($source:ty => |$x:ident| $result:expr;)*) => {$(
+                if const { size_of::<A>() == size_of::<$source>() } && is::<A, $source>() {
+                    // SAFETY: `A` is this type.
+                    let $x = unsafe { *core::ptr::from_ref(a).cast::<$source>() };
+                    return same($result);
+                }
+            )*};
+        }
+        from! {
+            f64 => |x| ops::narrow::<P>(x);
+            f32 => |x| ops::widen::<P>(x);
+            i32 => |n| Conversion::<F>::to_float::<P>(n);
+            u32 => |n| Conversion::<F>::to_float::<P>(n);
+            i64 => |n| Conversion::<F>::to_float::<P>(n);
+            u64 => |n| Conversion::<F>::to_float::<P>(n);
+            isize => |n| Conversion::<F>::to_float::<P>(n as i64);
+            usize => |n| Conversion::<F>::to_float::<P>(n as u64);
+            i128 => |n| from_wide::<P, F>(n < 0, n.unsigned_abs());
+            u128 => |n| from_wide::<P, F>(false, n);
+        }
+        None
+    })
+}
+
+#[inline]
+fn from_wide<P: Policy, F: Library>(negative: bool, magnitude: u128) -> F {
+    F::decode(Unpacked::finite(negative, magnitude, 0).round::<P>(F::FORMAT))
+}

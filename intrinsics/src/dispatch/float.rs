@@ -1,0 +1,87 @@
+//! The `Float` trait, from the rows of the table that std declares.
+
+use core::iter::{Product, Sum};
+use core::ops::{AddAssign, DivAssign, MulAssign, Rem, RemAssign, SubAssign};
+
+use super::method::clamped;
+use super::table::with_methods;
+use crate::math::methods::{self as library, Library};
+use crate::ops;
+use crate::policy::{Policy, Rn};
+
+macro_rules! methods {
+    (
+        $($origin:ident $treatment:ident $guarantee:literal {
+            $($name:ident $operands:tt -> $result:tt = $body:expr $(, fast $fast:expr)?;)*
+        })*
+        ; $($rest:tt)*
+    ) => {
+        $($(method!($origin $guarantee $name $operands -> $result = $body);)*)*
+    };
+}
+
+macro_rules! method {
+    (Std $guarantee:literal $name:ident($x:ident: F $(, $y:ident: $type:ident)*) -> $result:tt = $body:expr) => {
+        #[doc = concat!("std's `", stringify!($name), "`: ", $guarantee, ".")]
+        #[inline]
+        fn $name(self $(, $y: with_self!($type))*) -> with_self!($result) {
+            #[inline]
+            #[allow(clippy::extra_unused_type_parameters)]
+            fn under<P: Policy, F: Library>($x: F $(, $y: $type)*) -> $result {
+                $body
+            }
+            under::<Rn, Self>(self $(, $y)*)
+        }
+    };
+    ($($other:tt)*) => {};
+}
+
+macro_rules! with_self {
+    (F) => {
+        Self
+    };
+    ((F, F)) => {
+        (Self, Self)
+    };
+    ($other:ty) => {
+        $other
+    };
+}
+
+/// `f32` or `f64`, with the operators and std's methods, for generic and `no_std` code.
+///
+/// Under `#[gpu_math]` the methods follow the policy. Elsewhere they round to nearest.
+pub trait Float:
+    Library
+    + From<u16>
+    + From<i16>
+    + From<f32>
+    + Rem<Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+    + DivAssign
+    + RemAssign
+    + Sum
+    + Product
+    + for<'a> Sum<&'a Self>
+    + for<'a> Product<&'a Self>
+    + bytemuck::Pod
+{
+    /// +0.
+    const ZERO: Self;
+    /// 1.
+    const ONE: Self;
+
+    with_methods!(methods);
+}
+
+impl Float for f32 {
+    const ZERO: Self = 0.0;
+    const ONE: Self = 1.0;
+}
+
+impl Float for f64 {
+    const ZERO: Self = 0.0;
+    const ONE: Self = 1.0;
+}

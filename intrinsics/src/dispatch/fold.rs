@@ -1,0 +1,97 @@
+//! `sum` and `product`, which add or multiply from left to right under the policy.
+
+use core::marker::PhantomData;
+
+use super::arithmetic::op::{Kind, Operator};
+use super::operand::{TypeOf, is, read, same};
+use crate::math::methods::Library;
+use crate::policy::Policy;
+
+/// The type of a result that has yet to be computed.
+pub struct Output<O>(PhantomData<fn() -> O>);
+
+impl<O> Output<O> {
+    pub const UNKNOWN: Self = Self(PhantomData);
+
+    /// Lets inference learn the type.
+    #[inline]
+    pub fn is(&self, result: O) -> O {
+        result
+    }
+}
+
+#[inline]
+fn folds<Item, O, F: Library>() -> bool {
+    (is::<O, F>() && (is::<Item, F>() || is::<Item, &F>()))
+        || (is::<O, Option<F>>() && (is::<Item, Option<F>>() || is::<Item, Option<&F>>()))
+}
+
+pub trait IteratorType {
+    fn __gpu_math_folds<O>(&self, _: &Output<O>) -> bool;
+}
+
+impl<I: Iterator> IteratorType for TypeOf<I> {
+    #[inline]
+    fn __gpu_math_folds<O>(&self, _: &Output<O>) -> bool {
+        folds::<I::Item, O, f32>() || folds::<I::Item, O, f64>()
+    }
+}
+
+/// Found only after [`IteratorType`], because it needs one more reference.
+pub trait AnyType {
+    #[inline]
+    fn __gpu_math_folds<O>(&self, _: &Output<O>) -> bool {
+        false
+    }
+}
+
+impl<T: ?Sized> AnyType for &TypeOf<T> {}
+
+pub trait IteratorFold: Iterator + Sized {
+    #[inline]
+    fn __gpu_math_fold<P: Policy, Op: Operator, O>(self) -> Option<O> {
+        if folds::<Self::Item, O, f32>() {
+            fold::<P, Op, f32, Self, O>(self)
+        } else {
+            fold::<P, Op, f64, Self, O>(self)
+        }
+    }
+}
+
+impl<I: Iterator> IteratorFold for I {}
+
+/// Makes the branch that is not taken compile for other types, without moving them.
+pub trait AnyFold {
+    #[inline]
+    fn __gpu_math_fold<P: Policy, Op: Operator, O>(&self) -> Option<O> {
+        None
+    }
+}
+
+impl<T: ?Sized> AnyFold for T {}
+
+#[inline]
+fn fold<P: Policy, Op: Operator, F: Library, I: Iterator, O>(items: I) -> Option<O> {
+    // As in std, an empty sum is -0.
+    let mut total = F::exactly(if const { matches!(Op::KIND, Kind::Add) } { -0.0 } else { 1.0 });
+    for item in items {
+        let Some(term) = term::<I::Item, F>(&item) else { return same(None::<F>) };
+        total = Op::apply::<P, F>(total, term);
+    }
+    if is::<O, F>() { same(total) } else { same(Some(total)) }
+}
+
+#[inline]
+fn term<Item, F: Library>(item: &Item) -> Option<F> {
+    let place = core::ptr::from_ref(item);
+    // SAFETY: each read is of the type that `Item` is.
+    unsafe {
+        if is::<Item, Option<F>>() {
+            *place.cast::<Option<F>>()
+        } else if is::<Item, Option<&F>>() {
+            (*place.cast::<Option<&F>>()).copied()
+        } else {
+            read(item)
+        }
+    }
+}

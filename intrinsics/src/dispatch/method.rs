@@ -1,0 +1,106 @@
+//! Method calls: a type for each row of the table.
+
+#![allow(non_camel_case_types)]
+
+use core::cmp::Ordering;
+
+use super::operand::{Operand, same};
+use super::table::with_methods;
+use crate::math::methods::{self as library, Library};
+use crate::policy::Policy;
+use crate::{fast, ops};
+
+type Comparison = Option<Ordering>;
+
+/// A method of `N` operands, the receiver included.
+pub trait Method<const N: usize> {
+    /// `None` if the operands or the result are not those of the float method.
+    fn apply<P: Policy, F: Library, O>(operands: [Operand; N]) -> Option<O>;
+}
+
+/// The method `M` under `math = "fast"`, which leaves f64 as it is.
+pub struct Fast<M>(M);
+
+#[inline]
+pub fn try_method<P: Policy, M: Method<N>, O, const N: usize>(operands: [Operand; N]) -> Option<O> {
+    match operands[0] {
+        Operand::F32(_) => M::apply::<P, f32, O>(operands),
+        Operand::F64(_) => M::apply::<P, f64, O>(operands),
+        _ => None,
+    }
+}
+
+macro_rules! count {
+    ($($item:tt)*) => { [$(stringify!($item)),*].len() };
+}
+
+macro_rules! method_types {
+    (
+        $($origin:ident $treatment:ident $guarantee:literal {
+            $($name:ident $operands:tt -> $result:tt = $body:expr $(, fast $fast:expr)?;)*
+        })*
+        ; untouched $untouched:tt
+        refused { $($refused:ident($($refused_type:ty),*))* }
+    ) => {
+        $($(method_type!($name $operands -> $result = $body $(, $fast)?);)*)*
+        $(
+            pub struct $refused;
+
+            impl<const N: usize> Method<N> for $refused {
+                #[inline]
+                fn apply<P: Policy, F: Library, O>(_: [Operand; N]) -> Option<O> {
+                    super::refusal::refused(stringify!($refused))
+                }
+            }
+        )*
+    };
+}
+
+macro_rules! method_type {
+    ($name:ident($($x:ident: $type:ty),*) -> $result:ty = $body:expr) => {
+        pub struct $name;
+
+        impl Method<{ count!($($x)*) }> for $name {
+            #[inline]
+            fn apply<P: Policy, F: Library, O>([$($x),*]: [Operand; count!($($x)*)]) -> Option<O> {
+                if const { size_of::<O>() == size_of::<$result>() } {
+                    $(let $x: $type = $x.get()?;)*
+                    return same::<$result, O>($body);
+                }
+                None
+            }
+        }
+    };
+    ($name:ident($($x:ident: $type:ty),*) -> $result:ty = $body:expr, $fast:expr) => {
+        method_type!($name($($x: $type),*) -> $result = $body);
+
+        impl Method<{ count!($($x)*) }> for Fast<$name> {
+            #[inline]
+            fn apply<P: Policy, F: Library, O>([$($x),*]: [Operand; count!($($x)*)]) -> Option<O> {
+                if const { size_of::<F>() == size_of::<f32>() } {
+                    return same($fast($($x.get()?),*));
+                }
+                $name::apply::<P, F, O>([$($x),*])
+            }
+        }
+    };
+}
+
+with_methods!(method_types);
+
+#[inline]
+#[track_caller]
+pub(super) fn clamped<P: Policy, F: Library>(x: F, low: F, high: F) -> F {
+    let is_less = |a, b| ops::compare::<P, F>(a, b) == Some(Ordering::Less);
+    assert!(
+        ops::compare::<P, F>(low, high).is_some_and(Ordering::is_le),
+        "min > max, or either was NaN"
+    );
+    ops::flush::<P, F>(if is_less(x, low) {
+        low
+    } else if is_less(high, x) {
+        high
+    } else {
+        x
+    })
+}

@@ -1,0 +1,166 @@
+//! Every float method that `#[gpu_math]` knows. This one table drives the macro, the dispatch, the
+//! [`Float`](crate::Float) trait and `docs/methods.md`.
+
+/// What `#[gpu_math]` does with a call.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Treatment {
+    /// Always replaced, because Rust's own result is loose, or differs between platforms.
+    Library,
+    /// An IEEE 754 operation: replaced unless the policy is that of plain Rust.
+    Rounded,
+    /// Exact: replaced only under ftz.
+    Exact,
+    /// Works on the encoding, so no policy affects it.
+    Bitwise,
+    /// Does not compile.
+    Refused,
+}
+
+/// Where a method is declared.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Origin {
+    /// On `f32` and `f64`, and mostly in `num_traits::Float` and `cuda_std::GpuFloat` too.
+    Std,
+    /// In `core::ops` or `core::cmp`.
+    Operator,
+    /// In `cuda_std::FloatExt`.
+    FloatExt,
+}
+
+/// A row of the table.
+#[derive(Clone, Copy, Debug)]
+pub struct MethodInfo {
+    pub name: &'static str,
+    pub origin: Origin,
+    pub treatment: Treatment,
+    /// The type of each operand, the receiver first: `"F"` for the float, or `"i32"`.
+    pub operands: &'static [&'static str],
+    /// Whether `math = "fast"` replaces it.
+    pub has_fast_form: bool,
+    /// What the manual promises.
+    pub guarantee: &'static str,
+}
+
+/// Passes the table to `$callback`. In a body, `P` is the policy and `F` the float.
+macro_rules! with_methods {
+    ($callback:ident) => {
+        $callback! {
+            Std Library "correctly rounded" {
+                sin(x: F) -> F = library::sin::<P, F>(x), fast fast::sin::<P>;
+                cos(x: F) -> F = library::cos::<P, F>(x), fast fast::cos::<P>;
+                exp(x: F) -> F = library::exp::<P, F>(x), fast fast::exp::<P>;
+                ln(x: F) -> F = library::ln::<P, F>(x), fast fast::ln::<P>;
+                tan(x: F) -> F = library::tan::<P, F>(x), fast fast::tan::<P>;
+                exp2(x: F) -> F = library::exp2::<P, F>(x), fast fast::exp2::<P>;
+                log2(x: F) -> F = library::log2::<P, F>(x), fast fast::log2::<P>;
+                log10(x: F) -> F = library::log10::<P, F>(x), fast fast::log10::<P>;
+                sin_cos(x: F) -> (F, F) = library::sin_cos::<P, F>(x), fast fast::sin_cos::<P>;
+                powf(x: F, y: F) -> F = library::powf::<P, F>(x, y), fast fast::powf::<P>;
+                powi(x: F, n: i32) -> F = library::powi::<P, F>(x, n);
+                atan2(y: F, x: F) -> F = library::atan2::<P, F>(y, x);
+                hypot(x: F, y: F) -> F = library::hypot::<P, F>(x, y);
+                log(x: F, base: F) -> F = library::log::<P, F>(x, base);
+                acos(x: F) -> F = library::acos::<P, F>(x);
+                acosh(x: F) -> F = library::acosh::<P, F>(x);
+                asin(x: F) -> F = library::asin::<P, F>(x);
+                asinh(x: F) -> F = library::asinh::<P, F>(x);
+                atan(x: F) -> F = library::atan::<P, F>(x);
+                atanh(x: F) -> F = library::atanh::<P, F>(x);
+                cbrt(x: F) -> F = library::cbrt::<P, F>(x);
+                cosh(x: F) -> F = library::cosh::<P, F>(x);
+                exp_m1(x: F) -> F = library::exp_m1::<P, F>(x);
+                ln_1p(x: F) -> F = library::ln_1p::<P, F>(x);
+                sinh(x: F) -> F = library::sinh::<P, F>(x);
+                tanh(x: F) -> F = library::tanh::<P, F>(x);
+                to_degrees(x: F) -> F = library::to_degrees::<P, F>(x);
+                to_radians(x: F) -> F = library::to_radians::<P, F>(x);
+            }
+            Std Library "exact; a NaN is skipped, and -0 is below +0" {
+                min(x: F, other: F) -> F = ops::min::<P, F>(x, other);
+                max(x: F, other: F) -> F = ops::max::<P, F>(x, other);
+            }
+            Std Rounded "rounded once" {
+                sqrt(x: F) -> F = ops::sqrt::<P, F>(x), fast fast::sqrt::<P>;
+                recip(x: F) -> F = ops::recip::<P, F>(x), fast fast::recip::<P>;
+                mul_add(x: F, factor: F, addend: F) -> F = ops::fma::<P, F>(x, factor, addend);
+            }
+            Std Exact "exact" {
+                abs(x: F) -> F = ops::flush::<P, F>(x).unsigned();
+                clamp(x: F, low: F, high: F) -> F = clamped::<P, F>(x, low, high);
+                is_nan(x: F) -> bool = ops::compare::<P, F>(x, x).is_none();
+                is_infinite(x: F) -> bool = x.unsigned().encode() == F::FORMAT.infinity();
+                is_finite(x: F) -> bool = x.unsigned().encode() < F::FORMAT.infinity();
+            }
+            Operator Rounded "as the operator" {
+                add(x: F, other: F) -> F = ops::add::<P, F>(x, other);
+                sub(x: F, other: F) -> F = ops::sub::<P, F>(x, other);
+                mul(x: F, other: F) -> F = ops::mul::<P, F>(x, other);
+                div(x: F, other: F) -> F = ops::div::<P, F>(x, other), fast fast::div::<P>;
+            }
+            Operator Exact "as the operator" {
+                rem(x: F, other: F) -> F = library::rem::<P, F>(x, other);
+                neg(x: F) -> F = -ops::flush::<P, F>(x);
+                partial_cmp(x: F, other: F) -> Comparison = ops::compare::<P, F>(x, other);
+                eq(x: F, other: F) -> bool = ops::compare::<P, F>(x, other).is_some_and(Ordering::is_eq);
+                ne(x: F, other: F) -> bool = !ops::compare::<P, F>(x, other).is_some_and(Ordering::is_eq);
+                lt(x: F, other: F) -> bool = ops::compare::<P, F>(x, other).is_some_and(Ordering::is_lt);
+                le(x: F, other: F) -> bool = ops::compare::<P, F>(x, other).is_some_and(Ordering::is_le);
+                gt(x: F, other: F) -> bool = ops::compare::<P, F>(x, other).is_some_and(Ordering::is_gt);
+                ge(x: F, other: F) -> bool = ops::compare::<P, F>(x, other).is_some_and(Ordering::is_ge);
+            }
+            ; untouched {
+                classify copysign from_be_bytes from_bits from_le_bytes from_ne_bytes is_normal
+                is_sign_negative is_sign_positive is_subnormal next_down next_up to_be_bytes to_bits
+                to_int_unchecked to_le_bytes to_ne_bytes total_cmp
+            }
+            refused {
+                cospi(F) sinpi(F) sincospi(F) error_function(F) complementary_error_function(F)
+                inv_complementary_error_function(F) scaled_complementary_error_function(F) frexp(F)
+                unbiased_exp(F) j0(F) j1(F) jn(F, i32) y0(F) y1(F) yn(F, i32) ldexp(F, i32)
+                scale_by_n(F, i32) log_gamma(F) gamma(F) log1p(F) norm_cdf(F) inv_norm_cdf(F)
+                rcbrt(F) saturate(F)
+            }
+        }
+    };
+}
+
+pub(super) use with_methods;
+
+macro_rules! rows {
+    (
+        $($origin:ident $treatment:ident $guarantee:literal {
+            $($name:ident($($x:ident: $type:ty),*) -> $result:ty = $body:expr $(, fast $fast:expr)?;)*
+        })*
+        ; untouched { $($untouched:ident)* }
+        refused { $($refused:ident($($refused_type:ty),*))* }
+    ) => {
+        &[
+            $($(MethodInfo {
+                name: stringify!($name),
+                origin: Origin::$origin,
+                treatment: Treatment::$treatment,
+                operands: &[$(stringify!($type)),*],
+                has_fast_form: !stringify!($($fast)?).is_empty(),
+                guarantee: $guarantee,
+            },)*)*
+            $(MethodInfo {
+                name: stringify!($untouched),
+                origin: Origin::Std,
+                treatment: Treatment::Bitwise,
+                operands: &[],
+                has_fast_form: false,
+                guarantee: "exact; never flushes",
+            },)*
+            $(MethodInfo {
+                name: stringify!($refused),
+                origin: Origin::FloatExt,
+                treatment: Treatment::Refused,
+                operands: &[$(stringify!($refused_type)),*],
+                has_fast_form: false,
+                guarantee: "refused",
+            },)*
+        ]
+    };
+}
+
+pub const METHODS: &[MethodInfo] = with_methods!(rows);

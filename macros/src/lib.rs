@@ -1,0 +1,41 @@
+//! The attributes and macros of `gpu-math`. Depend on that crate, which documents them.
+
+mod attribute;
+mod build_output;
+mod kernel;
+mod literal;
+mod options;
+mod rewrite;
+mod rules;
+
+use proc_macro::TokenStream;
+
+/// Implemented in `gpu-math-macros`.
+#[proc_macro_attribute]
+pub fn gpu_math(options: TokenStream, item: TokenStream) -> TokenStream {
+    attribute::expand(options.into(), item.into()).into()
+}
+
+/// Implemented in `gpu-math-macros`.
+#[proc_macro_attribute]
+pub fn kernel(options: TokenStream, item: TokenStream) -> TokenStream {
+    kernel::expand(options.into(), item.into()).into()
+}
+
+/// Implemented in `gpu-math-macros`.
+#[proc_macro]
+pub fn round(input: TokenStream) -> TokenStream {
+    rewrite::expand_alone("round", input.into()).into()
+}
+
+/// Implemented in `gpu-math-macros`.
+#[proc_macro]
+pub fn lit(input: TokenStream) -> TokenStream {
+    rewrite::expand_alone("lit", input.into()).into()
+}
+
+/// Implemented in `gpu-math-macros`.
+#[proc_macro]
+pub fn plain(input: TokenStream) -> TokenStream {
+    rewrite::expand_alone("plain", input.into()).into()
+}

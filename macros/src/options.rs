@@ -1,0 +1,202 @@
+//! The options of `#[gpu_math(..)]`, and the policy that they describe.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, ToTokens};
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+use syn::spanned::Spanned;
+use syn::{Error, Ident, LitStr, Result, Token, Type};
+
+/// In the order of `policy::Rounding`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Rn,
+    Rz,
+    Ru,
+    Rd,
+}
+
+impl Mode {
+    pub const ALL: [Self; 4] = [Self::Rn, Self::Rz, Self::Ru, Self::Rd];
+
+    pub fn name(self) -> &'static str {
+        ["rn", "rz", "ru", "rd"][self as usize]
+    }
+
+    pub fn from_name(name: &str) -> std::result::Result<Self, String> {
+        if let Some(&mode) = Self::ALL.iter().find(|mode| mode.name() == name) {
+            return Ok(mode);
+        }
+        let remedy = match name.to_lowercase().as_str() {
+            "ru" | "rp" | "up" | "upward" | "ceil" => r#"did you mean "ru"?"#,
+            "rd" | "rm" | "down" | "downward" | "floor" => r#"did you mean "rd"?"#,
+            "rz" | "rtz" | "zero" | "trunc" => r#"did you mean "rz"?"#,
+            "rn" | "rne" | "nearest" | "even" => r#"did you mean "rn"?"#,
+            _ => r#"expected "rn", "rz", "ru" or "rd""#,
+        };
+        Err(format!("unknown rounding mode {name:?}; {remedy}"))
+    }
+
+    fn to_type(self) -> TokenStream {
+        let name = Ident::new(["Rn", "Rz", "Ru", "Rd"][self as usize], Span::call_site());
+        quote!(::gpu_math::policy::#name)
+    }
+}
+
+/// How a stretch of code computes. A span says where the user asked for the feature.
+#[derive(Clone, Default)]
+pub struct Policy {
+    /// Overrides the direction of `parameter`. With neither, the direction is to nearest.
+    pub rounding: Option<(Mode, Span)>,
+    /// The type in `policy = P`.
+    pub parameter: Option<Type>,
+    pub ftz: Option<Span>,
+    pub contract: Option<Span>,
+    pub fast: Option<Span>,
+}
+
+impl Policy {
+    pub fn parse(options: TokenStream) -> Result<Self> {
+        let policy = parse_options.parse2(options)?;
+        policy.validate()?;
+        Ok(policy)
+    }
+
+    fn validate(&self) -> Result<()> {
+        if let (Some(fast), Some((mode @ (Mode::Rz | Mode::Ru | Mode::Rd), _))) =
+            (self.fast, self.rounding)
+        {
+            let mode = mode.name();
+            let message = format!(
+                "fast functions have no rounding mode, so they cannot honour {mode:?}; \
+                 remove `math = \"fast\"`, or use `rounding = \"rn\"`"
+            );
+            return Err(Error::new(fast, message));
+        }
+        match (&self.parameter, self.rounding.map(|(_, span)| span).or(self.ftz)) {
+            (Some(_), Some(span)) => Err(Error::new(
+                span,
+                "`policy` already gives the rounding and ftz; remove this, and use a type such as `Ftz<Rz>`",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// The policy inside `round!(mode, ..)`.
+    pub fn with_rounding(&self, mode: Mode, span: Span) -> Self {
+        Self { rounding: Some((mode, span)), fast: None, ..self.clone() }
+    }
+
+    /// The direction, unless a type parameter decides it.
+    pub fn mode(&self) -> Option<Mode> {
+        self.rounding.map(|(mode, _)| mode).or(self.parameter.is_none().then_some(Mode::Rn))
+    }
+
+    pub fn may_flush(&self) -> bool {
+        self.ftz.is_some() || self.parameter.is_some()
+    }
+
+    /// Whether plain Rust arithmetic rounds as this policy does.
+    pub fn is_native(&self) -> bool {
+        self.mode() == Some(Mode::Rn) && !self.may_flush()
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let key = |policy: &Self| {
+            let parameter = policy.parameter.to_token_stream().to_string();
+            (
+                policy.mode(),
+                parameter,
+                [policy.ftz, policy.contract, policy.fast].map(|span| span.is_some()),
+            )
+        };
+        key(self) == key(other)
+    }
+
+    /// The type that implements `gpu_math::policy::Policy`.
+    pub fn to_type(&self) -> TokenStream {
+        let direction = self.mode().map(Mode::to_type);
+        match (&self.parameter, direction) {
+            (Some(parameter), None) => parameter.to_token_stream(),
+            (Some(parameter), direction) => {
+                quote!(<#parameter as ::gpu_math::policy::Policy>::WithRounding<#direction>)
+            }
+            (None, direction) if self.ftz.is_some() => quote!(::gpu_math::policy::Ftz<#direction>),
+            (None, direction) => quote!(#direction),
+        }
+    }
+}
+
+fn parse_options(input: ParseStream) -> Result<Policy> {
+    let mut policy = Policy::default();
+    let mut seen = Vec::new();
+    while !input.is_empty() {
+        let key = Ident::parse_any(input).map_err(|error| {
+            Error::new(error.span(), r#"expected an option, such as `rounding = "rz"` or `ftz`"#)
+        })?;
+        if seen.contains(&key) {
+            return Err(Error::new(key.span(), format!("`{key}` is given twice; remove one")));
+        }
+        match key.to_string().as_str() {
+            "rounding" => {
+                let value = string_value(input, &key, "rz")?;
+                let mode = Mode::from_name(&value.value())
+                    .map_err(|text| Error::new(value.span(), text))?;
+                policy.rounding = Some((mode, value.span()));
+            }
+            "math" => {
+                let value = string_value(input, &key, "fast")?;
+                match value.value().as_str() {
+                    "exact" => {}
+                    "fast" => policy.fast = Some(value.span()),
+                    other => {
+                        let message = format!(
+                            r#"unknown math library {other:?}; expected "exact" or "fast""#
+                        );
+                        return Err(Error::new(value.span(), message));
+                    }
+                }
+            }
+            "policy" => {
+                let value = input.parse::<Token![=]>().and_then(|_| input.parse());
+                let message = "`policy` takes a type; write `policy = P`";
+                policy.parameter = Some(value.map_err(|_| Error::new(key.span(), message))?);
+            }
+            "ftz" => policy.ftz = Some(flag(input, &key)?),
+            "contract" => policy.contract = Some(flag(input, &key)?),
+            other => return Err(Error::new(key.span(), unknown_option(other))),
+        }
+        seen.push(key);
+        if !input.is_empty() {
+            input.parse::<Token![,]>()?;
+        }
+    }
+    Ok(policy)
+}
+
+fn string_value(input: ParseStream, key: &Ident, example: &str) -> Result<LitStr> {
+    let message = format!("`{key}` takes a string; write `{key} = {example:?}`");
+    input.parse::<Token![=]>().map_err(|_| Error::new(key.span(), &message))?;
+    let span = if input.is_empty() { key.span() } else { input.span() };
+    input.parse().map_err(|_| Error::new(span, message))
+}
+
+fn flag(input: ParseStream, key: &Ident) -> Result<Span> {
+    if input.is_empty() || input.peek(Token![,]) {
+        return Ok(key.span());
+    }
+    let value = input.parse::<TokenStream>()?;
+    Err(Error::new(
+        value.span(),
+        format!("`{key}` takes no value; write it alone, or leave it out"),
+    ))
+}
+
+fn unknown_option(name: &str) -> String {
+    let remedy = match name {
+        "rn" | "rz" | "ru" | "rd" => format!("did you mean `rounding = {name:?}`?"),
+        "fast" | "exact" => format!("did you mean `math = {name:?}`?"),
+        _ => "expected `rounding`, `ftz`, `contract`, `math` or `policy`".to_owned(),
+    };
+    format!("unknown option `{name}`; {remedy}")
+}

@@ -1,0 +1,128 @@
+//! Walks an expression, and sends each operation to the file that knows its expansion.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned, ToTokens};
+use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Expr, ExprClosure, Lit, Stmt, UnOp};
+
+use super::syntax::{self, generated};
+use super::{attribute_options, Rewriter};
+use crate::attribute::is_named;
+use crate::literal;
+use crate::options::Policy;
+use crate::rules::Denial;
+
+impl Rewriter<'_> {
+    pub(super) fn rewrite_expr(&mut self, expr: &mut Expr) {
+        let mut attributes = syntax::take_attributes(expr);
+        let rewritten = match self.take_policy(&mut attributes) {
+            Some((policy, span)) => Some(self.nested_policy(policy, span, expr)),
+            None => self.rewritten(expr),
+        };
+        let span = generated(proc_macro2::Span::call_site());
+        match rewritten {
+            Some(tokens) => {
+                *expr = Expr::Verbatim(quote_spanned!(span=> #(#attributes)* (#tokens)))
+            }
+            None if attributes.is_empty() => {}
+            None => *expr = Expr::Verbatim(quote!(#(#attributes)* #expr)),
+        }
+    }
+
+    /// Removes a `#[gpu_math]` from an expression, where stable Rust allows no attribute macro.
+    fn take_policy(
+        &mut self,
+        attributes: &mut Vec<Attribute>,
+    ) -> Option<(Policy, proc_macro2::Span)> {
+        let position = attributes.iter().position(|attribute| is_named(attribute, "gpu_math"))?;
+        let attribute = attributes.remove(position);
+        let span = attribute.path().span();
+        let policy = Policy::parse(attribute_options(&attribute))
+            .map_err(|error| self.errors.push(error))
+            .ok()?;
+        self.report(self.rules.check_policy(&policy, span));
+        Some((policy, span))
+    }
+
+    /// Rewrites what is inside `expr`, and returns its replacement if it needs one.
+    fn rewritten(&mut self, expr: &mut Expr) -> Option<TokenStream> {
+        match expr {
+            Expr::Binary(_) => return self.operator_chain(expr),
+            Expr::Call(call) => return self.path_call(call),
+            Expr::Path(path) => return self.function_value(path),
+            Expr::Macro(call) => self.rewrite_macro(&mut call.mac),
+            Expr::Closure(closure) => self.closure(closure),
+            Expr::Repeat(repeat) => self.visit_expr_mut(&mut repeat.expr),
+            Expr::Const(block) => {
+                self.within(
+                    |context| context.is_const = true,
+                    |this| this.visit_block_mut(&mut block.block),
+                );
+            }
+            Expr::Async(block) => {
+                self.visit_block_mut(&mut block.block);
+                let marker = self.scope_marker().map(syn::Item::Verbatim);
+                block.block.stmts.splice(..0, marker.map(Stmt::Item));
+            }
+            Expr::Reference(reference)
+                if reference.mutability.is_none()
+                    && syntax::is_promotable(&reference.expr, self.context.needs_static) =>
+            {
+                self.promoted(&mut reference.expr);
+            }
+            Expr::Lit(lit) => self.check_literal(&lit.lit),
+            _ => visit_mut::visit_expr_mut(self, expr),
+        }
+        match expr {
+            Expr::MethodCall(call) => self.method_call(call),
+            Expr::Cast(cast) => self.cast(cast),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => self.negation(unary),
+            Expr::Group(group) if !matches!(*group.expr, Expr::Path(_) | Expr::Lit(_)) => {
+                // rustc forgets the invisible group around a `$x:expr`, and its precedence with it.
+                let paren_token = syn::token::Paren(generated(group.span()));
+                let inner = Box::new(syntax::take(&mut group.expr));
+                *expr = Expr::Paren(syn::ExprParen { attrs: Vec::new(), paren_token, expr: inner });
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn closure(&mut self, closure: &mut ExprClosure) {
+        self.within(
+            |context| context.is_const = false,
+            |this| this.visit_expr_mut(&mut closure.body),
+        );
+        if let Some(marker) = self.scope_marker() {
+            let body = &closure.body;
+            *closure.body = Expr::Verbatim(quote!({ #marker #body }));
+        }
+    }
+
+    /// Keeps `&(1.0 / 3.0)` alive for `'static`, by computing it at compile time.
+    fn promoted(&mut self, expr: &mut Expr) {
+        let before = expr.to_token_stream().to_string();
+        self.in_const(expr);
+        if expr.to_token_stream().to_string() != before {
+            *expr = Expr::Verbatim(quote!(const { #expr }));
+        }
+    }
+
+    fn check_literal(&mut self, lit: &Lit) {
+        let (digits, suffix) = match lit {
+            _ if !self.rules.denies(Denial::InexactLiteral) => return,
+            Lit::Float(float) => (float.base10_digits(), float.suffix()),
+            Lit::Int(int) if int.suffix().starts_with('f') => (int.base10_digits(), int.suffix()),
+            _ => return,
+        };
+        if !literal::is_exact(digits, suffix) {
+            let remedy = if literal::is_exact(digits, "f64") && suffix.is_empty() {
+                format!("write `lit!({digits})` to round it under the policy, or `{digits}f64`, which is exact")
+            } else {
+                format!("write `lit!({digits}{suffix})` to round it under the policy")
+            };
+            self.report(self.rules.check(Denial::InexactLiteral, lit.span(), &remedy));
+        }
+    }
+}

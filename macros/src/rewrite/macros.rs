@@ -1,0 +1,157 @@
+//! Macro calls inside annotated code: `round!`, `lit!`, `plain!`, and the arguments of others.
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{quote, quote_spanned, ToTokens};
+use syn::parse::{ParseStream, Parser};
+use syn::visit_mut::VisitMut;
+use syn::{Error, Expr, Ident, Macro, Result, Token};
+
+use super::Rewriter;
+use crate::literal::SignedLiteral;
+use crate::options::{Mode, Policy};
+use crate::rules::{Denial, Rules};
+
+/// These read their arguments as tokens, so rewriting would change their meaning.
+const TOKEN_MACROS: [&str; 12] = [
+    "stringify",
+    "concat",
+    "cfg",
+    "env",
+    "option_env",
+    "include",
+    "asm",
+    "offset_of",
+    "macro_rules",
+    "quote",
+    "quote_spanned",
+    "parse_quote",
+];
+
+/// Expands one of our macros. Inside `#[gpu_math]` that has been done, and the result follows an `@`.
+pub fn expand_alone(name: &str, input: TokenStream) -> TokenStream {
+    let mut tokens = input.clone().into_iter();
+    if matches!(tokens.next(), Some(TokenTree::Punct(mark)) if mark.as_char() == '@') {
+        return tokens.collect();
+    }
+    let expand = || {
+        let mut rules = Rules::load()?;
+        // There is no enclosing policy to mix with.
+        rules.denied.retain(|&denial| denial != Denial::MixedPolicy);
+        let mut rewriter = Rewriter::new(Policy::default(), &rules, None);
+        let expansion = rewriter.own_macro(name, input)?;
+        rewriter.errors.into_iter().next().map_or(Ok(expansion), Err)
+    };
+    expand().unwrap_or_else(Error::into_compile_error)
+}
+
+fn parse_round(input: ParseStream) -> Result<(Mode, Span, Expr)> {
+    let usage = "`round!` takes a mode and an expression, as in `round!(ru, a + b)`";
+    let mode: Ident = input.parse().map_err(|error| Error::new(error.span(), usage))?;
+    input.parse::<Token![,]>().map_err(|error| Error::new(error.span(), usage))?;
+    let expr = parse_sole_expression(input)?;
+    let known = Mode::from_name(&mode.to_string())
+        .map_err(|text| Error::new(mode.span(), text.replace('"', "`")))?;
+    Ok((known, mode.span(), expr))
+}
+
+fn parse_sole_expression(input: ParseStream) -> Result<Expr> {
+    let expr = input.parse()?;
+    input.parse::<Option<Token![,]>>()?;
+    Ok(expr)
+}
+
+/// Expressions, each with the `,` or `;` after it.
+fn parse_arguments(input: ParseStream) -> Result<Vec<(Expr, Option<TokenTree>)>> {
+    let mut arguments = Vec::new();
+    while !input.is_empty() {
+        let expr = input.parse()?;
+        if !(input.is_empty() || input.peek(Token![,]) || input.peek(Token![;])) {
+            return Err(input.error("not a list of expressions"));
+        }
+        arguments.push((expr, input.parse()?));
+    }
+    Ok(arguments)
+}
+
+impl Rewriter<'_> {
+    fn own_macro(&mut self, name: &str, input: TokenStream) -> Result<TokenStream> {
+        let expansion = match name {
+            "round" => {
+                let (mode, span, mut expr) = parse_round.parse2(input)?;
+                let alone = Policy { rounding: Some((mode, span)), ..Policy::default() };
+                self.report(self.rules.check_policy(&alone, span));
+                self.nested_policy(self.policy().with_rounding(mode, span), span, &mut expr)
+            }
+            "lit" => syn::parse2::<SignedLiteral>(input)?.rounded(&self.policy().to_type())?,
+            _ => {
+                let mut expr = parse_sole_expression.parse2(input)?;
+                self.visit_expr_mut(&mut expr);
+                self.region(quote!(enter_plain()), &expr)
+            }
+        };
+        Ok(quote_spanned!(Span::mixed_site()=> (#expansion)))
+    }
+
+    pub(super) fn rewrite_macro(&mut self, call: &mut Macro) {
+        let Some(name) = call.path.segments.last().map(|segment| segment.ident.to_string()) else {
+            return;
+        };
+        match name.as_str() {
+            // The call stays, so that its import is still used. One that does not parse reports
+            // its own error, or is the user's macro of the same name.
+            "round" | "lit" | "plain" => {
+                if let Ok(expansion) = self.own_macro(&name, call.tokens.clone()) {
+                    call.tokens = quote!(@ #expansion);
+                }
+            }
+            "matches" => self.rewrite_matches(call),
+            _ if TOKEN_MACROS.contains(&name.as_str()) => {}
+            _ => self.rewrite_arguments(&name, call),
+        }
+    }
+
+    fn rewrite_arguments(&mut self, name: &str, call: &mut Macro) {
+        let Ok(arguments) = call.parse_body_with(parse_arguments) else { return };
+        let is_bare_assertion = matches!(name, "assert" | "debug_assert") && arguments.len() == 1;
+        let mut tokens = TokenStream::new();
+        let mut is_changed = false;
+        for (mut expr, separator) in arguments {
+            let original = expr.to_token_stream();
+            self.visit_expr_mut(&mut expr);
+            let rewritten = expr.into_token_stream();
+            if rewritten.to_string() == original.to_string() {
+                tokens.extend(quote!(#original #separator));
+                continue;
+            }
+            is_changed = true;
+            if is_bare_assertion {
+                // The message would otherwise quote the expansion.
+                let message =
+                    quote!(::core::concat!("assertion failed: ", ::core::stringify!(#original)));
+                tokens.extend(quote!(#rewritten, "{}", #message));
+            } else {
+                tokens.extend(quote!(#rewritten #separator));
+            }
+        }
+        if is_changed {
+            call.tokens = tokens;
+        }
+    }
+
+    fn rewrite_matches(&mut self, call: &mut Macro) {
+        let parse = |input: ParseStream| {
+            let value: Expr = input.parse()?;
+            input.parse::<Token![,]>()?;
+            let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
+            let keyword: Option<Token![if]> = input.parse()?;
+            let guard = keyword.map(|_| input.parse::<Expr>()).transpose()?;
+            input.parse::<Option<Token![,]>>()?;
+            Ok((value, pattern, keyword, guard))
+        };
+        let Ok((mut value, pattern, keyword, mut guard)) = call.parse_body_with(parse) else {
+            return;
+        };
+        [&mut value].into_iter().chain(&mut guard).for_each(|expr| self.visit_expr_mut(expr));
+        call.tokens = quote!(#value, #pattern #keyword #guard);
+    }
+}

@@ -1,0 +1,330 @@
+//! Rewrites the float operations of an item. This file walks the items and tracks the policy.
+
+mod arithmetic;
+mod call;
+mod expression;
+mod intercept;
+mod macros;
+mod syntax;
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, ToTokens};
+use syn::visit_mut::{self, VisitMut};
+use syn::{
+    Attribute, Block, Error, Expr, Generics, Ident, ImplItem, Item, ItemImpl, Meta, Result,
+    Signature, Stmt, TraitItem,
+};
+
+pub use macros::expand_alone;
+
+use crate::attribute::is_named;
+use crate::build_output;
+use crate::options::{Mode, Policy};
+use crate::rules::{Denial, Rules};
+
+pub struct Rewriter<'a> {
+    rules: &'a Rules,
+    /// In the device build, what the markers tell the audit about this attribute.
+    origin: Option<String>,
+    /// The attribute's options, for a kernel inside the item.
+    options: TokenStream,
+    context: Context,
+    /// The methods that the item itself gives to f32 or f64, each with its trait.
+    own_float_methods: Vec<(Ident, Ident)>,
+    is_rebuild_tracked: bool,
+    labels: usize,
+    errors: Vec<Error>,
+}
+
+/// What depends on the place being rewritten.
+#[derive(Clone, Default)]
+struct Context {
+    policy: Policy,
+    is_const: bool,
+    /// Whether a `&` here may have to live for `'static`.
+    needs_static: bool,
+    in_function: bool,
+    type_parameters: Vec<Ident>,
+    /// The generic parameters and `where` clauses in scope.
+    bounds: TokenStream,
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn new(policy: Policy, rules: &'a Rules, id: Option<String>) -> Self {
+        let denied = rules.denied.iter().map(|denial| denial.name());
+        let origin = id.as_deref().filter(|_| build_output::is_device_build());
+        Self {
+            rules,
+            origin: origin.map(|id| [id].into_iter().chain(denied).collect::<Vec<_>>().join(" ")),
+            options: TokenStream::new(),
+            context: Context { policy, ..Context::default() },
+            own_float_methods: Vec::new(),
+            // `gpu_math::build()` watches the manifests.
+            is_rebuild_tracked: id.is_some(),
+            labels: 0,
+            errors: Vec::new(),
+        }
+    }
+
+    pub fn rewrite_item(mut self, item: &mut Item, options: TokenStream) -> Vec<Error> {
+        self.options = options;
+        self.own_float_methods = syntax::own_float_methods(item);
+        self.visit_item_mut(item);
+        self.errors
+    }
+
+    fn policy(&self) -> &Policy {
+        &self.context.policy
+    }
+
+    fn report(&mut self, result: Result<()>) {
+        self.errors.extend(result.err());
+    }
+
+    fn within(&mut self, change: impl FnOnce(&mut Context), visit: impl FnOnce(&mut Self)) {
+        let outer = self.context.clone();
+        change(&mut self.context);
+        visit(self);
+        self.context = outer;
+    }
+
+    fn in_const(&mut self, expr: &mut Expr) {
+        self.within(|context| context.is_const = true, |this| this.visit_expr_mut(expr));
+    }
+
+    fn with_generics(&mut self, generics: &Generics, visit: impl FnOnce(&mut Self)) {
+        let add = |context: &mut Context| {
+            context
+                .type_parameters
+                .extend(generics.type_params().map(|parameter| parameter.ident.clone()));
+            generics.to_tokens(&mut context.bounds);
+            generics.where_clause.to_tokens(&mut context.bounds);
+        };
+        self.within(add, visit);
+    }
+
+    /// Checks a policy that is written inside the current one.
+    fn check_nested(&mut self, nested: &Policy, span: Span) {
+        if !nested.is_same_as(self.policy()) {
+            self.report(self.rules.check(
+                Denial::MixedPolicy,
+                span,
+                "keep to the enclosing policy",
+            ));
+        }
+    }
+
+    /// Whether an inner item is left to a `#[gpu_math]` of its own. A kernel is given this one.
+    fn has_own_attribute(&mut self, attributes: &mut Vec<Attribute>) -> bool {
+        if let Some(own) = attributes.iter().find(|attribute| is_named(attribute, "gpu_math")) {
+            if let Ok(nested) = Policy::parse(attribute_options(own)) {
+                self.check_nested(&nested, syn::spanned::Spanned::span(own.path()));
+            }
+            return true;
+        }
+        let is_kernel = attributes.iter().any(|attribute| is_named(attribute, "kernel"));
+        if is_kernel {
+            let options = &self.options;
+            attributes.push(syn::parse_quote!(#[::gpu_math::gpu_math(#options)]));
+        }
+        is_kernel
+    }
+
+    fn function(&mut self, signature: &Signature, body: &mut Block) {
+        let enter = |context: &mut Context| {
+            context.is_const = signature.constness.is_some();
+            context.needs_static = syntax::mentions(&signature.output, "static");
+            context.in_function = true;
+        };
+        self.with_generics(&signature.generics, |this| {
+            this.within(enter, |this| this.visit_block_mut(body))
+        });
+        let (tracking, assertions, marker) =
+            (self.track_rules(), self.assertions(), self.scope_marker());
+        let prologue = quote!(#tracking #assertions #marker);
+        if !prologue.is_empty() {
+            body.stmts.insert(0, Stmt::Item(Item::Verbatim(prologue)));
+        }
+    }
+
+    /// Makes cargo rebuild the crate when the rules change.
+    fn track_rules(&mut self) -> TokenStream {
+        if std::mem::replace(&mut self.is_rebuild_tracked, true) {
+            return TokenStream::new();
+        }
+        let manifests = self.rules.manifests.iter().filter_map(|path| path.to_str());
+        quote!(#(const _: &[u8] = ::core::include_bytes!(#manifests);)*)
+    }
+
+    /// The checks that have to wait until `policy = P` is known.
+    fn assertions(&self) -> TokenStream {
+        let mut assertions = TokenStream::new();
+        let Some(parameter) = &self.policy().parameter else { return assertions };
+        let mut require = |modes: &[Mode], may_flush: bool, message: &str| {
+            let modes = modes.iter().fold(0u8, |set, &mode| set | 1 << mode as u8);
+            assertions.extend(quote!(const {
+                ::core::assert!(::gpu_math::__private::constant::is_allowed::<#parameter>(#modes, #may_flush), #message)
+            };));
+        };
+        if self.policy().fast.is_some() {
+            require(&[Mode::Rn], true, "`math = \"fast\"` needs a policy that rounds to nearest");
+        }
+        let may_flush = !self.rules.denies(Denial::Ftz);
+        if !may_flush || Mode::ALL.iter().any(|mode| !self.rules.modes.contains(mode)) {
+            require(
+                &self.rules.modes,
+                may_flush,
+                "this crate's Cargo.toml does not allow this policy",
+            );
+        }
+        assertions
+    }
+
+    /// A statement that gives its function the current policy in the eyes of the audit.
+    fn scope_marker(&self) -> Option<TokenStream> {
+        let (origin, policy) = (self.origin.as_ref()?, self.policy().to_type());
+        Some(quote!(::gpu_math::__private::scope::<#policy>(#origin);))
+    }
+
+    /// `expr`, marked for the audit as the region that `enter` opens.
+    fn region(&self, enter: TokenStream, expr: &impl ToTokens) -> TokenStream {
+        if self.origin.is_none() || self.context.is_const {
+            return expr.to_token_stream();
+        }
+        quote!(::gpu_math::__private::leave(::gpu_math::__private::#enter, #expr))
+    }
+
+    /// Rewrites `expr` under a policy that is written inside the current one.
+    fn nested_policy(&mut self, nested: Policy, span: Span, expr: &mut Expr) -> TokenStream {
+        self.check_nested(&nested, span);
+        let policy = nested.to_type();
+        let mut assertions = TokenStream::new();
+        self.within(
+            |context| context.policy = nested,
+            |this| {
+                assertions = this.assertions();
+                this.visit_expr_mut(expr);
+            },
+        );
+        let region = self.region(quote!(enter::<#policy>()), expr);
+        if assertions.is_empty() {
+            region
+        } else {
+            quote!({ #assertions #region })
+        }
+    }
+}
+
+fn attribute_options(attribute: &Attribute) -> TokenStream {
+    match &attribute.meta {
+        Meta::List(list) => list.tokens.clone(),
+        Meta::Path(_) => TokenStream::new(),
+        Meta::NameValue(pair) => pair.value.to_token_stream(),
+    }
+}
+
+impl VisitMut for Rewriter<'_> {
+    fn visit_item_mut(&mut self, item: &mut Item) {
+        let attributes = match item {
+            Item::Fn(item) => &mut item.attrs,
+            Item::Impl(item) => &mut item.attrs,
+            Item::Trait(item) => &mut item.attrs,
+            Item::Mod(item) => &mut item.attrs,
+            Item::Const(item) => &mut item.attrs,
+            Item::Static(item) => &mut item.attrs,
+            _ => return,
+        };
+        // An inner item cannot name the type parameters around it. The audit covers what it does.
+        let is_out_of_reach = self.context.in_function
+            && self
+                .context
+                .type_parameters
+                .iter()
+                .any(|name| syntax::mentions(&self.policy().parameter, name));
+        if self.has_own_attribute(attributes) || is_out_of_reach {
+            return;
+        }
+        let fresh = |context: &mut Context| {
+            *context = Context { policy: context.policy.clone(), ..Context::default() }
+        };
+        self.within(fresh, |this| match item {
+            Item::Fn(item) => this.function(&item.sig, &mut item.block),
+            Item::Const(item) => this.in_const(&mut item.expr),
+            Item::Static(item) => this.in_const(&mut item.expr),
+            Item::Impl(ItemImpl { generics, items, .. }) => {
+                this.with_generics(generics, |this| {
+                    items.iter_mut().for_each(|item| this.visit_impl_item_mut(item))
+                });
+            }
+            Item::Trait(item) => this.with_generics(&item.generics, |this| {
+                item.items.iter_mut().for_each(|item| this.visit_trait_item_mut(item));
+            }),
+            _ => visit_mut::visit_item_mut(this, item),
+        });
+    }
+
+    fn visit_impl_item_mut(&mut self, item: &mut ImplItem) {
+        match item {
+            ImplItem::Fn(item) => {
+                if !self.has_own_attribute(&mut item.attrs) {
+                    self.function(&item.sig, &mut item.block);
+                }
+            }
+            ImplItem::Const(item) => {
+                if !self.has_own_attribute(&mut item.attrs) {
+                    self.in_const(&mut item.expr);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn visit_trait_item_mut(&mut self, item: &mut TraitItem) {
+        match item {
+            TraitItem::Fn(item) => {
+                if let (false, Some(body)) =
+                    (self.has_own_attribute(&mut item.attrs), &mut item.default)
+                {
+                    self.function(&item.sig, body);
+                }
+            }
+            TraitItem::Const(item) => {
+                if let (false, Some((_, value))) =
+                    (self.has_own_attribute(&mut item.attrs), &mut item.default)
+                {
+                    self.in_const(value);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
+        match statement {
+            Stmt::Macro(statement) => self.rewrite_macro(&mut statement.mac),
+            Stmt::Local(local) => {
+                let needs_static = syntax::mentions(&local.pat, "static");
+                self.within(
+                    |context| context.needs_static |= needs_static,
+                    |this| this.visit_local_mut(local),
+                );
+            }
+            _ => visit_mut::visit_stmt_mut(self, statement),
+        }
+    }
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        self.rewrite_expr(expr);
+    }
+
+    fn visit_pat_mut(&mut self, pattern: &mut syn::Pat) {
+        if let syn::Pat::Guard(guarded) = pattern {
+            self.visit_expr_mut(&mut guarded.guard);
+        }
+    }
+
+    // These hold no run-time arithmetic.
+    fn visit_attribute_mut(&mut self, _: &mut Attribute) {}
+    fn visit_generic_argument_mut(&mut self, _: &mut syn::GenericArgument) {}
+    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+}
