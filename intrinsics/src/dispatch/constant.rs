@@ -8,7 +8,7 @@ use core::mem::transmute_copy;
 use super::arithmetic::op::{Kind, Operator};
 use crate::Real;
 use crate::format::Format;
-use crate::policy::{Policy, Rn, Rounding};
+use crate::policy::{Policy, Rn};
 use crate::soft::{Class, Unpacked};
 
 #[diagnostic::on_unimplemented(
@@ -123,8 +123,4 @@ pub const fn literal<P: Policy, F: Real + Primitive>(
 /// Whether `P` has one of the directions in `modes`, a bit each, and flushes only if it may.
 pub const fn is_allowed<P: Policy>(modes: u8, may_flush: bool) -> bool {
     modes >> P::ROUNDING as u8 & 1 == 1 && (may_flush || !P::FTZ)
-}
-
-pub const fn is_nearest<P: Policy>() -> bool {
-    matches!(P::ROUNDING, Rounding::Nearest)
 }

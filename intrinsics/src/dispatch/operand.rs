@@ -43,15 +43,19 @@ pub unsafe fn read_unaligned<T: ?Sized, F: Real>(place: *const T) -> Option<F> {
     }
     #[cfg(feature = "std")]
     if const { core::mem::needs_drop::<T>() } {
-        return through_owner(place);
+        // SAFETY: the caller's promise.
+        return unsafe { through_owner(place) };
     }
     None
 }
 
 /// A user's own `Deref` type is not followed, since it may have a `sin` of its own.
+///
+/// # Safety
+/// `place` must be valid for reads. It need not be aligned.
 #[cfg(feature = "std")]
 #[inline]
-fn through_owner<T: ?Sized, F: Real>(place: *const T) -> Option<F> {
+unsafe fn through_owner<T: ?Sized, F: Real>(place: *const T) -> Option<F> {
     use core::cell::{Ref, RefMut};
     use std::sync::{Arc, MutexGuard, RwLockReadGuard, RwLockWriteGuard};
     macro_rules! owners {

@@ -79,12 +79,27 @@ macro_rules! with_methods {
                 min(x: F, other: F) -> F = ops::min::<P, F>(x, other);
                 max(x: F, other: F) -> F = ops::max::<P, F>(x, other);
             }
+            Std Library "rounded once" {
+                div_euclid(x: F, y: F) -> F = library::div_euclid::<P, F>(x, y);
+                rem_euclid(x: F, y: F) -> F = library::rem_euclid::<P, F>(x, y);
+                midpoint(x: F, y: F) -> F = library::midpoint::<P, F>(x, y);
+                abs_sub(x: F, y: F) -> F = library::abs_sub::<P, F>(x, y);
+            }
+            Std Rounded "exact" {
+                fract(x: F) -> F = library::fract::<P, F>(x);
+            }
             Std Rounded "rounded once" {
                 sqrt(x: F) -> F = ops::sqrt::<P, F>(x), fast fast::sqrt::<P>;
                 recip(x: F) -> F = ops::recip::<P, F>(x), fast fast::recip::<P>;
                 mul_add(x: F, factor: F, addend: F) -> F = ops::fma::<P, F>(x, factor, addend);
             }
             Std Exact "exact" {
+                floor(x: F) -> F = library::floor::<P, F>(x);
+                ceil(x: F) -> F = library::ceil::<P, F>(x);
+                trunc(x: F) -> F = library::trunc::<P, F>(x);
+                round(x: F) -> F = library::round::<P, F>(x);
+                round_ties_even(x: F) -> F = library::round_ties_even::<P, F>(x);
+                signum(x: F) -> F = library::signum::<P, F>(x);
                 abs(x: F) -> F = ops::flush::<P, F>(x).unsigned();
                 clamp(x: F, low: F, high: F) -> F = clamped::<P, F>(x, low, high);
                 is_nan(x: F) -> bool = ops::compare::<P, F>(x, x).is_none();
@@ -108,18 +123,36 @@ macro_rules! with_methods {
                 gt(x: F, other: F) -> bool = ops::compare::<P, F>(x, other).is_some_and(Ordering::is_gt);
                 ge(x: F, other: F) -> bool = ops::compare::<P, F>(x, other).is_some_and(Ordering::is_ge);
             }
+            FloatExt Library "correctly rounded" {
+                sinpi(x: F) -> F = library::sinpi::<P, F>(x);
+                cospi(x: F) -> F = library::cospi::<P, F>(x);
+                log1p(x: F) -> F = library::log1p::<P, F>(x);
+                rcbrt(x: F) -> F = library::rcbrt::<P, F>(x);
+                error_function(x: F) -> F = library::error_function::<P, F>(x);
+                complementary_error_function(x: F) -> F = library::complementary_error_function::<P, F>(x);
+                scaled_complementary_error_function(x: F) -> F = library::scaled_complementary_error_function::<P, F>(x);
+                inv_complementary_error_function(x: F) -> F = library::inv_complementary_error_function::<P, F>(x);
+                norm_cdf(x: F) -> F = library::norm_cdf::<P, F>(x);
+                inv_norm_cdf(x: F) -> F = library::inv_norm_cdf::<P, F>(x);
+                gamma(x: F) -> F = library::gamma::<P, F>(x);
+                log_gamma(x: F) -> F = library::log_gamma::<P, F>(x);
+                sincospi(x: F) -> (F, F) = library::sincospi::<P, F>(x);
+            }
+            FloatExt Library "rounded once" {
+                ldexp(x: F, n: i32) -> F = library::ldexp::<P, F>(x, n);
+                scale_by_n(x: F, n: i32) -> F = library::scale_by_n::<P, F>(x, n);
+            }
+            FloatExt Library "exact" {
+                saturate(x: F) -> F = library::saturate::<P, F>(x);
+                frexp(x: F) -> (F, i32) = library::frexp::<P, F>(x);
+                unbiased_exp(x: F) -> i32 = library::unbiased_exp::<P, F>(x);
+            }
             ; untouched {
                 classify copysign from_be_bytes from_bits from_le_bytes from_ne_bytes is_normal
                 is_sign_negative is_sign_positive is_subnormal next_down next_up to_be_bytes to_bits
                 to_int_unchecked to_le_bytes to_ne_bytes total_cmp
             }
-            refused {
-                cospi(F) sinpi(F) sincospi(F) error_function(F) complementary_error_function(F)
-                inv_complementary_error_function(F) scaled_complementary_error_function(F) frexp(F)
-                unbiased_exp(F) j0(F) j1(F) jn(F, i32) y0(F) y1(F) yn(F, i32) ldexp(F, i32)
-                scale_by_n(F, i32) log_gamma(F) gamma(F) log1p(F) norm_cdf(F) inv_norm_cdf(F)
-                rcbrt(F) saturate(F)
-            }
+            refused { j0(F) j1(F) jn(F, i32) y0(F) y1(F) yn(F, i32) }
         }
     };
 }

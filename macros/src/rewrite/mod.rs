@@ -264,17 +264,14 @@ impl VisitMut for Rewriter<'_> {
     }
 
     fn visit_impl_item_mut(&mut self, item: &mut ImplItem) {
-        match item {
-            ImplItem::Fn(item) => {
-                if !self.has_own_attribute(&mut item.attrs) {
-                    self.function(&item.sig, &mut item.block);
-                }
-            }
-            ImplItem::Const(item) => {
-                if !self.has_own_attribute(&mut item.attrs) {
-                    self.in_const(&mut item.expr);
-                }
-            }
+        let attributes = match item {
+            ImplItem::Fn(item) => &mut item.attrs,
+            ImplItem::Const(item) => &mut item.attrs,
+            _ => return,
+        };
+        match (self.has_own_attribute(attributes), item) {
+            (false, ImplItem::Fn(item)) => self.function(&item.sig, &mut item.block),
+            (false, ImplItem::Const(item)) => self.in_const(&mut item.expr),
             _ => {}
         }
     }

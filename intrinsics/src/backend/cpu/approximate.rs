@@ -12,6 +12,7 @@ fn flushing<P: Policy>(function: impl FnOnce(f32) -> f32, x: f32) -> f32 {
 }
 
 #[inline]
+#[expect(clippy::extra_unused_type_parameters, reason = "both backends have one signature")]
 pub fn sin<P: Policy>(x: f32) -> f32 {
     // The hardware flushes the operand under every policy.
     flushing::<Ftz<Rn>>(libm::sinf, x)
