@@ -1,0 +1,11 @@
+//! NVIDIA's tools, for tests and benchmarks.
+//!
+//! A test that needs more than Rust is ignored, and its path names each need: `needs_ptxas`,
+//! `needs_nvcc` or `needs_gpu`. It fails, and never returns early, if it is run without them.
+//! `cargo xtask test` runs those whose needs the machine meets.
+
+mod cuda;
+mod tools;
+
+pub use cuda::{Cuda, Function, Module};
+pub use tools::{assemble, compile_cuda};

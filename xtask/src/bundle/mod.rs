@@ -1,0 +1,80 @@
+//! `cargo xtask gpu-bundle`: the programs that need a GPU, and a script that runs them.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use xshell::{Shell, cmd};
+
+use crate::workspace;
+
+/// Each suite's name in `run.sh`, its package, and its target there. A suite embeds the files that
+/// it reads, and writes its own to the current folder.
+const SUITES: &[(&str, &str, Target)] = &[];
+
+#[derive(Clone, Copy)]
+#[allow(dead_code)]
+enum Target {
+    /// An integration test, of which the `needs_gpu` tests are run.
+    Test(&'static str),
+    /// A program, whose output is shown.
+    Program(&'static str),
+}
+
+const SIZE_LIMIT: u64 = 40_000_000;
+
+pub fn run(names: &[String], out: Option<PathBuf>) -> Result<()> {
+    let known: Vec<_> = SUITES.iter().map(|(name, ..)| *name).collect();
+    for name in names {
+        ensure!(known.contains(&&**name), "no suite is named `{name}`; there are {known:?}");
+    }
+    let shell = workspace::shell()?;
+    let bundle = match out {
+        Some(out) => std::path::absolute(out)?,
+        None => workspace::target_folder(&shell)?.join("gpu-bundle"),
+    };
+    // The script runs whatever it finds, so an earlier bundle's suites must go.
+    for (name, _, target) in SUITES {
+        shell.remove_path(bundle.join(target.folder()).join(name))?;
+    }
+
+    let mut size = 0;
+    for (name, package, target) in SUITES {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            let built = target.build(&shell, package)?;
+            let packed = shell.create_dir(bundle.join(target.folder()))?.join(name);
+            cmd!(shell, "strip -o {packed} {built}").quiet().run()?;
+            size += fs::metadata(packed)?.len();
+        }
+    }
+    shell.copy_file("xtask/src/bundle/run.sh", shell.create_dir(&bundle)?)?;
+    ensure!(size < SIZE_LIMIT, "the bundle has {size} bytes, and the limit is {SIZE_LIMIT}");
+    println!("{}: {:.1} MB", bundle.display(), size as f64 / 1e6);
+    Ok(())
+}
+
+impl Target {
+    fn folder(self) -> &'static str {
+        match self {
+            Self::Test(_) => "tests",
+            Self::Program(_) => "programs",
+        }
+    }
+
+    /// Builds the target, and returns its executable.
+    fn build(self, shell: &Shell, package: &str) -> Result<PathBuf> {
+        let (kind, name) = match self {
+            Self::Test(name) => ("test", name),
+            Self::Program(name) => ("bin", name),
+        };
+        let format = "--message-format=json-render-diagnostics";
+        let messages = cmd!(shell, "cargo build --release -p {package} --{kind} {name} {format}");
+        let executable = |line: &str| {
+            let message: Value = serde_json::from_str(line).ok()?;
+            let is_ours = message["target"]["name"] == name && message["target"]["kind"][0] == kind;
+            message["executable"].as_str().filter(|_| is_ours).map(PathBuf::from)
+        };
+        messages.read()?.lines().find_map(executable).context("cargo built no executable")
+    }
+}

@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# Runs gpu-math's tests and benchmarks on a host with an NVIDIA GPU and nvcc.
+#
+#   ./run.sh                           every suite
+#   ./run.sh conformance 'bench div'   these suites; the words after a name are passed to it
+#
+# Logs and JSON go to the folder that RESULTS names, or else to results/ beside this script.
+set -u -o pipefail
+
+bundle=$(cd "$(dirname "$0")" && pwd)
+results=${RESULTS:-$bundle/results}
+mkdir -p "$results" && cd "$results" || exit
+
+suites=$(find "$bundle"/{tests,programs} -type f -printf '%f\n' 2>/dev/null)
+# shellcheck disable=SC2086 # The names have no spaces.
+[ $# -gt 0 ] || set -- $suites
+
+run_tests() {
+    local name=$1 counts
+    shift
+    "$bundle/tests/$name" --ignored --nocapture --test-threads=1 "${@:-needs_gpu}" >"$name.log" 2>&1
+    local status=$?
+    counts=$(grep -o '[0-9]* passed; [0-9]* failed' "$name.log" | tail -n 1)
+    detail=${counts:-crashed}
+    # A filter that matches nothing is not a pass.
+    if [ $status -ne 0 ] || [ "${counts%% *}" = 0 ]; then
+        tail -n 40 "$name.log"
+        return 1
+    fi
+}
+
+run_program() {
+    local name=$1
+    shift
+    "$bundle/programs/$name" "$@" 2>&1 | tee -a "$name.log"
+}
+
+nvidia-smi --query-gpu=name,driver_version --format=csv,noheader
+table=$(printf '%-16s %-7s %7s' suite result seconds)
+failed=0
+for request in "$@"; do
+    read -r -a words <<<"$request"
+    name=${words[0]} detail='' start=$SECONDS
+    if [ -f "$bundle/tests/$name" ]; then
+        run_tests "${words[@]}"
+    elif [ -f "$bundle/programs/$name" ]; then
+        run_program "${words[@]}"
+    else
+        detail="no such suite; there are: ${suites//$'\n'/ }"
+        false
+    fi && result=ok || result=FAILED failed=1
+    table+=$(printf '\n%-16s %-7s %7d  %s' "$name" $result $((SECONDS - start)) "$detail")
+done
+printf '\n%s\n' "$table"
+exit $failed
