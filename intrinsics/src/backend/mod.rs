@@ -6,6 +6,8 @@ use crate::policy::Policy;
 mod cpu;
 #[cfg(gpu_math_device)]
 mod gpu;
+#[cfg(any(gpu_math_device, test))]
+mod newton;
 
 #[cfg(not(gpu_math_device))]
 pub use cpu::*;

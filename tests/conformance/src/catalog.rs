@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use gpu_math::policy::{Ftz, Policy, Rd, Rn, Rounding, Ru, Rz};
 use gpu_math::{fast, ops};
+use gpu_math_test_cases::{Family, Shape, Type};
 
-use crate::cases::{Family, Shape};
-use crate::word::{Function, Type, Word};
+use crate::word::{Function, Word, show};
 
 /// What an operation computes.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -77,7 +77,7 @@ impl Operation {
 
     /// A call with these operands, for a failure's message.
     pub fn show(&self, operands: [u64; 3]) -> String {
-        let operands = operands.map(|word| self.operand.show(word));
+        let operands = operands.map(|word| show(self.operand, word));
         format!("{self}({})", operands[..self.arity].join(", "))
     }
 }

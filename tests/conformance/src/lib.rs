@@ -1,5 +1,4 @@
-//! Every rounded operation in one table, and the cases that the tests run them on.
+//! Every rounded operation in one table.
 
-pub mod cases;
 pub mod catalog;
 pub mod word;

@@ -1,58 +1,23 @@
 //! Operands and results as 64-bit words, so that one loop tests every signature.
 
 use gpu_math::{bf16, f16};
+use gpu_math_test_cases::Type;
 
 /// The word of every NaN result, since its sign and payload are not promised.
 pub const NAN: u64 = u64::MAX;
 
-/// A type that an operation takes or gives.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-#[expect(missing_docs, reason = "they are Rust's names")]
-pub enum Type {
-    F16,
-    Bf16,
-    F32,
-    F64,
-    I32,
-    U32,
-    I64,
-    U64,
-}
-
-impl Type {
-    /// The number of bits.
-    pub const fn width(self) -> u32 {
-        match self {
-            Self::F16 | Self::Bf16 => 16,
-            Self::F32 | Self::I32 | Self::U32 => 32,
-            Self::F64 | Self::I64 | Self::U64 => 64,
-        }
-    }
-
-    /// The bits of a float's significand, the implicit one included.
-    pub const fn precision(self) -> Option<u32> {
-        match self {
-            Self::F16 => Some(11),
-            Self::Bf16 => Some(8),
-            Self::F32 => Some(24),
-            Self::F64 => Some(53),
-            _ => None,
-        }
-    }
-
-    /// A word as its value and its bits, for a failure's message.
-    pub fn show(self, word: u64) -> String {
-        let value: &dyn std::fmt::Debug = match self {
-            Self::F16 => &f16::from_word(word),
-            Self::Bf16 => &bf16::from_word(word),
-            Self::F32 => &f32::from_word(word),
-            Self::F64 => &f64::from_word(word),
-            Self::I32 => &i32::from_word(word),
-            Self::I64 => &i64::from_word(word),
-            Self::U32 | Self::U64 => &word,
-        };
-        format!("{value:?} ({word:#x})")
-    }
+/// A word as its value and its bits, for a failure's message.
+pub fn show(ty: Type, word: u64) -> String {
+    let value: &dyn std::fmt::Debug = match ty {
+        Type::F16 => &f16::from_word(word),
+        Type::Bf16 => &bf16::from_word(word),
+        Type::F32 => &f32::from_word(word),
+        Type::F64 => &f64::from_word(word),
+        Type::I32 => &i32::from_word(word),
+        Type::I64 => &i64::from_word(word),
+        Type::U32 | Type::U64 => &word,
+    };
+    format!("{value:?} ({word:#x})")
 }
 
 /// A value that is held in the low bits of a word.

@@ -3,10 +3,9 @@
 #[macro_use]
 mod instruction;
 pub mod approximate;
-mod newton;
 
-use super::{Arithmetic, Conversion};
-use crate::policy::{Policy, Rounding, flushes, is_native};
+use super::{Arithmetic, Conversion, newton};
+use crate::policy::{Ftz, Policy, Rn, Rounding, flushes, is_native};
 
 macro_rules! arithmetic {
     ($float:ident, $suffix:literal) => {
@@ -35,10 +34,10 @@ macro_rules! arithmetic {
                 if const { is_native::<P, Self>() } {
                     return a / b;
                 }
-                let instruction = || {
-                    rounded!(P, flushes::<P, Self>(), "div" "" [$suffix] (a: $float, b: $float) -> $float)
-                };
-                directed::<P, _>(|| newton::div::<P, _>(a, b), instruction)
+                if const { is_directed::<P>() } {
+                    return newton::div::<P, _>(&Hardware, a, b);
+                }
+                rounded!(P, flushes::<P, Self>(), "div" "" [$suffix] (a: $float, b: $float) -> $float)
             }
 
             #[inline]
@@ -53,21 +52,20 @@ macro_rules! arithmetic {
             #[inline]
             fn recip_in<P: Policy>(self) -> Self {
                 let a = self;
-                let instruction =
-                    || rounded!(P, flushes::<P, Self>(), "rcp" "" [$suffix] (a: $float) -> $float);
                 // The f32 instruction is as fast in every mode as it is to nearest.
-                if const { size_of::<Self>() == 4 } {
-                    return instruction();
+                if const { is_directed::<P>() && size_of::<Self>() == 8 } {
+                    return newton::recip::<P, _>(&Hardware, a);
                 }
-                directed::<P, _>(|| newton::recip::<P, _>(a), instruction)
+                rounded!(P, flushes::<P, Self>(), "rcp" "" [$suffix] (a: $float) -> $float)
             }
 
             #[inline]
             fn sqrt_in<P: Policy>(self) -> Self {
                 let a = self;
-                let instruction =
-                    || rounded!(P, flushes::<P, Self>(), "sqrt" "" [$suffix] (a: $float) -> $float);
-                directed::<P, _>(|| newton::sqrt::<P, _>(a), instruction)
+                if const { is_directed::<P>() } {
+                    return newton::sqrt::<P, _>(&Hardware, a);
+                }
+                rounded!(P, flushes::<P, Self>(), "sqrt" "" [$suffix] (a: $float) -> $float)
             }
 
             #[inline]
@@ -118,16 +116,36 @@ macro_rules! conversions {
 arithmetic!(f32, ".f32");
 arithmetic!(f64, ".f64");
 
-/// Prefers `quick` in the directed modes, where the instruction is a slow subroutine.
-#[inline]
-fn directed<P: Policy, F>(quick: impl FnOnce() -> Option<F>, instruction: impl FnOnce() -> F) -> F {
-    if const { !matches!(P::ROUNDING, Rounding::Nearest) } {
-        if let Some(result) = quick() {
-            return result;
-        }
-        core::hint::cold_path();
+/// Whether to prefer `newton`: in the directed modes the instructions are slow subroutines.
+const fn is_directed<P: Policy>() -> bool {
+    !matches!(P::ROUNDING, Rounding::Nearest)
+}
+
+/// The special function unit.
+struct Hardware;
+
+impl newton::Seeds<f32> for Hardware {
+    #[inline]
+    fn recip(&self, x: f32) -> f32 {
+        approximate::recip::<Ftz<Rn>>(x)
     }
-    instruction()
+
+    #[inline]
+    fn rsqrt(&self, x: f32) -> f32 {
+        approximate::rsqrt_seed(x)
+    }
+}
+
+impl newton::Seeds<f64> for Hardware {
+    #[inline]
+    fn recip(&self, x: f64) -> f64 {
+        builtin!(["ptx:rcp.approx.ftz.f64"] (x: f64) -> f64)
+    }
+
+    #[inline]
+    fn rsqrt(&self, x: f64) -> f64 {
+        builtin!(["ptx:rsqrt.approx.ftz.f64"] (x: f64) -> f64)
+    }
 }
 
 #[inline]

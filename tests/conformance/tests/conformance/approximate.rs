@@ -4,8 +4,7 @@ use std::f64::consts::PI;
 use std::ops::RangeInclusive;
 
 use gpu_math::intrinsics::*;
-use gpu_math_conformance::cases::{Family, Shape};
-use gpu_math_conformance::word::Type;
+use gpu_math_test_cases::{Family, Shape, Type};
 
 const POSITIVE: RangeInclusive<f64> = 1e-45..=f32::MAX as f64;
 

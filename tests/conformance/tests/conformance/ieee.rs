@@ -3,7 +3,8 @@
 use gpu_math::policy::{Ftz, Policy, Rd, Rn, Ru, Rz};
 use gpu_math::{bf16, f16, intrinsics, ops};
 use gpu_math_conformance::catalog::{self, Meaning, Operation};
-use gpu_math_conformance::word::{Function, Type};
+use gpu_math_conformance::word::{Function, show};
+use gpu_math_test_cases::Type;
 use rayon::prelude::*;
 
 use crate::oracle::expected;
@@ -15,7 +16,7 @@ fn first_failure(operation: &Operation, cases: impl Iterator<Item = [u64; 3]>) -
     cases.into_iter().find_map(|operands| {
         let words = [expected(operation, operands), (operation.evaluate)(operands)];
         (words[0] != words[1]).then(|| {
-            let [expected, actual] = words.map(|word| operation.result.show(word));
+            let [expected, actual] = words.map(|word| show(operation.result, word));
             format!("{} is {actual}, not {expected}", operation.show(operands))
         })
     })

@@ -2,7 +2,8 @@
 
 use gpu_math::policy::Rounding;
 use gpu_math_conformance::catalog::{Meaning, Operation};
-use gpu_math_conformance::word::{NAN, Type};
+use gpu_math_conformance::word::NAN;
+use gpu_math_test_cases::Type;
 use rustc_apfloat::ieee::{BFloatS, DoubleS, HalfS, IeeeFloat, Quad, Semantics, Single, SingleS};
 use rustc_apfloat::{Float, FloatConvert, Round};
 

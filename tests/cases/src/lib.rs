@@ -3,7 +3,43 @@
 //! A case depends only on its index, and has the same bits on a GPU and on the CPU. The first
 //! cases of a family are all combinations of its edge values.
 
-use crate::word::Type;
+#![no_std]
+
+/// A type that an operation takes or gives.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[expect(missing_docs, reason = "they are Rust's names")]
+pub enum Type {
+    F16,
+    Bf16,
+    F32,
+    F64,
+    I32,
+    U32,
+    I64,
+    U64,
+}
+
+impl Type {
+    /// The number of bits.
+    pub const fn width(self) -> u32 {
+        match self {
+            Self::F16 | Self::Bf16 => 16,
+            Self::F32 | Self::I32 | Self::U32 => 32,
+            Self::F64 | Self::I64 | Self::U64 => 64,
+        }
+    }
+
+    /// The bits of a float's significand, the implicit one included.
+    pub const fn precision(self) -> Option<u32> {
+        match self {
+            Self::F16 => Some(11),
+            Self::Bf16 => Some(8),
+            Self::F32 => Some(24),
+            Self::F64 => Some(53),
+            _ => None,
+        }
+    }
+}
 
 /// How a case's operands are related.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
