@@ -3,70 +3,57 @@
 //! Each one takes the nearest result, finds exactly which side of it the true value lies on, and
 //! steps one ulp if the policy says so. There are few branches, so that loops vectorise.
 
+use core::marker::PhantomData;
+
 use super::{Arithmetic, Conversion, two_sum};
 use crate::Real;
 use crate::format::Format;
-use crate::policy::{Policy, Rn, Rounding, flushes, is_native};
+use crate::policy::{Policy, Rd, Rn, Rounding, Ru, flushes, is_native};
 use crate::real::Encoding;
 use crate::soft::Unpacked;
 
 pub mod approximate;
 
-/// Where the true value lies. Neither is set when it is exact, or not a number.
+/// A result rounded to nearest, which may have gone past the truth in the direction that `P` forbids.
 #[derive(Clone, Copy)]
-struct Side {
-    below: bool,
-    above: bool,
-}
+struct Nearest<P, F>(F, PhantomData<P>);
 
-impl Side {
+impl<P: Policy, F: Real> Nearest<P, F> {
     #[inline]
-    fn of<F: Real>(truth: F, rounded: F) -> Self {
-        Self { below: truth < rounded, above: truth > rounded }
+    fn new(result: F) -> Self {
+        Self(result, PhantomData)
     }
 
-    /// Where `a + b` lies from its nearest `sum`. Subtracting the larger operand is exact, and the
-    /// other difference cannot point the wrong way, since rounding is monotonic.
+    /// `x` or `-x`, such that the forbidden direction is up.
     #[inline]
-    fn of_sum<F: Real>(a: F, b: F, sum: F) -> Self {
-        let (first, second) = (Self::of(b, sum - a), Self::of(a, sum - b));
-        Self { below: first.below | second.below, above: first.above | second.above }
-    }
-
-    /// Where `a * b` lies from `c`. A difference that underflows still keeps its sign.
-    #[inline]
-    fn of_product(a: f64, b: f64, c: f64) -> Self {
-        let is_negative = |x: f64| (x <= 0.0) & x.is_sign_negative();
-        Self {
-            below: is_negative(native::fma(a, b, -c)),
-            above: is_negative(native::fma(-a, b, c)),
+    fn orient(self, x: F) -> F {
+        match P::ROUNDING {
+            Rounding::Nearest | Rounding::Down => x,
+            Rounding::Up => -x,
+            Rounding::TowardZero => times_sign(x, self.0),
         }
     }
 
+    /// The result under `P`: this one, or its neighbour if this one `overshot`.
     #[inline]
-    fn reversed_if(self, reverse: bool) -> Self {
-        if reverse { Self { below: self.above, above: self.below } } else { self }
+    fn settle(self, overshot: bool) -> F {
+        let grows = P::ROUNDING.is_outward(self.0.has_sign_bit());
+        let step = if grows { 1 } else { -1 };
+        let is_wrong = overshot && !matches!(P::ROUNDING, Rounding::Nearest);
+        F::decode(self.0.encode().wrapping_add_signed(if is_wrong { step } else { 0 }))
     }
+}
 
-    /// Turns a result rounded to nearest into one rounded under `P`.
-    #[inline]
-    fn round<P: Policy, F: Real>(self, nearest: F) -> F {
-        let negative = nearest.has_sign_bit();
-        let Self { below: smaller, above: larger } = self.reversed_if(negative);
-        let bits = nearest.encode();
-        F::decode(match P::ROUNDING {
-            Rounding::Nearest => bits,
-            rounding if rounding.is_outward(negative) => bits + u64::from(larger),
-            _ => bits - u64::from(smaller),
-        })
-    }
+/// `x`, negated if `other` has a sign bit.
+#[inline]
+fn times_sign<F: Real>(x: F, other: F) -> F {
+    F::decode(x.encode() ^ other.encode() & F::FORMAT.sign_bit())
+}
 
-    /// Turns an inexact result into its odd neighbour, which survives a second, coarser rounding.
-    #[inline]
-    fn round_to_odd(self, nearest: f64) -> f64 {
-        let truncated = self.round::<crate::policy::Rz, _>(nearest);
-        f64::from_bits(truncated.to_bits() | u64::from(self.below | self.above))
-    }
+/// Whether `a * b + c` is a number below zero. A result that underflows still keeps its sign.
+#[inline]
+fn is_negative(a: f64, b: f64, c: f64) -> bool {
+    native::fma(a, b, c).to_bits().cast_signed() <= f64::NEG_INFINITY.to_bits().cast_signed()
 }
 
 /// The round-to-nearest operations that `core` lacks.
@@ -99,22 +86,23 @@ fn flush<P: Policy, F: Real>(x: F) -> F {
 #[inline]
 fn add<P: Policy, F: Real>(a: F, b: F) -> F {
     let (a, b) = (flush::<P, F>(a), flush::<P, F>(b));
-    let mut sum = a + b;
-    if matches!(P::ROUNDING, Rounding::Down) && sum == F::default() {
-        sum = F::decode((a.encode() | b.encode()) & F::FORMAT.sign_bit());
-    }
-    // A subnormal sum is exact, so flushing it last is right.
-    flush::<P, F>(Side::of_sum(a, b, sum).round::<P, F>(sum))
+    // Rounding down, terms that cancel give -0.
+    let sum = if matches!(P::ROUNDING, Rounding::Down) { -(-a - b) } else { a + b };
+    let nearest = Nearest::<P, F>::new(sum);
+    let [a, b, sum] = [nearest.orient(a), nearest.orient(b), nearest.orient(sum)];
+    // Subtracting the larger term is exact, and the other test cannot mislead, since rounding is
+    // monotonic. A subnormal sum is exact, so flushing it last is right.
+    flush::<P, F>(nearest.settle((b < sum - a) | (a < sum - b)))
 }
 
 /// Chooses `a` or `b`, skipping a NaN and taking -0 to be below +0.
 #[inline]
 fn extreme<P: Policy, F: Real>(a: F, b: F, greatest: bool) -> F {
     let (a, b) = (flush::<P, F>(a), flush::<P, F>(b));
-    let side = Side::of(a, b).reversed_if(greatest);
+    let wins = if greatest { a > b } else { a < b };
     let b_is_nan = b.partial_cmp(&b).is_none();
     let wins_tie = a == b && a.has_sign_bit() != greatest;
-    if side.below || wins_tie || b_is_nan { a } else { b }
+    if wins || wins_tie || b_is_nan { a } else { b }
 }
 
 #[inline]
@@ -202,11 +190,12 @@ impl Arithmetic for f32 {
             return native::fmaf(self, factor, addend);
         }
         let (product, addend) = (widen::<P>(self) * widen::<P>(factor), widen::<P>(addend));
-        let sum = product + addend;
-        narrow::<P>(match P::ROUNDING {
-            Rounding::Nearest => Side::of_sum(product, addend, sum).round_to_odd(sum),
-            _ => add::<P, f64>(product, addend),
-        })
+        if !matches!(P::ROUNDING, Rounding::Nearest) {
+            return narrow::<P>(add::<P, f64>(product, addend));
+        }
+        // The odd neighbour of an inexact sum survives a second rounding to nearest.
+        let (below, above) = (add::<Rd, f64>(product, addend), add::<Ru, f64>(product, addend));
+        narrow::<P>(if below.to_bits() & 1 == 1 { below } else { above })
     }
 
     #[inline]
@@ -224,7 +213,8 @@ impl Arithmetic for f64 {
         if is_native::<P, Self>() {
             return product;
         }
-        Side::of_product(self, other, product).round::<P, _>(product)
+        let nearest = Nearest::<P, _>::new(product);
+        nearest.settle(is_negative(nearest.orient(self), other, -nearest.orient(product)))
     }
 
     #[inline]
@@ -233,9 +223,9 @@ impl Arithmetic for f64 {
         if is_native::<P, Self>() {
             return quotient;
         }
-        Side::of_product(quotient, other, self)
-            .reversed_if(other.is_sign_positive())
-            .round::<P, _>(quotient)
+        let nearest = Nearest::<P, _>::new(quotient);
+        let dividend = nearest.orient(times_sign(self, other));
+        nearest.settle(is_negative(-nearest.orient(quotient), other.abs(), dividend))
     }
 
     #[inline]
@@ -253,7 +243,8 @@ impl Arithmetic for f64 {
         let (low, lowest) = two_sum(addend, native::fma(self, factor, -product));
         let (high, middle) = two_sum(product, low);
         let error = ((high - nearest) + middle) + lowest;
-        Side::of(error, 0.0).round::<P, _>(nearest)
+        let nearest = Nearest::<P, _>::new(nearest);
+        nearest.settle(nearest.orient(error) < 0.0)
     }
 
     #[inline]
@@ -262,8 +253,8 @@ impl Arithmetic for f64 {
         if is_native::<P, Self>() {
             return root;
         }
-        // Without `abs`, -0 would seem to lie below its own square.
-        Side::of_product(root, root, self.abs()).reversed_if(true).round::<P, _>(root)
+        let nearest = Nearest::<P, _>::new(root);
+        nearest.settle(is_negative(-nearest.orient(root), root.abs(), nearest.orient(self)))
     }
 }
 
@@ -281,13 +272,20 @@ pub fn widen<P: Policy>(x: f32) -> f64 {
 #[inline]
 pub fn narrow<P: Policy>(x: f64) -> f32 {
     let nearest = x as f32;
-    let rounded = Side::of(x, nearest.into()).round::<P, _>(nearest);
-    if !P::FTZ {
-        return rounded;
-    }
-    // Scaling lifts the threshold into the normal range, where rounding keeps all 24 bits.
-    let unbounded = narrow::<P::WithoutFtz>(x * 2.0);
-    if unbounded.abs() < 2.0 * f32::MIN_POSITIVE { 0f32.copysign(nearest) } else { rounded }
+    let overshot = match P::ROUNDING {
+        Rounding::Nearest | Rounding::Down => x < nearest.into(),
+        Rounding::Up => x > nearest.into(),
+        Rounding::TowardZero => x.abs() < nearest.abs().into(),
+    };
+    let rounded = Nearest::<P, _>::new(nearest).settle(overshot);
+    // Ftz rounds to 24 bits first, and just below the smallest normal number that is half an ulp.
+    let below_normal =
+        |ulps: f64| f64::from(f32::MIN_POSITIVE) * (1.0 - ulps * f64::from(f32::EPSILON));
+    let is_tiny = match P::ROUNDING {
+        Rounding::Nearest => x.abs() < below_normal(0.25),
+        _ => x.abs() <= below_normal(0.5),
+    };
+    flush::<P, f32>(if P::FTZ && is_tiny { 0f32.copysign(nearest) } else { rounded })
 }
 
 #[inline]
@@ -307,6 +305,9 @@ macro_rules! conversions {
             fn to_float<P: Policy>(self) -> $float {
                 if is_native::<P::WithoutFtz, $float>() || Self::BITS < <$float>::MANTISSA_DIGITS {
                     return self as $float;
+                }
+                if Self::BITS < f64::MANTISSA_DIGITS {
+                    return narrow::<P::WithoutFtz>(self as f64).into();
                 }
                 let wide = i128::from(self);
                 let exact = Unpacked::finite(wide < 0, wide.unsigned_abs(), 0);
