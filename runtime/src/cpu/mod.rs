@@ -1,0 +1,149 @@
+//! The CPU backend: it runs the kernel's own function, with blocks spread over `rayon`'s threads.
+
+// The device build has the GPU's primitives, which call none of this.
+#![cfg_attr(gpu_math_device, allow(dead_code))]
+
+pub(crate) mod cooperation;
+mod panics;
+pub(crate) mod position;
+pub(crate) mod shared_memory;
+
+use core::ops::Range;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::OnceLock;
+
+use crate::host::argument::Thread;
+use crate::host::grid::Limits;
+use crate::{Error, Grid};
+use cooperation::Scheduler;
+use panics::Fault;
+
+/// Those of a GPU, so that a launch that works here works there.
+pub(crate) const LIMITS: Limits =
+    Limits { shared_bytes: shared_memory::MAX_DYNAMIC_BYTES, threads: crate::host::grid::MAX_THREADS };
+
+/// Each stack takes two memory mappings, and Linux allows a process about 65,000.
+const MAX_STACKS: usize = 16_384;
+
+/// Some threads of the current block.
+#[derive(Clone)]
+pub struct Batch {
+    threads: Range<u32>,
+    /// The launch-wide index of the block's first thread, and the number of threads in the launch.
+    first: usize,
+    count: usize,
+    owns_one: bool,
+}
+
+impl Batch {
+    /// Calls `body` for each thread, in code that is compiled for this processor.
+    #[inline]
+    pub fn run<const MAY_WAIT: bool>(self, body: impl Fn(Thread)) {
+        #[cfg(target_arch = "x86_64")]
+        if std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("fma") {
+            #[target_feature(enable = "avx2,fma")]
+            fn wide<const MAY_WAIT: bool>(batch: Batch, body: impl Fn(Thread)) {
+                batch.specialised::<MAY_WAIT>(body);
+            }
+            // SAFETY: the processor has both features.
+            return unsafe { wide::<MAY_WAIT>(self, body) };
+        }
+        if cfg!(target_arch = "x86_64") {
+            self.each::<false>(body);
+        } else {
+            self.specialised::<MAY_WAIT>(body);
+        }
+    }
+
+    /// With `owns_one` a constant, the loop over `owned()` folds away and this one vectorises.
+    #[inline(always)]
+    fn specialised<const MAY_WAIT: bool>(self, body: impl Fn(Thread)) {
+        if const { !MAY_WAIT } && self.owns_one {
+            self.each::<true>(body);
+        } else {
+            self.each::<false>(body);
+        }
+    }
+
+    #[inline(always)]
+    fn each<const OWNS_ONE: bool>(self, body: impl Fn(Thread)) {
+        let Self { threads, first, count, .. } = self;
+        for index in first + threads.start as usize..first + threads.end as usize {
+            position::enter_thread((index - first) as u32);
+            body(Thread { index, count, owns_one: OWNS_ONE });
+        }
+    }
+}
+
+/// A launch that has been checked against [`LIMITS`].
+pub(crate) struct Launch<'a> {
+    pub kernel: &'static str,
+    pub grid: Grid,
+    /// Whether the threads may use barriers, warp operations or shared memory.
+    pub may_wait: bool,
+    /// The threads below this index own exactly one element of each output.
+    pub single_owners: usize,
+    pub run: &'a (dyn Fn(Batch) + Sync),
+}
+
+impl Launch<'_> {
+    pub fn run(&self) -> Result<(), Error> {
+        let (blocks, block_size) = (self.grid.blocks.volume(), self.grid.threads.volume());
+        let most_workers = if self.may_wait { MAX_STACKS / block_size } else { usize::MAX };
+        let workers = if blocks == 1 { 1 } else { rayon::current_num_threads() };
+        let workers = workers.min(blocks).min(most_workers);
+        // Long enough to keep the counter quiet, and short enough to even out the load.
+        let turn = blocks.div_ceil(workers * 64);
+        let (next, fault) = (AtomicUsize::new(0), OnceLock::new());
+        let take_turns = || {
+            let mut scheduler = Scheduler::default();
+            while fault.get().is_none() {
+                let first = next.fetch_add(turn, Relaxed);
+                if first >= blocks {
+                    break;
+                }
+                (first..blocks.min(first + turn))
+                    .try_for_each(|block| self.run_block(block, &mut scheduler))?;
+            }
+            Ok(())
+        };
+        let work = || {
+            if let Err(found) = panics::catch(take_turns) {
+                fault.get_or_init(|| found);
+            }
+            position::leave();
+        };
+        if workers == 1 {
+            work();
+        } else {
+            rayon::in_place_scope(|scope| {
+                (1..workers).for_each(|_| scope.spawn(|_| work()));
+                work();
+            });
+        }
+        match fault.into_inner() {
+            None => Ok(()),
+            Some(Fault::NoStack(bytes)) => Err(Error::OutOfMemory { bytes: bytes as u128 }),
+            Some(Fault::Panic { message, file, line }) => {
+                Err(Error::KernelPanic { kernel: self.kernel, message, file, line })
+            }
+        }
+    }
+
+    fn run_block(&self, block: usize, scheduler: &mut Scheduler) -> Result<(), Fault> {
+        let size = self.grid.threads.volume();
+        let (first, count) = (block * size, self.grid.blocks.volume() * size);
+        let run = |threads, owns_one| (self.run)(Batch { threads, first, count, owns_one });
+        position::enter_block(self.grid, block);
+        if self.may_wait {
+            shared_memory::enter_block(self.grid.shared_bytes);
+            return scheduler.run(size as u32, &|thread| run(thread..thread + 1, false));
+        }
+        let single_owners = self.single_owners.saturating_sub(first).min(size) as u32;
+        run(0..single_owners, true);
+        if single_owners < size as u32 {
+            run(single_owners..size as u32, false);
+        }
+        Ok(())
+    }
+}

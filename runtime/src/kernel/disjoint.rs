@@ -1,0 +1,240 @@
+//! Outputs in which each element belongs to one thread.
+//!
+//! The layout is part of the type, because two layouts on one buffer would race: by rows thread 0
+//! has element 1, and by elements thread 1 has it.
+
+use core::marker::PhantomData;
+use core::{iter, slice};
+
+use super::{block, thread};
+use crate::host::argument::{Span, Thread};
+
+/// A buffer that a kernel writes, with each element lent to exactly one thread by `owned()`.
+///
+/// That holds for any launch shape: with too few threads each gets several elements, and with too
+/// many some get none. A kernel takes `&mut Disjoint<T>`, and its launch a `&mut Buffer<T>`. For
+/// the layouts of a matrix, the launch takes [`&mut buffer.matrix(columns)?`](crate::Buffer::matrix).
+pub struct Disjoint<T, L = Elements> {
+    start: *mut T,
+    rows: usize,
+    columns: usize,
+    thread: Thread,
+    layout: PhantomData<L>,
+}
+
+/// How a [`Disjoint`] deals out its elements.
+pub trait Layout: sealed::Sealed {
+    /// [`Elements`], or [`TwoDimensional`] if the launch must say how long a row is.
+    type Shape;
+    #[doc(hidden)]
+    const IS_MATRIX: bool;
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+/// Thread `t` of `n` owns the elements `t`, `t + n` and so on.
+pub enum Elements {}
+
+/// Thread `t` of `n` owns the rows `t`, `t + n` and so on.
+pub enum Rows {}
+
+/// Block `b` of `n` owns the rows `b`, `b + n` and so on, and its threads take the columns in turn.
+pub enum BlockRows {}
+
+/// The matrix is cut into tiles of `HEIGHT` by `WIDTH` elements. The thread at (x, y) in the grid
+/// owns the tile in column x and row y, and those a whole grid further. Threads past z = 0 own none.
+pub enum Tiles<const HEIGHT: usize = 1, const WIDTH: usize = 1> {}
+
+/// The shape of the layouts that have rows.
+pub enum TwoDimensional {}
+
+macro_rules! layouts {
+    ($([$($generics:tt)*] $layout:ty: $shape:ty, $is_matrix:literal;)*) => {$(
+        impl<$($generics)*> sealed::Sealed for $layout {}
+
+        impl<$($generics)*> Layout for $layout {
+            type Shape = $shape;
+            const IS_MATRIX: bool = $is_matrix;
+        }
+    )*};
+}
+
+layouts! {
+    [] Elements: Elements, false;
+    [] Rows: TwoDimensional, true;
+    [] BlockRows: TwoDimensional, true;
+    [const HEIGHT: usize, const WIDTH: usize] Tiles<HEIGHT, WIDTH>: TwoDimensional, true;
+}
+
+/// `first`, `first + step` and so on, below `end`. All three are below 2^63, so no sum wraps.
+#[inline]
+fn strided(first: usize, step: usize, end: usize) -> impl Iterator<Item = usize> + Clone {
+    let mut next = first;
+    iter::from_fn(move || {
+        let index = next;
+        (index < end).then(|| {
+            next += step;
+            index
+        })
+    })
+}
+
+impl<T, L: Layout> Disjoint<T, L> {
+    /// # Safety
+    /// `span` must be valid for `T`, and the launch's threads, each with its own `thread` and this
+    /// layout, must be its only users.
+    #[inline]
+    pub(crate) unsafe fn new(span: Span, thread: Thread) -> Self {
+        let columns = if L::IS_MATRIX { span.columns } else { 1 };
+        Self { start: span.start.cast(), rows: span.rows, columns, thread, layout: PhantomData }
+    }
+
+    /// The number of elements, those of other threads included.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.rows * self.columns
+    }
+
+    /// Whether there are no elements.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The address of the first element.
+    #[inline]
+    pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.start
+    }
+}
+
+impl<T, L: Layout<Shape = TwoDimensional>> Disjoint<T, L> {
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The length of a row.
+    #[inline]
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+}
+
+impl<T> Disjoint<T, Elements> {
+    /// This thread's elements, each with its index.
+    #[inline]
+    pub fn owned(&mut self) -> impl Iterator<Item = (usize, &mut T)> {
+        let (start, Thread { index, count, owns_one }) = (self.start, self.thread);
+        let (step, end) = if owns_one { (1, index + 1) } else { (count, self.rows) };
+        // SAFETY: the index is in bounds, and no other thread or step has it.
+        strided(index, step, end).map(move |index| (index, unsafe { &mut *start.add(index) }))
+    }
+}
+
+impl<T> Disjoint<T, Rows> {
+    /// This thread's rows, each with its index.
+    #[inline]
+    pub fn owned(&mut self) -> impl Iterator<Item = (usize, &mut [T])> {
+        let Self { start, rows, columns, thread, .. } = *self;
+        strided(thread.index, thread.count, rows).map(move |row| {
+            // SAFETY: the row is in bounds, and no other thread or step has it.
+            (row, unsafe { slice::from_raw_parts_mut(start.add(row * columns), columns) })
+        })
+    }
+}
+
+impl<T> Disjoint<T, BlockRows> {
+    /// This block's rows, each with its index. All its threads see the same rows, so the loop may
+    /// hold barriers.
+    #[inline]
+    pub fn owned(&mut self) -> impl Iterator<Item = (usize, BlockRow<'_, T>)> {
+        let Self { start, rows, columns, .. } = *self;
+        strided(block::index(), block::count(), rows).map(move |row| {
+            // SAFETY: the row is in bounds.
+            let start = unsafe { start.add(row * columns) };
+            (row, BlockRow { start, columns, borrow: PhantomData })
+        })
+    }
+}
+
+/// One thread's share of a row that its block owns.
+pub struct BlockRow<'a, T> {
+    start: *mut T,
+    columns: usize,
+    borrow: PhantomData<&'a mut T>,
+}
+
+impl<T> BlockRow<'_, T> {
+    /// This thread's elements, each with its column.
+    #[inline]
+    pub fn owned(&mut self) -> impl Iterator<Item = (usize, &mut T)> {
+        let start = self.start;
+        strided(thread::index_in_block(), block::size(), self.columns)
+            // SAFETY: the column is in bounds, and no other thread or step has it.
+            .map(move |column| (column, unsafe { &mut *start.add(column) }))
+    }
+}
+
+impl<T, const HEIGHT: usize, const WIDTH: usize> Disjoint<T, Tiles<HEIGHT, WIDTH>> {
+    /// This thread's tiles.
+    #[inline]
+    pub fn owned(&mut self) -> impl Iterator<Item = Tile<'_, T, HEIGHT, WIDTH>> {
+        const {
+            assert!(HEIGHT > 0 && WIDTH > 0, "a tile needs at least one element");
+            assert!(HEIGHT < 1 << 20 && WIDTH < 1 << 20, "a tile's sides must be below 2^20");
+        }
+        let Self { start, rows, columns, .. } = *self;
+        let (block, grid) = (thread::block_idx(), thread::grid_dim());
+        let (own, size) = (thread::thread_idx(), thread::block_dim());
+        let along = |blocks: u32, size: u32, threads: u32, side: usize| {
+            (blocks as usize * size as usize + threads as usize) * side
+        };
+        let first_column = along(block.x, size.x, own.x, WIDTH);
+        let has_tiles = (block.z | own.z == 0) & (first_column < columns);
+        let mut row = if has_tiles { along(block.y, size.y, own.y, HEIGHT) } else { rows };
+        let mut column = first_column;
+        iter::from_fn(move || {
+            let tile = (row < rows)
+                .then_some(Tile { start, rows, columns, row, column, borrow: PhantomData })?;
+            column += along(grid.x, size.x, 0, WIDTH);
+            if column >= columns {
+                (row, column) = (row + along(grid.y, size.y, 0, HEIGHT), first_column);
+            }
+            Some(tile)
+        })
+    }
+}
+
+/// A tile that one thread owns. It may overhang the matrix.
+pub struct Tile<'a, T, const HEIGHT: usize, const WIDTH: usize> {
+    start: *mut T,
+    rows: usize,
+    columns: usize,
+    row: usize,
+    column: usize,
+    borrow: PhantomData<&'a mut T>,
+}
+
+impl<T, const HEIGHT: usize, const WIDTH: usize> Tile<'_, T, HEIGHT, WIDTH> {
+    /// The row and column of its first element in the matrix.
+    #[inline]
+    pub fn origin(&self) -> (usize, usize) {
+        (self.row, self.column)
+    }
+
+    /// The element at this row and column of the tile, unless that is outside it or the matrix.
+    #[inline]
+    pub fn get_mut(&mut self, row: usize, column: usize) -> Option<&mut T> {
+        if row >= HEIGHT || column >= WIDTH {
+            return None;
+        }
+        let (row, column) = (self.row + row, self.column + column);
+        (row < self.rows && column < self.columns)
+            // SAFETY: the element is in the matrix, and in no other tile.
+            .then(|| unsafe { &mut *self.start.add(row * self.columns + column) })
+    }
+}

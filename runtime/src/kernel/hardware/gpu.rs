@@ -1,0 +1,185 @@
+//! The primitives as GPU instructions. `compiler/src/lower/symbols.rs` defines the symbols.
+
+use core::fmt::{self, Write};
+
+use bytemuck::Pod;
+
+use super::{Scope, Shuffle};
+use crate::Dim3;
+
+macro_rules! builtin {
+    ($($name:literal)+ ($($operand:ident: $type:ty),*) $(-> $result:ty)?) => {{
+        // SAFETY: the compiler defines the symbol with these types, and it touches no memory.
+        unsafe extern "C" {
+            #[link_name = concat!($($name),+)]
+            safe fn builtin($($operand: $type),*) $(-> $result)?;
+        }
+        builtin($($operand),*)
+    }};
+}
+
+macro_rules! registers {
+    ($($function:ident = $register:literal;)*) => {$(
+        #[inline]
+        pub fn $function() -> Dim3 {
+            Dim3 {
+                x: builtin!("gpu_math.llvm.nvvm.read.ptx.sreg." $register ".x" () -> u32),
+                y: builtin!("gpu_math.llvm.nvvm.read.ptx.sreg." $register ".y" () -> u32),
+                z: builtin!("gpu_math.llvm.nvvm.read.ptx.sreg." $register ".z" () -> u32),
+            }
+        }
+    )*};
+}
+
+registers! {
+    thread_idx = "tid";
+    block_idx = "ctaid";
+    block_dim = "ntid";
+    grid_dim = "nctaid";
+}
+
+#[inline]
+pub fn index_in_block() -> u32 {
+    let (thread, size) = (thread_idx(), block_dim());
+    thread.x + size.x * (thread.y + size.y * thread.z)
+}
+
+// `bar.sync` is undefined unless a warp's lanes are at one instruction, and the optimised MIR of
+// `core` may copy a call onto two paths. `barrier.sync` has no such rule.
+#[inline]
+pub fn barrier() {
+    builtin!("ptx!barrier.sync 0;" ())
+}
+
+#[inline]
+pub fn barrier_count(predicate: bool) -> u32 {
+    let predicate = u32::from(predicate);
+    builtin!(
+        "ptx!{ .reg .pred p; setp.ne.u32 p, $1, 0; barrier.red.popc.u32 $0, 0, p; }"
+        (predicate: u32) -> u32
+    )
+}
+
+#[inline]
+pub fn fence(scope: Scope) {
+    match scope {
+        Scope::Block => builtin!("gpu_math.llvm.nvvm.membar.cta" ()),
+        Scope::Device => builtin!("gpu_math.llvm.nvvm.membar.gl" ()),
+        Scope::System => builtin!("gpu_math.llvm.nvvm.membar.sys" ()),
+    }
+}
+
+#[inline]
+pub fn shuffle(kind: Shuffle, mask: u32, value: u32, lane: u32, width: u32) -> u32 {
+    // The high byte masks the lane bits that name a segment, and the low one is its last lane.
+    let bounds = (32 - width) << 8 | if matches!(kind, Shuffle::Up) { 0 } else { 31 };
+    macro_rules! shuffle {
+        ($mode:literal) => {
+            builtin!(
+                "gpu_math.llvm.nvvm.shfl.sync." $mode ".i32"
+                (mask: u32, value: u32, lane: u32, bounds: u32) -> u32
+            )
+        };
+    }
+    match kind {
+        Shuffle::Index => shuffle!("idx"),
+        Shuffle::Up => shuffle!("up"),
+        Shuffle::Down => shuffle!("down"),
+        Shuffle::Xor => shuffle!("bfly"),
+    }
+}
+
+#[inline]
+pub fn ballot(mask: u32, predicate: bool) -> u32 {
+    builtin!("gpu_math.llvm.nvvm.vote.ballot.sync" (mask: u32, predicate: bool) -> u32)
+}
+
+#[inline]
+pub fn sync_warp(mask: u32) {
+    builtin!("gpu_math.llvm.nvvm.bar.warp.sync" (mask: u32))
+}
+
+#[inline]
+pub fn active_lanes() -> u32 {
+    builtin!("gpu_math.llvm.nvvm.activemask" () -> u32)
+}
+
+/// The compiler needs the operands as constants, so this must be inlined.
+#[inline(always)]
+pub fn shared(key: &'static u8, size: usize, align: usize) -> *mut u8 {
+    builtin!("gpu_math.shared" (key: &u8, size: usize, align: usize) -> *mut u8)
+}
+
+#[inline]
+pub fn dynamic_shared() -> (*mut u8, usize) {
+    let size = builtin!("ptx:mov.u32 $0, %dynamic_smem_size;" () -> u32);
+    (builtin!("gpu_math.dynamic_shared" () -> *mut u8), size as usize)
+}
+
+/// # Safety
+/// `place` must be aligned and valid for reads.
+#[inline]
+pub unsafe fn load<T: Pod>(place: *const T) -> T {
+    // SAFETY: the caller's promise. In PTX a race gives some value, and any value is a `T`.
+    unsafe { place.read() }
+}
+
+/// # Safety
+/// `place` must be aligned and valid for writes.
+#[inline]
+pub unsafe fn store<T: Pod>(place: *mut T, value: T) {
+    // SAFETY: as for `load`.
+    unsafe { place.write(value) }
+}
+
+/// # Safety
+/// `place` must be aligned and valid, in global or shared memory.
+#[inline]
+pub unsafe fn hardware_add_f32(place: *mut f32, value: f32) -> f32 {
+    builtin!("ptx!atom.add.f32 $0, [$1], $2;" (place: *mut f32, value: f32) -> f32)
+}
+
+/// # Safety
+/// `place` must be aligned and valid, in global or shared memory.
+#[inline]
+pub unsafe fn hardware_add_f64(place: *mut f64, value: f64) -> f64 {
+    builtin!("ptx!atom.add.f64 $0, [$1], $2;" (place: *mut f64, value: f64) -> f64)
+}
+
+/// Collects text, so that a line from one thread is not mixed with another's.
+struct Line {
+    bytes: [u8; 256],
+    len: usize,
+}
+
+impl Line {
+    fn flush(&mut self) {
+        unsafe extern "C" {
+            fn vprintf(format: *const u8, arguments: *const *const u8) -> i32;
+        }
+        self.bytes[self.len] = 0;
+        // SAFETY: the format takes one string, and this one ends with a zero.
+        unsafe { vprintf(c"%s".as_ptr().cast(), &self.bytes.as_ptr()) };
+        self.len = 0;
+    }
+}
+
+impl Write for Line {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        for byte in text.bytes().filter(|&byte| byte != 0) {
+            if self.len == self.bytes.len() - 1 {
+                self.flush();
+            }
+            self.bytes[self.len] = byte;
+            self.len += 1;
+        }
+        Ok(())
+    }
+}
+
+#[inline(never)]
+pub fn print(text: fmt::Arguments<'_>) {
+    let mut line = Line { bytes: [0; _], len: 0 };
+    line.write_fmt(text).expect("a formatting trait returned an error");
+    line.flush();
+}

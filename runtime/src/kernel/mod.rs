@@ -1,0 +1,12 @@
+//! What a kernel can call. Only `hardware` is written once for each backend.
+
+pub mod atomic;
+pub mod block;
+pub mod disjoint;
+pub(crate) mod hardware;
+pub(crate) mod print;
+pub(crate) mod scatter;
+pub mod shared;
+pub mod thread;
+pub(crate) mod vector;
+pub mod warp;

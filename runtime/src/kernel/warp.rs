@@ -1,0 +1,145 @@
+//! Shuffles, votes, reductions and scans among the 32 lanes of a warp.
+//!
+//! A `mask` has a bit for each lane that takes part. Each of those that has not returned must make
+//! the same call with the same mask; the CPU backend checks that they do.
+
+use bytemuck::Pod;
+
+use super::hardware::{self, Shuffle};
+use super::{block, thread};
+
+/// The number of lanes in a warp.
+pub const WARP_SIZE: u32 = 32;
+
+/// The mask of all lanes.
+pub const ALL_LANES: u32 = u32::MAX;
+
+/// This thread's lane.
+#[inline]
+pub fn lane_id() -> u32 {
+    hardware::index_in_block() % WARP_SIZE
+}
+
+/// The lanes that happen to be at this call together. A GPU may leave out any but this one.
+#[inline]
+#[track_caller]
+pub fn activemask() -> u32 {
+    hardware::active_lanes()
+}
+
+/// Waits for the lanes in `mask`, and makes their writes visible to each other.
+#[inline]
+#[track_caller]
+pub fn sync_warp(mask: u32) {
+    hardware::sync_warp(mask);
+}
+
+/// The lanes in `mask` for which `predicate` holds.
+#[inline]
+#[track_caller]
+pub fn warp_vote_ballot(mask: u32, predicate: bool) -> u32 {
+    hardware::ballot(mask, predicate)
+}
+
+/// Whether `predicate` holds for any lane in `mask`.
+#[inline]
+#[track_caller]
+pub fn warp_vote_any(mask: u32, predicate: bool) -> bool {
+    warp_vote_ballot(mask, predicate) != 0
+}
+
+/// Whether `predicate` holds for every lane in `mask`.
+#[inline]
+#[track_caller]
+pub fn warp_vote_all(mask: u32, predicate: bool) -> bool {
+    !warp_vote_any(mask, !predicate)
+}
+
+macro_rules! shuffles {
+    ($($(#[$doc:meta])* fn $name:ident($lane:ident) = $kind:ident;)*) => {$(
+        $(#[$doc])*
+        ///
+        /// The warp acts as segments of `width` lanes. A lane whose source is past its segment
+        /// keeps its own value; one whose source takes no part gets an unspecified value.
+        ///
+        /// # Panics
+        /// Unless `width` is a power of two up to 32.
+        #[inline]
+        #[track_caller]
+        pub fn $name<T: Pod>(mask: u32, value: T, $lane: u32, width: u32) -> T {
+            shuffle(Shuffle::$kind, mask, value, $lane, width)
+        }
+    )*};
+}
+
+shuffles! {
+    /// The `value` of lane `lane` of this segment: `__shfl_sync`.
+    fn warp_shuffle_idx(lane) = Index;
+    /// The `value` of the lane `delta` below this one: `__shfl_up_sync`.
+    fn warp_shuffle_up(delta) = Up;
+    /// The `value` of the lane `delta` above this one: `__shfl_down_sync`.
+    fn warp_shuffle_down(delta) = Down;
+    /// The `value` of the lane whose number differs in the bits `bits`: `__shfl_xor_sync`.
+    fn warp_shuffle_xor(bits) = Xor;
+}
+
+#[inline]
+#[track_caller]
+fn shuffle<T: Pod>(kind: Shuffle, mask: u32, mut value: T, lane: u32, width: u32) -> T {
+    assert!(
+        width.is_power_of_two() && width <= WARP_SIZE,
+        "a shuffle's width must be a power of two up to 32"
+    );
+    for piece in bytemuck::bytes_of_mut(&mut value).chunks_mut(4) {
+        let mut word = [0; 4];
+        word[..piece.len()].copy_from_slice(piece);
+        let word = hardware::shuffle(kind, mask, u32::from_ne_bytes(word), lane, width);
+        piece.copy_from_slice(&word.to_ne_bytes()[..piece.len()]);
+    }
+    value
+}
+
+/// The lanes of this warp: 32, except in the last warp of some blocks.
+#[inline]
+pub(super) fn lane_count() -> u32 {
+    let before = thread::index_in_block() as u32 / WARP_SIZE * WARP_SIZE;
+    (block::size() as u32 - before).min(WARP_SIZE)
+}
+
+/// Combines the values of all lanes, and gives each the result. Every lane must call it.
+///
+/// The order is fixed: neighbours, then neighbouring pairs, and so on, with the lower lanes on the
+/// left. `combine` has the policy of the place where it is written.
+#[inline]
+#[track_caller]
+pub fn reduce<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
+    reduce_first(lane_count(), value, combine)
+}
+
+/// [`reduce`] over the first `count` lanes.
+#[inline]
+#[track_caller]
+pub(super) fn reduce_first<T: Pod>(count: u32, mut value: T, combine: impl Fn(T, T) -> T) -> T {
+    for step in 0..WARP_SIZE.ilog2() {
+        let above = warp_shuffle_down(ALL_LANES, value, 1 << step, WARP_SIZE);
+        if lane_id() + (1 << step) < count {
+            value = combine(value, above);
+        }
+    }
+    warp_shuffle_idx(ALL_LANES, value, 0, WARP_SIZE)
+}
+
+/// Combines the values of the lanes up to and including this one. Every lane must call it.
+///
+/// The order is fixed: a lane takes in, on its left, the lane 1 below, then 2 below, up to 16.
+#[inline]
+#[track_caller]
+pub fn scan<T: Pod>(mut value: T, combine: impl Fn(T, T) -> T) -> T {
+    for step in 0..WARP_SIZE.ilog2() {
+        let below = warp_shuffle_up(ALL_LANES, value, 1 << step, WARP_SIZE);
+        if lane_id() >= 1 << step {
+            value = combine(below, value);
+        }
+    }
+    value
+}
