@@ -39,7 +39,8 @@ pub(super) fn catch(work: impl FnOnce() -> Result<(), Fault>) -> Result<(), Faul
     if !std::thread::panicking() {
         HOOK.call_once(install_hook);
     }
-    IS_IN_KERNEL.set(true);
+    // The outer kernel would lose its position, and with it the elements that it owns.
+    assert!(!IS_IN_KERNEL.replace(true), "a kernel cannot launch a kernel");
     let result = std::panic::catch_unwind(AssertUnwindSafe(work));
     IS_IN_KERNEL.set(false);
     result.unwrap_or_else(|payload| {

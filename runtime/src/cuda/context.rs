@@ -1,0 +1,102 @@
+//! The driver, and each GPU's primary context.
+
+use core::ptr;
+use std::boxed::Box;
+use std::string::String;
+use std::sync::{Mutex, OnceLock};
+use std::vec::Vec;
+
+use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN as MAX_SHARED;
+use cudarc::driver::sys::{self, CUcontext, CUresult};
+use cudarc::driver::{DriverError, result};
+
+use super::Attempt;
+use crate::Error;
+use crate::host::lock;
+
+/// The context that the CUDA runtime and other libraries share. It lasts as long as the process.
+pub struct Context {
+    pub ordinal: usize,
+    pub name: String,
+    pub max_shared_bytes: u32,
+    handle: CUcontext,
+}
+
+// SAFETY: any thread may use a context.
+unsafe impl Send for Context {}
+// SAFETY: as above.
+unsafe impl Sync for Context {}
+
+pub fn device_count() -> Result<usize, Error> {
+    static COUNT: OnceLock<Result<usize, Error>> = OnceLock::new();
+    let start = || {
+        // SAFETY: it loads only NVIDIA's driver, whose initialisers may run on any thread.
+        if !unsafe { sys::is_culib_present() } {
+            return Err(Error::NoDriver);
+        }
+        match result::init() {
+            Err(DriverError(CUresult::CUDA_ERROR_NO_DEVICE)) => return Ok(0),
+            // The toolkit has a stand-in for the driver, to link against.
+            Err(DriverError(CUresult::CUDA_ERROR_STUB_LIBRARY)) => return Err(Error::NoDriver),
+            started => started.to("start")?,
+        }
+        Ok(result::device::get_count().to("count the GPUs")? as usize)
+    };
+    COUNT.get_or_init(start).clone()
+}
+
+impl Context {
+    pub fn get(ordinal: usize) -> Result<&'static Self, Error> {
+        static OPEN: Mutex<Vec<&'static Context>> = Mutex::new(Vec::new());
+        let count = device_count()?;
+        if ordinal >= count {
+            return Err(Error::NoSuchDevice { ordinal, count });
+        }
+        let mut open = lock(&OPEN);
+        if let Some(context) = open.iter().find(|context| context.ordinal == ordinal) {
+            return Ok(context);
+        }
+        let context = Box::leak(Box::new(Self::open(ordinal).to("open the GPU")?));
+        open.push(context);
+        Ok(context)
+    }
+
+    fn open(ordinal: usize) -> Result<Self, DriverError> {
+        let device = result::device::get(ordinal as i32)?;
+        let name = result::device::get_name(device)?;
+        // SAFETY: the driver has just named this device.
+        let (max_shared_bytes, handle) = unsafe {
+            (result::device::get_attribute(device, MAX_SHARED)?, result::primary_ctx::retain(device)?)
+        };
+        Ok(Self { ordinal, name, max_shared_bytes: max_shared_bytes as u32, handle })
+    }
+
+    /// Makes this the thread's context. If it had another, that comes back when the guard drops.
+    #[inline]
+    pub fn enter(&self) -> Result<Current, Error> {
+        let mut previous = ptr::null_mut();
+        // SAFETY: the pointer is valid, and the context is never released.
+        unsafe {
+            sys::cuCtxGetCurrent(&raw mut previous).to("find the current context")?;
+            if previous == self.handle {
+                return Ok(Current { previous: ptr::null_mut() });
+            }
+            sys::cuCtxSetCurrent(self.handle).to("select the GPU")?;
+        }
+        Ok(Current { previous })
+    }
+}
+
+pub struct Current {
+    previous: CUcontext,
+}
+
+impl Drop for Current {
+    #[inline]
+    fn drop(&mut self) {
+        if !self.previous.is_null() {
+            // SAFETY: the driver gave this context. If it has failed since, its owner will find out.
+            let _ = unsafe { sys::cuCtxSetCurrent(self.previous) };
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! A kernel's PTX, compiled by the driver on its first launch.
+
+use core::ffi::{CStr, c_void};
+use core::ptr;
+use std::boxed::Box;
+use std::sync::{PoisonError, RwLock};
+use std::vec::Vec;
+
+use cudarc::driver::result;
+use cudarc::driver::sys::CUfunction_attribute::{
+    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as MAX_DYNAMIC_SHARED,
+    CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK as MAX_THREADS,
+    CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES as STATIC_SHARED,
+};
+use cudarc::driver::sys::CUjit_option::{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+use cudarc::driver::sys::{self, CUfunction, CUmodule, CUresult};
+
+use super::Attempt;
+use super::context::Context;
+use super::panics::Alarm;
+use crate::Error;
+use crate::host::code::Compiled;
+use crate::host::grid::Limits;
+
+/// It stays loaded as long as the process.
+pub struct Function {
+    pub limits: Limits,
+    pub(super) handle: CUfunction,
+    /// `None` if the kernel cannot panic.
+    pub(super) alarm: Option<Alarm>,
+}
+
+// SAFETY: any thread may launch a function.
+unsafe impl Send for Function {}
+// SAFETY: as above.
+unsafe impl Sync for Function {}
+
+/// One kernel, on each GPU that has launched it.
+pub struct Functions(RwLock<Vec<(usize, &'static Function)>>);
+
+impl Functions {
+    pub const fn new() -> Self {
+        Self(RwLock::new(Vec::new()))
+    }
+
+    /// `context` must be current.
+    #[inline]
+    pub fn get(
+        &self,
+        context: &'static Context,
+        kernel: &'static str,
+        entry: &str,
+        code: &Compiled,
+    ) -> Result<&'static Function, Error> {
+        let find = |loaded: &[(usize, &'static Function)]| {
+            Some(loaded.iter().find(|(ordinal, _)| *ordinal == context.ordinal)?.1)
+        };
+        if let Some(function) = find(&self.0.read().unwrap_or_else(PoisonError::into_inner)) {
+            return Ok(function);
+        }
+        let mut loaded = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        if let Some(function) = find(&loaded) {
+            return Ok(function);
+        }
+        let module = compile(kernel, code.ptx)?;
+        let function = prepare(context, module, kernel, entry, code).inspect_err(|_| {
+            // SAFETY: nothing has been launched from it.
+            let _ = unsafe { result::module::unload(module) };
+        })?;
+        let function = Box::leak(Box::new(function));
+        loaded.push((context.ordinal, function));
+        Ok(function)
+    }
+}
+
+fn terminated(text: &str) -> Vec<u8> {
+    [text.as_bytes(), b"\0"].concat()
+}
+
+#[cold]
+fn compile(kernel: &'static str, ptx: &str) -> Result<CUmodule, Error> {
+    let (ptx, mut log, mut module) = (terminated(ptx), [0u8; 2048], ptr::null_mut());
+    let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
+    let mut values: [*mut c_void; 2] = [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len())];
+    // SAFETY: the text ends with a zero, and each option has its value.
+    let status = unsafe {
+        sys::cuModuleLoadDataEx(&raw mut module, ptx.as_ptr().cast(), 2, options.as_mut_ptr(), values.as_mut_ptr())
+    };
+    match (status, CStr::from_bytes_until_nul(&log).unwrap_or_default()) {
+        (CUresult::CUDA_SUCCESS, _) => Ok(module),
+        (CUresult::CUDA_ERROR_UNSUPPORTED_PTX_VERSION, _) => Err(Error::DriverTooOld { kernel }),
+        (_, log) if log.is_empty() => status.to("load a kernel").map(|()| module),
+        (_, log) => Err(Error::Rejected { kernel, log: log.to_string_lossy().trim_end().into() }),
+    }
+}
+
+#[cold]
+fn prepare(
+    context: &'static Context,
+    module: CUmodule,
+    kernel: &'static str,
+    entry: &str,
+    code: &Compiled,
+) -> Result<Function, Error> {
+    let (entry, mut handle) = (terminated(entry), ptr::null_mut());
+    // SAFETY: the module is loaded, and the name ends with a zero.
+    let limits = unsafe {
+        sys::cuModuleGetFunction(&raw mut handle, module, entry.as_ptr().cast()).to("find a kernel")?;
+        let get = |attribute| result::function::get_function_attribute(handle, attribute).to("inspect a kernel");
+        let shared_bytes = context.max_shared_bytes.saturating_sub(get(STATIC_SHARED)? as u32);
+        // Without this, a launch may ask for only 48 KiB.
+        sys::cuFuncSetAttribute(handle, MAX_DYNAMIC_SHARED, shared_bytes as i32).to("allow a kernel shared memory")?;
+        Limits { threads: get(MAX_THREADS)? as u32, shared_bytes }
+    };
+    let alarm = (!code.panics.is_empty()).then(|| Alarm::connect(context, module, kernel, code.panics));
+    Ok(Function { limits, handle, alarm: alarm.transpose()? })
+}

@@ -1,0 +1,219 @@
+//! How arguments get from a launch to the kernel, on either backend.
+//!
+//! The launcher describes each one as an [`Argument`]. The kernel's side gets a pointer to each
+//! one's bytes, and rebuilds the value with a [`Parameter`] type.
+
+use core::marker::PhantomData;
+use core::{ptr, slice};
+
+use bytemuck::{NoUninit, Pod};
+use cudarc::driver::SyncOnDrop;
+use cudarc::driver::sys::CUstream;
+
+use super::memory::{Memory, Usage};
+use crate::disjoint::{Elements, Layout};
+use crate::{Disjoint, Scatter, thread};
+
+/// The thread that a kernel's function runs as.
+#[derive(Clone, Copy)]
+pub struct Thread {
+    pub(crate) index: usize,
+    pub(crate) count: usize,
+    /// Whether it is known to own exactly one element of each output.
+    pub(crate) owns_one: bool,
+}
+
+impl Thread {
+    #[inline]
+    pub fn current() -> Self {
+        Self { index: thread::index(), count: thread::count(), owns_one: false }
+    }
+}
+
+/// The memory that a buffer argument covers. Each field in use is a parameter of the entry.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Span {
+    pub(crate) start: *mut u8,
+    /// For anything but a matrix, the number of elements.
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+}
+
+impl Span {
+    #[inline]
+    pub(crate) fn flat(start: *mut u8, len: usize) -> Self {
+        Self { start, rows: len, columns: 1 }
+    }
+}
+
+/// Memory that is lent to one launch or copy.
+pub struct Loan<'a> {
+    pub(crate) span: Span,
+    pub(crate) owner: Owner<'a>,
+}
+
+pub(crate) enum Owner<'a> {
+    Ours(&'a Memory),
+    /// Another library's, which uses it on `stream`. Dropping the guard tells it that we did too.
+    Foreign { stream: CUstream, _guard: Option<SyncOnDrop<'a>> },
+}
+
+/// Memory that a kernel can take as `&[T]`: a [`Buffer`](crate::Buffer), a view of one,
+/// [`Pinned`](crate::Pinned) memory, or a slice of `cudarc` or `cust`.
+///
+/// # Safety
+/// The loan must cover valid elements that nothing else writes while it lasts.
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot read `{Self}` as `&[{T}]`",
+    note = "pass a `&Buffer<{T}>`; `device.upload(..)` makes one"
+)]
+pub unsafe trait Input<T> {
+    #[doc(hidden)]
+    fn lend(&self) -> Loan<'_>;
+}
+
+/// Memory that a kernel can take as [`Disjoint`] or [`Scatter`]: the mutable kinds of [`Input`], and
+/// for the layouts that have rows, a [`Matrix`](crate::Matrix).
+///
+/// # Safety
+/// The loan must cover valid elements that nothing else uses while it lasts.
+#[diagnostic::on_unimplemented(
+    message = "a kernel cannot write `{Self}` as this output of `{T}`",
+    note = "pass a `&mut Buffer<{T}>`, or for a layout with rows, `&mut buffer.matrix(columns)?`"
+)]
+pub unsafe trait Output<T, Shape = Elements> {
+    #[doc(hidden)]
+    fn lend_mut(&mut self) -> Loan<'_>;
+}
+
+/// `compiler/src/abi.rs` reads these numbers.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u32)]
+pub enum Kind {
+    Value = 0,
+    Pointer = 1,
+    Slice = 2,
+    Disjoint = 3,
+    Matrix = 4,
+    Scatter = 5,
+}
+
+/// A parameter's kind, and the size and alignment of its value or element.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Abi {
+    pub kind: Kind,
+    pub size: u32,
+    pub align: u32,
+}
+
+impl Abi {
+    const fn of<T>(kind: Kind) -> Self {
+        Self { kind, size: size_of::<T>() as u32, align: align_of::<T>() as u32 }
+    }
+
+    /// The number of parameters that the entry has for it.
+    pub(crate) fn words(self) -> usize {
+        match self.kind {
+            Kind::Value => usize::from(self.size != 0),
+            Kind::Pointer => 1,
+            Kind::Slice | Kind::Disjoint | Kind::Scatter => 2,
+            Kind::Matrix => 3,
+        }
+    }
+}
+
+pub struct Argument<'a> {
+    pub(crate) name: &'static str,
+    pub(crate) abi: Abi,
+    pub(crate) bytes: *const u8,
+    pub(crate) loan: Option<&'a Loan<'a>>,
+}
+
+impl<'a> Argument<'a> {
+    #[inline]
+    pub fn value<T>(name: &'static str, abi: Abi, value: &'a T) -> Self {
+        Self { name, abi, bytes: ptr::from_ref(value).cast(), loan: None }
+    }
+
+    #[inline]
+    pub fn memory(name: &'static str, abi: Abi, loan: &'a Loan<'a>) -> Self {
+        Self { loan: Some(loan), ..Self::value(name, abi, &loan.span) }
+    }
+
+    pub(crate) fn usage(&self) -> Usage {
+        if self.abi.kind == Kind::Slice { Usage::Read } else { Usage::Write }
+    }
+}
+
+/// One kind of kernel parameter.
+pub trait Parameter {
+    const ABI: Abi;
+    type Stored: Copy;
+    type Passed<'a>
+    where
+        Self: 'a;
+
+    /// # Safety
+    /// `bytes` must be those of an [`Argument`] for this parameter.
+    #[inline(always)]
+    unsafe fn load(bytes: *const u8) -> Self::Stored {
+        // SAFETY: the caller's promise.
+        unsafe { bytes.cast::<Self::Stored>().read() }
+    }
+
+    /// # Safety
+    /// Call it once for each thread of a launch, and end `'a` within the launch.
+    unsafe fn pass<'a>(stored: Self::Stored, thread: Thread) -> Self::Passed<'a>;
+}
+
+/// A value with no padding, no pointers and no interior mutability.
+#[diagnostic::on_unimplemented(
+    message = "a safe kernel cannot take `{Self}` by value",
+    note = "a value must be plain data, with no pointer, `Cell` or padding; derive `bytemuck::NoUninit` or `Pod` for a struct"
+)]
+pub trait PlainValue: Copy {}
+
+#[diagnostic::do_not_recommend]
+impl<T: NoUninit> PlainValue for T {}
+
+/// Defines a parameter kind whose `pass` relies on the caller's promise.
+macro_rules! parameters {
+    ($(
+        $name:ident<$($generic:ident: $bound:path),*> = $kind:expr,
+        |$stored:ident: $stored_type:ty, $thread:pat_param| -> $passed:ty { $body:expr }
+    )*) => {$(
+        pub struct $name<$($generic),*>(PhantomData<($($generic,)*)>);
+
+        impl<$($generic: $bound),*> Parameter for $name<$($generic),*> {
+            const ABI: Abi = $kind;
+            type Stored = $stored_type;
+            type Passed<'a> = $passed where Self: 'a;
+
+            #[inline(always)]
+            #[allow(unused_unsafe)]
+            unsafe fn pass<'a>($stored: Self::Stored, $thread: Thread) -> Self::Passed<'a> {
+                // SAFETY: the caller's promise, and that of the `Input` or `Output` that lent it.
+                unsafe { $body }
+            }
+        }
+    )*};
+}
+
+parameters! {
+    Value<T: PlainValue> = Abi::of::<T>(Kind::Value), |value: T, _| -> T { value }
+    UncheckedValue<T: Copy> = Abi::of::<T>(Kind::Value), |value: T, _| -> T { value }
+    Pointer<T: Copy> = {
+        assert!(size_of::<T>() == size_of::<usize>(), "a kernel cannot take a wide pointer");
+        Abi::of::<T>(Kind::Pointer)
+    }, |pointer: T, _| -> T { pointer }
+    Slice<T: Pod> = Abi::of::<T>(Kind::Slice), |span: Span, _| -> &'a [T] {
+        slice::from_raw_parts(span.start.cast(), span.rows)
+    }
+    Exclusive<T: Pod, L: Layout> = Abi::of::<T>(if L::IS_MATRIX { Kind::Matrix } else { Kind::Disjoint }),
+    |span: Span, thread| -> Disjoint<T, L> { Disjoint::new(span, thread) }
+    Scattered<T: Pod> = Abi::of::<T>(Kind::Scatter), |span: Span, _| -> Scatter<T> {
+        Scatter::new(span.start.cast(), span.rows)
+    }
+}

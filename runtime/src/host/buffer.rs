@@ -1,0 +1,168 @@
+//! Arrays on a device.
+
+use core::fmt;
+use core::marker::PhantomData;
+use core::ops::RangeBounds;
+use std::vec::Vec;
+
+use bytemuck::Pod;
+
+use super::argument::{Input, Loan, Output};
+use super::memory::{Memory, Origin, Usage};
+use crate::{Device, Error, Matrix, View, ViewMut};
+
+/// An array on a [`Device`]. Reading or dropping it waits for the launches that use it.
+pub struct Buffer<T> {
+    pub(super) memory: Memory,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl Device {
+    /// A buffer with a copy of `elements`.
+    ///
+    /// # Errors
+    /// If the device is out of memory.
+    pub fn upload<T: Pod>(&self, elements: &[T]) -> Result<Buffer<T>, Error> {
+        let mut buffer = Buffer::allocate(self, elements.len(), false)?;
+        buffer.copy_from(elements)?;
+        Ok(buffer)
+    }
+
+    /// A buffer of `len` zeros.
+    ///
+    /// # Errors
+    /// If the device is out of memory.
+    pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>, Error> {
+        let mut buffer = Buffer::allocate(self, len, false)?;
+        if let Some(queue) = self.queue() {
+            let loan = buffer.lend_mut();
+            loan.begin(queue, Usage::Write)?;
+            // SAFETY: the buffer has this many bytes, and knows that the queue writes them.
+            unsafe { queue.zero(loan.span.start, len * size_of::<T>()) }?;
+        }
+        Ok(buffer)
+    }
+
+    /// Another library's memory as a buffer. Dropping it waits for its launches and frees nothing.
+    ///
+    /// # Safety
+    /// `start` must be aligned, not null, and point to `len` elements on this device. While the
+    /// buffer exists they must stay valid, and other code must not use them in a way that races.
+    pub unsafe fn borrow<T: Pod>(&self, start: *mut T, len: usize) -> Buffer<T> {
+        Buffer { memory: Memory::new(self, start.cast(), Origin::Borrowed), len, element: PhantomData }
+    }
+}
+
+impl<T: Pod> Buffer<T> {
+    pub(super) fn allocate(device: &Device, len: usize, is_pinned: bool) -> Result<Self, Error> {
+        Ok(Self { memory: Memory::allocate::<T>(device, len, is_pinned)?, len, element: PhantomData })
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The device that holds it.
+    pub fn device(&self) -> &Device {
+        &self.memory.device
+    }
+
+    /// Its address on its device, for an `unsafe` kernel. Work that takes the pointer is ordered
+    /// with the buffer's other uses only if all of it goes to [`Self::device`].
+    pub fn as_ptr(&self) -> *const T {
+        self.memory.start.cast()
+    }
+
+    /// [`Self::as_ptr`], for writing.
+    pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.memory.start.cast()
+    }
+
+    /// [`Self::as_ptr`] as a `CUdeviceptr`, for other CUDA code.
+    pub fn device_ptr(&self) -> u64 {
+        self.as_ptr().expose_provenance() as u64
+    }
+
+    /// Waits for the work that writes it, and copies it to the host.
+    ///
+    /// # Errors
+    /// If a kernel that came before panicked, or the host is out of memory.
+    pub fn to_vec(&self) -> Result<Vec<T>, Error> {
+        self.whole().to_vec()
+    }
+
+    /// Waits for the work that writes it, and copies it into `target`.
+    ///
+    /// # Errors
+    /// If the lengths differ, or a kernel that came before panicked.
+    pub fn copy_to(&self, target: &mut [T]) -> Result<(), Error> {
+        self.whole().copy_to(target)
+    }
+
+    /// Waits for the work that uses it, and overwrites it with `source`.
+    ///
+    /// # Errors
+    /// If the lengths differ, or a kernel that came before panicked.
+    pub fn copy_from(&mut self, source: &[T]) -> Result<(), Error> {
+        ViewMut(self.whole()).copy_from(source)
+    }
+
+    /// Some of its elements.
+    ///
+    /// # Errors
+    /// If the range is not within it.
+    pub fn view(&self, range: impl RangeBounds<usize>) -> Result<View<'_, T>, Error> {
+        self.whole().view(range)
+    }
+
+    /// Some of its elements, to write.
+    ///
+    /// # Errors
+    /// If the range is not within it.
+    pub fn view_mut(&mut self, range: impl RangeBounds<usize>) -> Result<ViewMut<'_, T>, Error> {
+        self.view(range).map(ViewMut)
+    }
+
+    /// Its elements as rows of `columns`, for a [`Disjoint`](crate::Disjoint) with such a layout.
+    ///
+    /// # Errors
+    /// Unless they are a whole number of rows.
+    pub fn matrix(&mut self, columns: usize) -> Result<Matrix<'_, T>, Error> {
+        ViewMut(self.whole()).matrix(columns)
+    }
+
+    #[inline]
+    fn whole(&self) -> View<'_, T> {
+        View::whole(&self.memory, self.len)
+    }
+}
+
+impl<T> fmt::Debug for Buffer<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let element = core::any::type_name::<T>();
+        write!(formatter, "Buffer([{element}; {}] on {})", self.len, self.memory.device)
+    }
+}
+
+// SAFETY: it owns its elements, and writing them takes `&mut`.
+unsafe impl<T: Pod> Input<T> for Buffer<T> {
+    #[inline]
+    fn lend(&self) -> Loan<'_> {
+        self.whole().loan()
+    }
+}
+
+// SAFETY: it owns its elements.
+unsafe impl<T: Pod> Output<T> for Buffer<T> {
+    #[inline]
+    fn lend_mut(&mut self) -> Loan<'_> {
+        self.whole().loan()
+    }
+}

@@ -1,0 +1,85 @@
+//! What `gpu_math::build()` made of a kernel. `compiler/src/output.rs` writes these values.
+
+use super::argument::Abi;
+
+#[derive(Clone, Copy)]
+pub struct Compiled {
+    pub module: &'static str,
+    pub is_test: bool,
+    pub ptx: &'static str,
+    /// The size and alignment that the device build gave each parameter's type.
+    pub layouts: &'static [(u32, u32)],
+    /// Whether it reaches a barrier, a warp operation or shared memory.
+    pub may_wait: bool,
+    pub panics: &'static [PanicSite],
+}
+
+pub struct PanicSite {
+    /// What the kernel stores before it exits.
+    pub code: u32,
+    pub file: &'static str,
+    pub line: u32,
+    pub message: &'static str,
+}
+
+/// The code, or why there is none.
+pub struct Code(pub(crate) Result<Compiled, &'static str>);
+
+impl Code {
+    /// One attribute can stand in several modules, through a macro or `#[path]`, and in a crate and
+    /// its unit tests.
+    pub const fn select(
+        candidates: Result<&[Compiled], &'static str>,
+        module: &str,
+        is_test: bool,
+        parameters: &[Abi],
+    ) -> Self {
+        let mut rest = match candidates {
+            Ok(candidates) => candidates,
+            Err(reason) => return Self(Err(reason)),
+        };
+        let mut found = None;
+        while let [candidate, others @ ..] = rest {
+            let fits = candidate.is_test == is_test || (is_test && found.is_none());
+            if fits && are_equal(candidate.module.as_bytes(), module.as_bytes()) {
+                found = Some(*candidate);
+            }
+            rest = others;
+        }
+        let Some(compiled) = found else {
+            return Self(Err("`gpu_math::build()` did not see it in this module"));
+        };
+        let mut index = 0;
+        while index < parameters.len() {
+            let (size, align) = compiled.layouts[index];
+            assert!(
+                size == parameters[index].size && align == parameters[index].align,
+                "a parameter of this kernel has one layout on the host and another on the GPU; \
+                 if a Cargo feature changes its type, turn that feature on in this crate's Cargo.toml"
+            );
+            index += 1;
+        }
+        Self(Ok(compiled))
+    }
+
+    pub const fn ptx(&self) -> &'static str {
+        match &self.0 {
+            Ok(compiled) => compiled.ptx,
+            Err(_) => "",
+        }
+    }
+
+    pub const fn may_wait(&self) -> bool {
+        !matches!(self.0, Ok(Compiled { may_wait: false, .. }))
+    }
+}
+
+const fn are_equal(mut left: &[u8], mut right: &[u8]) -> bool {
+    while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) {
+        if *a != *b {
+            return false;
+        }
+        (left, right) = (left_rest, right_rest);
+    }
+    left.is_empty() && right.is_empty()
+}

@@ -1,0 +1,54 @@
+//! What can go wrong on the host.
+
+use std::string::String;
+
+/// Why a device, a buffer or a launch failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
+pub enum Error {
+    #[error("no NVIDIA driver was found; install one, or use `Device::cpu()`")]
+    NoDriver,
+
+    #[error("there is no GPU number {ordinal}; the driver sees {count}")]
+    NoSuchDevice { ordinal: usize, count: usize },
+
+    #[error("the NVIDIA driver is too old for the PTX of `{kernel}`; update it, or build for an older `arch`")]
+    DriverTooOld { kernel: &'static str },
+
+    #[error("the NVIDIA driver cannot compile `{kernel}` for this GPU: {log}")]
+    Rejected { kernel: &'static str, log: String },
+
+    #[error("`{kernel}` cannot run on a GPU, because {reason}")]
+    NoPtx { kernel: &'static str, reason: &'static str },
+
+    #[error("out of memory: cannot allocate {bytes} bytes")]
+    OutOfMemory { bytes: u128 },
+
+    #[error("cannot launch `{kernel}`: {quantity} is {requested}, and the limit is {limit}")]
+    LaunchLimit { kernel: &'static str, quantity: &'static str, requested: u128, limit: u128 },
+
+    #[error("`{argument}` is on {found}, but the work is on {expected}; copy it there first")]
+    WrongDevice { argument: &'static str, found: String, expected: String },
+
+    #[error("cannot copy {from} elements into {to}; the lengths must be equal")]
+    LengthMismatch { from: usize, to: usize },
+
+    #[error("the range {start}..{end} is not within a buffer of {len} elements")]
+    OutOfBounds { start: usize, end: usize, len: usize },
+
+    #[error("{len} elements are not a whole number of rows of {columns}")]
+    NotAMatrix { len: usize, columns: usize },
+
+    #[error("cannot view these {bytes} bytes as `{target}`: they must be aligned for it, and a whole number of them")]
+    Cast { bytes: usize, target: &'static str },
+
+    #[error("{what} needs a GPU, and this device is the CPU")]
+    NeedsGpu { what: &'static str },
+
+    #[error("kernel `{kernel}` panicked at {file}:{line}: {message}")]
+    KernelPanic { kernel: &'static str, message: String, file: String, line: u32 },
+
+    #[error("the NVIDIA driver failed to {action}: {description} (error {code})")]
+    Driver { action: &'static str, code: u32, description: String },
+}

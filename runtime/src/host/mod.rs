@@ -1,0 +1,21 @@
+//! What the host calls: devices, buffers and launches.
+
+pub mod argument;
+pub mod buffer;
+pub mod code;
+pub mod device;
+pub mod error;
+mod foreign;
+pub mod grid;
+pub mod launch;
+pub mod memory;
+pub mod pinned;
+pub mod stream;
+pub mod view;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// No lock here guards an invariant that a panic could break.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
