@@ -1,16 +1,18 @@
 //! `#[kernel]`: beside the function, a type of the same name with `launch` and `PTX`.
 
+mod options;
 mod signature;
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned, ToTokens};
+use quote::{format_ident, quote, quote_spanned, ToTokens};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Error, Item, ItemFn, Result, Safety};
 
 use crate::attribute::{is_named, with_errors};
 use crate::build_output;
-use signature::{Instance, Parameter, Passing};
+use options::{Instance, Options};
+use signature::{Parameter, Passing};
 
 pub fn expand(options: TokenStream, original: TokenStream) -> TokenStream {
     try_expand(options, &original).unwrap_or_else(|error| with_errors([error], original))
@@ -24,30 +26,32 @@ fn try_expand(options: TokenStream, original: &TokenStream) -> Result<TokenStrea
         return Err(Error::new_spanned(second, "`#[kernel]` is given twice; remove one"));
     }
     let parameters = signature::parameters(&function.sig)?;
-    let instances = signature::instances(options, &function.sig)?;
+    let options = Options::parse(options, &function.sig)?;
     let id = build_output::attribute_id(original);
-    let kernel = Kernel { function: &function, parameters, id: &id };
-    let launchers = kernel.launchers(&instances);
+    let kernel = Kernel { function: &function, options, parameters, id: &id };
+    let launchers = kernel.launchers();
 
     if !function.attrs.iter().any(|attribute| is_named(attribute, "gpu_math")) {
         function.attrs.push(syn::parse_quote!(#[::gpu_math::gpu_math]));
     }
     // The CPU backend compiles the body once for each instruction set.
     if !function.attrs.iter().any(|attribute| is_named(attribute, "inline")) {
-        function.attrs.push(syn::parse_quote!(#[inline]));
+        function.attrs.push(syn::parse_quote!(#[cfg_attr(not(debug_assertions), inline(always))]));
     }
     Ok(with_errors(build_output::errors(&id, original), quote!(#function #launchers)))
 }
 
 struct Kernel<'a> {
     function: &'a ItemFn,
+    options: Options,
     parameters: Vec<Parameter>,
     id: &'a str,
 }
 
 impl Kernel<'_> {
     /// The launcher is a type and not a module, so that it sees the names that the function sees.
-    fn launchers(&self, instances: &[Instance]) -> TokenStream {
+    fn launchers(&self) -> TokenStream {
+        let instances = &self.options.instances;
         let ItemFn { vis, sig, .. } = self.function;
         let name = &sig.ident;
         let doc = format!("Launches the kernel [`{}`](fn@{0}).", name.unraw());
@@ -77,57 +81,60 @@ impl Kernel<'_> {
                 format!("{}_{}", name.unraw(), own.unraw()),
             ),
         };
+        // PTX names are ASCII.
+        let entry = entry.escape_default().filter(|&c| c == '_' || c.is_ascii_alphanumeric());
+        let entry: String = entry.collect();
+        let substitute = |tokens| match instance {
+            Some(instance) => instance.substitute(sig, tokens),
+            None => tokens,
+        };
         let private = quote!(::gpu_math::__private);
-        let (mut inputs, mut argument_types, mut passed, mut words) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut buffers = Vec::new();
-        for Parameter { name, passing, ty } in &self.parameters {
-            let site = ty.span();
-            let ty = instance.map_or_else(
-                || ty.to_token_stream(),
-                |instance| instance.substitute(sig, ty.to_token_stream()),
-            );
-            let (input, argument, pass) = match passing {
-                Passing::Value => (quote!(#ty), "Value", quote!(#name.get())),
-                Passing::Slice => (quote!(&::gpu_math::Buffer<#ty>), "Slice", quote!(#name.get())),
-                Passing::Disjoint => {
-                    (quote!(&mut ::gpu_math::Buffer<#ty>), "Exclusive", quote!(&mut #name.get()))
-                }
-            };
-            let argument = syn::Ident::new(argument, site);
-            inputs.push(input);
-            argument_types.push(quote!(#private::#argument::<#ty>));
-            passed.push(pass);
-            words.push(quote!(#name.address()));
-            if *passing != Passing::Value {
-                words.push(quote!(#name.length_address()));
-                let text = name.to_string();
-                buffers.push(quote!((#text, #name.device())));
-            }
-        }
-        let names: Vec<_> = self.parameters.iter().map(|parameter| &parameter.name).collect();
+        let plumbing = self.parameters.iter().enumerate();
+        let plumbing: Vec<_> = plumbing
+            .map(|(index, parameter)| Plumbing::new(index, parameter, &substitute))
+            .collect();
+        let [inputs, kinds, arguments, loads, passed] = [
+            |each: &Plumbing| each.input.clone(),
+            |each: &Plumbing| each.kind.clone(),
+            |each: &Plumbing| each.argument.clone(),
+            |each: &Plumbing| each.load.clone(),
+            |each: &Plumbing| each.pass.clone(),
+        ]
+        .map(|field| plumbing.iter().map(field).collect::<Vec<_>>());
+        let count = plumbing.len();
+        let [max_threads, min_blocks] =
+            [&self.options.max_threads, &self.options.min_blocks].map(|bound| {
+                bound.as_ref().map_or(quote!(0), |bound| {
+                    let value = substitute(bound.to_token_stream());
+                    quote_spanned!(bound.span()=> #private::launch_bound((#value) as u64))
+                })
+            });
         let unsafety = matches!(sig.safety, Safety::Unsafe(_)).then(|| quote!(unsafe));
         let (id, display) = (self.id, launcher.to_string().replace(' ', ""));
         let site = quote!(::core::module_path!(), " ", #id, " ", #entry);
         let device_entry = build_output::is_device_build().then(|| {
-            let indices = 0..names.len() as u32;
             quote_spanned!(span=>
                 #[unsafe(export_name = ::core::concat!("gpu_math.kernel ", #site))]
-                fn entry() {
-                    #(let #names = unsafe { #argument_types::receive(#indices) };)*
-                    unsafe { #function(#(#passed),*) }
+                extern "C-unwind" fn __gpu_math_entry(arguments: *const *const u8) {
+                    __gpu_math_bind(arguments)(#private::Thread::current());
                 }
+                #[unsafe(export_name = ::core::concat!("gpu_math.signature ", #site))]
+                static __GPU_MATH_SIGNATURE: #private::Signature<#count> = #private::Signature {
+                    max_threads: #max_threads,
+                    min_blocks: #min_blocks,
+                    parameters: [#(#kinds::ABI),*],
+                };
             )
         });
         let candidates = compiled_candidates(id, &entry);
         quote_spanned!(span=>
-            #[allow(dead_code, clippy::too_many_arguments)]
+            #[allow(dead_code, unused_unsafe, clippy::all, clippy::pedantic, clippy::restriction)]
             impl #launcher {
                 const CODE: #private::Code = #private::Code::select(
                     #candidates,
                     ::core::module_path!(),
                     ::core::cfg!(test),
-                    &[#(#argument_types::LAYOUT),*],
+                    &[#(#kinds::ABI),*],
                 );
 
                 /// The kernel as PTX. It is empty if the build made none.
@@ -138,18 +145,95 @@ impl Kernel<'_> {
                 #vis #unsafety fn launch(
                     device: &::gpu_math::Device,
                     grid: ::gpu_math::Grid,
-                    #(#names: #inputs),*
+                    #(#inputs),*
                 ) -> ::core::result::Result<(), ::gpu_math::Error> {
+                    #[inline(always)]
+                    fn __gpu_math_bind(arguments: *const *const u8) -> impl ::core::ops::Fn(#private::Thread) {
+                        let _ = arguments;
+                        #(#loads)*
+                        #private::body(#[inline(always)] move |_thread| unsafe { #function(#(#passed),*) })
+                    }
                     #device_entry
-                    static KERNEL: #private::Kernel = #private::Kernel::new(#display, &#launcher::CODE);
-                    #(let #names = #argument_types::new(#names);)*
-                    // SAFETY: the words and the closure pass the same arguments, in the entry's order.
+                    static __GPU_MATH_KERNEL: #private::Kernel =
+                        #private::Kernel::new(#display, #entry, &#launcher::CODE, #max_threads);
                     unsafe {
-                        KERNEL.launch(device, grid, &[#(#buffers),*], &mut [#(#words),*], || #function(#(#passed),*))
+                        __GPU_MATH_KERNEL.launch::<{ #launcher::CODE.may_wait() }, #count, _>(
+                            device,
+                            grid,
+                            [#(#arguments),*],
+                            __gpu_math_bind,
+                        )
                     }
                 }
             }
         )
+    }
+}
+
+/// The code that takes one parameter from `launch` to the function.
+struct Plumbing {
+    /// The parameter of `launch`.
+    input: TokenStream,
+    /// Its `Parameter` implementation.
+    kind: TokenStream,
+    argument: TokenStream,
+    load: TokenStream,
+    pass: TokenStream,
+}
+
+impl Plumbing {
+    fn new(
+        index: usize,
+        Parameter { name, passing, ty }: &Parameter,
+        substitute: &dyn Fn(TokenStream) -> TokenStream,
+    ) -> Self {
+        let (span, site) = (Span::mixed_site(), ty.span());
+        let ty = substitute(ty.to_token_stream());
+        let private = quote_spanned!(site=> ::gpu_math::__private);
+        let output =
+            |shape| quote!(&mut (impl ::gpu_math::Output<#ty, #shape> + ?::core::marker::Sized));
+        let elements = quote!(::gpu_math::disjoint::Elements);
+        let (input, kind, borrow) = match passing {
+            Passing::Value => (ty.clone(), quote_spanned!(site=> Value<#ty>), quote!()),
+            Passing::UncheckedValue => {
+                (ty.clone(), quote_spanned!(site=> UncheckedValue<#ty>), quote!())
+            }
+            Passing::Pointer => (ty.clone(), quote_spanned!(site=> Pointer<#ty>), quote!()),
+            Passing::Slice => {
+                let input = quote!(&(impl ::gpu_math::Input<#ty> + ?::core::marker::Sized));
+                (input, quote_spanned!(site=> Slice<#ty>), quote!())
+            }
+            Passing::Scatter => {
+                (output(elements), quote_spanned!(site=> Scattered<#ty>), quote!(&))
+            }
+            Passing::Disjoint(None) => (
+                output(elements.clone()),
+                quote_spanned!(site=> Exclusive<#ty, #elements>),
+                quote!(&mut),
+            ),
+            Passing::Disjoint(Some(layout)) => {
+                let layout = substitute(layout.to_token_stream());
+                let input = output(quote!(<#layout as ::gpu_math::disjoint::Layout>::Shape));
+                (input, quote_spanned!(site=> Exclusive<#ty, #layout>), quote!(&mut))
+            }
+        };
+        let kind = quote_spanned!(site=> <#private::#kind as #private::Parameter>);
+        let text = name.unraw().to_string();
+        let argument = match passing {
+            Passing::Slice => quote!(memory(#text, #kind::ABI, &::gpu_math::Input::lend(#name))),
+            Passing::Scatter | Passing::Disjoint(_) => {
+                quote!(memory(#text, #kind::ABI, &::gpu_math::Output::lend_mut(#name)))
+            }
+            _ => quote!(value(#text, #kind::ABI, &#name)),
+        };
+        let stored = format_ident!("stored{index}", span = span);
+        Self {
+            input: quote!(#name: #input),
+            argument: quote!(#private::Argument::#argument),
+            load: quote_spanned!(span=> let #stored = unsafe { #kind::load(*arguments.add(#index)) };),
+            pass: quote_spanned!(span=> #borrow #kind::pass(&#stored, _thread)),
+            kind,
+        }
     }
 }
 

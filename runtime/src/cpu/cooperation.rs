@@ -67,7 +67,8 @@ pub fn wait(wait: Wait, value: u32) -> u32 {
     let yielder = YIELDER.get();
     assert!(!yielder.is_null(), "threads can wait for each other only inside a launched kernel");
     // SAFETY: the scheduler clears the pointer whenever the coroutine that set it is not running.
-    let answer = unsafe { &*yielder }.suspend(Request { wait, value, location: Location::caller() });
+    let answer =
+        unsafe { &*yielder }.suspend(Request { wait, value, location: Location::caller() });
     YIELDER.set(yielder);
     answer
 }
@@ -114,7 +115,8 @@ impl Scheduler {
             let fiber = unsafe { Fiber::with_stack_unchecked(this.stack()?, run_threads) };
             this.resume(fiber, 0);
         }
-        while let Some(request) = this.requests().flatten().next() {
+        while let Some(request) = this.waiting.iter().flatten().map(|&(request, _)| request).next()
+        {
             this.release();
             if this.ready.is_empty() {
                 return Err(this.deadlock(request));
@@ -132,7 +134,9 @@ impl Scheduler {
 
     fn stack(&mut self) -> Result<DefaultStack, Fault> {
         let spare = self.stacks.pop().or_else(|| lock(&SPARE_STACKS).pop());
-        spare.map_or_else(|| DefaultStack::new(STACK_BYTES), Ok).map_err(|_| Fault::NoStack(STACK_BYTES))
+        spare
+            .map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)
+            .map_err(|_| Fault::NoStack(STACK_BYTES))
     }
 
     fn resume(&mut self, mut fiber: Fiber, answer: u32) {
@@ -152,7 +156,8 @@ impl Scheduler {
     fn release(&mut self) {
         self.ready.clear();
         if let Some(Some((first @ Request { wait: Wait::Block, .. }, _))) = self.waiting.first() {
-            let value = |other: Option<Request>| Some(other.filter(|other| other.meets(first))?.value);
+            let value =
+                |other: Option<Request>| Some(other.filter(|other| other.meets(first))?.value);
             if let Some(sum) = self.requests().map(value).sum::<Option<u32>>() {
                 self.ready.extend((0..self.waiting.len()).map(|thread| (thread, sum)));
                 return;
@@ -171,10 +176,16 @@ impl Scheduler {
                 "only {arrived} of the {} threads of a block reach this barrier",
                 self.waiting.len()
             ),
-            _ => "a warp operation needs the lanes in its mask, and no others, to make the same call"
-                .into(),
+            _ => {
+                "a warp operation needs the lanes in its mask, and no others, to make the same call"
+                    .into()
+            }
         };
-        Fault::Panic { message, file: request.location.file().into(), line: request.location.line() }
+        Fault::Panic {
+            message,
+            file: request.location.file().into(),
+            line: request.location.line(),
+        }
     }
 }
 

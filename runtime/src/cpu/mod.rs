@@ -19,8 +19,10 @@ use cooperation::Scheduler;
 use panics::Fault;
 
 /// Those of a GPU, so that a launch that works here works there.
-pub(crate) const LIMITS: Limits =
-    Limits { shared_bytes: shared_memory::MAX_DYNAMIC_BYTES, threads: crate::host::grid::MAX_THREADS };
+pub(crate) const LIMITS: Limits = Limits {
+    shared_bytes: shared_memory::MAX_DYNAMIC_BYTES,
+    threads: crate::host::grid::MAX_THREADS,
+};
 
 /// Each stack takes two memory mappings, and Linux allows a process about 65,000.
 const MAX_STACKS: usize = 16_384;
@@ -36,33 +38,32 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Calls `body` for each thread, in code that is compiled for this processor.
+    /// Calls `body` for each thread, in code that is compiled for this processor. With `owns_one`
+    /// a constant, the loop over `owned()` folds away and the loop over threads vectorises.
     #[inline]
     pub fn run<const MAY_WAIT: bool>(self, body: impl Fn(Thread)) {
-        #[cfg(target_arch = "x86_64")]
-        if std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("fma") {
-            #[target_feature(enable = "avx2,fma")]
-            fn wide<const MAY_WAIT: bool>(batch: Batch, body: impl Fn(Thread)) {
-                batch.specialised::<MAY_WAIT>(body);
-            }
-            // SAFETY: the processor has both features.
-            return unsafe { wide::<MAY_WAIT>(self, body) };
+        macro_rules! try_with {
+            ($owns_one:literal, $($feature:tt)*) => {
+                #[cfg(target_arch = "x86_64")]
+                if $(std::is_x86_feature_detected!($feature))&&* {
+                    $(#[target_feature(enable = $feature)])*
+                    fn run(batch: Batch, body: impl Fn(Thread)) {
+                        batch.each::<$owns_one>(body);
+                    }
+                    // SAFETY: the processor has these features.
+                    return unsafe { run(self, body) };
+                }
+            };
         }
-        if cfg!(target_arch = "x86_64") {
-            self.each::<false>(body);
-        } else {
-            self.specialised::<MAY_WAIT>(body);
+        // Copies that are not optimised, or not run, would only slow the build.
+        if const { !MAY_WAIT && !cfg!(any(debug_assertions, gpu_math_device)) } && self.owns_one {
+            try_with!(true, "avx512f" "avx512vl" "avx512dq" "avx512bw");
+            try_with!(true, "avx2" "fma");
+            #[cfg(not(target_arch = "x86_64"))]
+            return self.each::<true>(body);
         }
-    }
-
-    /// With `owns_one` a constant, the loop over `owned()` folds away and this one vectorises.
-    #[inline(always)]
-    fn specialised<const MAY_WAIT: bool>(self, body: impl Fn(Thread)) {
-        if const { !MAY_WAIT } && self.owns_one {
-            self.each::<true>(body);
-        } else {
-            self.each::<false>(body);
-        }
+        try_with!(false, "avx2" "fma");
+        self.each::<false>(body);
     }
 
     #[inline(always)]

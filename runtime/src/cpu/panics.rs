@@ -45,7 +45,8 @@ pub(super) fn catch(work: impl FnOnce() -> Result<(), Fault>) -> Result<(), Faul
     IS_IN_KERNEL.set(false);
     result.unwrap_or_else(|payload| {
         let formatted = payload.downcast_ref::<String>().map(String::as_str);
-        let message = formatted.or_else(|| payload.downcast_ref().copied()).unwrap_or("panic").into();
+        let message =
+            formatted.or_else(|| payload.downcast_ref().copied()).unwrap_or("panic").into();
         let (file, line) = CAUGHT.take().unwrap_or_else(|| ("an unknown file".into(), 0));
         Err(Fault::Panic { message, file, line })
     })

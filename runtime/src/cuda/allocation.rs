@@ -10,7 +10,9 @@ use crate::Error;
 
 fn allocated<T>(result: Result<T, DriverError>, bytes: usize) -> Result<T, Error> {
     match result {
-        Err(DriverError(CUresult::CUDA_ERROR_OUT_OF_MEMORY)) => Err(Error::OutOfMemory { bytes: bytes as u128 }),
+        Err(DriverError(CUresult::CUDA_ERROR_OUT_OF_MEMORY)) => {
+            Err(Error::OutOfMemory { bytes: bytes as u128 })
+        }
         result => result.to("allocate memory"),
     }
 }

@@ -66,7 +66,10 @@ impl Context {
         let name = result::device::get_name(device)?;
         // SAFETY: the driver has just named this device.
         let (max_shared_bytes, handle) = unsafe {
-            (result::device::get_attribute(device, MAX_SHARED)?, result::primary_ctx::retain(device)?)
+            (
+                result::device::get_attribute(device, MAX_SHARED)?,
+                result::primary_ctx::retain(device)?,
+            )
         };
         Ok(Self { ordinal, name, max_shared_bytes: max_shared_bytes as u32, handle })
     }

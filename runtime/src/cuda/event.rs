@@ -29,7 +29,11 @@ impl Marker {
         Self::record(context, stream, CUevent_flags::CU_EVENT_DISABLE_TIMING)
     }
 
-    fn record(context: &'static Context, stream: CUstream, flags: CUevent_flags) -> Result<Self, Error> {
+    fn record(
+        context: &'static Context,
+        stream: CUstream,
+        flags: CUevent_flags,
+    ) -> Result<Self, Error> {
         let _current = context.enter()?;
         let marker = Self { context, handle: result::event::create(flags).to("create an event")? };
         // SAFETY: both are live.

@@ -12,7 +12,9 @@ use cudarc::driver::sys::CUfunction_attribute::{
     CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK as MAX_THREADS,
     CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES as STATIC_SHARED,
 };
-use cudarc::driver::sys::CUjit_option::{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+use cudarc::driver::sys::CUjit_option::{
+    CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+};
 use cudarc::driver::sys::{self, CUfunction, CUmodule, CUresult};
 
 use super::Attempt;
@@ -81,10 +83,17 @@ fn terminated(text: &str) -> Vec<u8> {
 fn compile(kernel: &'static str, ptx: &str) -> Result<CUmodule, Error> {
     let (ptx, mut log, mut module) = (terminated(ptx), [0u8; 2048], ptr::null_mut());
     let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
-    let mut values: [*mut c_void; 2] = [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len())];
+    let mut values: [*mut c_void; 2] =
+        [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len())];
     // SAFETY: the text ends with a zero, and each option has its value.
     let status = unsafe {
-        sys::cuModuleLoadDataEx(&raw mut module, ptx.as_ptr().cast(), 2, options.as_mut_ptr(), values.as_mut_ptr())
+        sys::cuModuleLoadDataEx(
+            &raw mut module,
+            ptx.as_ptr().cast(),
+            2,
+            options.as_mut_ptr(),
+            values.as_mut_ptr(),
+        )
     };
     match (status, CStr::from_bytes_until_nul(&log).unwrap_or_default()) {
         (CUresult::CUDA_SUCCESS, _) => Ok(module),
@@ -105,13 +114,18 @@ fn prepare(
     let (entry, mut handle) = (terminated(entry), ptr::null_mut());
     // SAFETY: the module is loaded, and the name ends with a zero.
     let limits = unsafe {
-        sys::cuModuleGetFunction(&raw mut handle, module, entry.as_ptr().cast()).to("find a kernel")?;
-        let get = |attribute| result::function::get_function_attribute(handle, attribute).to("inspect a kernel");
+        sys::cuModuleGetFunction(&raw mut handle, module, entry.as_ptr().cast())
+            .to("find a kernel")?;
+        let get = |attribute| {
+            result::function::get_function_attribute(handle, attribute).to("inspect a kernel")
+        };
         let shared_bytes = context.max_shared_bytes.saturating_sub(get(STATIC_SHARED)? as u32);
         // Without this, a launch may ask for only 48 KiB.
-        sys::cuFuncSetAttribute(handle, MAX_DYNAMIC_SHARED, shared_bytes as i32).to("allow a kernel shared memory")?;
+        sys::cuFuncSetAttribute(handle, MAX_DYNAMIC_SHARED, shared_bytes as i32)
+            .to("allow a kernel shared memory")?;
         Limits { threads: get(MAX_THREADS)? as u32, shared_bytes }
     };
-    let alarm = (!code.panics.is_empty()).then(|| Alarm::connect(context, module, kernel, code.panics));
+    let alarm =
+        (!code.panics.is_empty()).then(|| Alarm::connect(context, module, kernel, code.panics));
     Ok(Function { limits, handle, alarm: alarm.transpose()? })
 }

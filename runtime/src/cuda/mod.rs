@@ -35,6 +35,7 @@ impl Attempt<()> for CUresult {
 
 #[cold]
 fn describe(error: DriverError, action: &'static str) -> Error {
-    let description = error.error_string().unwrap_or(c"unknown error").to_string_lossy().into_owned();
+    let description =
+        error.error_string().unwrap_or(c"unknown error").to_string_lossy().into_owned();
     Error::Driver { action, code: error.0 as u32, description }
 }

@@ -75,9 +75,14 @@ impl Alarm {
         }
         told.push(thread);
         let site = self.sites.iter().find(|site| site.code == *code);
-        let (message, file, line) =
-            site.map_or(("panic", "an unknown file", 0), |site| (site.message, site.file, site.line));
-        Some(Error::KernelPanic { kernel: self.kernel, message: message.into(), file: file.into(), line })
+        let (message, file, line) = site
+            .map_or(("panic", "an unknown file", 0), |site| (site.message, site.file, site.line));
+        Some(Error::KernelPanic {
+            kernel: self.kernel,
+            message: message.into(),
+            file: file.into(),
+            line,
+        })
     }
 }
 
@@ -110,7 +115,8 @@ impl Watch {
     /// Call it after the launch.
     pub fn add(&mut self, new: Pending) {
         self.launches += 1;
-        let is_same = |old: &&mut Pending| ptr::eq(old.alarm, new.alarm) && old.thread == new.thread;
+        let is_same =
+            |old: &&mut Pending| ptr::eq(old.alarm, new.alarm) && old.thread == new.thread;
         match self.pending.iter_mut().find(is_same) {
             Some(old) => old.launch = self.launches,
             None => self.pending.push(Pending { launch: self.launches, ..new }),

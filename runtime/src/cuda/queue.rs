@@ -53,8 +53,17 @@ impl Queue {
         let pending = function.alarm.as_ref().map(Pending::new);
         let [blocks, threads] = [grid.blocks, grid.threads].map(|size| (size.x, size.y, size.z));
         // SAFETY: the caller's promise.
-        unsafe { result::launch_kernel(function.handle, blocks, threads, grid.shared_bytes, self.stream, words) }
-            .to("launch a kernel")?;
+        unsafe {
+            result::launch_kernel(
+                function.handle,
+                blocks,
+                threads,
+                grid.shared_bytes,
+                self.stream,
+                words,
+            )
+        }
+        .to("launch a kernel")?;
         if let Some(pending) = pending {
             lock(&self.watch).add(pending);
         }

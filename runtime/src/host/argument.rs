@@ -3,6 +3,8 @@
 //! The launcher describes each one as an [`Argument`]. The kernel's side gets a pointer to each
 //! one's bytes, and rebuilds the value with a [`Parameter`] type.
 
+#![allow(missing_docs, reason = "only the macros name these items")]
+
 use core::marker::PhantomData;
 use core::{ptr, slice};
 
@@ -56,7 +58,10 @@ pub struct Loan<'a> {
 pub(crate) enum Owner<'a> {
     Ours(&'a Memory),
     /// Another library's, which uses it on `stream`. Dropping the guard tells it that we did too.
-    Foreign { stream: CUstream, _guard: Option<SyncOnDrop<'a>> },
+    Foreign {
+        stream: CUstream,
+        _guard: Option<SyncOnDrop<'a>>,
+    },
 }
 
 /// Memory that a kernel can take as `&[T]`: a [`Buffer`](crate::Buffer), a view of one,
@@ -124,6 +129,14 @@ impl Abi {
     }
 }
 
+/// What the device build tells the compiler about an entry. A bound of 0 is no bound.
+#[repr(C)]
+pub struct Signature<const N: usize> {
+    pub max_threads: u32,
+    pub min_blocks: u32,
+    pub parameters: [Abi; N],
+}
+
 pub struct Argument<'a> {
     pub(crate) name: &'static str,
     pub(crate) abi: Abi,
@@ -151,9 +164,7 @@ impl<'a> Argument<'a> {
 pub trait Parameter {
     const ABI: Abi;
     type Stored: Copy;
-    type Passed<'a>
-    where
-        Self: 'a;
+    type Passed<'a>;
 
     /// # Safety
     /// `bytes` must be those of an [`Argument`] for this parameter.
@@ -164,8 +175,8 @@ pub trait Parameter {
     }
 
     /// # Safety
-    /// Call it once for each thread of a launch, and end `'a` within the launch.
-    unsafe fn pass<'a>(stored: Self::Stored, thread: Thread) -> Self::Passed<'a>;
+    /// Call it once for each thread of a launch, with what that launch stored.
+    unsafe fn pass(stored: &Self::Stored, thread: Thread) -> Self::Passed<'_>;
 }
 
 /// A value with no padding, no pointers and no interior mutability.
@@ -189,11 +200,11 @@ macro_rules! parameters {
         impl<$($generic: $bound),*> Parameter for $name<$($generic),*> {
             const ABI: Abi = $kind;
             type Stored = $stored_type;
-            type Passed<'a> = $passed where Self: 'a;
+            type Passed<'a> = $passed;
 
             #[inline(always)]
             #[allow(unused_unsafe)]
-            unsafe fn pass<'a>($stored: Self::Stored, $thread: Thread) -> Self::Passed<'a> {
+            unsafe fn pass(&$stored: &Self::Stored, $thread: Thread) -> Self::Passed<'_> {
                 // SAFETY: the caller's promise, and that of the `Input` or `Output` that lent it.
                 unsafe { $body }
             }

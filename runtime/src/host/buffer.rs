@@ -50,13 +50,21 @@ impl Device {
     /// `start` must be aligned, not null, and point to `len` elements on this device. While the
     /// buffer exists they must stay valid, and other code must not use them in a way that races.
     pub unsafe fn borrow<T: Pod>(&self, start: *mut T, len: usize) -> Buffer<T> {
-        Buffer { memory: Memory::new(self, start.cast(), Origin::Borrowed), len, element: PhantomData }
+        Buffer {
+            memory: Memory::new(self, start.cast(), Origin::Borrowed),
+            len,
+            element: PhantomData,
+        }
     }
 }
 
 impl<T: Pod> Buffer<T> {
     pub(super) fn allocate(device: &Device, len: usize, is_pinned: bool) -> Result<Self, Error> {
-        Ok(Self { memory: Memory::allocate::<T>(device, len, is_pinned)?, len, element: PhantomData })
+        Ok(Self {
+            memory: Memory::allocate::<T>(device, len, is_pinned)?,
+            len,
+            element: PhantomData,
+        })
     }
 
     /// The number of elements.

@@ -1,5 +1,7 @@
 //! What `gpu_math::build()` made of a kernel. `compiler/src/output.rs` writes these values.
 
+#![allow(missing_docs, reason = "only the macros name these items")]
+
 use super::argument::Abi;
 
 #[derive(Clone, Copy)]

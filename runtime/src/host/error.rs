@@ -13,7 +13,9 @@ pub enum Error {
     #[error("there is no GPU number {ordinal}; the driver sees {count}")]
     NoSuchDevice { ordinal: usize, count: usize },
 
-    #[error("the NVIDIA driver is too old for the PTX of `{kernel}`; update it, or build for an older `arch`")]
+    #[error(
+        "the NVIDIA driver is too old for the PTX of `{kernel}`; update it, or build for an older `arch`"
+    )]
     DriverTooOld { kernel: &'static str },
 
     #[error("the NVIDIA driver cannot compile `{kernel}` for this GPU: {log}")]
@@ -40,7 +42,9 @@ pub enum Error {
     #[error("{len} elements are not a whole number of rows of {columns}")]
     NotAMatrix { len: usize, columns: usize },
 
-    #[error("cannot view these {bytes} bytes as `{target}`: they must be aligned for it, and a whole number of them")]
+    #[error(
+        "cannot view these {bytes} bytes as `{target}`: they must be aligned for it, and a whole number of them"
+    )]
     Cast { bytes: usize, target: &'static str },
 
     #[error("{what} needs a GPU, and this device is the CPU")]

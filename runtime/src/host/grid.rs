@@ -117,7 +117,11 @@ impl Grid {
         at_most("the number of blocks along x", blocks.x.into(), MAX_BLOCKS.x.into())?;
         at_most("the number of blocks along y", blocks.y.into(), MAX_BLOCKS.y.into())?;
         at_most("the number of blocks along z", blocks.z.into(), MAX_BLOCKS.z.into())?;
-        at_most("the size of dynamic shared memory", shared_bytes.into(), limits.shared_bytes.into())?;
+        at_most(
+            "the size of dynamic shared memory",
+            shared_bytes.into(),
+            limits.shared_bytes.into(),
+        )?;
         // `Disjoint` relies on this: an index plus the number of threads cannot wrap.
         let total = blocks.wide_volume() * threads.wide_volume();
         at_most("the number of threads", total, isize::MAX as u128)

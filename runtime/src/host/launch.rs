@@ -1,5 +1,7 @@
 //! What a kernel's `launch` calls.
 
+#![allow(missing_docs, reason = "only the macros name these items")]
+
 use core::ffi::c_void;
 use core::ptr;
 
@@ -25,9 +27,26 @@ struct Addresses<const N: usize>([*const u8; N]);
 // SAFETY: the workers only read the bytes, and the launch outlives them.
 unsafe impl<const N: usize> Sync for Addresses<N> {}
 
+/// Checks `max_threads` or `min_blocks`.
+pub const fn launch_bound(bound: u64) -> u32 {
+    assert!(0 < bound && bound <= MAX_THREADS as u64, "a launch bound must be from 1 to 1,024");
+    bound as u32
+}
+
+/// Stable Rust takes an attribute on a closure only as an argument.
+#[inline(always)]
+pub fn body<Body: Fn(Thread)>(body: Body) -> Body {
+    body
+}
+
 impl Kernel {
     /// A `max_threads` of 0 means that the kernel names none.
-    pub const fn new(name: &'static str, entry: &'static str, code: &'static Code, max_threads: u32) -> Self {
+    pub const fn new(
+        name: &'static str,
+        entry: &'static str,
+        code: &'static Code,
+        max_threads: u32,
+    ) -> Self {
         let max_threads = if max_threads == 0 { MAX_THREADS } else { max_threads };
         Self { name, entry, code, max_threads, functions: Functions::new() }
     }
@@ -66,14 +85,18 @@ impl Kernel {
             return Ok(());
         }
         let Some(queue) = device.queue() else { return self.run_on_cpu(grid, arguments, run) };
-        let code = self.code.0.as_ref().map_err(|&reason| Error::NoPtx { kernel: self.name, reason })?;
+        let code =
+            self.code.0.as_ref().map_err(|&reason| Error::NoPtx { kernel: self.name, reason })?;
         let _current = queue.context.enter()?;
         let function = self.functions.get(queue.context, self.name, self.entry, code)?;
         grid.check(self.name, self.limits(function.limits))?;
         let addresses = arguments.iter().flat_map(|argument| {
             (0..argument.abi.words()).map(|word| argument.bytes.cast::<usize>().wrapping_add(word))
         });
-        words.iter_mut().zip(addresses).for_each(|(word, address)| *word = address.cast_mut().cast());
+        words
+            .iter_mut()
+            .zip(addresses)
+            .for_each(|(word, address)| *word = address.cast_mut().cast());
         loans().try_for_each(|(argument, loan)| loan.begin(queue, argument.usage()))?;
         // SAFETY: the caller's promise, and the queue now waits for the memory's other users.
         unsafe { queue.launch(function, grid, words) }?;

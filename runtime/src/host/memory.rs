@@ -54,14 +54,17 @@ impl Memory {
     /// Room for `len` elements. Only the CPU's is zeroed.
     pub fn allocate<T>(device: &Device, len: usize, is_pinned: bool) -> Result<Self, Error> {
         const { assert!(align_of::<T>() <= ALIGNMENT, "an element may be aligned to 256 bytes at most") };
-        let exhausted = || Error::OutOfMemory { bytes: len as u128 * size_of::<T>().max(1) as u128 };
+        let exhausted =
+            || Error::OutOfMemory { bytes: len as u128 * size_of::<T>().max(1) as u128 };
         let layout = Layout::array::<T>(len).and_then(|layout| layout.align_to(ALIGNMENT));
         let layout = layout.ok().filter(|_| len <= isize::MAX as usize).ok_or_else(exhausted)?;
         let (start, origin) = match device.queue() {
             _ if layout.size() == 0 => (ptr::without_provenance_mut(ALIGNMENT), Origin::Borrowed),
             // SAFETY: the size is not zero.
             None => (unsafe { alloc::alloc_zeroed(layout) }, Origin::Heap(layout)),
-            Some(queue) if is_pinned => (allocation::pinned(queue.context, layout.size())?, Origin::Pinned),
+            Some(queue) if is_pinned => {
+                (allocation::pinned(queue.context, layout.size())?, Origin::Pinned)
+            }
             Some(queue) => (allocation::on_gpu(queue.context, layout.size())?, Origin::Gpu),
         };
         if start.is_null() { Err(exhausted()) } else { Ok(Self::new(device, start, origin)) }
@@ -133,12 +136,17 @@ impl Loan<'_> {
     }
 
     #[inline]
-    pub(crate) fn check_device(&self, argument: &'static str, device: &Device) -> Result<(), Error> {
+    pub(crate) fn check_device(
+        &self,
+        argument: &'static str,
+        device: &Device,
+    ) -> Result<(), Error> {
         let ordinal = self.ordinal(device)?;
         if ordinal == device.ordinal() {
             return Ok(());
         }
-        let found = ordinal.map_or_else(|| String::from("the CPU"), |ordinal| format!("GPU {ordinal}"));
+        let found =
+            ordinal.map_or_else(|| String::from("the CPU"), |ordinal| format!("GPU {ordinal}"));
         Err(Error::WrongDevice { argument, found, expected: device.to_string() })
     }
 

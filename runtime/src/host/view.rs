@@ -22,7 +22,7 @@ pub struct View<'a, T> {
 }
 
 /// Some elements of a [`Buffer`](crate::Buffer), to read and write.
-pub struct ViewMut<'a, T>(pub(super) View<'a, T>);
+pub struct ViewMut<'a, T>(pub(crate) View<'a, T>);
 
 /// Elements as the rows of a matrix, for a [`Disjoint`](crate::Disjoint) with such a layout.
 pub struct Matrix<'a, T> {
@@ -100,7 +100,8 @@ impl<'a, T: Pod> View<'a, T> {
     /// If a kernel that came before panicked, or the host is out of memory.
     pub fn to_vec(&self) -> Result<Vec<T>, Error> {
         let bytes = self.len as u128 * size_of::<T>() as u128;
-        let mut elements = bytemuck::try_zeroed_vec(self.len).map_err(|()| Error::OutOfMemory { bytes })?;
+        let mut elements =
+            bytemuck::try_zeroed_vec(self.len).map_err(|()| Error::OutOfMemory { bytes })?;
         self.copy_to(&mut elements)?;
         Ok(elements)
     }
@@ -161,7 +162,12 @@ fn same_length(from: usize, to: usize) -> Result<(), Error> {
 
 /// # Safety
 /// Both must hold `len` elements, apart from each other, on the host or on `device`.
-unsafe fn copy_now<T>(device: &Device, from: *const T, to: *mut T, len: usize) -> Result<(), Error> {
+unsafe fn copy_now<T>(
+    device: &Device,
+    from: *const T,
+    to: *mut T,
+    len: usize,
+) -> Result<(), Error> {
     // SAFETY: the caller's promise, and the copy ends before this function does.
     unsafe {
         match device.queue() {

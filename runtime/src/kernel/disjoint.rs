@@ -198,8 +198,14 @@ impl<T, const HEIGHT: usize, const WIDTH: usize> Disjoint<T, Tiles<HEIGHT, WIDTH
         let mut row = if has_tiles { along(block.y, size.y, own.y, HEIGHT) } else { rows };
         let mut column = first_column;
         iter::from_fn(move || {
-            let tile = (row < rows)
-                .then_some(Tile { start, rows, columns, row, column, borrow: PhantomData })?;
+            let tile = (row < rows).then_some(Tile {
+                start,
+                rows,
+                columns,
+                row,
+                column,
+                borrow: PhantomData,
+            })?;
             column += along(grid.x, size.x, 0, WIDTH);
             if column >= columns {
                 (row, column) = (row + along(grid.y, size.y, 0, HEIGHT), first_column);

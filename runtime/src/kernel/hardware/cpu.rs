@@ -125,6 +125,7 @@ pub unsafe fn hardware_add_f64(place: *mut f64, value: f64) -> f64 {
     unsafe { update(place, |old| old + value) }
 }
 
+/// Writes to standard output.
 pub fn print(text: fmt::Arguments<'_>) {
     std::print!("{text}");
 }

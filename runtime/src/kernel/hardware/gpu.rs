@@ -48,7 +48,7 @@ pub fn index_in_block() -> u32 {
 // `core` may copy a call onto two paths. `barrier.sync` has no such rule.
 #[inline]
 pub fn barrier() {
-    builtin!("ptx!barrier.sync 0;" ())
+    builtin!("ptx!barrier.sync 0;"())
 }
 
 #[inline]
@@ -63,9 +63,9 @@ pub fn barrier_count(predicate: bool) -> u32 {
 #[inline]
 pub fn fence(scope: Scope) {
     match scope {
-        Scope::Block => builtin!("gpu_math.llvm.nvvm.membar.cta" ()),
-        Scope::Device => builtin!("gpu_math.llvm.nvvm.membar.gl" ()),
-        Scope::System => builtin!("gpu_math.llvm.nvvm.membar.sys" ()),
+        Scope::Block => builtin!("gpu_math.llvm.nvvm.membar.cta"()),
+        Scope::Device => builtin!("gpu_math.llvm.nvvm.membar.gl"()),
+        Scope::System => builtin!("gpu_math.llvm.nvvm.membar.sys"()),
     }
 }
 
@@ -177,6 +177,7 @@ impl Write for Line {
     }
 }
 
+/// Writes to the driver's buffer, which the host prints when it next waits.
 #[inline(never)]
 pub fn print(text: fmt::Arguments<'_>) {
     let mut line = Line { bytes: [0; _], len: 0 };
