@@ -1,5 +1,6 @@
 //! Development tasks: `cargo xtask --help`.
 
+mod annotated;
 mod bundle;
 mod tables;
 mod test;
@@ -24,6 +25,16 @@ enum Task {
         #[arg(long)]
         out: Option<PathBuf>,
     },
+    /// Annotates every function of four crates from the registry, and runs their tests
+    AnnotatedCrates {
+        /// The crates to test [default: all]
+        names: Vec<String>,
+    },
+    /// Measures what `#[gpu_math]` adds to build times and to integer code
+    AnnotationCost {
+        /// The crates to build [default: all]
+        names: Vec<String>,
+    },
     /// Generates the math library's constants and tables
     Tables {
         /// Only check that the committed tables are up to date
@@ -36,6 +47,8 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Test => test::run(),
         Task::GpuBundle { names, out } => bundle::run(&names, out),
+        Task::AnnotatedCrates { names } => annotated::run(&names),
+        Task::AnnotationCost { names } => annotated::cost::run(&names),
         Task::Tables { check } => tables::run(check),
     }
 }
