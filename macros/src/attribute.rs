@@ -6,7 +6,7 @@ use syn::{Attribute, Error, Item, Result};
 
 use crate::build_output;
 use crate::options::Policy;
-use crate::rewrite::Rewriter;
+use crate::rewrite::{check_not_rewritten, Rewriter};
 use crate::rules::Rules;
 
 pub fn expand(options: TokenStream, original: TokenStream) -> TokenStream {
@@ -43,6 +43,7 @@ fn try_expand(options: TokenStream, original: &TokenStream) -> Result<TokenStrea
     }
 
     let policy = Policy::parse(options.clone())?;
+    check_not_rewritten(original)?;
     let rules = Rules::load()?;
     let is_built = build_output::is_device_build() || build_output::directory().is_some();
     let id = is_built.then(|| build_output::attribute_id(original));

@@ -4,6 +4,7 @@ mod attribute;
 mod build_output;
 mod kernel;
 mod literal;
+mod manifest;
 mod options;
 mod rewrite;
 mod rules;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use proc_macro2::Span;
 use syn::Error;
-use toml::de::{DeTable, DeValue};
 
+use crate::manifest::{Manifest, Section};
 use crate::options::{Mode, Policy};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +33,7 @@ impl Denial {
             [self as usize]
     }
 
-    fn from_name(name: &str) -> Result<Self, String> {
+    pub fn from_name(name: &str) -> Result<Self, String> {
         Self::ALL.into_iter().find(|denial| denial.name() == name).ok_or_else(|| {
             format!("unknown rule {name:?}; expected one of {:?}", Self::ALL.map(Self::name))
         })
@@ -56,65 +56,29 @@ impl Default for Rules {
 impl Rules {
     /// The rules of the crate being compiled. A key of the package replaces the workspace's.
     pub fn load() -> syn::Result<Self> {
+        let Some(directory) = std::env::var_os("CARGO_MANIFEST_DIR") else {
+            return Ok(Self::default());
+        };
+        Self::read(Path::new(&directory)).map_err(|text| Error::new(Span::call_site(), text))
+    }
+
+    fn read(directory: &Path) -> Result<Self, String> {
         let mut rules = Self::default();
-        if let Some(directory) = std::env::var_os("CARGO_MANIFEST_DIR") {
-            rules
-                .read(Path::new(&directory))
-                .map_err(|text| Error::new(Span::call_site(), text))?;
+        let Some(package) = Manifest::read(directory)? else { return Ok(rules) };
+        rules.manifests.push(directory.join("Cargo.toml"));
+        let own = package.package_rules.clone()?;
+        if let Some((root, workspace)) = package.workspace(directory)?.filter(|_| own.inherits) {
+            rules.manifests.push(root.join("Cargo.toml"));
+            rules.manifests.dedup();
+            rules.apply(workspace.workspace_rules.clone()?);
         }
+        rules.apply(own);
         Ok(rules)
     }
 
-    fn read(&mut self, directory: &Path) -> Result<(), String> {
-        // A packaged crate has left its workspace, wherever it is unpacked.
-        let is_packaged = ["Cargo.toml.orig", ".cargo-checksum.json"]
-            .iter()
-            .any(|name| directory.join(name).exists());
-        let mut texts = Vec::new();
-        for ancestor in directory.ancestors().take(if is_packaged { 1 } else { usize::MAX }) {
-            let manifest = ancestor.join("Cargo.toml");
-            let Ok(text) = std::fs::read_to_string(&manifest) else { continue };
-            let is_root = text.lines().any(|line| {
-                line.trim_start_matches(['\u{feff}', ' ', '\t']).starts_with("[workspace")
-            });
-            if is_root || ancestor == directory {
-                self.manifests.push(manifest);
-                texts.push(text);
-            }
-            if is_root {
-                break;
-            }
-        }
-        let (Some(package), Some(workspace)) = (texts.first(), texts.last()) else { return Ok(()) };
-        let package = table(package, "package")?;
-        let opts_out = package.iter().flatten().any(|(key, value)| {
-            key.get_ref() == "workspace" && value.get_ref().as_bool() == Some(false)
-        });
-        if !opts_out {
-            self.apply(table(workspace, "workspace")?, "workspace")?;
-        }
-        self.apply(package, "package")
-    }
-
-    fn apply(&mut self, table: Option<DeTable>, section: &str) -> Result<(), String> {
-        for (key, value) in table.iter().flatten() {
-            let (key, value) = (key.get_ref().as_ref(), value.get_ref());
-            let applied = match key {
-                "rounding" => list(key, value, Mode::from_name).map(|modes| self.modes = modes),
-                "deny" => list(key, value, Denial::from_name).map(|denied| self.denied = denied),
-                "workspace" if value.is_bool() => Ok(()),
-                "workspace" => Err("`workspace` must be `true` or `false`".to_owned()),
-                // `gpu_math::build()` reads this one.
-                "arch" => Ok(()),
-                _ => Err(format!(
-                    "unknown key `{key}`; expected `rounding`, `deny`, `arch` or `workspace`"
-                )),
-            };
-            applied.map_err(|text| {
-                format!("in `[{section}.metadata.gpu-math]` of Cargo.toml: {text}")
-            })?;
-        }
-        Ok(())
+    fn apply(&mut self, section: Section) {
+        self.modes = section.modes.unwrap_or(std::mem::take(&mut self.modes));
+        self.denied = section.denied.unwrap_or(std::mem::take(&mut self.denied));
     }
 
     pub fn denies(&self, denial: Denial) -> bool {
@@ -158,36 +122,4 @@ impl Rules {
         .filter_map(|(denial, span)| Some((denial, span?)))
         .try_for_each(|(denial, span)| self.check(denial, span, "remove this option"))
     }
-}
-
-/// The table `[section.metadata.gpu-math]`.
-fn table<'a>(manifest: &'a str, section: &str) -> Result<Option<DeTable<'a>>, String> {
-    // Every attribute reads the rules, so the usual case should cost little.
-    if !manifest.contains("metadata") {
-        return Ok(None);
-    }
-    let root =
-        DeTable::parse(manifest).map_err(|error| format!("cannot read Cargo.toml: {error}"))?;
-    let metadata = root.get_ref().get(section).and_then(|table| table.get_ref().get("metadata"));
-    let Some(metadata) = metadata.map(|metadata| metadata.get_ref()) else { return Ok(None) };
-    if metadata.get("gpu_math").is_some() {
-        return Err(format!(
-            "Cargo.toml has `[{section}.metadata.gpu_math]`; write `gpu-math`, with a hyphen"
-        ));
-    }
-    match metadata.get("gpu-math").map(|value| value.get_ref()) {
-        None => Ok(None),
-        Some(DeValue::Table(table)) => Ok(Some(table.clone())),
-        Some(_) => Err(format!("`{section}.metadata.gpu-math` in Cargo.toml must be a table")),
-    }
-}
-
-fn list<T>(
-    key: &str,
-    value: &DeValue,
-    parse: fn(&str) -> Result<T, String>,
-) -> Result<Vec<T>, String> {
-    let mistyped = || format!("`{key}` must be a list of strings");
-    let items = value.as_array().ok_or_else(mistyped)?;
-    items.iter().map(|item| parse(item.get_ref().as_str().ok_or_else(mistyped)?)).collect()
 }

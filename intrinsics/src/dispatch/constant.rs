@@ -3,6 +3,7 @@
 //! Only primitive types have operators there, so a trait bound can stand in for the comparison of
 //! types, which is not `const`. Each function also takes the native result, for the other types.
 
+use core::cmp::Ordering;
 use core::mem::transmute_copy;
 
 use super::arithmetic::op::{Kind, Operator};
@@ -90,6 +91,34 @@ pub const fn fma<P: Policy, T: Primitive>(a: T, b: T, c: T, negate: [bool; 2], n
     let (product, c) = (unpack::<P, T>(a).mul(unpack::<P, T>(b)), unpack::<P, T>(c));
     let product = if negate[0] { product.neg() } else { product };
     pack::<P, T>(product.add::<P>(if negate[1] { c.neg() } else { c }), native)
+}
+
+/// A comparison, which `holds` when `a` is less, equal, greater or unordered, as the flags say.
+#[inline]
+pub const fn compare<P: Policy, T: Primitive>(a: T, b: T, holds: [bool; 4], native: bool) -> bool {
+    let Some(format) = T::FORMAT else { return native };
+    holds[match order::<P>(format, bits(a) as u64, bits(b) as u64) {
+        Some(ordering) => (ordering as i8 + 1) as usize,
+        None => 3,
+    }]
+}
+
+/// `partial_cmp` of two encodings, after flushing.
+pub(super) const fn order<P: Policy>(format: Format, a: u64, b: u64) -> Option<Ordering> {
+    const fn key<P: Policy>(format: Format, bits: u64) -> Option<i64> {
+        let seen = Unpacked::decode::<P>(format, bits);
+        let magnitude = if seen.is_zero() { 0 } else { (bits & !format.sign_bit()) as i64 };
+        match seen.class {
+            Class::Nan => None,
+            _ => Some(if seen.negative { -magnitude } else { magnitude }),
+        }
+    }
+    match (key::<P>(format, a), key::<P>(format, b)) {
+        (Some(a), Some(b)) if a < b => Some(Ordering::Less),
+        (Some(a), Some(b)) if a > b => Some(Ordering::Greater),
+        (Some(_), Some(_)) => Some(Ordering::Equal),
+        _ => None,
+    }
 }
 
 #[inline]

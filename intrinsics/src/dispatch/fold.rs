@@ -3,7 +3,8 @@
 use core::marker::PhantomData;
 
 use super::arithmetic::op::{Kind, Operator};
-use super::operand::{TypeOf, is, read, same};
+use super::operand::{is, read, same};
+use super::probe::TypeOf;
 use crate::math::methods::Library;
 use crate::policy::Policy;
 

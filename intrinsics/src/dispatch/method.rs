@@ -8,7 +8,7 @@ use super::operand::{Operand, same};
 use super::table::with_methods;
 use crate::math::methods::{self as library, Library};
 use crate::policy::Policy;
-use crate::{fast, ops};
+use crate::{fast, math, ops};
 
 type Comparison = Option<Ordering>;
 
@@ -40,19 +40,8 @@ macro_rules! method_types {
             $($name:ident $operands:tt -> $result:tt = $body:expr $(, fast $fast:expr)?;)*
         })*
         ; untouched $untouched:tt
-        refused { $($refused:ident($($refused_type:ty),*))* }
     ) => {
         $($(method_type!($name $operands -> $result = $body $(, $fast)?);)*)*
-        $(
-            pub struct $refused;
-
-            impl<const N: usize> Method<N> for $refused {
-                #[inline]
-                fn apply<P: Policy, F: Library, O>(_: [Operand; N]) -> Option<O> {
-                    super::refusal::refused(stringify!($refused))
-                }
-            }
-        )*
     };
 }
 
@@ -87,6 +76,12 @@ macro_rules! method_type {
 }
 
 with_methods!(method_types);
+
+/// A function that has only an f32 form.
+#[inline]
+fn single<F: Library>(name: &'static str, x: F, function: impl FnOnce(f32) -> f32) -> F {
+    same(x).and_then(|x| same(function(x))).unwrap_or_else(|| super::refusal::refused(name))
+}
 
 #[inline]
 #[track_caller]

@@ -6,10 +6,12 @@
 
 mod arithmetic;
 pub mod constant;
+pub mod constant_method;
 mod float;
 mod fold;
 pub mod method;
 mod operand;
+mod probe;
 mod refusal;
 mod scope;
 mod table;
@@ -17,19 +19,20 @@ mod table;
 pub use arithmetic::{
     op, try_assign, try_assign_unaligned, try_binary, try_cast, try_fma, try_neg,
 };
+pub use core::convert::identity;
 pub use core::option::Option::{None, Some};
 pub use float::Float;
 pub use fold::Output;
 pub use method::try_method;
-pub use operand::{
-    Operand, TypeOf, is_float, is_float_function, operand, operand_unaligned, type_of,
-};
-pub use refusal::{refuse_in_const, refuse_unsupported};
+pub use operand::{operand, operand_unaligned};
+pub use probe::{TypeOf, Witness, is_float, is_float_function, type_of};
+pub use refusal::refuse_f64;
 pub use scope::{enter, enter_plain, leave, scope};
 pub use table::{METHODS, MethodInfo, Origin, Treatment};
 
 /// Traits whose methods choose by the receiver's declared type. Import them with `*`.
 pub mod probes {
     pub use super::fold::{AnyFold as _, AnyType as _, IteratorFold as _, IteratorType as _};
-    pub use super::refusal::{FloatVerdict as _, OtherVerdict as _};
+    pub use super::probe::{FloatFallback as _, TypeFallback as _, ValueFallback as _};
+    pub use super::probe::{FloatVerdict as _, OtherVerdict as _};
 }

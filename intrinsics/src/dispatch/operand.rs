@@ -1,78 +1,93 @@
 //! Recognising floats among values of unknown type.
 
-use core::marker::PhantomData;
-use core::mem::{ManuallyDrop, transmute_copy};
+use core::any::TypeId;
+use core::mem::{MaybeUninit, transmute_copy};
 
 use crate::Real;
 
 /// Whether the types are the same, lifetimes aside.
 #[inline]
-pub fn is<A: ?Sized, B: ?Sized>() -> bool {
-    typeid::of::<A>() == typeid::of::<B>()
+pub fn is<A: ?Sized, B: 'static>() -> bool {
+    typeid::of::<A>() == const { TypeId::of::<B>() }
 }
 
 /// `value` as a `B`, if that is its type. The `'static` bound leaves no lifetime to get wrong.
 #[inline]
 pub fn same<A: Copy + 'static, B>(value: A) -> Option<B> {
-    if const { size_of::<A>() == size_of::<B>() } && is::<A, B>() {
+    if const { size_of::<A>() == size_of::<B>() } && is::<B, A>() {
         // SAFETY: the types are the same.
         return Some(unsafe { transmute_copy(&value) });
     }
     None
 }
 
-/// The `F` that `*place` is, or that it reaches through references or one of std's pointers.
+/// A pointer through which a method call reaches a float. A user's own `Deref` type is not one,
+/// since it may have a `sin` of its own.
+pub trait Pointer {
+    type Target: ?Sized;
+}
+
+/// Implements [`Pointer`], and defines a function that reads a float through the same types.
+macro_rules! pointers {
+    ($read:ident: $($pointer:ty),* $(; $deeper:ty)?) => {
+        $(impl<F: ?Sized> Pointer for $pointer {
+            type Target = F;
+        })*
+
+        /// # Safety
+        /// `place` must be valid for reads of the type that `id` names. It need not be aligned.
+        #[inline(always)]
+        unsafe fn $read<F: Real>(place: *const u8, id: TypeId) -> Option<F> {
+            // SAFETY: each read is of the type that `id` names. `MaybeUninit` keeps the copy from
+            // being dropped, and from claiming what it points to.
+            unsafe {
+                $(if id == const { TypeId::of::<$pointer>() } {
+                    return Some(**place.cast::<MaybeUninit<$pointer>>().read_unaligned().assume_init_ref());
+                })*
+                $(if id == const { TypeId::of::<$deeper>() } {
+                    return Some(**place.cast::<$deeper>().read_unaligned());
+                })?
+            }
+            None
+        }
+    };
+}
+
+pointers!(through_reference: &F, &mut F; &&F);
+
+#[cfg(feature = "std")]
+pointers!(through_owner:
+    std::boxed::Box<F>,
+    std::rc::Rc<F>,
+    std::sync::Arc<F>,
+    core::cell::Ref<'_, F>,
+    core::cell::RefMut<'_, F>,
+    std::sync::MutexGuard<'_, F>,
+    std::sync::RwLockReadGuard<'_, F>,
+    std::sync::RwLockWriteGuard<'_, F>
+);
+
+/// The `F` that `*place` is, or that it reaches through a [`Pointer`] or two references.
 ///
 /// # Safety
 /// `place` must be valid for reads. It need not be aligned.
 #[inline]
 pub unsafe fn read_unaligned<T: ?Sized, F: Real>(place: *const T) -> Option<F> {
-    macro_rules! through {
-        ($value:ident: $($type:ty => $float:expr),* $(,)?) => {$(
-            if is::<T, $type>() {
-                // SAFETY: `T` is this type, and the copy is neither dropped nor written through.
-                let $value = unsafe { place.cast::<ManuallyDrop<$type>>().read_unaligned() };
-                return Some($float);
-            }
-        )*};
+    let id = typeid::of::<T>();
+    // SAFETY: the caller's promise, and `id` names `T`.
+    unsafe {
+        #[cfg(feature = "std")]
+        if const { core::mem::needs_drop::<T>() } {
+            return through_owner(place.cast(), id);
+        }
+        if id == const { TypeId::of::<F>() } {
+            return Some(place.cast::<F>().read_unaligned());
+        }
+        through_reference(place.cast(), id)
     }
-    through!(x: F => *x, &F => **x, &&F => ***x);
-    if is::<T, &mut F>() {
-        // SAFETY: the two kinds of reference have the same layout.
-        return Some(*unsafe { place.cast::<&F>().read_unaligned() });
-    }
-    #[cfg(feature = "std")]
-    if const { core::mem::needs_drop::<T>() } {
-        // SAFETY: the caller's promise.
-        return unsafe { through_owner(place) };
-    }
-    None
 }
 
-/// A user's own `Deref` type is not followed, since it may have a `sin` of its own.
-///
-/// # Safety
-/// `place` must be valid for reads. It need not be aligned.
-#[cfg(feature = "std")]
-#[inline]
-unsafe fn through_owner<T: ?Sized, F: Real>(place: *const T) -> Option<F> {
-    use core::cell::{Ref, RefMut};
-    use std::sync::{Arc, MutexGuard, RwLockReadGuard, RwLockWriteGuard};
-    macro_rules! owners {
-        ($($owner:ty),*) => {$(
-            if is::<T, $owner>() {
-                // SAFETY: `T` is this type. Rust calls no method through an unaligned one, since
-                // that borrows it.
-                return Some(**unsafe { &*place.cast::<$owner>() });
-            }
-        )*};
-    }
-    owners!(std::boxed::Box<F>, std::rc::Rc<F>, Arc<F>, Ref<'_, F>, RefMut<'_, F>);
-    owners!(MutexGuard<'_, F>, RwLockReadGuard<'_, F>, RwLockWriteGuard<'_, F>);
-    None
-}
-
-/// The `F` that `value` is, or that it reaches through references or one of std's pointers.
+/// The `F` that `value` is, or that it reaches through a [`Pointer`] or two references.
 #[inline]
 pub fn read<T: ?Sized, F: Real>(value: &T) -> Option<F> {
     // SAFETY: it is a reference.
@@ -124,38 +139,4 @@ pub unsafe fn operand_unaligned<T: ?Sized>(place: *const T) -> Operand {
             Operand::Other
         }
     }
-}
-
-/// A type, as a value.
-pub struct TypeOf<T: ?Sized>(PhantomData<fn(&T)>);
-
-impl<T: ?Sized> TypeOf<T> {
-    pub const UNKNOWN: Self = Self(PhantomData);
-
-    /// Lets inference learn the type from code that never runs.
-    #[inline]
-    pub fn learn(&self, _: *const T) {}
-}
-
-#[inline]
-pub const fn type_of<T: ?Sized>(_: *const T) -> TypeOf<T> {
-    TypeOf::UNKNOWN
-}
-
-#[inline]
-pub fn is_float<T: ?Sized>(_: TypeOf<T>) -> bool {
-    is::<T, f32>() || is::<T, f64>()
-}
-
-/// Whether a function item belongs to a float, as `Alias::sin` does and `Table::sin` does not.
-#[inline]
-pub fn is_float_function<F>(_: &F) -> bool {
-    // Eight bytes at once, so that the comparison folds with no call to `memcmp`.
-    let Some(&prefix) = core::any::type_name::<F>().as_bytes().first_chunk() else { return false };
-    macro_rules! any_of {
-        ($($text:literal)*) => {
-            $(u64::from_ne_bytes(prefix) == const { u64::from_ne_bytes(*$text) })||*
-        };
-    }
-    any_of!(b"<f32 as " b"<f64 as " b"<&f32 as" b"<&f64 as" b"std::f32" b"std::f64" b"core::f3" b"core::f6")
 }

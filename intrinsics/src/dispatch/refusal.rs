@@ -1,61 +1,26 @@
-//! Compile errors for a method call whose receiver turns out to be a float.
+//! The methods that have no f64 form.
 
-use super::operand::TypeOf;
-
-pub struct OnFloat;
-pub struct OnOtherType;
-
-pub trait FloatVerdict {
-    #[inline]
-    fn __gpu_math_verdict(&self) -> OnFloat {
-        OnFloat
-    }
-}
-
-impl FloatVerdict for TypeOf<f32> {}
-impl FloatVerdict for TypeOf<f64> {}
-impl FloatVerdict for TypeOf<&f32> {}
-impl FloatVerdict for TypeOf<&f64> {}
-
-/// Found only after [`FloatVerdict`], because it needs one more reference.
-pub trait OtherVerdict {
-    #[inline]
-    fn __gpu_math_verdict(&self) -> OnOtherType {
-        OnOtherType
-    }
-}
-
-impl<T: ?Sized> OtherVerdict for &TypeOf<T> {}
+use super::probe::{OnFloat, OnOtherType, TypeOf};
 
 #[diagnostic::on_unimplemented(
-    message = "gpu-math has no form of this float method that follows the policy",
-    label = "its rounding is not under the policy's control",
-    note = "call it in a function of its own, and mark that call with `plain!(..)`"
+    message = "gpu-math has no f64 form of this method",
+    label = "its rounding would not follow the policy",
+    note = "the Bessel functions are for f32; cast the operand, as in `(x as f32).j0()`"
 )]
-pub trait Supported {}
-
-#[diagnostic::on_unimplemented(
-    message = "this float method cannot follow the policy in a const context",
-    label = "it would round to nearest and keep subnormals",
-    note = "write it with operators, or move it out of the const context"
-)]
-pub trait SupportedInConst {}
+pub trait Supported<T> {}
 
 #[diagnostic::do_not_recommend]
-impl Supported for OnOtherType {}
+impl<T> Supported<T> for OnOtherType {}
 #[diagnostic::do_not_recommend]
-impl SupportedInConst for OnOtherType {}
+impl Supported<f32> for OnFloat {}
 
 #[inline]
-pub fn refuse_unsupported(_: impl Supported) {}
-
-#[inline]
-pub fn refuse_in_const(_: impl SupportedInConst) {}
+pub fn refuse_f64<T>(_: &TypeOf<T>, _: impl Supported<T>) {}
 
 /// What a refused method does in generic code, whose receiver only the audit can see.
 #[cold]
 #[inline(never)]
 #[cfg_attr(gpu_math_device, unsafe(export_name = "gpu_math.refused"))]
 pub fn refused(method: &'static str) -> ! {
-    panic!("gpu-math has no form of `{method}` that follows the policy")
+    panic!("gpu-math has no form of `{method}` that follows the policy for this type")
 }

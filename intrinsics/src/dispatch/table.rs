@@ -12,8 +12,8 @@ pub enum Treatment {
     Exact,
     /// Works on the encoding, so no policy affects it.
     Bitwise,
-    /// Does not compile.
-    Refused,
+    /// Always replaced for f32. For f64 it does not compile.
+    SingleOnly,
 }
 
 /// Where a method is declared.
@@ -21,8 +21,10 @@ pub enum Treatment {
 pub enum Origin {
     /// On `f32` and `f64`, and mostly in `num_traits::Float` and `cuda_std::GpuFloat` too.
     Std,
-    /// In `core::ops` or `core::cmp`.
+    /// In `core::ops`.
     Operator,
+    /// In `core::cmp`.
+    Comparison,
     /// In `cuda_std::FloatExt`.
     FloatExt,
 }
@@ -115,6 +117,8 @@ macro_rules! with_methods {
             Operator Exact "as the operator" {
                 rem(x: F, other: F) -> F = library::rem::<P, F>(x, other);
                 neg(x: F) -> F = -ops::flush::<P, F>(x);
+            }
+            Comparison Exact "as the operator" {
                 partial_cmp(x: F, other: F) -> Comparison = ops::compare::<P, F>(x, other);
                 eq(x: F, other: F) -> bool = ops::compare::<P, F>(x, other).is_some_and(Ordering::is_eq);
                 ne(x: F, other: F) -> bool = !ops::compare::<P, F>(x, other).is_some_and(Ordering::is_eq);
@@ -147,12 +151,21 @@ macro_rules! with_methods {
                 frexp(x: F) -> (F, i32) = library::frexp::<P, F>(x);
                 unbiased_exp(x: F) -> i32 = library::unbiased_exp::<P, F>(x);
             }
+            FloatExt SingleOnly "correctly rounded" {
+                j0(x: F) -> F = single("j0", x, math::j0f::<P>);
+                j1(x: F) -> F = single("j1", x, math::j1f::<P>);
+                y0(x: F) -> F = single("y0", x, math::y0f::<P>);
+                y1(x: F) -> F = single("y1", x, math::y1f::<P>);
+            }
+            FloatExt SingleOnly "within 1 ulp, on the named side" {
+                jn(x: F, n: i32) -> F = single("jn", x, |x| math::jnf::<P>(n, x));
+                yn(x: F, n: i32) -> F = single("yn", x, |x| math::ynf::<P>(n, x));
+            }
             ; untouched {
                 classify copysign from_be_bytes from_bits from_le_bytes from_ne_bytes is_normal
                 is_sign_negative is_sign_positive is_subnormal next_down next_up to_be_bytes to_bits
                 to_int_unchecked to_le_bytes to_ne_bytes total_cmp
             }
-            refused { j0(F) j1(F) jn(F, i32) y0(F) y1(F) yn(F, i32) }
         }
     };
 }
@@ -165,7 +178,6 @@ macro_rules! rows {
             $($name:ident($($x:ident: $type:ty),*) -> $result:ty = $body:expr $(, fast $fast:expr)?;)*
         })*
         ; untouched { $($untouched:ident)* }
-        refused { $($refused:ident($($refused_type:ty),*))* }
     ) => {
         &[
             $($(MethodInfo {
@@ -183,14 +195,6 @@ macro_rules! rows {
                 operands: &[],
                 has_fast_form: false,
                 guarantee: "exact; never flushes",
-            },)*
-            $(MethodInfo {
-                name: stringify!($refused),
-                origin: Origin::FloatExt,
-                treatment: Treatment::Refused,
-                operands: &[$(stringify!($refused_type)),*],
-                has_fast_form: false,
-                guarantee: "refused",
             },)*
         ]
     };

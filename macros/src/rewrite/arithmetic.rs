@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{BinOp, Expr, ExprBinary, ExprCast, ExprUnary, Ident, Lit, UnOp};
 
-use super::intercept::Operand;
+use super::intercept::{Guard, Operand};
 use super::syntax::{self, generated, may_be_float, peel, peel_mut, take};
 use super::Rewriter;
 
@@ -51,12 +51,29 @@ impl Product {
 }
 
 fn name(text: &str, span: Span) -> Expr {
-    let ident = Ident::new(text, generated(span));
-    syn::parse_quote!(#ident)
+    Expr::Verbatim(syntax::local(text, span).into_token_stream())
+}
+
+fn factor_names(op: BinOp) -> [Expr; 2] {
+    ["a", "b"].map(|text| name(text, op.span()))
 }
 
 fn parenthesised(tokens: TokenStream, span: Span) -> Expr {
     Expr::Verbatim(quote_spanned!(generated(span)=> (#tokens)))
+}
+
+/// `left op right` as the user wrote it, around operands that may have been rewritten.
+fn native(mut left: Expr, op: BinOp, mut right: Expr) -> Expr {
+    syntax::anchor(&mut left, op.span());
+    match &right {
+        // rustc would call parentheses needless here.
+        Expr::Verbatim(value) if syntax::is_assignment(&op) => {
+            let span = op.span();
+            right = Expr::Verbatim(quote_spanned!(span=> gpu_math::__private::identity(#value)));
+        }
+        _ => syntax::anchor(&mut right, op.span()),
+    }
+    Expr::Binary(ExprBinary { attrs: Vec::new(), left: Box::new(left), op, right: Box::new(right) })
 }
 
 impl Rewriter<'_> {
@@ -123,12 +140,7 @@ impl Rewriter<'_> {
         };
         match tokens {
             Some(tokens) => parenthesised(tokens, op.span()),
-            None => Expr::Binary(ExprBinary {
-                attrs: Vec::new(),
-                left: Box::new(left),
-                op,
-                right: Box::new(right),
-            }),
+            None => native(left, op, right),
         }
     }
 
@@ -153,32 +165,33 @@ impl Rewriter<'_> {
     ) -> Option<TokenStream> {
         let types = self.operator_types(op)?;
         let span = generated(op.span());
+        let (l, r) = (name("left", op.span()), name("right", op.span()));
         if self.context.is_const {
             let (left, right) = (self.flushed_constant(left), self.flushed_constant(right));
             return Some(quote_spanned!(span=> match (#left, #right) {
-                (l, r) => ::gpu_math::__private::constant::binary::<#types, _>(l, r, l #op r),
+                (#l, #r) => ::gpu_math::__private::constant::binary::<#types, _>(#l, #r, #l #op #r),
             }));
         }
         Some(quote_spanned!(span=> match (#left, #right) {
-            (l, r) => match ::gpu_math::__private::try_binary::<#types, _, _, _>(&l, &r) {
-                ::gpu_math::__private::None => l #op r,
+            (#l, #r) => match ::gpu_math::__private::try_binary::<#types, _, _, _>(&#l, &#r) {
+                ::gpu_math::__private::None => #l #op #r,
                 ::gpu_math::__private::Some(result) => result,
             },
         }))
     }
 
     /// `left op right` in parentheses, rewritten if it needs to be.
-    fn unfused(&self, left: &impl ToTokens, op: BinOp, right: &impl ToTokens) -> Expr {
-        parenthesised(
-            self.binary(left, op, right).unwrap_or_else(|| quote!(#left #op #right)),
-            op.span(),
-        )
+    fn unfused(&self, left: &Expr, op: BinOp, right: &Expr) -> Expr {
+        let native = || native(left.clone(), op, right.clone()).into_token_stream();
+        parenthesised(self.binary(left, op, right).unwrap_or_else(native), op.span())
     }
 
     /// The product of the variables `a` and `b`, for operands that turn out not to be floats.
-    fn unfused_product(&self, product: &Product, span: Span) -> Expr {
-        let value = self.unfused(&name("a", span), product.op, &name("b", span));
+    fn unfused_product(&self, product: &Product, [a, b]: &[Expr; 2]) -> Expr {
+        let mut value = self.unfused(a, product.op, b);
         let Some(op) = product.minus else { return value };
+        let span = op.span();
+        syntax::anchor(&mut value, span);
         let negation = ExprUnary { attrs: Vec::new(), op, expr: Box::new(value) };
         parenthesised(self.negation(&negation).unwrap_or_else(|| negation.to_token_stream()), span)
     }
@@ -188,29 +201,22 @@ impl Rewriter<'_> {
         let subtracts = matches!(op, BinOp::Sub(_));
         let (negate_product, negate_addend) =
             (product.minus.is_some() != (subtracts && !is_first), subtracts && is_first);
-        let (value, c) = (self.unfused_product(&product, span), name("c", span));
+        let factors @ [a, b] = &factor_names(op);
+        let (value, c) = (self.unfused_product(&product, factors), name("addend", op.span()));
         let Product { left, right, .. } = product;
         let (operands, names, native) = if is_first {
-            (
-                quote!(#left, #right, #addend),
-                quote_spanned!(span=> a, b, c),
-                self.unfused(&value, op, &c),
-            )
+            (quote!(#left, #right, #addend), quote!(#a, #b, #c), self.unfused(&value, op, &c))
         } else {
-            (
-                quote!(#addend, #left, #right),
-                quote_spanned!(span=> c, a, b),
-                self.unfused(&c, op, &value),
-            )
+            (quote!(#addend, #left, #right), quote!(#c, #a, #b), self.unfused(&c, op, &value))
         };
         let negate = quote!([#negate_product, #negate_addend]);
         if self.context.is_const {
             return quote_spanned!(span=> match (#operands) {
-                (#names) => ::gpu_math::__private::constant::fma::<#policy, _>(a, b, c, #negate, #native),
+                (#names) => ::gpu_math::__private::constant::fma::<#policy, _>(#a, #b, #c, #negate, #native),
             });
         }
         quote_spanned!(span=> match (#operands) {
-            (#names) => match ::gpu_math::__private::try_fma::<#policy, _, _, _, _>(&a, &b, &c, #negate) {
+            (#names) => match ::gpu_math::__private::try_fma::<#policy, _, _, _, _>(&#a, &#b, &#c, #negate) {
                 ::gpu_math::__private::None => #native,
                 ::gpu_math::__private::Some(result) => result,
             },
@@ -220,81 +226,68 @@ impl Rewriter<'_> {
     fn assignment(&self, place: &Expr, op: BinOp, value: &Expr) -> Option<TokenStream> {
         let types = self.operator_types(op)?;
         let span = generated(op.span());
+        let a = name("value", op.span());
         if self.context.is_const {
-            let update = |old: &TokenStream| {
-                self.unfused(old, operator_of(op), &name("a", span)).into_token_stream()
-            };
-            return Some(assign_in_const(
-                place,
-                quote!(#value,),
-                quote_spanned!(span=> a,),
-                update,
-                span,
-            ));
+            let update = |old: &Expr| self.unfused(old, operator_of(op), &a).into_token_stream();
+            return Some(assign_in_const(place, quote!(#value,), quote!(#a,), update, span));
         }
-        let arguments = quote_spanned!(span=> &a, ::gpu_math::__private::None::<&()>);
-        let update = update_place(
+        let arguments = quote_spanned!(span=> &#a, ::gpu_math::__private::None::<&()>);
+        let update =
+            update_place(place, &types, arguments, |place| quote!(#place #op #a), op.span());
+        let rewritten = quote_spanned!(span=> match (#value,) { (#a,) => #update });
+        Some(keeping_order(
             place,
-            &types,
-            arguments,
-            |place| quote_spanned!(span=> #place #op a),
+            [value],
+            rewritten,
+            || native(place.clone(), op, value.clone()).into_token_stream(),
             span,
-        );
-        let rewritten = quote_spanned!(span=> match (#value,) { (a,) => #update });
-        Some(keeping_order(place, [value], rewritten, || quote!(#place #op #value), span))
+        ))
     }
 
     fn fused_assignment(&self, place: &Expr, op: BinOp, product: Product) -> TokenStream {
         let (span, policy) = (generated(op.span()), self.policy().to_type());
-        let value = self.unfused_product(&product, span);
+        let factors @ [a, b] = &factor_names(op);
+        let value = self.unfused_product(&product, factors);
         let Product { left, right, minus, op: times } = &product;
         if self.context.is_const {
-            let product = || Product {
-                minus: *minus,
-                left: name("a", span),
-                op: *times,
-                right: name("b", span),
-            };
-            let update = |old: &TokenStream| {
-                self.fused(product(), false, operator_of(op), &Expr::Verbatim(old.clone()))
-            };
-            return assign_in_const(
-                place,
-                quote!(#left, #right),
-                quote_spanned!(span=> a, b),
-                update,
-                span,
-            );
+            let product =
+                || Product { minus: *minus, left: a.clone(), op: *times, right: b.clone() };
+            let update = |old: &Expr| self.fused(product(), false, operator_of(op), old);
+            return assign_in_const(place, quote!(#left, #right), quote!(#a, #b), update, span);
         }
         let subtracts = matches!(op, BinOp::SubAssign(_)) != minus.is_some();
         let operator = if subtracts { quote!(Sub) } else { quote!(Add) };
         let types = quote!(#policy, ::gpu_math::__private::op::#operator);
-        let arguments = quote_spanned!(span=> &a, ::gpu_math::__private::Some(&b));
-        let unfused = |place: TokenStream| {
-            let place = Expr::Verbatim(place);
-            let value = name("value", span);
-            self.assignment(&place, op, &value).unwrap_or_else(|| quote!(#place #op #value))
+        let arguments = quote_spanned!(span=> &#a, ::gpu_math::__private::Some(&#b));
+        let unfused = |place| {
+            let (place, product) = (Expr::Verbatim(place), name("product", op.span()));
+            let assignment = self
+                .assignment(&place, op, &product)
+                .unwrap_or_else(|| quote!(#place #op #product));
+            quote_spanned!(span=> match (#value,) { (#product,) => #assignment })
         };
-        let native = |place| {
-            let assignment = unfused(place);
-            quote_spanned!(span=> match (#value,) { (value,) => #assignment })
-        };
-        let update = update_place(place, &types, arguments, native, span);
-        let rewritten = quote_spanned!(span=> match (#left, #right) { (a, b) => #update });
-        let native =
-            || quote_spanned!(span=> #place #op match (#left, #right) { (a, b) => #value });
+        let update = update_place(place, &types, arguments, unfused, op.span());
+        let rewritten = quote_spanned!(span=> match (#left, #right) { (#a, #b) => #update });
+        let product = quote_spanned!(span=> match (#left, #right) { (#a, #b) => #value });
+        let native = || native(place.clone(), op, Expr::Verbatim(product)).into_token_stream();
         keeping_order(place, [left, right], rewritten, native, span)
     }
 
     fn comparison(&mut self, left: &Expr, op: BinOp, right: &Expr) -> Option<TokenStream> {
         let method = syntax::comparison(&op).filter(|_| self.policy().may_flush())?;
         if self.context.is_const {
-            let (left, right) = (self.flushed_constant(left), self.flushed_constant(right));
-            return Some(quote!(#left #op #right));
+            let (span, policy) = (generated(op.span()), self.policy().to_type());
+            // When the left is less, equal, greater or unordered.
+            let holds = [["lt", "le", "ne"], ["eq", "le", "ge"], ["gt", "ge", "ne"], ["ne"; 3]]
+                .map(|methods| methods.contains(&method));
+            return Some(quote_spanned!(span=> match (#left, #right) {
+                (l, r) => ::gpu_math::__private::constant::compare::<#policy, _>(l, r, [#(#holds),*], l #op r),
+            }));
         }
         let method = Ident::new(method, generated(op.span()));
         let operands = [left, right].map(|operand| Operand::compared(operand.clone()));
         Some(self.intercept(
+            Guard::None,
             quote!(::gpu_math::__private::method::#method),
             operands.into(),
             op.span(),
@@ -321,9 +314,10 @@ impl Rewriter<'_> {
             return Some(self.flushed_constant(&quote!(#op #expr)));
         }
         let policy = self.policy().to_type();
+        let x = name("operand", op.span());
         Some(quote_spanned!(generated(op.span())=> match (#expr,) {
-            (x,) => match ::gpu_math::__private::try_neg::<#policy, _, _>(&x) {
-                ::gpu_math::__private::None => #op x,
+            (#x,) => match ::gpu_math::__private::try_neg::<#policy, _, _>(&#x) {
+                ::gpu_math::__private::None => #op #x,
                 ::gpu_math::__private::Some(result) => result,
             },
         }))
@@ -333,21 +327,22 @@ impl Rewriter<'_> {
         &self,
         ExprCast { expr, as_token, ty, .. }: &ExprCast,
     ) -> Option<TokenStream> {
-        let names_float = syntax::type_name(ty).is_some_and(syntax::is_float_name);
         // A literal without a suffix takes its type from the cast, and would lose it in a variable.
-        let takes_type = match syntax::literal(expr) {
-            Some(Lit::Float(float)) => float.suffix().is_empty(),
-            Some(Lit::Int(int)) => int.suffix().is_empty() && !names_float,
-            _ => false,
-        };
+        let literal = syntax::literal(expr).filter(|literal| literal.suffix().is_empty());
         if self.policy().is_native()
-            || takes_type
+            || matches!(literal, Some(Lit::Float(_)))
             || !syntax::may_be_float_type(ty)
             || syntax::is_not_a_number(expr)
         {
             return None;
         }
         let (span, policy) = (generated(as_token.span), self.policy().to_type());
+        if literal.is_some() {
+            return Some(quote_spanned!(span=>
+                ::gpu_math::__private::constant::cast::<#policy, i128, _>(#expr, #expr #as_token #ty)
+            ))
+            .filter(|_| syntax::may_round_as_f32(expr));
+        }
         if self.context.is_const {
             return Some(quote_spanned!(span=> match (#expr,) {
                 (x,) => ::gpu_math::__private::constant::cast::<#policy, _, _>(x, x #as_token #ty),
@@ -363,8 +358,9 @@ impl Rewriter<'_> {
         if syntax::is_variable(expr) {
             return Some(cast(expr));
         }
-        let cast = cast(&name("x", span));
-        Some(quote_spanned!(span=> match (#expr,) { (x,) => #cast }))
+        let x = name("operand", as_token.span);
+        let cast = cast(&x);
+        Some(quote_spanned!(span=> match (#expr,) { (#x,) => #cast }))
     }
 }
 
@@ -386,8 +382,9 @@ fn update_place(
     types: &TokenStream,
     arguments: TokenStream,
     native: impl FnOnce(TokenStream) -> TokenStream,
-    span: Span,
+    operator: Span,
 ) -> TokenStream {
+    let span = generated(operator);
     if syntax::may_be_unaligned(place) {
         let native = native(place.to_token_stream());
         // SAFETY of the expansion: the pointer was just taken from a mutable place.
@@ -397,10 +394,11 @@ fn update_place(
             },
         });
     }
-    let native = native(quote_spanned!(span=> (*place)));
+    let borrowed = name("place", operator);
+    let native = native(quote_spanned!(operator=> *#borrowed));
     quote_spanned!(span=> match &mut #place {
         #[allow(static_mut_refs)]
-        place => if !::gpu_math::__private::try_assign::<#types, _, _, _>(place, #arguments) { #native },
+        #borrowed => if !::gpu_math::__private::try_assign::<#types, _, _, _>(#borrowed, #arguments) { #native },
     })
 }
 
@@ -432,13 +430,13 @@ fn assign_in_const(
     place: &Expr,
     values: TokenStream,
     names: TokenStream,
-    update: impl Fn(&TokenStream) -> TokenStream,
+    update: impl Fn(&Expr) -> TokenStream,
     span: Span,
 ) -> TokenStream {
     if syntax::is_plain_place(place) {
-        let new = update(&place.to_token_stream());
+        let new = update(place);
         return quote_spanned!(span=> match (#values) { (#names) => #place = #new });
     }
-    let new = update(&quote_spanned!(span=> *place));
+    let new = update(&Expr::Verbatim(quote_spanned!(span=> *place)));
     quote_spanned!(span=> match (#values) { (#names) => match &mut #place { place => *place = #new } })
 }

@@ -1,13 +1,13 @@
 //! The expansions of `x.sin()`, `f32::sin(x)`, `f32::sin`, `sum()` and `math::sinf(x)`.
 
-use gpu_math_intrinsics::dispatch::{MethodInfo, Treatment, METHODS};
+use gpu_math_intrinsics::dispatch::{constant_method, MethodInfo, Origin, Treatment, METHODS};
 use gpu_math_intrinsics::{consts, math};
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::visit_mut::VisitMut;
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, Ident, PathArguments};
 
-use super::intercept::{Bindings, Operand};
+use super::intercept::{Bindings, Guard, Operand};
 use super::syntax::{self, generated};
 use super::Rewriter;
 use crate::rules::Denial;
@@ -29,11 +29,26 @@ const FLOAT_TRAITS: [&str; 13] = [
     "PartialOrd",
 ];
 
-/// The approximate functions in `intrinsics`, after `fast_`.
-const FAST_INTRINSICS: [&str; 11] = [
-    "sinf", "cosf", "sincosf", "tanf", "expf", "exp10f", "logf", "log2f", "log10f", "powf",
-    "fdividef",
+/// The functions of `math` that `math = "fast"` replaces, each with its name in `fast`.
+const FAST_FORMS: [(&str, &str); 13] = [
+    ("sinf", "sin"),
+    ("cosf", "cos"),
+    ("sincosf", "sin_cos"),
+    ("tanf", "tan"),
+    ("expf", "exp"),
+    ("exp2f", "exp2"),
+    ("exp10f", "exp10"),
+    ("logf", "ln"),
+    ("log2f", "log2"),
+    ("log10f", "log10"),
+    ("powf", "powf"),
+    ("sqrtf", "sqrt"),
+    ("fdividef", "div"),
 ];
+
+fn fast_form(name: &str) -> Option<&'static str> {
+    FAST_FORMS.iter().find(|(exact, _)| *exact == name).map(|(_, fast)| *fast)
+}
 
 impl Rewriter<'_> {
     /// The table's row for `name`, if the current policy needs it rewritten.
@@ -42,18 +57,14 @@ impl Rewriter<'_> {
         let info = METHODS.iter().find(|info| info.name == text)?;
         let policy = self.policy();
         let is_needed = match info.treatment {
-            Treatment::Library | Treatment::Refused => true,
+            Treatment::Library | Treatment::SingleOnly => true,
             Treatment::Rounded => {
                 !policy.is_native() || (info.has_fast_form && policy.fast.is_some())
             }
             Treatment::Exact => policy.may_flush(),
             Treatment::Bitwise => false,
         };
-        // Generic code that is bound by the user's own trait means the user's own method.
-        let is_users = |(owner, method): &(Ident, Ident)| {
-            method == name && syntax::mentions(&self.context.bounds, owner)
-        };
-        (is_needed && !self.own_float_methods.iter().any(is_users)).then_some(info)
+        is_needed.then_some(info)
     }
 
     /// The row for a call of `name`, if these could be its operands.
@@ -93,7 +104,10 @@ impl Rewriter<'_> {
         let operands = [Operand::receiver((**receiver).clone())]
             .into_iter()
             .chain(args.iter().cloned().map(Operand::argument));
-        self.call(TokenStream::new(), info, method, operands.collect(), |operands| {
+        // The prelude has these in scope, so no other trait can lend its own to a float.
+        let guard =
+            if info.origin == Origin::Comparison { Guard::None } else { Guard::Receiver(info) };
+        self.call(guard, info, method, operands.collect(), |operands| {
             let (receiver, arguments) = (&operands[0], &operands[1..]);
             let mut native = quote!(#receiver #dot_token #method #turbofish);
             call.paren_token.surround(&mut native, |tokens| tokens.extend(quote!(#(#arguments),*)));
@@ -103,48 +117,18 @@ impl Rewriter<'_> {
 
     fn call(
         &mut self,
-        guard: TokenStream,
+        guard: Guard,
         info: &MethodInfo,
         name: &Ident,
-        mut operands: Vec<Operand>,
+        operands: Vec<Operand>,
         native: impl FnOnce(&[TokenStream]) -> TokenStream,
     ) -> Option<TokenStream> {
-        let method = self.method_type(info, name);
-        let refusal = match (self.context.is_const, info.treatment) {
-            (true, _) if self.policy().is_native() => return None,
-            (true, _) if matches!(info.name, "min" | "max") && !self.policy().may_flush() => {
-                return None
-            }
-            (true, _) => "refuse_in_const",
-            (false, Treatment::Refused) => "refuse_unsupported",
-            (false, _) => {
-                return Some(self.intercept_if(guard, method, operands, name.span(), native))
-            }
-        };
-        let span = generated(name.span());
-        let mut bindings = Bindings::new(span);
-        bindings.settle(&mut operands[0]);
-        let (receiver, refusal) = (operands[0].expr().clone(), Ident::new(refusal, span));
-        let call = if self.context.is_const {
-            native(
-                &operands
-                    .iter()
-                    .map(|operand| quote::ToTokens::to_token_stream(operand.expr()))
-                    .collect::<Vec<_>>(),
-            )
-        } else {
-            self.intercept_if(guard, method, operands, name.span(), native)
-        };
-        // The closure never runs. It lets const code use a trait method for its type alone.
-        let verdict = Ident::new("__gpu_math_verdict", name.span());
-        Some(bindings.around(quote_spanned!(span=> {
-            let type_of = ::gpu_math::__private::type_of(&#receiver);
-            let _ = || {
-                use ::gpu_math::__private::probes::*;
-                ::gpu_math::__private::#refusal((&type_of).#verdict())
-            };
-            #call
-        })))
+        if self.context.is_const {
+            let is_affected = constant_method::NAMES.contains(&info.name);
+            return is_affected
+                .then(|| self.intercept_in_const(info, operands, name.span(), native));
+        }
+        Some(self.intercept(guard, self.method_type(info, name), operands, name.span(), native))
     }
 
     fn fold(&self, call: &ExprMethodCall) -> Option<TokenStream> {
@@ -155,7 +139,7 @@ impl Rewriter<'_> {
         let (span, policy) = (generated(method.span()), self.policy().to_type());
         let operator = if method == "sum" { quote!(Add) } else { quote!(Mul) };
         let (mut bindings, mut receiver) =
-            (Bindings::new(span), Operand::receiver((**receiver).clone()));
+            (Bindings::new(method.span()), Operand::receiver((**receiver).clone()));
         bindings.settle(&mut receiver);
         let receiver = receiver.expr();
         Some(bindings.around(quote_spanned!(span=> {
@@ -175,7 +159,10 @@ impl Rewriter<'_> {
         }
         call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
         let Expr::Path(path) = syntax::peel_mut(&mut call.func) else { return None };
-        self.library_path(path);
+        if let Some(fast) = self.library_path(path) {
+            *call.func = Expr::Verbatim(quote_spanned!(generated(Span::call_site())=> (#fast)));
+            return None;
+        }
         let (owner, name) = associated_function(path)?;
         if name == "from" && owner.is_some_and(|owner| owner == "f64") && call.args.len() == 1 {
             return self.widening(&call.args[0], path);
@@ -186,7 +173,7 @@ impl Rewriter<'_> {
             let is_float = owner.is_some_and(syntax::is_float_name);
             return is_float.then(|| {
                 self.call(
-                    TokenStream::new(),
+                    Guard::None,
                     info,
                     name,
                     operands,
@@ -204,16 +191,15 @@ impl Rewriter<'_> {
         name: &Ident,
         operands: Vec<Operand>,
     ) -> Option<TokenStream> {
-        let span = generated(name.span());
-        let guard = quote_spanned!(span=> if ::gpu_math::__private::is_float_function(&function));
+        let (span, function) = (generated(name.span()), syntax::local("function", name.span()));
         let call = self.call(
-            guard,
+            Guard::Function(function.clone()),
             info,
             name,
             operands,
-            |operands| quote_spanned!(span=> function(#(#operands),*)),
+            |operands| quote_spanned!(name.span()=> #function(#(#operands),*)),
         )?;
-        Some(quote_spanned!(span=> { let function = #path; #call }))
+        Some(quote_spanned!(span=> { let #function = #path; #call }))
     }
 
     /// `f64::from(x)`, which flushes as `x as f64` does.
@@ -233,11 +219,13 @@ impl Rewriter<'_> {
 
     /// A path that is not being called, as in `.map(f32::sin)`, becomes a closure.
     pub(super) fn function_value(&mut self, path: &mut ExprPath) -> Option<TokenStream> {
-        self.library_path(path);
+        if let fast @ Some(_) = self.library_path(path) {
+            return fast;
+        }
         let (owner, name) = associated_function(path)?;
         let is_float = |owner: &Ident| {
             syntax::is_float_name(owner)
-                || self.context.type_parameters.contains(owner)
+                || self.may_be_type_parameter(owner)
                 || FLOAT_TRAITS.iter().any(|name| owner == name)
         };
         let info = self.method_info(name).filter(|_| owner.is_some_and(is_float))?;
@@ -256,32 +244,36 @@ impl Rewriter<'_> {
     }
 
     /// Gives `math::sinf` and `consts::pi` the surrounding policy, and checks for approximate calls.
-    fn library_path(&mut self, path: &mut ExprPath) {
+    /// Returns the function that `math = "fast"` puts in the path's place.
+    fn library_path(&mut self, path: &mut ExprPath) -> Option<TokenStream> {
+        if path.path.segments.len() == 1 && !self.rules.denies(Denial::Fast) {
+            return None;
+        }
         let mut segments = path.path.segments.iter_mut().rev();
-        let Some(last) = segments.next() else { return };
-        let modules: Vec<_> = segments.take(2).map(|segment| segment.ident.to_string()).collect();
-        if modules.is_empty() && !self.rules.denies(Denial::Fast) {
-            return;
-        }
+        let last = segments.next()?;
+        let modules: Vec<_> = segments.map(|segment| segment.ident.to_string()).collect();
+        let modules: Vec<_> = modules.iter().rev().map(String::as_str).collect();
+        let modules = modules.strip_prefix(&["gpu_math"]).unwrap_or(&modules);
         let name = last.ident.to_string();
-        if name.strip_prefix("fast_").is_some_and(|name| FAST_INTRINSICS.contains(&name))
-            || modules == ["fast", "gpu_math"]
-        {
-            self.report(self.rules.check(
-                Denial::Fast,
-                last.ident.span(),
-                "call the exact function",
-            ));
+        let is_fast = name.strip_prefix("fast_").and_then(fast_form).is_some()
+            || modules == ["fast"] && !last.arguments.is_none();
+        if is_fast {
+            let remedy = "call the exact function";
+            self.report(self.rules.check(Denial::Fast, last.ident.span(), remedy));
         }
-        let names = match modules.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["math"] | ["math", "gpu_math"] => math::NAMES,
-            ["consts"] | ["consts", "gpu_math"] | ["f64", "consts"] => consts::NAMES,
-            _ => return,
+        let names = match modules {
+            ["math"] => math::NAMES,
+            ["consts"] | ["consts", "f64"] => consts::NAMES,
+            _ => return None,
         };
-        if last.arguments.is_none() && names.contains(&name.as_str()) {
-            let policy = self.policy().to_type();
-            last.arguments = PathArguments::AngleBracketed(syn::parse_quote!(::<#policy>));
+        if !last.arguments.is_none() || !names.contains(&name.as_str()) {
+            return None;
         }
+        let (span, policy) = (generated(last.ident.span()), self.policy().to_type());
+        last.arguments = PathArguments::AngleBracketed(syn::parse_quote!(::<#policy>));
+        let fast = Ident::new(self.policy().fast.and(fast_form(&name))?, span);
+        // The path stays, so that its import is still used.
+        Some(quote_spanned!(span=> { let _ = #path; ::gpu_math::fast::#fast::<#policy> }))
     }
 }
 
@@ -293,6 +285,5 @@ fn associated_function(path: &ExprPath) -> Option<(Option<&Ident>, &Ident)> {
         return Some((syntax::type_name(&qualified.ty), name));
     }
     let owner = segments.next()?;
-    (syntax::is_float_name(owner) || owner.to_string().starts_with(char::is_uppercase))
-        .then_some((Some(owner), name))
+    (syntax::is_float_name(owner) || syntax::is_capitalised(owner)).then_some((Some(owner), name))
 }

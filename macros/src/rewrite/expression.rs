@@ -16,12 +16,17 @@ use crate::rules::Denial;
 impl Rewriter<'_> {
     pub(super) fn rewrite_expr(&mut self, expr: &mut Expr) {
         let mut attributes = syntax::take_attributes(expr);
+        let is_block_like = syntax::is_block_like(expr);
         let rewritten = match self.take_policy(&mut attributes) {
             Some((policy, span)) => Some(self.nested_policy(policy, span, expr)),
             None => self.rewritten(expr),
         };
         let span = generated(proc_macro2::Span::call_site());
         match rewritten {
+            // It may be a statement with no semicolon.
+            Some(tokens) if is_block_like => {
+                *expr = Expr::Verbatim(quote_spanned!(span=> #(#attributes)* { #tokens }))
+            }
             Some(tokens) => {
                 *expr = Expr::Verbatim(quote_spanned!(span=> #(#attributes)* (#tokens)))
             }
@@ -69,10 +74,20 @@ impl Rewriter<'_> {
                 if reference.mutability.is_none()
                     && syntax::is_promotable(&reference.expr, self.context.needs_static) =>
             {
-                self.promoted(&mut reference.expr);
+                self.promoted(syntax::peel_mut(&mut reference.expr));
             }
             Expr::Lit(lit) => self.check_literal(&lit.lit),
             _ => visit_mut::visit_expr_mut(self, expr),
+        }
+        match expr {
+            Expr::Await(wait) => syntax::anchor(&mut wait.base, wait.dot_token.span),
+            Expr::Cast(cast) => syntax::anchor(&mut cast.expr, cast.as_token.span),
+            Expr::Field(field) => syntax::anchor(&mut field.base, field.dot_token.span),
+            Expr::Index(index) => syntax::anchor(&mut index.expr, index.bracket_token.span.open()),
+            Expr::MethodCall(call) => syntax::anchor(&mut call.receiver, call.dot_token.span),
+            Expr::Try(attempt) => syntax::anchor(&mut attempt.expr, attempt.question_token.span),
+            Expr::Unary(unary) => syntax::anchor(&mut unary.expr, unary.op.span()),
+            _ => {}
         }
         match expr {
             Expr::MethodCall(call) => self.method_call(call),

@@ -4,28 +4,39 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::VisitMut;
-use syn::{Error, Expr, Ident, Macro, Result, Token};
+use syn::{Error, Expr, Ident, Macro, MacroDelimiter, Result, Token};
 
-use super::Rewriter;
+use super::{syntax, Rewriter};
 use crate::literal::SignedLiteral;
 use crate::options::{Mode, Policy};
 use crate::rules::{Denial, Rules};
 
 /// These read their arguments as tokens, so rewriting would change their meaning.
-const TOKEN_MACROS: [&str; 12] = [
-    "stringify",
-    "concat",
-    "cfg",
-    "env",
-    "option_env",
-    "include",
-    "asm",
-    "offset_of",
-    "macro_rules",
-    "quote",
-    "quote_spanned",
-    "parse_quote",
-];
+const TOKEN_MACROS: &str =
+    "asm cfg concat env include offset_of option_env parse_quote quote quote_spanned stringify";
+
+/// These take expressions whatever their delimiters. Braces keep the arguments of any other macro
+/// as they are written.
+const EXPRESSION_MACROS: &str = "assert assert_eq assert_ne dbg debug_assert debug_assert_eq \
+    debug_assert_ne eprint eprintln format format_args panic print println vec write writeln";
+
+fn is_among(names: &str, name: &str) -> bool {
+    names.split(' ').any(|listed| listed == name)
+}
+
+/// Refuses code that an enclosing attribute has rewritten, since that policy would win silently.
+pub fn check_not_rewritten(code: &TokenStream) -> Result<()> {
+    let text = code.to_string().replace([' ', '\n'], "");
+    if !["try_", "constant"]
+        .iter()
+        .any(|name| text.contains(&format!("gpu_math::__private::{name}")))
+    {
+        return Ok(());
+    }
+    let message = "the enclosing `#[gpu_math]` could not see this policy, and has applied its own; \
+        write `round!` and `#[gpu_math]` under those names, and call a macro that holds one with braces";
+    Err(Error::new(Span::call_site(), message))
+}
 
 /// Expands one of our macros. Inside `#[gpu_math]` that has been done, and the result follows an `@`.
 pub fn expand_alone(name: &str, input: TokenStream) -> TokenStream {
@@ -34,6 +45,9 @@ pub fn expand_alone(name: &str, input: TokenStream) -> TokenStream {
         return tokens.collect();
     }
     let expand = || {
+        if name == "round" {
+            check_not_rewritten(&input)?;
+        }
         let mut rules = Rules::load()?;
         // There is no enclosing policy to mix with.
         rules.denied.retain(|&denial| denial != Denial::MixedPolicy);
@@ -80,6 +94,10 @@ impl Rewriter<'_> {
                 let (mode, span, mut expr) = parse_round.parse2(input)?;
                 let alone = Policy { rounding: Some((mode, span)), ..Policy::default() };
                 self.report(self.rules.check_policy(&alone, span));
+                // Outside annotated code this may be a const context, which only literals can show.
+                if !self.context.in_function && syntax::is_promotable(&expr, false) {
+                    expr = syn::parse_quote!(const { #expr });
+                }
                 self.nested_policy(self.policy().with_rounding(mode, span), span, &mut expr)
             }
             "lit" => syn::parse2::<SignedLiteral>(input)?.rounded(&self.policy().to_type())?,
@@ -96,6 +114,7 @@ impl Rewriter<'_> {
         let Some(name) = call.path.segments.last().map(|segment| segment.ident.to_string()) else {
             return;
         };
+        let has_braces = matches!(call.delimiter, MacroDelimiter::Brace(_));
         match name.as_str() {
             // The call stays, so that its import is still used. One that does not parse reports
             // its own error, or is the user's macro of the same name.
@@ -105,7 +124,8 @@ impl Rewriter<'_> {
                 }
             }
             "matches" => self.rewrite_matches(call),
-            _ if TOKEN_MACROS.contains(&name.as_str()) => {}
+            _ if is_among(TOKEN_MACROS, &name) => {}
+            _ if has_braces && !is_among(EXPRESSION_MACROS, &name) => {}
             _ => self.rewrite_arguments(&name, call),
         }
     }
@@ -114,10 +134,14 @@ impl Rewriter<'_> {
         let Ok(arguments) = call.parse_body_with(parse_arguments) else { return };
         let is_bare_assertion = matches!(name, "assert" | "debug_assert") && arguments.len() == 1;
         let mut tokens = TokenStream::new();
-        let mut is_changed = false;
+        let (mut is_changed, mut is_length) = (false, false);
         for (mut expr, separator) in arguments {
             let original = expr.to_token_stream();
-            self.visit_expr_mut(&mut expr);
+            // As in `[x; N * N]`, what follows a `;` may have to stay a constant.
+            if !(is_length && syntax::is_promotable(&expr, true)) {
+                self.visit_expr_mut(&mut expr);
+            }
+            is_length = matches!(&separator, Some(TokenTree::Punct(mark)) if mark.as_char() == ';');
             let rewritten = expr.into_token_stream();
             if rewritten.to_string() == original.to_string() {
                 tokens.extend(quote!(#original #separator));

@@ -8,14 +8,15 @@ mod macros;
 mod syntax;
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, ToTokens};
+use quote::{quote, quote_spanned, ToTokens};
+use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
     Attribute, Block, Error, Expr, Generics, Ident, ImplItem, Item, ItemImpl, Meta, Result,
-    Signature, Stmt, TraitItem,
+    Signature, Stmt, Token, TraitItem,
 };
 
-pub use macros::expand_alone;
+pub use macros::{check_not_rewritten, expand_alone};
 
 use crate::attribute::is_named;
 use crate::build_output;
@@ -29,8 +30,6 @@ pub struct Rewriter<'a> {
     /// The attribute's options, for a kernel inside the item.
     options: TokenStream,
     context: Context,
-    /// The methods that the item itself gives to f32 or f64, each with its trait.
-    own_float_methods: Vec<(Ident, Ident)>,
     is_rebuild_tracked: bool,
     labels: usize,
     errors: Vec<Error>,
@@ -45,8 +44,6 @@ struct Context {
     needs_static: bool,
     in_function: bool,
     type_parameters: Vec<Ident>,
-    /// The generic parameters and `where` clauses in scope.
-    bounds: TokenStream,
 }
 
 impl<'a> Rewriter<'a> {
@@ -58,7 +55,6 @@ impl<'a> Rewriter<'a> {
             origin: origin.map(|id| [id].into_iter().chain(denied).collect::<Vec<_>>().join(" ")),
             options: TokenStream::new(),
             context: Context { policy, ..Context::default() },
-            own_float_methods: Vec::new(),
             // `gpu_math::build()` watches the manifests.
             is_rebuild_tracked: id.is_some(),
             labels: 0,
@@ -68,7 +64,6 @@ impl<'a> Rewriter<'a> {
 
     pub fn rewrite_item(mut self, item: &mut Item, options: TokenStream) -> Vec<Error> {
         self.options = options;
-        self.own_float_methods = syntax::own_float_methods(item);
         self.visit_item_mut(item);
         self.errors
     }
@@ -92,15 +87,34 @@ impl<'a> Rewriter<'a> {
         self.within(|context| context.is_const = true, |this| this.visit_expr_mut(expr));
     }
 
+    fn initialiser(&mut self, expr: &mut Expr) {
+        self.in_const(expr);
+        *expr = Expr::Verbatim(self.after_prologue(TokenStream::new(), expr));
+    }
+
+    /// `expr`, in a block after `statements` and whatever tracks the rules, if there is either.
+    fn after_prologue(&mut self, statements: TokenStream, expr: &impl ToTokens) -> TokenStream {
+        let mut prologue = self.track_rules();
+        prologue.extend(statements);
+        if prologue.is_empty() {
+            return expr.to_token_stream();
+        }
+        quote_spanned!(Span::mixed_site()=> { #prologue #expr })
+    }
+
     fn with_generics(&mut self, generics: &Generics, visit: impl FnOnce(&mut Self)) {
         let add = |context: &mut Context| {
             context
                 .type_parameters
                 .extend(generics.type_params().map(|parameter| parameter.ident.clone()));
-            generics.to_tokens(&mut context.bounds);
-            generics.where_clause.to_tokens(&mut context.bounds);
         };
         self.within(add, visit);
+    }
+
+    /// An attribute on a method cannot see the parameters of its impl, so a lone letter counts too.
+    fn may_be_type_parameter(&self, name: &Ident) -> bool {
+        self.context.type_parameters.contains(name)
+            || syntax::is_capitalised(name) && name.to_string().len() == 1
     }
 
     /// Checks a policy that is written inside the current one.
@@ -122,9 +136,16 @@ impl<'a> Rewriter<'a> {
             }
             return true;
         }
+        let options = &self.options;
+        let conditions = Vec::from_iter(attributes.iter().filter_map(policy_condition));
+        if !conditions.is_empty() {
+            attributes.push(syn::parse_quote!(
+                #[cfg_attr(not(any(#(#conditions),*)), ::gpu_math::gpu_math(#options))]
+            ));
+            return true;
+        }
         let is_kernel = attributes.iter().any(|attribute| is_named(attribute, "kernel"));
         if is_kernel {
-            let options = &self.options;
             attributes.push(syn::parse_quote!(#[::gpu_math::gpu_math(#options)]));
         }
         is_kernel
@@ -133,7 +154,7 @@ impl<'a> Rewriter<'a> {
     fn function(&mut self, signature: &Signature, body: &mut Block) {
         let enter = |context: &mut Context| {
             context.is_const = signature.constness.is_some();
-            context.needs_static = syntax::mentions(&signature.output, "static");
+            context.needs_static = syntax::mentions_static(&signature.output);
             context.in_function = true;
         };
         self.with_generics(&signature.generics, |this| {
@@ -207,11 +228,7 @@ impl<'a> Rewriter<'a> {
             },
         );
         let region = self.region(quote!(enter::<#policy>()), expr);
-        if assertions.is_empty() {
-            region
-        } else {
-            quote!({ #assertions #region })
-        }
+        self.after_prologue(assertions, &region)
     }
 }
 
@@ -221,6 +238,17 @@ fn attribute_options(attribute: &Attribute) -> TokenStream {
         Meta::Path(_) => TokenStream::new(),
         Meta::NameValue(pair) => pair.value.to_token_stream(),
     }
+}
+
+/// The condition in `#[cfg_attr(condition, gpu_math(..))]`.
+fn policy_condition(attribute: &Attribute) -> Option<TokenStream> {
+    let parts = Some(attribute).filter(|attribute| attribute.path().is_ident("cfg_attr"))?;
+    let mut parts =
+        parts.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated).ok()?.into_iter();
+    let condition = parts.next()?.into_token_stream();
+    let is_ours =
+        |part: Meta| part.path().segments.last().is_some_and(|last| last.ident == "gpu_math");
+    parts.any(is_ours).then_some(condition)
 }
 
 impl VisitMut for Rewriter<'_> {
@@ -235,12 +263,9 @@ impl VisitMut for Rewriter<'_> {
             _ => return,
         };
         // An inner item cannot name the type parameters around it. The audit covers what it does.
-        let is_out_of_reach = self.context.in_function
-            && self
-                .context
-                .type_parameters
-                .iter()
-                .any(|name| syntax::mentions(&self.policy().parameter, name));
+        let is_outer = |name: &Ident| name == "Self" || self.may_be_type_parameter(name);
+        let is_out_of_reach =
+            self.context.in_function && syntax::mentions(&self.policy().parameter, &is_outer);
         if self.has_own_attribute(attributes) || is_out_of_reach {
             return;
         }
@@ -249,8 +274,8 @@ impl VisitMut for Rewriter<'_> {
         };
         self.within(fresh, |this| match item {
             Item::Fn(item) => this.function(&item.sig, &mut item.block),
-            Item::Const(item) => this.in_const(&mut item.expr),
-            Item::Static(item) => this.in_const(&mut item.expr),
+            Item::Const(item) => this.initialiser(&mut item.expr),
+            Item::Static(item) => this.initialiser(&mut item.expr),
             Item::Impl(ItemImpl { generics, items, .. }) => {
                 this.with_generics(generics, |this| {
                     items.iter_mut().for_each(|item| this.visit_impl_item_mut(item))
@@ -271,7 +296,7 @@ impl VisitMut for Rewriter<'_> {
         };
         match (self.has_own_attribute(attributes), item) {
             (false, ImplItem::Fn(item)) => self.function(&item.sig, &mut item.block),
-            (false, ImplItem::Const(item)) => self.in_const(&mut item.expr),
+            (false, ImplItem::Const(item)) => self.initialiser(&mut item.expr),
             _ => {}
         }
     }
@@ -289,7 +314,7 @@ impl VisitMut for Rewriter<'_> {
                 if let (false, Some((_, value))) =
                     (self.has_own_attribute(&mut item.attrs), &mut item.default)
                 {
-                    self.in_const(value);
+                    self.initialiser(value);
                 }
             }
             _ => {}
@@ -300,7 +325,17 @@ impl VisitMut for Rewriter<'_> {
         match statement {
             Stmt::Macro(statement) => self.rewrite_macro(&mut statement.mac),
             Stmt::Local(local) => {
-                let needs_static = syntax::mentions(&local.pat, "static");
+                // A policy on a `let` is that of its value.
+                if let Some(init) = &mut local.init {
+                    let is_policy = |attribute: &mut Attribute| is_named(attribute, "gpu_math");
+                    let attrs = Vec::from_iter(local.attrs.extract_if(.., is_policy));
+                    if !attrs.is_empty() {
+                        let paren_token = syn::token::Paren(Span::mixed_site());
+                        let expr = Box::new(syntax::take(&mut init.expr));
+                        *init.expr = Expr::Paren(syn::ExprParen { attrs, paren_token, expr });
+                    }
+                }
+                let needs_static = matches!(&local.pat, syn::Pat::Type(typed) if syntax::mentions_static(&typed.ty));
                 self.within(
                     |context| context.needs_static |= needs_static,
                     |this| this.visit_local_mut(local),

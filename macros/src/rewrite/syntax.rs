@@ -1,13 +1,34 @@
 //! What can be told about an expression without its types.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, BinOp, Expr, ExprLit, Ident, ImplItem, Item, ItemImpl, Lit, Type, UnOp};
+use syn::{Attribute, BinOp, Expr, ExprLit, ExprPath, Ident, Lit, Type, UnOp};
 
 /// A span that hides generated names from the user's code, and reports errors at `span`.
 pub fn generated(span: Span) -> Span {
     Span::mixed_site().located_at(span)
+}
+
+/// A variable of the expansion that is an operand of the user's operator.
+///
+/// A panic reports the line of the attribute if its expression starts or ends with a generated
+/// token. So this has the user's span, and a name that no user would choose.
+pub fn local(name: &str, span: Span) -> Ident {
+    Ident::new(&format!("__gpu_math_{name}"), span)
+}
+
+/// Gives the parentheses around an expansion the user's span, for the same reason. Only an operand
+/// may have it, since rustc would call them needless elsewhere.
+pub fn anchor(operand: &mut Expr, span: Span) {
+    let Expr::Verbatim(tokens) = operand else { return };
+    let anchored = std::mem::take(tokens).into_iter().map(|mut token| {
+        if matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
+        {
+            token.set_span(span);
+        }
+        token
+    });
+    *tokens = anchored.collect();
 }
 
 pub fn peel(expr: &Expr) -> &Expr {
@@ -30,16 +51,17 @@ pub fn take(expr: &mut Expr) -> Expr {
     std::mem::replace(expr, Expr::PLACEHOLDER)
 }
 
-/// Whether any token, at any depth, is the identifier `name`.
-pub fn mentions<N: ?Sized>(tokens: &impl ToTokens, name: &N) -> bool
-where
-    Ident: PartialEq<N>,
-{
+/// Whether any identifier, at any depth, passes `test`.
+pub fn mentions(tokens: &impl ToTokens, test: &impl Fn(&Ident) -> bool) -> bool {
     tokens.to_token_stream().into_iter().any(|token| match token {
-        TokenTree::Ident(ident) => ident == *name,
-        TokenTree::Group(group) => mentions(&group.stream(), name),
+        TokenTree::Ident(ident) => test(&ident),
+        TokenTree::Group(group) => mentions(&group.stream(), test),
         _ => false,
     })
+}
+
+pub fn mentions_static(tokens: &impl ToTokens) -> bool {
+    mentions(tokens, &|name| name == "static")
 }
 
 /// Whether there is a `break` or `continue` with no label, which a labelled block may not hold.
@@ -58,6 +80,14 @@ pub fn has_bare_jump(tokens: TokenStream) -> bool {
         }
     }
     false
+}
+
+pub fn is_block_like(expr: &Expr) -> bool {
+    use Expr::{Block, Const, ForLoop, If, Loop, Match, Unsafe, While};
+    matches!(
+        expr,
+        Block(_) | Const(_) | ForLoop(_) | If(_) | Loop(_) | Match(_) | Unsafe(_) | While(_)
+    )
 }
 
 /// A literal, or the negation of one.
@@ -85,7 +115,15 @@ pub fn is_not_a_number(expr: &Expr) -> bool {
     match peel(expr) {
         Expr::Lit(ExprLit { lit, .. }) => !matches!(lit, Lit::Float(_) | Lit::Int(_)),
         Expr::Reference(reference) => is_not_a_number(&reference.expr),
-        Expr::Macro(call) => ["todo", "unimplemented", "unreachable", "panic"]
+        Expr::Index(index) => matches!(peel(&index.index), Expr::Range(_)),
+        Expr::Path(path) => is_constructor(path),
+        // These may need the type that their place expects, as `Box::new(|x| x.len())` does.
+        Expr::Call(call) => {
+            matches!(&*call.func, Expr::Path(path) if is_constructor(path))
+                || call.args.iter().any(|argument| matches!(argument, Expr::Closure(_)))
+                    && matches!(&*call.func, Expr::Path(path) if last_name(path) == "new")
+        }
+        Expr::Macro(call) => ["todo", "unimplemented", "unreachable", "panic", "vec", "format"]
             .iter()
             .any(|name| call.mac.path.is_ident(name)),
         Expr::Array(_)
@@ -101,6 +139,32 @@ pub fn is_not_a_number(expr: &Expr) -> bool {
         | Expr::Tuple(_) => true,
         _ => false,
     }
+}
+
+fn last_name(path: &ExprPath) -> String {
+    path.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
+}
+
+/// A variant of `Option` or `Result`, whose type may be known only from its place.
+fn is_constructor(path: &ExprPath) -> bool {
+    matches!(last_name(path).as_str(), "None" | "Some" | "Ok" | "Err")
+}
+
+/// Whether the path goes through a type, and so names a value and not a place.
+pub fn is_associated(path: &ExprPath) -> bool {
+    let mut owners = path.path.segments.iter().rev().skip(1);
+    path.qself.is_some() || owners.any(|owner| is_capitalised(&owner.ident))
+}
+
+pub fn is_capitalised(name: &Ident) -> bool {
+    name.to_string().starts_with(char::is_uppercase)
+}
+
+/// Whether this is an integer literal that f32 may not hold. One too large for `i32` is not cast to
+/// a float at all, or the cast would overflow.
+pub fn may_round_as_f32(expr: &Expr) -> bool {
+    let Some(Lit::Int(int)) = literal(expr) else { return false };
+    int.base10_parse::<i32>().is_ok_and(|value| value > 1 << f32::MANTISSA_DIGITS)
 }
 
 pub fn may_be_float(expr: &Expr) -> bool {
@@ -136,7 +200,7 @@ pub fn may_be_float_type(ty: &Type) -> bool {
 /// A lone lower-case name, which by convention is a variable and not a constant.
 pub fn is_variable(expr: &Expr) -> bool {
     let Expr::Path(path) = peel(expr) else { return false };
-    path.path.get_ident().is_some_and(|name| !name.to_string().starts_with(char::is_uppercase))
+    path.path.get_ident().is_some_and(|name| !is_capitalised(name))
 }
 
 /// A place that can be named twice, since reaching it computes nothing.
@@ -203,6 +267,15 @@ pub fn arithmetic(op: &BinOp) -> Option<(&'static str, bool)> {
     })
 }
 
+pub fn is_assignment(op: &BinOp) -> bool {
+    use BinOp::{BitAndAssign, BitOrAssign, BitXorAssign, ShlAssign, ShrAssign};
+    arithmetic(op).is_some_and(|(_, assigns)| assigns)
+        || matches!(
+            op,
+            BitAndAssign(_) | BitOrAssign(_) | BitXorAssign(_) | ShlAssign(_) | ShrAssign(_)
+        )
+}
+
 /// The name of the method that a comparison calls.
 pub fn comparison(op: &BinOp) -> Option<&'static str> {
     Some(match op {
@@ -232,6 +305,8 @@ pub fn take_attributes(mut expr: &mut Expr) -> Vec<Attribute> {
             Expr::Path(expr) => (&mut expr.attrs, None),
             Expr::Unary(expr) => (&mut expr.attrs, None),
             Expr::Block(expr) => (&mut expr.attrs, None),
+            Expr::Const(expr) => (&mut expr.attrs, None),
+            Expr::Assign(expr) => (&mut expr.attrs, Some(&mut *expr.left)),
             Expr::Closure(expr) => (&mut expr.attrs, None),
             Expr::ForLoop(expr) => (&mut expr.attrs, None),
             Expr::If(expr) => (&mut expr.attrs, None),
@@ -247,29 +322,4 @@ pub fn take_attributes(mut expr: &mut Expr) -> Vec<Attribute> {
         let Some(first) = first else { return taken };
         expr = first;
     }
-}
-
-/// The trait and name of each method in the item's own `impl Trait for f32` or `f64`.
-pub fn own_float_methods(item: &mut Item) -> Vec<(Ident, Ident)> {
-    struct Finder(Vec<(Ident, Ident)>);
-
-    impl VisitMut for Finder {
-        fn visit_item_impl_mut(&mut self, item: &mut ItemImpl) {
-            let name = item.trait_.as_ref().and_then(|(path, _)| path.segments.last());
-            if let (Some(name), true) = (name, type_name(&item.self_ty).is_some_and(is_float_name))
-            {
-                self.0.extend(item.items.iter().filter_map(|member| match member {
-                    ImplItem::Fn(method) => Some((name.ident.clone(), method.sig.ident.clone())),
-                    _ => None,
-                }));
-            }
-            visit_mut::visit_item_impl_mut(self, item);
-        }
-
-        fn visit_expr_mut(&mut self, _: &mut Expr) {}
-    }
-
-    let mut finder = Finder(Vec::new());
-    finder.visit_item_mut(item);
-    finder.0
 }

@@ -1,3 +1,13 @@
 //! What `#[gpu_math]` does to ordinary Rust, on the CPU.
 
+// Expansions hold `unsafe` blocks, which must not count against the user.
+#![forbid(unsafe_code)]
+
+mod constants;
+mod meaning;
+mod methods;
 mod operations;
+mod options;
+mod panics;
+mod scopes;
+mod traits;

@@ -1,0 +1,183 @@
+//! Questions about the type that an expression is declared to have.
+//!
+//! Method lookup answers them. It prefers an inherent method to a trait's, and `self` to `&self` to
+//! `&mut self`, so a fallback is found only when the better method does not apply. In generic code
+//! the answer comes from the bounds, and not from the type that the parameter turns out to be.
+
+use core::marker::PhantomData;
+use core::ops;
+
+use super::operand::{Pointer, is};
+
+/// A type, as a value.
+pub struct TypeOf<T: ?Sized>(PhantomData<fn(&T)>);
+
+#[inline]
+pub const fn type_of<T: ?Sized>(_: *const T) -> TypeOf<T> {
+    TypeOf::UNKNOWN
+}
+
+#[inline]
+pub fn is_float<T: ?Sized>(_: TypeOf<T>) -> bool {
+    is::<T, f32>() || is::<T, f64>()
+}
+
+impl<T: ?Sized> TypeOf<T> {
+    pub const UNKNOWN: Self = Self(PhantomData);
+
+    /// Lets inference learn the type from code that never runs.
+    #[inline]
+    pub fn learn(&self, _: *const T) {}
+}
+
+impl<T: Pointer> TypeOf<T> {
+    pub fn __gpu_math_peel(self) -> TypeOf<T::Target> {
+        TypeOf::UNKNOWN
+    }
+}
+
+impl<T> TypeOf<T> {
+    /// For code that never runs.
+    pub fn __gpu_math_value(self) -> T {
+        unreachable!()
+    }
+}
+
+macro_rules! operators {
+    ($($name:ident: $bound:ident)*) => {
+        $(impl<T: ops::$bound> TypeOf<T> {
+            #[allow(clippy::should_implement_trait)]
+            pub fn $name(self) -> bool {
+                true
+            }
+        })*
+
+        pub trait TypeFallback: Sized {
+            fn __gpu_math_peel(self) -> Self {
+                self
+            }
+
+            fn __gpu_math_value(self) {}
+            $(fn $name(self) {})*
+        }
+    };
+}
+
+operators!(add: Add sub: Sub mul: Mul div: Div rem: Rem neg: Neg);
+
+impl<T: ?Sized> TypeFallback for TypeOf<T> {}
+
+/// A float has std's methods even where, without std, it lacks `fract`.
+pub trait FloatFallback {
+    fn fract(&self) -> bool {
+        true
+    }
+}
+
+impl FloatFallback for f32 {}
+impl FloatFallback for f64 {}
+
+pub trait ValueFallback {
+    fn fract(&mut self) {}
+    fn scaled_complementary_error_function(&mut self) {}
+}
+
+impl<T> ValueFallback for T {}
+
+/// Whether a receiver has the method that marks a family, such as `fract` for std's. If it has,
+/// the family's other names are the family's too, or the user's call would have been ambiguous.
+///
+/// `W` is what that method returns, or the fallback's `()`.
+pub struct Witness<W>(PhantomData<fn() -> W>);
+
+impl<W> Witness<W> {
+    #[inline(always)]
+    pub fn new(never_computed: Option<W>) -> Self {
+        core::mem::forget(never_computed);
+        Self(PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn is_found(&self) -> bool {
+        const { size_of::<W>() != 0 }
+    }
+
+    /// Removes the call that follows, even from a debug build: `cuda_std::FloatExt` does not link
+    /// on the host.
+    #[inline(always)]
+    pub fn rule_out(&self, method: &'static str) {
+        if const { size_of::<W>() != 0 } {
+            super::refusal::refused(method)
+        }
+    }
+}
+
+pub struct OnFloat;
+pub struct OnOtherType;
+
+pub trait FloatVerdict {
+    #[inline]
+    fn __gpu_math_verdict(&self) -> OnFloat {
+        OnFloat
+    }
+}
+
+pub trait OtherVerdict {
+    #[inline]
+    fn __gpu_math_verdict(&self) -> OnOtherType {
+        OnOtherType
+    }
+}
+
+impl<T: ?Sized> OtherVerdict for &TypeOf<T> {}
+
+/// Says what a `T` holds, in a form that const code can read.
+///
+/// # Safety
+/// `FLOAT` must be true of `T`.
+pub unsafe trait Verdict<T: ?Sized> {
+    /// The size of the float that `T` is or refers to, and whether it refers.
+    const FLOAT: Option<(usize, bool)> = None;
+}
+
+// SAFETY: it claims nothing.
+unsafe impl<T: ?Sized> Verdict<T> for OnOtherType {}
+
+macro_rules! verdicts {
+    ($($type:ty: $float:ty, $refers:literal;)*) => {$(
+        impl FloatVerdict for TypeOf<$type> {}
+
+        // SAFETY: see the rows below.
+        unsafe impl Verdict<$type> for OnFloat {
+            const FLOAT: Option<(usize, bool)> = Some((size_of::<$float>(), $refers));
+        }
+    )*};
+}
+
+verdicts! {
+    f32: f32, false;
+    f64: f64, false;
+    &f32: f32, true;
+    &f64: f64, true;
+    &mut f32: f32, true;
+    &mut f64: f64, true;
+}
+
+/// Whether a function item is a float's own, or its form of a trait that we know. `Table::sin` and
+/// `<f32 as Activation>::exp` are neither.
+#[inline]
+pub fn is_float_function<F>(_: &F) -> bool {
+    // Eight bytes at once, so that the comparison folds with no call to `memcmp`.
+    let ([first, second, ..], _) = core::any::type_name::<F>().as_bytes().as_chunks() else {
+        return false;
+    };
+    macro_rules! is_one_of {
+        ($word:ident: $($text:literal)*) => {
+            ($(u64::from_ne_bytes(*$word) == const { u64::from_ne_bytes(*$text) })||*)
+        };
+    }
+    is_one_of!(first: b"std::f32" b"std::f64" b"core::f3" b"core::f6")
+        || is_one_of!(first: b"<f32 as " b"<f64 as ")
+            && is_one_of!(second: b"core::op" b"core::cm" b"num_trai" b"cuda_std" b"simba::s" b"gpu_math")
+        || is_one_of!(first: b"<&f32 as" b"<&f64 as") && is_one_of!(second: b" core::o")
+}
