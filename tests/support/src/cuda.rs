@@ -22,6 +22,9 @@ pub struct Module(sys::CUmodule);
 #[derive(Clone, Copy)]
 pub struct Function(sys::CUfunction);
 
+// SAFETY: the driver's handles may be used on any thread, and this one is never freed.
+unsafe impl Send for Function {}
+
 impl Cuda {
     /// Binds the context to this thread.
     pub fn new() -> Result<Self> {

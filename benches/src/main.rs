@@ -1,0 +1,65 @@
+//! Times gpu-math beside its peers, prints the table, and writes `bench.json`.
+//!
+//! `bench` runs every suite that the machine can. `bench cpu arithmetic=divide` runs those suites,
+//! and of the second only the rows whose names contain `divide`.
+
+mod arithmetic;
+mod cpu;
+mod gpu;
+mod launch;
+mod report;
+mod throughput;
+mod timing;
+
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use gpu::Gpu;
+use report::Report;
+
+enum Suite {
+    Host(fn(&mut Report) -> Result<()>),
+    Gpu(fn(&Gpu, &mut Report) -> Result<()>),
+}
+
+const SUITES: &[(&str, Suite)] = &[
+    ("arithmetic", Suite::Gpu(arithmetic::run)),
+    ("launch", Suite::Gpu(launch::run)),
+    ("cpu", Suite::Host(cpu::run)),
+];
+
+fn main() -> Result<()> {
+    let mut requests: Vec<String> = env::args().skip(1).collect();
+    let gpu = Gpu::new();
+    if requests.is_empty() {
+        for (name, suite) in SUITES {
+            match (suite, &gpu) {
+                (Suite::Gpu(_), Err(error)) => println!("not run: {name}, since {error:#}"),
+                _ => requests.push(name.to_string()),
+            }
+        }
+    }
+    let names: Vec<_> = SUITES.iter().map(|(name, _)| name).collect();
+    let mut chosen = Vec::new();
+    for request in &requests {
+        let (name, filter) = request.split_once('=').unwrap_or((request, ""));
+        let (_, suite) = (SUITES.iter().find(|(known, _)| *known == name))
+            .with_context(|| format!("no suite is named `{name}`; there are {names:?}"))?;
+        chosen.push((request, suite, filter));
+    }
+
+    let mut report = Report::new(gpu.as_ref().ok().map(|gpu| &*gpu.name));
+    let mut failures = Vec::new();
+    for (request, suite, filter) in chosen {
+        let outcome = report.record(filter, |report| match (suite, &gpu) {
+            (Suite::Host(run), _) => run(report),
+            (Suite::Gpu(run), Ok(gpu)) => run(gpu, report),
+            (Suite::Gpu(_), Err(error)) => anyhow::bail!("{error:#}"),
+        });
+        failures.extend(outcome.err().map(|error| format!("{request}: {error:#}")));
+    }
+    fs::write("bench.json", format!("{:#}\n", report.json())).context("cannot write bench.json")?;
+    ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    Ok(())
+}
