@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use gpu_math::policy::{Ftz, Policy, Rd, Rn, Rounding, Ru, Rz};
-use gpu_math::{fast, ops};
+use gpu_math::policy::Rounding;
+use gpu_math::prelude::*;
+use gpu_math::{Error, fast, ops};
 use gpu_math_test_cases::{Family, Shape, Type};
 
 use crate::word::{Function, Word, show};
@@ -49,7 +50,13 @@ pub struct Operation {
     pub evaluate: fn([u64; 3]) -> u64,
     /// The digest of a unary operation on a range of encodings, on the CPU.
     pub sweep: fn(Range<u64>) -> u64,
+    /// Computes cases on a device, from operands as [`draw`](fn@crate::draw) lays them out.
+    pub launch: Launch,
+    /// The PTX of that kernel.
+    pub ptx: &'static str,
 }
+
+type Launch = fn(&Device, Grid, &Buffer<u64>, &mut Buffer<u64>) -> Result<(), Error>;
 
 impl Operation {
     /// The mode that the name promises.
@@ -109,9 +116,28 @@ const fn signature<A: Word, F: Function<A, N>, const N: usize>(_: &F) -> (usize,
     (N, A::TYPE, F::Result::TYPE)
 }
 
+#[inline]
+fn each_case<A, const N: usize>(
+    operands: &[u64],
+    results: &mut Disjoint<u64>,
+    function: impl Function<A, N>,
+) {
+    let count = results.len();
+    for (index, result) in results.owned() {
+        *result = function.apply(|place| operands[place * count + index]);
+    }
+}
+
 /// Lists functions of the module `source`.
 macro_rules! operations {
     ($($meaning:ident: $($name:ident)*;)*) => {
+        $($(
+            #[kernel]
+            fn $name(operands: &[u64], results: &mut Disjoint<u64>) {
+                each_case(operands, results, source::$name);
+            }
+        )*)*
+
         pub const OPERATIONS: &[Operation] = &[$($({
             let (arity, operand, result) = signature(&source::$name);
             Operation {
@@ -123,6 +149,8 @@ macro_rules! operations {
                 result,
                 evaluate: |operands| source::$name.apply(|place| operands[place]),
                 sweep: |encodings| digest(encodings, |bits| source::$name.apply(|_| bits)),
+                launch: $name::launch,
+                ptx: $name::PTX,
             }
         },)*)*];
     };

@@ -11,10 +11,12 @@ use crate::workspace;
 
 /// Each suite's name in `run.sh`, its package, and its target there. A suite embeds the files that
 /// it reads, and writes its own to the current folder.
-const SUITES: &[(&str, &str, Target)] = &[];
+const SUITES: &[(&str, &str, Target)] = &[
+    ("conformance", "gpu-math-conformance", Target::Test("conformance")),
+    ("bench", "gpu-math-bench", Target::Program("bench")),
+];
 
 #[derive(Clone, Copy)]
-#[allow(dead_code)]
 enum Target {
     /// An integration test, of which the `needs_gpu` tests are run.
     Test(&'static str),
