@@ -30,6 +30,7 @@ directed!(frcp: f32, |x, _| x.recip());
 directed!(drcp: f64, |x, _| x.recip());
 directed!(fsqrt: f32, |x, _| x.sqrt());
 directed!(dsqrt: f64, |x, _| x.sqrt());
+subject!(streamed: f32, streaming, (rounding = "rz"), |x, y| x / y);
 subject!(frsqrt: f32, in_registers, (rounding = "rn"), |x, _| gpu_math::intrinsics::frsqrt_rn(x));
 
 /// A name, CUDA's name, our kernel in each mode, and the target.
@@ -70,5 +71,13 @@ pub fn run(gpu: &Gpu, report: &mut Report) -> Result<()> {
         }
     }
     compare(gpu, report, "Directed arithmetic, in registers", None, usual)?;
-    compare(gpu, report, "Directed arithmetic on special operands, in registers", None, special)
+    compare(gpu, report, "Directed arithmetic on special operands, in registers", None, special)?;
+    let streamed = Case {
+        name: "f32 divide, rz".into(),
+        kernel: streamed::STREAMING,
+        operands: [USUAL, USUAL],
+        peers: vec![Peer::Twin("__fdiv_rz(x, y)".into()), Peer::Cuda("x / y".into())],
+        target: None,
+    };
+    compare(gpu, report, "Directed arithmetic, streaming", None, [streamed])
 }

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
+use gpu_math::Error;
 use gpu_math::policy::Rounding;
 use gpu_math::prelude::*;
-use gpu_math::{Error, fast, ops};
 use gpu_math_test_cases::{Family, Shape, Type};
 
 use crate::word::{Function, Word, show};
@@ -173,7 +173,8 @@ macro_rules! flushable {
         mod source {
             pub use $($intrinsics)::+::*;
 
-            use super::*;
+            use gpu_math::policy::*;
+            use gpu_math::{fast, ops};
 
             pub type Base = $base;
             type In<R> = <Base as Policy>::WithRounding<R>;
@@ -233,7 +234,8 @@ mod unflushable {
     mod source {
         pub use gpu_math::intrinsics::*;
 
-        use super::*;
+        use gpu_math::ops;
+        use gpu_math::policy::{Rd, Rn, Ru, Rz};
 
         pub type Base = Rn;
 
