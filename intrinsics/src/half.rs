@@ -1,10 +1,46 @@
 //! 16-bit storage formats. They convert to and from the wider floats and have no arithmetic.
 
+use core::marker::PhantomData;
+
 use crate::backend;
 use crate::format::Format;
 use crate::policy::{Policy, Rn};
 use crate::real::Encoding;
 use crate::soft::Unpacked;
+
+/// The float `F` as the argument of a conversion: `F` itself, or what `#[gpu_math]` makes of it,
+/// from which `P` can be inferred.
+#[diagnostic::on_unimplemented(message = "expected `{F}`, found `{Self}`")]
+pub trait Source<P, F> {
+    fn into_float(self) -> F;
+}
+
+pub struct Tagged<P, F>(F, PhantomData<P>);
+
+impl<P, F> Source<P, F> for F {
+    #[inline]
+    fn into_float(self) -> F {
+        self
+    }
+}
+
+impl<P, F> Source<P, F> for Tagged<P, F> {
+    #[inline]
+    fn into_float(self) -> F {
+        self.0
+    }
+}
+
+/// Leaves the argument alone, for another crate's `f16`. Our inherent function comes first.
+pub trait Untagged {
+    /// `x`.
+    #[inline]
+    fn __gpu_math_tag<P, F>(x: F) -> F {
+        x
+    }
+}
+
+impl<T> Untagged for T {}
 
 macro_rules! storage {
     ($(#[$doc:meta])* $name:ident: $format:expr) => {
@@ -32,10 +68,38 @@ macro_rules! storage {
                 self.0
             }
 
-            /// Rounds once, in the direction of `P`.
+            /// Rounds the f64 `x` once, in the direction of `P`. In annotated code `P` can be left out.
             #[inline]
-            pub fn from_f64<P: Policy>(x: f64) -> Self {
-                Self(convert::<P, f64>(x, $format))
+            pub fn from_f64<P: Policy>(x: impl Source<P, f64>) -> Self {
+                Self(convert::<P, f64>(x.into_float(), $format))
+            }
+
+            /// The same number.
+            #[inline]
+            pub fn to_f64(self) -> f64 {
+                self.to_f32().widened()
+            }
+
+            #[doc(hidden)]
+            #[inline]
+            pub fn __gpu_math_tag<P, F>(x: F) -> Tagged<P, F> {
+                Tagged(x, PhantomData)
+            }
+        }
+
+        #[cfg(feature = "half")]
+        impl From<half::$name> for $name {
+            #[inline]
+            fn from(x: half::$name) -> Self {
+                Self(x.to_bits())
+            }
+        }
+
+        #[cfg(feature = "half")]
+        impl From<$name> for half::$name {
+            #[inline]
+            fn from(x: $name) -> Self {
+                Self::from_bits(x.0)
             }
         }
 
@@ -63,10 +127,11 @@ fn convert<P: Policy, F: Encoding>(x: F, format: Format) -> u16 {
 }
 
 impl f16 {
-    /// Rounds in the direction of `P`. As in CUDA, a subnormal `x` is never flushed.
+    /// Rounds the f32 `x` in the direction of `P`, which annotated code can leave out. As in CUDA, a
+    /// subnormal `x` is never flushed.
     #[inline]
-    pub fn from_f32<P: Policy>(x: f32) -> Self {
-        Self(backend::to_f16::<P>(x))
+    pub fn from_f32<P: Policy>(x: impl Source<P, f32>) -> Self {
+        Self(backend::to_f16::<P>(x.into_float()))
     }
 
     /// The same number.
@@ -77,9 +142,11 @@ impl f16 {
 }
 
 impl bf16 {
-    /// Rounds in the direction of `P`. As in CUDA, a subnormal `x` is never flushed.
+    /// Rounds the f32 `x` in the direction of `P`, which annotated code can leave out. As in CUDA, a
+    /// subnormal `x` is never flushed.
     #[inline]
-    pub fn from_f32<P: Policy>(x: f32) -> Self {
+    pub fn from_f32<P: Policy>(x: impl Source<P, f32>) -> Self {
+        let x = x.into_float();
         if x.is_nan() {
             return Self(Format::BF16.nan() as u16);
         }

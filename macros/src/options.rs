@@ -43,6 +43,19 @@ impl Mode {
     }
 }
 
+/// A library that `math = ".."` puts in place of the exact one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Library {
+    Fast,
+    Cuda,
+}
+
+impl Library {
+    pub fn name(self) -> &'static str {
+        ["fast", "cuda"][self as usize]
+    }
+}
+
 /// How a stretch of code computes. A span says where the user asked for the feature.
 #[derive(Clone, Default)]
 pub struct Policy {
@@ -52,7 +65,7 @@ pub struct Policy {
     pub parameter: Option<Type>,
     pub ftz: Option<Span>,
     pub contract: Option<Span>,
-    pub fast: Option<Span>,
+    pub library: Option<(Library, Span)>,
 }
 
 impl Policy {
@@ -63,15 +76,15 @@ impl Policy {
     }
 
     fn validate(&self) -> Result<()> {
-        if let (Some(fast), Some((mode @ (Mode::Rz | Mode::Ru | Mode::Rd), _))) =
-            (self.fast, self.rounding)
+        if let (Some((library, span)), Some((mode @ (Mode::Rz | Mode::Ru | Mode::Rd), _))) =
+            (self.library, self.rounding)
         {
-            let mode = mode.name();
+            let (library, mode) = (library.name(), mode.name());
             let message = format!(
-                "fast functions have no rounding mode, so they cannot honour {mode:?}; \
-                 remove `math = \"fast\"`, or use `rounding = \"rn\"`"
+                "{library} functions have no rounding mode, so they cannot honour {mode:?}; \
+                 remove `math = {library:?}`, or use `rounding = \"rn\"`"
             );
-            return Err(Error::new(fast, message));
+            return Err(Error::new(span, message));
         }
         match (&self.parameter, self.rounding.map(|(_, span)| span).or(self.ftz)) {
             (Some(_), Some(span)) => Err(Error::new(
@@ -84,12 +97,17 @@ impl Policy {
 
     /// The policy inside `round!(mode, ..)`.
     pub fn with_rounding(&self, mode: Mode, span: Span) -> Self {
-        Self { rounding: Some((mode, span)), fast: None, ..self.clone() }
+        Self { rounding: Some((mode, span)), library: None, ..self.clone() }
     }
 
     /// The direction, unless a type parameter decides it.
     pub fn mode(&self) -> Option<Mode> {
         self.rounding.map(|(mode, _)| mode).or(self.parameter.is_none().then_some(Mode::Rn))
+    }
+
+    /// Where the user asked for `library`, if they did.
+    pub fn uses(&self, library: Library) -> Option<Span> {
+        self.library.filter(|(chosen, _)| *chosen == library).map(|(_, span)| span)
     }
 
     pub fn may_flush(&self) -> bool {
@@ -107,7 +125,8 @@ impl Policy {
             (
                 policy.mode(),
                 parameter,
-                [policy.ftz, policy.contract, policy.fast].map(|span| span.is_some()),
+                [policy.ftz, policy.contract].map(|span| span.is_some()),
+                policy.library.map(|(library, _)| library),
             )
         };
         key(self) == key(other)
@@ -148,10 +167,11 @@ fn parse_options(input: ParseStream) -> Result<Policy> {
                 let value = string_value(input, &key, "fast")?;
                 match value.value().as_str() {
                     "exact" => {}
-                    "fast" => policy.fast = Some(value.span()),
+                    "fast" => policy.library = Some((Library::Fast, value.span())),
+                    "cuda" => policy.library = Some((Library::Cuda, value.span())),
                     other => {
                         let message = format!(
-                            r#"unknown math library {other:?}; expected "exact" or "fast""#
+                            r#"unknown math library {other:?}; expected "exact", "fast" or "cuda""#
                         );
                         return Err(Error::new(value.span(), message));
                     }
@@ -195,7 +215,7 @@ fn flag(input: ParseStream, key: &Ident) -> Result<Span> {
 fn unknown_option(name: &str) -> String {
     let remedy = match name {
         "rn" | "rz" | "ru" | "rd" => format!("did you mean `rounding = {name:?}`?"),
-        "fast" | "exact" => format!("did you mean `math = {name:?}`?"),
+        "exact" | "fast" | "cuda" => format!("did you mean `math = {name:?}`?"),
         _ => "expected `rounding`, `ftz`, `contract`, `math` or `policy`".to_owned(),
     };
     format!("unknown option `{name}`; {remedy}")

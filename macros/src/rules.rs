@@ -6,7 +6,7 @@ use proc_macro2::Span;
 use syn::Error;
 
 use crate::manifest::{Manifest, Section};
-use crate::options::{Mode, Policy};
+use crate::options::{Library, Mode, Policy};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Denial {
@@ -114,7 +114,7 @@ impl Rules {
             )?;
         }
         [
-            (Denial::Fast, policy.fast),
+            (Denial::Fast, policy.uses(Library::Fast)),
             (Denial::Ftz, policy.ftz),
             (Denial::Contract, policy.contract),
         ]

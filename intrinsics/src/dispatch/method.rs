@@ -34,6 +34,8 @@ macro_rules! count {
     ($($item:tt)*) => { [$(stringify!($item)),*].len() };
 }
 
+pub(super) use count;
+
 macro_rules! method_types {
     (
         $($origin:ident $treatment:ident $guarantee:literal {

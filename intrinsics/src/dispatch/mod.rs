@@ -9,6 +9,7 @@ pub mod constant;
 pub mod constant_method;
 mod float;
 mod fold;
+pub mod libdevice;
 pub mod method;
 mod operand;
 mod probe;
@@ -16,6 +17,7 @@ mod refusal;
 mod scope;
 mod table;
 
+pub use crate::half::Untagged;
 pub use arithmetic::{
     op, try_assign, try_assign_unaligned, try_binary, try_cast, try_fma, try_neg,
 };

@@ -10,6 +10,7 @@ use syn::{BinOp, Expr, ExprBinary, ExprCast, ExprUnary, Ident, Lit, UnOp};
 use super::intercept::{Guard, Operand};
 use super::syntax::{self, generated, may_be_float, peel, peel_mut, take};
 use super::Rewriter;
+use crate::options::Library;
 
 /// A longer chain is cut into statements, since rustc recurses once for each level of nesting.
 const MAX_NESTING: usize = 16;
@@ -148,7 +149,7 @@ impl Rewriter<'_> {
     fn operator_types(&self, op: BinOp) -> Option<TokenStream> {
         let (mut operator, _) = syntax::arithmetic(&op)?;
         let policy = self.policy();
-        if operator == "Div" && policy.fast.is_some() {
+        if operator == "Div" && policy.uses(Library::Fast).is_some() {
             operator = "FastDiv";
         } else if policy.is_native() || (operator == "Rem" && !policy.may_flush()) {
             return None;

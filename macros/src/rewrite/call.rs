@@ -1,16 +1,17 @@
-//! The expansions of `x.sin()`, `f32::sin(x)`, `f32::sin`, `sum()` and `math::sinf(x)`.
+//! The expansions of `x.sin()`, `f32::sin(x)`, `f32::sin` and `sum()`.
 
-use gpu_math_intrinsics::dispatch::{constant_method, MethodInfo, Origin, Treatment, METHODS};
-use gpu_math_intrinsics::{consts, math};
+use gpu_math_intrinsics::dispatch::{
+    constant_method, libdevice, MethodInfo, Origin, Treatment, METHODS,
+};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::visit_mut::VisitMut;
-use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, Ident, PathArguments};
+use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, Ident};
 
 use super::intercept::{Bindings, Guard, Operand};
 use super::syntax::{self, generated};
 use super::Rewriter;
-use crate::rules::Denial;
+use crate::options::Library;
 
 /// The traits whose `Trait::sin` is rewritten even where it is not called, and so shows no operands.
 const FLOAT_TRAITS: [&str; 13] = [
@@ -29,27 +30,6 @@ const FLOAT_TRAITS: [&str; 13] = [
     "PartialOrd",
 ];
 
-/// The functions of `math` that `math = "fast"` replaces, each with its name in `fast`.
-const FAST_FORMS: [(&str, &str); 13] = [
-    ("sinf", "sin"),
-    ("cosf", "cos"),
-    ("sincosf", "sin_cos"),
-    ("tanf", "tan"),
-    ("expf", "exp"),
-    ("exp2f", "exp2"),
-    ("exp10f", "exp10"),
-    ("logf", "ln"),
-    ("log2f", "log2"),
-    ("log10f", "log10"),
-    ("powf", "powf"),
-    ("sqrtf", "sqrt"),
-    ("fdividef", "div"),
-];
-
-fn fast_form(name: &str) -> Option<&'static str> {
-    FAST_FORMS.iter().find(|(exact, _)| *exact == name).map(|(_, fast)| *fast)
-}
-
 impl Rewriter<'_> {
     /// The table's row for `name`, if the current policy needs it rewritten.
     fn method_info(&self, name: &Ident) -> Option<&'static MethodInfo> {
@@ -59,7 +39,7 @@ impl Rewriter<'_> {
         let is_needed = match info.treatment {
             Treatment::Library | Treatment::SingleOnly => true,
             Treatment::Rounded => {
-                !policy.is_native() || (info.has_fast_form && policy.fast.is_some())
+                !policy.is_native() || (info.has_fast_form && policy.uses(Library::Fast).is_some())
             }
             Treatment::Exact => policy.may_flush(),
             Treatment::Bitwise => false,
@@ -89,10 +69,17 @@ impl Rewriter<'_> {
     fn method_type(&self, info: &MethodInfo, name: &Ident) -> TokenStream {
         let name = Ident::new(info.name, generated(name.span()));
         let method = quote!(::gpu_math::__private::method::#name);
-        if info.has_fast_form && self.policy().fast.is_some() {
-            return quote!(::gpu_math::__private::method::Fast<#method>);
+        match self.policy().library {
+            Some((Library::Fast, _)) if info.has_fast_form => {
+                quote!(::gpu_math::__private::method::Fast<#method>)
+            }
+            Some((Library::Cuda, _))
+                if libdevice::METHODS.iter().any(|(name, _)| *name == info.name) =>
+            {
+                quote!(::gpu_math::__private::libdevice::Cuda<#method>)
+            }
+            _ => method,
         }
-        method
     }
 
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> Option<TokenStream> {
@@ -159,9 +146,14 @@ impl Rewriter<'_> {
         }
         call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
         let Expr::Path(path) = syntax::peel_mut(&mut call.func) else { return None };
-        if let Some(fast) = self.library_path(path) {
-            *call.func = Expr::Verbatim(quote_spanned!(generated(Span::call_site())=> (#fast)));
+        if let Some(other) = self.library_path(path) {
+            *call.func = Expr::Verbatim(quote_spanned!(generated(Span::call_site())=> (#other)));
             return None;
+        }
+        if let (Some(argument), 1) = (call.args.first(), call.args.len()) {
+            if let conversion @ Some(_) = self.half_conversion(path, argument) {
+                return conversion;
+            }
         }
         let (owner, name) = associated_function(path)?;
         if name == "from" && owner.is_some_and(|owner| owner == "f64") && call.args.len() == 1 {
@@ -219,8 +211,12 @@ impl Rewriter<'_> {
 
     /// A path that is not being called, as in `.map(f32::sin)`, becomes a closure.
     pub(super) fn function_value(&mut self, path: &mut ExprPath) -> Option<TokenStream> {
-        if let fast @ Some(_) = self.library_path(path) {
-            return fast;
+        if let other @ Some(_) = self.library_path(path) {
+            return other;
+        }
+        let x = Ident::new("x", generated(Span::call_site()));
+        if let Some(conversion) = self.half_conversion(path, &x) {
+            return Some(quote!(|#x| #conversion));
         }
         let (owner, name) = associated_function(path)?;
         let is_float = |owner: &Ident| {
@@ -241,39 +237,6 @@ impl Rewriter<'_> {
         );
         let marker = self.scope_marker();
         Some(quote_spanned!(span=> |#(#names),*| { #marker #body }))
-    }
-
-    /// Gives `math::sinf` and `consts::pi` the surrounding policy, and checks for approximate calls.
-    /// Returns the function that `math = "fast"` puts in the path's place.
-    fn library_path(&mut self, path: &mut ExprPath) -> Option<TokenStream> {
-        if path.path.segments.len() == 1 && !self.rules.denies(Denial::Fast) {
-            return None;
-        }
-        let mut segments = path.path.segments.iter_mut().rev();
-        let last = segments.next()?;
-        let modules: Vec<_> = segments.map(|segment| segment.ident.to_string()).collect();
-        let modules: Vec<_> = modules.iter().rev().map(String::as_str).collect();
-        let modules = modules.strip_prefix(&["gpu_math"]).unwrap_or(&modules);
-        let name = last.ident.to_string();
-        let is_fast = name.strip_prefix("fast_").and_then(fast_form).is_some()
-            || modules == ["fast"] && !last.arguments.is_none();
-        if is_fast {
-            let remedy = "call the exact function";
-            self.report(self.rules.check(Denial::Fast, last.ident.span(), remedy));
-        }
-        let names = match modules {
-            ["math"] => math::NAMES,
-            ["consts"] | ["consts", "f64"] => consts::NAMES,
-            _ => return None,
-        };
-        if !last.arguments.is_none() || !names.contains(&name.as_str()) {
-            return None;
-        }
-        let (span, policy) = (generated(last.ident.span()), self.policy().to_type());
-        last.arguments = PathArguments::AngleBracketed(syn::parse_quote!(::<#policy>));
-        let fast = Ident::new(self.policy().fast.and(fast_form(&name))?, span);
-        // The path stays, so that its import is still used.
-        Some(quote_spanned!(span=> { let _ = #path; ::gpu_math::fast::#fast::<#policy> }))
     }
 }
 

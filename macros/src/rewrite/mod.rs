@@ -4,6 +4,7 @@ mod arithmetic;
 mod call;
 mod expression;
 mod intercept;
+mod library;
 mod macros;
 mod syntax;
 
@@ -187,8 +188,13 @@ impl<'a> Rewriter<'a> {
                 ::core::assert!(::gpu_math::__private::constant::is_allowed::<#parameter>(#modes, #may_flush), #message)
             };));
         };
-        if self.policy().fast.is_some() {
-            require(&[Mode::Rn], true, "`math = \"fast\"` needs a policy that rounds to nearest");
+        if let Some((library, _)) = self.policy().library {
+            let name = library.name();
+            require(
+                &[Mode::Rn],
+                true,
+                &format!("`math = {name:?}` needs a policy that rounds to nearest"),
+            );
         }
         let may_flush = !self.rules.denies(Denial::Ftz);
         if !may_flush || Mode::ALL.iter().any(|mode| !self.rules.modes.contains(mode)) {

@@ -72,8 +72,8 @@ fn every_half_widens_exactly() {
 #[test]
 fn doubles_round_once_to_halves() {
     fn both<P: Policy>(name: &'static str) -> [Operation; 2] {
-        let to_f16 = |operands: [u64; 3]| f16::from_f64::<P>.apply(|_| operands[0]);
-        let to_bf16 = |operands: [u64; 3]| bf16::from_f64::<P>.apply(|_| operands[0]);
+        let to_f16 = |operands: [u64; 3]| (|x: f64| f16::from_f64::<P>(x)).apply(|_| operands[0]);
+        let to_bf16 = |operands: [u64; 3]| (|x: f64| bf16::from_f64::<P>(x)).apply(|_| operands[0]);
         let like = Operation { name, ..named("double2half") };
         [
             Operation { evaluate: to_f16, ..like },
@@ -91,8 +91,8 @@ fn ftz_leaves_f64_and_halves_alone() {
         flushing("dadd_rn", |x| ops::add::<Ftz<Rn>, f64>.apply(|place| x[place])),
         flushing("dmul_ru", |x| ops::mul::<Ftz<Ru>, f64>.apply(|place| x[place])),
         flushing("fma_rd", |x| ops::fma::<Ftz<Rd>, f64>.apply(|place| x[place])),
-        flushing("float2half_ru", |x| f16::from_f32::<Ftz<Ru>>.apply(|_| x[0])),
-        flushing("float2bfloat16_rd", |x| bf16::from_f32::<Ftz<Rd>>.apply(|_| x[0])),
+        flushing("float2half_ru", |x| (|x: f32| f16::from_f32::<Ftz<Ru>>(x)).apply(|_| x[0])),
+        flushing("float2bfloat16_rd", |x| (|x: f32| bf16::from_f32::<Ftz<Rd>>(x)).apply(|_| x[0])),
     ];
     check(operations.into_iter());
 }

@@ -4,6 +4,8 @@
 #![forbid(unsafe_code)]
 
 mod constants;
+mod halves;
+mod kernels;
 mod meaning;
 mod methods;
 mod operations;

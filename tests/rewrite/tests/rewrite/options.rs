@@ -1,4 +1,4 @@
-//! `ftz`, `contract` and `math = "fast"`.
+//! `ftz`, `contract` and `math`.
 
 use std::cmp::Ordering;
 use std::hint::black_box;
@@ -151,6 +151,17 @@ fn fast_leaves_f64_and_round_exact() {
     let (single, double) = black_box((2e38f32, 2e38f64));
     assert_eq!(double / double, 1.0);
     assert_eq!(round!(rn, single / single), 1.0);
+}
+
+#[test]
+#[gpu_math(math = "cuda", ftz)]
+fn cuda_is_exact_on_the_cpu() {
+    let (x, wide) = black_box((0.7f32, 0.7f64));
+    let exact = round!(rn, (x.sin(), wide.sin_cos(), x.powi(9), math::jnf(2, x), x.log(3.0)));
+    assert_eq!((x.sin(), wide.sin_cos(), x.powi(9), math::jnf(2, x), x.log(3.0)), exact);
+    assert_eq!(math::normf(&[3.0, 4.0]), 5.0);
+    assert_eq!(black_box(TINY).sin().to_bits(), 0);
+    assert_eq!(round!(rd, x.exp()).next_up(), round!(ru, math::expf(x)));
 }
 
 #[test]
