@@ -4,12 +4,15 @@
 
 #[cfg(feature = "runtime")]
 extern crate std;
+// For the paths that `#[gpu_math]` writes.
+extern crate self as gpu_math;
 
 pub use bytemuck;
 pub use gpu_math_intrinsics::{
     Float, Real, bf16, consts, f16, fast, intrinsics, math, ops, policy,
 };
 pub use gpu_math_macros::{gpu_math, kernel, lit, plain, round};
+pub use interval::Interval;
 
 #[cfg(feature = "runtime")]
 mod cpu;
@@ -17,6 +20,7 @@ mod cpu;
 mod cuda;
 #[cfg(feature = "runtime")]
 mod host;
+mod interval;
 #[cfg(feature = "runtime")]
 mod kernel;
 
@@ -39,7 +43,7 @@ pub use {
 /// What most programs need.
 pub mod prelude {
     pub use crate::policy::{Ftz, Policy, Rd, Rn, Ru, Rz};
-    pub use crate::{consts, gpu_math, lit, math, plain, round};
+    pub use crate::{Interval, consts, gpu_math, lit, math, plain, round};
     pub use gpu_math_macros::kernel;
 
     #[cfg(feature = "runtime")]

@@ -72,16 +72,35 @@ pub trait Float:
     const ZERO: Self;
     /// 1.
     const ONE: Self;
+    /// The distance from 1 to the next float.
+    const EPSILON: Self;
+    /// The least positive normal number.
+    const MIN_POSITIVE: Self;
+    /// The greatest finite number.
+    const MAX: Self;
+    /// +∞.
+    const INFINITY: Self;
+    /// -∞.
+    const NEG_INFINITY: Self;
+    /// A quiet NaN.
+    const NAN: Self;
 
     with_methods!(methods);
 }
 
-impl Float for f32 {
-    const ZERO: Self = 0.0;
-    const ONE: Self = 1.0;
+macro_rules! floats {
+    ($($float:ident)*) => {$(
+        impl Float for $float {
+            const ZERO: Self = 0.0;
+            const ONE: Self = 1.0;
+            const EPSILON: Self = $float::EPSILON;
+            const MIN_POSITIVE: Self = $float::MIN_POSITIVE;
+            const MAX: Self = $float::MAX;
+            const INFINITY: Self = $float::INFINITY;
+            const NEG_INFINITY: Self = $float::NEG_INFINITY;
+            const NAN: Self = $float::NAN;
+        }
+    )*};
 }
 
-impl Float for f64 {
-    const ZERO: Self = 0.0;
-    const ONE: Self = 1.0;
-}
+floats!(f32 f64);

@@ -1,5 +1,7 @@
 //! Seeded arguments, weighted to where functions go wrong.
 
+pub mod vectors;
+
 use fastrand::Rng;
 
 use crate::catalog::Parameter;

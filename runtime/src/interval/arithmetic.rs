@@ -1,0 +1,212 @@
+//! The operations whose result is the tightest interval. Lower ends take the attribute's `rd`.
+
+use core::iter::{Product, Sum};
+use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+
+use super::Interval;
+use crate::{Float, gpu_math, round};
+
+#[gpu_math(rounding = "rd")]
+impl<F: Float> Neg for Interval<F> {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self { lo: -self.hi, hi: -self.lo }
+    }
+}
+
+#[gpu_math(rounding = "rd")]
+impl<F: Float> Add for Interval<F> {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self { lo: self.lo + other.lo, hi: round!(ru, self.hi + other.hi) }
+    }
+}
+
+#[gpu_math(rounding = "rd")]
+impl<F: Float> Sub for Interval<F> {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self { lo: self.lo - other.hi, hi: round!(ru, self.hi - other.lo) }
+    }
+}
+
+#[gpu_math(rounding = "rd")]
+impl<F: Float> Mul for Interval<F> {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, other: Self) -> Self {
+        if self.annuls(other) {
+            return Self::ZERO;
+        }
+        self.over_corners(other, |x, y| Self { lo: x * y, hi: round!(ru, x * y) })
+    }
+}
+
+/// Zero is left out of the divisor: 1 / [0, 2] is [0.5, ∞], and 1 / [0, 0] is empty.
+#[gpu_math(rounding = "rd")]
+impl<F: Float> Div for Interval<F> {
+    type Output = Self;
+
+    #[inline]
+    fn div(self, divisor: Self) -> Self {
+        if self.is_empty() || divisor.is_empty() || divisor == Self::ZERO {
+            return Self::EMPTY;
+        }
+        if divisor.lo < F::ZERO && F::ZERO < divisor.hi {
+            return if self == Self::ZERO { self } else { Self::ENTIRE };
+        }
+        let Self { lo, hi } = if divisor.lo < F::ZERO { -self } else { self };
+        let (least, greatest) = (divisor.mignitude(), divisor.magnitude());
+        Self {
+            lo: lo / if lo < F::ZERO { least } else { greatest },
+            hi: round!(ru, hi / if hi > F::ZERO { least } else { greatest }),
+        }
+    }
+}
+
+#[gpu_math(rounding = "rd")]
+impl<F: Float> Interval<F> {
+    /// Whether this is zero times everything, the one product that is NaN at every corner.
+    #[inline]
+    fn annuls(self, other: Self) -> bool {
+        (self == Self::ZERO && other == Self::ENTIRE)
+            || (self == Self::ENTIRE && other == Self::ZERO)
+    }
+
+    /// `self * factor + addend`, with each end rounded once.
+    #[inline]
+    pub fn mul_add(self, factor: Self, addend: Self) -> Self {
+        if self.annuls(factor) {
+            return addend;
+        }
+        let Self { lo, hi } = addend;
+        self.over_corners(factor, |x, y| Self {
+            lo: x.mul_add(y, lo),
+            hi: round!(ru, x.mul_add(y, hi)),
+        })
+    }
+
+    /// Every `x` for which `divisor * x` meets `self`, as Newton's method needs it. The pieces are in
+    /// order, and the second is empty unless a divisor around zero leaves a gap.
+    #[inline]
+    #[doc(alias = "mulRevToPair")]
+    pub fn div_extended(self, divisor: Self) -> (Self, Self) {
+        if self.contains(F::ZERO) && divisor.contains(F::ZERO) {
+            return (Self::ENTIRE, Self::EMPTY);
+        }
+        if !(divisor.lo < F::ZERO && F::ZERO < divisor.hi) {
+            return (self / divisor, Self::EMPTY);
+        }
+        let by_negative = self / Self { hi: F::ZERO, ..divisor };
+        let by_positive = self / Self { lo: F::ZERO, ..divisor };
+        if self.lo > F::ZERO { (by_negative, by_positive) } else { (by_positive, by_negative) }
+    }
+
+    /// `1 / self`.
+    #[inline]
+    pub fn recip(self) -> Self {
+        Self::ONE / self
+    }
+
+    /// The squares. Unlike `self * self`, it holds no negative number.
+    #[inline]
+    pub fn square(self) -> Self {
+        let Self { lo, hi } = self.abs();
+        Self { lo: lo * lo, hi: round!(ru, hi * hi) }
+    }
+
+    /// The square root.
+    #[inline]
+    pub fn sqrt(self) -> Self {
+        let Self { lo, hi } = self.intersection(Self::NOT_NEGATIVE);
+        Self { lo: lo.sqrt(), hi: round!(ru, hi.sqrt()) }
+    }
+
+    /// The absolute value.
+    #[inline]
+    pub fn abs(self) -> Self {
+        Self { lo: self.mignitude(), hi: self.magnitude() }
+    }
+
+    /// The lesser of a number from each.
+    #[inline]
+    pub fn min(self, other: Self) -> Self {
+        if self.is_empty() || other.is_empty() {
+            return Self::EMPTY;
+        }
+        Self { lo: self.lo.min(other.lo), hi: self.hi.min(other.hi) }
+    }
+
+    /// The greater of a number from each.
+    #[inline]
+    pub fn max(self, other: Self) -> Self {
+        -(-self).min(-other)
+    }
+}
+
+/// Compound assignment, and a float on either side, which counts as [`Interval::point`].
+macro_rules! mixed_operators {
+    ($($operator:ident $method:ident, $assignment:ident $assign:ident;)*) => {$(
+        impl<F: Float> $operator<F> for Interval<F> {
+            type Output = Self;
+
+            #[inline]
+            #[track_caller]
+            fn $method(self, x: F) -> Self {
+                self.$method(Self::point(x))
+            }
+        }
+
+        impl<F: Float, T> $assignment<T> for Interval<F>
+        where
+            Self: $operator<T, Output = Self>,
+        {
+            #[inline]
+            #[track_caller]
+            fn $assign(&mut self, other: T) {
+                *self = self.$method(other);
+            }
+        }
+
+        mixed_operators!(@left $operator $method: f32 f64);
+    )*};
+    (@left $operator:ident $method:ident: $($float:ty)*) => {$(
+        impl $operator<Interval<$float>> for $float {
+            type Output = Interval<$float>;
+
+            #[inline]
+            #[track_caller]
+            fn $method(self, other: Self::Output) -> Self::Output {
+                Interval::point(self).$method(other)
+            }
+        }
+    )*};
+}
+
+mixed_operators! {
+    Add add, AddAssign add_assign;
+    Sub sub, SubAssign sub_assign;
+    Mul mul, MulAssign mul_assign;
+    Div div, DivAssign div_assign;
+}
+
+impl<F: Float> Sum for Interval<F> {
+    #[inline]
+    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
+        terms.fold(Self::ZERO, Add::add)
+    }
+}
+
+impl<F: Float> Product for Interval<F> {
+    #[inline]
+    fn product<I: Iterator<Item = Self>>(factors: I) -> Self {
+        factors.fold(Self::ONE, Mul::mul)
+    }
+}

@@ -1,0 +1,226 @@
+//! Interval arithmetic. This file has the type and its set operations.
+
+mod arithmetic;
+mod functions;
+
+use core::fmt;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::policy::{Rd, Ru};
+use crate::{Float, consts, gpu_math, round};
+
+/// The real numbers between two `f32` or two `f64`, ends included unless they are infinite.
+///
+/// The result of an operation holds its exact value at every point of the operands, whatever the
+/// caller's policy. As in IEEE 1788, points outside a function's domain are left out.
+///
+/// ```
+/// use gpu_math::Interval;
+///
+/// let third = Interval::point(1f32) / 3.0;
+/// assert_eq!(third.lo().next_up(), third.hi());
+/// assert!((third * 3.0).contains(1.0));
+/// assert_eq!(Interval::new(-1.0, 4.0).sqrt(), Interval::new(0.0, 2.0));
+/// ```
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct Interval<F> {
+    // Both are NaN in the empty interval, so that most operations keep it empty with no test.
+    lo: F,
+    hi: F,
+}
+
+// SAFETY: two floats of one type have no padding, and no unsafe code relies on their values.
+unsafe impl<F: Float> Zeroable for Interval<F> {}
+// SAFETY: as above.
+unsafe impl<F: Float> Pod for Interval<F> {}
+
+#[gpu_math(rounding = "rn")]
+impl<F: Float> Interval<F> {
+    /// No number.
+    pub const EMPTY: Self = Self { lo: F::NAN, hi: F::NAN };
+    /// Every real number.
+    pub const ENTIRE: Self = Self { lo: F::NEG_INFINITY, hi: F::INFINITY };
+    /// Only 0.
+    pub const ZERO: Self = Self { lo: F::ZERO, hi: F::ZERO };
+    /// Only 1.
+    pub const ONE: Self = Self { lo: F::ONE, hi: F::ONE };
+
+    const NOT_NEGATIVE: Self = Self { lo: F::ZERO, hi: F::INFINITY };
+
+    /// The numbers from `lo` to `hi`.
+    ///
+    /// # Panics
+    /// If [`try_new`](Self::try_new) gives `None`.
+    #[inline]
+    #[track_caller]
+    pub fn new(lo: F, hi: F) -> Self {
+        let Some(interval) = Self::try_new(lo, hi) else {
+            panic!("an interval's ends must be in order, with a real number between them")
+        };
+        interval
+    }
+
+    /// The numbers from `lo` to `hi`, or `None` if there is none or an end is NaN.
+    #[inline]
+    pub fn try_new(lo: F, hi: F) -> Option<Self> {
+        (lo <= hi && lo < F::INFINITY && hi > F::NEG_INFINITY).then_some(Self { lo, hi })
+    }
+
+    /// Only `x`. A literal such as `0.1` has been rounded before it gets here.
+    ///
+    /// # Panics
+    /// If `x` is infinite or NaN.
+    #[inline]
+    #[track_caller]
+    pub fn point(x: F) -> Self {
+        assert!(x.is_finite(), "a point of an interval must be finite");
+        Self { lo: x, hi: x }
+    }
+
+    /// The lower end, or +∞ if the interval is empty.
+    #[inline]
+    pub fn lo(self) -> F {
+        if self.is_empty() { F::INFINITY } else { self.lo }
+    }
+
+    /// The upper end, or -∞ if the interval is empty.
+    #[inline]
+    pub fn hi(self) -> F {
+        if self.is_empty() { F::NEG_INFINITY } else { self.hi }
+    }
+
+    /// The finite float nearest to the middle: 0 for [`ENTIRE`](Self::ENTIRE), and NaN if empty.
+    #[inline]
+    pub fn midpoint(self) -> F {
+        if self == Self::ENTIRE {
+            F::ZERO
+        } else {
+            self.lo.midpoint(self.hi).clamp(-F::MAX, F::MAX)
+        }
+    }
+
+    /// The distance between the ends, rounded up. NaN if empty.
+    #[inline]
+    pub fn width(self) -> F {
+        round!(ru, self.hi - self.lo)
+    }
+
+    /// The distance from [`midpoint`](Self::midpoint) to the farther end, rounded up. NaN if empty.
+    #[inline]
+    pub fn radius(self) -> F {
+        let middle = self.midpoint();
+        round!(ru, (middle - self.lo).max(self.hi - middle))
+    }
+
+    /// The greatest absolute value. NaN if empty.
+    #[inline]
+    pub fn magnitude(self) -> F {
+        self.lo.abs().max(self.hi.abs())
+    }
+
+    /// The least absolute value. NaN if empty.
+    #[inline]
+    pub fn mignitude(self) -> F {
+        if self.contains(F::ZERO) { F::ZERO } else { self.lo.abs().min(self.hi.abs()) }
+    }
+
+    /// Whether it holds no number.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.lo.is_nan()
+    }
+
+    /// Whether it holds `x`. An infinity is in no interval.
+    #[inline]
+    pub fn contains(self, x: F) -> bool {
+        self.lo <= x && x <= self.hi && x.is_finite()
+    }
+
+    /// Whether `other` holds all of it.
+    #[inline]
+    pub fn is_subset(self, other: Self) -> bool {
+        self.is_empty() || (other.lo <= self.lo && self.hi <= other.hi)
+    }
+
+    /// Whether `other` holds all of it, and reaches past each finite end.
+    #[inline]
+    pub fn is_interior(self, other: Self) -> bool {
+        self.is_empty()
+            || (other.lo < self.lo || other.lo == F::NEG_INFINITY)
+                && (self.hi < other.hi || other.hi == F::INFINITY)
+    }
+
+    /// The numbers that both hold.
+    #[inline]
+    pub fn intersection(self, other: Self) -> Self {
+        if self.lo <= other.hi && other.lo <= self.hi {
+            return Self { lo: self.lo.max(other.lo), hi: self.hi.min(other.hi) };
+        }
+        Self::EMPTY
+    }
+
+    /// The least interval that holds both.
+    #[inline]
+    pub fn hull(self, other: Self) -> Self {
+        Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
+    }
+
+    /// The hull of `bounds` at each pair of ends, which is the range of a function that is monotonic
+    /// in each argument. A NaN is skipped.
+    #[inline]
+    fn over_corners(self, other: Self, bounds: impl Fn(F, F) -> Self) -> Self {
+        let along = |x| bounds(x, other.lo).hull(bounds(x, other.hi));
+        along(self.lo).hull(along(self.hi))
+    }
+}
+
+impl Interval<f32> {
+    /// The two floats around π.
+    pub const PI: Self = Self { lo: consts::pi::<Rd>(), hi: consts::pi::<Ru>() };
+
+    /// The same numbers.
+    #[inline]
+    #[gpu_math(rounding = "rn")]
+    pub fn to_f64(self) -> Interval<f64> {
+        Interval { lo: self.lo as f64, hi: self.hi as f64 }
+    }
+}
+
+impl Interval<f64> {
+    /// The two floats around π.
+    pub const PI: Self = Self { lo: consts::f64::pi::<Rd>(), hi: consts::f64::pi::<Ru>() };
+
+    /// The least interval of f32 that holds this one.
+    #[inline]
+    #[gpu_math(rounding = "rd")]
+    pub fn to_f32(self) -> Interval<f32> {
+        Interval { lo: self.lo as f32, hi: round!(ru, self.hi as f32) }
+    }
+}
+
+/// Intervals are equal if they hold the same numbers.
+#[gpu_math(rounding = "rn")]
+impl<F: Float> PartialEq for Interval<F> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        (self.lo == other.lo && self.hi == other.hi) || (self.is_empty() && other.is_empty())
+    }
+}
+
+/// Writes the digits that read back as the ends. A precision is ignored, since it could round inward.
+impl<F: Float> fmt::Display for Interval<F> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_empty() {
+            return formatter.write_str("[empty]");
+        }
+        formatter.write_fmt(format_args!("[{:?}, {:?}]", self.lo, self.hi))
+    }
+}
+
+impl<F: Float> fmt::Debug for Interval<F> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

@@ -1,0 +1,6 @@
+//! `Interval`, against multiple precision and the IEEE 1788 test cases.
+
+mod enclosure;
+mod itf1788;
+mod operations;
+mod sets;

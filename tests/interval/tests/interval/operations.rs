@@ -1,0 +1,74 @@
+//! The operations that give an interval, as values.
+
+use gpu_math::Float;
+use gpu_math::prelude::*;
+
+/// What an operation promises beyond holding every result.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Promise {
+    Tightest,
+    /// Tightest for f32. For f64 each end may be one float further out.
+    Close,
+}
+
+pub struct Operation {
+    /// As IEEE 1788 has it.
+    pub name: &'static str,
+    pub operands: usize,
+    pub promise: Promise,
+    pub index: usize,
+}
+
+/// The intervals, and the exponent of `pown`.
+pub type Arguments<F> = ([Interval<F>; 3], i32);
+
+macro_rules! operations {
+    (|$x:ident, $y:ident, $z:ident, $n:ident| $($promise:ident $operands:literal { $($name:ident = $body:expr;)* })*) => {
+        #[allow(non_camel_case_types)]
+        enum Index { $($($name,)*)* }
+
+        pub const OPERATIONS: &[Operation] = &[$($(Operation {
+            name: stringify!($name),
+            operands: $operands,
+            promise: Promise::$promise,
+            index: Index::$name as usize,
+        },)*)*];
+
+        /// The caller's policy must make no difference.
+        #[gpu_math(rounding = "rz", ftz)]
+        pub fn evaluate<F: Float>(index: usize, ([$x, $y, $z], $n): Arguments<F>) -> Interval<F> {
+            $($(if index == Index::$name as usize { return $body; })*)*
+            unreachable!()
+        }
+    };
+}
+
+operations! { |x, y, z, n|
+    Tightest 1 {
+        neg = -x; recip = x.recip(); sqr = x.square(); sqrt = x.sqrt(); abs = x.abs();
+        floor = x.floor(); ceil = x.ceil();
+    }
+    Tightest 2 {
+        add = x + y; sub = x - y; mul = x * y; div = x / y; min = x.min(y); max = x.max(y);
+        intersection = x.intersection(y); convexHull = x.hull(y);
+    }
+    Tightest 3 { fma = x.mul_add(y, z); }
+    Close 1 {
+        pown = x.powi(n); cbrt = x.cbrt(); exp = x.exp(); exp2 = x.exp2(); expm1 = x.exp_m1();
+        log = x.ln(); log2 = x.log2(); log10 = x.log10(); logp1 = x.ln_1p();
+        sin = x.sin(); cos = x.cos(); tan = x.tan(); asin = x.asin(); acos = x.acos(); atan = x.atan();
+        sinh = x.sinh(); cosh = x.cosh(); tanh = x.tanh();
+        asinh = x.asinh(); acosh = x.acosh(); atanh = x.atanh();
+    }
+    Close 2 { pow = x.powf(y); atan2 = x.atan2(y); hypot = x.hypot(y); }
+}
+
+impl Promise {
+    pub fn is_kept(self, actual: Interval<f64>, tightest: Interval<f64>) -> bool {
+        let ends = |x: Interval<f64>| (x.lo(), x.hi());
+        let ((lo, hi), (least, greatest)) = (ends(actual), ends(tightest));
+        let is_close = [least, least.next_down()].contains(&lo)
+            && [greatest, greatest.next_up()].contains(&hi);
+        (lo, hi) == (least, greatest) || (self == Self::Close && is_close)
+    }
+}
