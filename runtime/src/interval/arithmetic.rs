@@ -1,5 +1,6 @@
 //! The operations whose result is the tightest interval. Lower ends take the attribute's `rd`.
 
+use core::hint::cold_path;
 use core::iter::{Product, Sum};
 use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
@@ -42,10 +43,7 @@ impl<F: Float> Mul for Interval<F> {
 
     #[inline]
     fn mul(self, other: Self) -> Self {
-        if self.annuls(other) {
-            return Self::ZERO;
-        }
-        self.over_corners(other, |x, y| Self { lo: x * y, hi: round!(ru, x * y) })
+        self.over_products(other, Self::ZERO, |x, y| Self { lo: x * y, hi: round!(ru, x * y) })
     }
 }
 
@@ -56,14 +54,18 @@ impl<F: Float> Div for Interval<F> {
 
     #[inline]
     fn div(self, divisor: Self) -> Self {
-        if self.is_empty() || divisor.is_empty() || divisor == Self::ZERO {
-            return Self::EMPTY;
+        if !(divisor.lo > F::ZERO || divisor.hi < F::ZERO) {
+            cold_path();
+            if self.is_empty() || divisor.is_empty() || divisor == Self::ZERO {
+                return Self::EMPTY;
+            }
+            if divisor.lo < F::ZERO && F::ZERO < divisor.hi {
+                return if self == Self::ZERO { self } else { Self::ENTIRE };
+            }
         }
-        if divisor.lo < F::ZERO && F::ZERO < divisor.hi {
-            return if self == Self::ZERO { self } else { Self::ENTIRE };
-        }
-        let Self { lo, hi } = if divisor.lo < F::ZERO { -self } else { self };
-        let (least, greatest) = (divisor.mignitude(), divisor.magnitude());
+        let (left, right) = (divisor.lo.abs(), divisor.hi.abs());
+        let (Self { lo, hi }, least, greatest) =
+            if divisor.lo < F::ZERO { (-self, right, left) } else { (self, left, right) };
         Self {
             lo: lo / if lo < F::ZERO { least } else { greatest },
             hi: round!(ru, hi / if hi > F::ZERO { least } else { greatest }),
@@ -73,21 +75,22 @@ impl<F: Float> Div for Interval<F> {
 
 #[gpu_math(rounding = "rd")]
 impl<F: Float> Interval<F> {
-    /// Whether this is zero times everything, the one product that is NaN at every corner.
+    /// Zero times everything is NaN at every corner. Then the result is `at_zero`.
     #[inline]
-    fn annuls(self, other: Self) -> bool {
-        (self == Self::ZERO && other == Self::ENTIRE)
-            || (self == Self::ENTIRE && other == Self::ZERO)
+    fn over_products(self, other: Self, at_zero: Self, bounds: impl Fn(F, F) -> Self) -> Self {
+        let hull = self.over_corners(other, bounds);
+        if hull.is_empty() {
+            cold_path();
+            return if self.is_empty() || other.is_empty() { hull } else { at_zero };
+        }
+        hull
     }
 
     /// `self * factor + addend`, with each end rounded once.
     #[inline]
     pub fn mul_add(self, factor: Self, addend: Self) -> Self {
-        if self.annuls(factor) {
-            return addend;
-        }
         let Self { lo, hi } = addend;
-        self.over_corners(factor, |x, y| Self {
+        self.over_products(factor, addend, |x, y| Self {
             lo: x.mul_add(y, lo),
             hi: round!(ru, x.mul_add(y, hi)),
         })
