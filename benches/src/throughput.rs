@@ -79,6 +79,9 @@ pub enum Peer {
     Twin(String),
     /// One that need not.
     Cuda(String),
+    /// The name and the rate, in G/s, of code that is not in this project.
+    #[allow(dead_code)]
+    Published(&'static str, f64),
 }
 
 /// One row. It shows the fastest of the peers.
@@ -115,7 +118,7 @@ pub fn compare(
 type Source<'a> = (&'static str, &'static str, &'a str);
 
 fn compile_peers<'a>(cuda: &Cuda, cases: &'a [Case]) -> Result<HashMap<Source<'a>, Function>> {
-    let sources = cases.iter().flat_map(|case| case.peers.iter().map(|peer| case.source(peer)));
+    let sources = cases.iter().flat_map(|case| case.peers.iter().flat_map(|peer| case.source(peer)));
     let sources = Vec::from_iter(sources.collect::<BTreeSet<_>>());
     let compile = |sources: &[Source<'a>]| {
         let mut text = include_str!("throughput.cu").to_owned();
@@ -131,15 +134,13 @@ fn compile_peers<'a>(cuda: &Cuda, cases: &'a [Case]) -> Result<HashMap<Source<'a
 }
 
 impl Case {
-    fn source<'a>(
-        &self,
-        (Peer::Twin(expression) | Peer::Cuda(expression)): &'a Peer,
-    ) -> Source<'a> {
-        match self.kernel {
+    fn source<'a>(&self, peer: &'a Peer) -> Option<Source<'a>> {
+        let (Peer::Twin(expression) | Peer::Cuda(expression)) = peer else { return None };
+        Some(match self.kernel {
             Kernel::InRegisters32(_) => ("IN_REGISTERS", "float", expression),
             Kernel::InRegisters64(_) => ("IN_REGISTERS", "double", expression),
             Kernel::Streaming(_) => ("STREAMING", "float", expression),
-        }
+        })
     }
 
     fn measure<F: Lane, R: Pod>(
@@ -166,7 +167,12 @@ impl Case {
 
         let mut row = Row { name: self.name.clone(), ours, target: self.target, ..Row::default() };
         for peer in &self.peers {
-            let source = self.source(peer);
+            if let &Peer::Published(name, rate) = peer
+                && rate > row.peer
+            {
+                (row.peer, row.peer_name) = (rate, name.into());
+            }
+            let Some(source) = self.source(peer) else { continue };
             let function = functions.get(&source).context("a peer was not compiled")?;
             let results = gpu.device.zeros::<R>(threads)?;
             let arguments = [stride.into(), operands.device_ptr(), results.device_ptr()];
