@@ -73,11 +73,14 @@ impl Kernel<'_> {
         let ItemFn { vis, sig, .. } = self.function;
         let span = Span::mixed_site();
         let name = &sig.ident;
+        // With this span it names the function even if a parameter has the same name.
+        let mut item = name.clone();
+        item.set_span(name.span().resolved_at(span));
         let (launcher, function, entry) = match instance {
-            None => (quote!(#name), quote!(#name), name.unraw().to_string()),
+            None => (quote!(#name), quote!(#item), name.unraw().to_string()),
             Some(Instance { name: own, arguments }) => (
                 quote!(#name::#own),
-                quote!(#name::#arguments),
+                quote!(#item::#arguments),
                 format!("{}_{}", name.unraw(), own.unraw()),
             ),
         };
