@@ -44,6 +44,14 @@ impl Gpu {
         Ok(buffer)
     }
 
+    /// Fills a buffer of whole 32-bit words with zeros.
+    pub fn clear<T: Pod>(&self, buffer: &mut Buffer<T>) -> Result<()> {
+        let arguments =
+            [buffer.device_ptr(), (buffer.len() * size_of::<T>() / 4) as u64, 0, 0, 0, 0, 0];
+        // SAFETY: it writes that many words, from ranges that hold only zero.
+        unsafe { self.buffers.function("fill_4")?.launch(1024, 256, arguments) }
+    }
+
     /// A hash of a buffer's whole 32-bit words.
     pub fn checksum<T: Pod>(&self, buffer: &Buffer<T>) -> Result<u64> {
         let (total, count) = (self.device.zeros::<u64>(1)?, buffer.len() * size_of::<T>() / 4);

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod cpu;
 mod gpu;
+mod kernels;
 mod launch;
 mod report;
 mod throughput;
@@ -25,6 +26,7 @@ enum Suite {
 
 const SUITES: &[(&str, Suite)] = &[
     ("arithmetic", Suite::Gpu(arithmetic::run)),
+    ("kernels", Suite::Gpu(kernels::run)),
     ("launch", Suite::Gpu(launch::run)),
     ("cpu", Suite::Host(cpu::run)),
 ];

@@ -118,7 +118,8 @@ pub fn compare(
 type Source<'a> = (&'static str, &'static str, &'a str);
 
 fn compile_peers<'a>(cuda: &Cuda, cases: &'a [Case]) -> Result<HashMap<Source<'a>, Function>> {
-    let sources = cases.iter().flat_map(|case| case.peers.iter().flat_map(|peer| case.source(peer)));
+    let sources =
+        cases.iter().flat_map(|case| case.peers.iter().flat_map(|peer| case.source(peer)));
     let sources = Vec::from_iter(sources.collect::<BTreeSet<_>>());
     let compile = |sources: &[Source<'a>]| {
         let mut text = include_str!("throughput.cu").to_owned();

@@ -24,6 +24,8 @@ pub struct Function(sys::CUfunction);
 
 // SAFETY: the driver's handles may be used on any thread, and this one is never freed.
 unsafe impl Send for Function {}
+// SAFETY: as above.
+unsafe impl Send for Module {}
 
 impl Cuda {
     /// Binds the context to this thread.
@@ -85,9 +87,28 @@ impl Function {
         threads: u32,
         arguments: [u64; N],
     ) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.launch_2d((blocks, 1), (threads, 1), 0, arguments) }
+    }
+
+    /// [`Self::launch`] with two dimensions, and with dynamic shared memory.
+    ///
+    /// # Safety
+    /// As for [`Self::launch`].
+    #[inline]
+    pub unsafe fn launch_2d<const N: usize>(
+        self,
+        blocks: (u32, u32),
+        threads: (u32, u32),
+        shared_bytes: u32,
+        arguments: [u64; N],
+    ) -> Result<()> {
         let mut pointers = arguments.each_ref().map(|word| ptr::from_ref(word) as *mut c_void);
-        let (grid, block, stream) = ((blocks, 1, 1), (threads, 1, 1), result::stream::null());
+        let [grid, block] = [blocks, threads].map(|(x, y)| (x, y, 1));
+        let stream = result::stream::null();
         // SAFETY: the caller's promise, and the driver only reads the words.
-        Ok(unsafe { result::launch_kernel(self.0, grid, block, 0, stream, &mut pointers) }?)
+        Ok(unsafe {
+            result::launch_kernel(self.0, grid, block, shared_bytes, stream, &mut pointers)
+        }?)
     }
 }

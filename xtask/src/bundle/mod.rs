@@ -13,6 +13,7 @@ use crate::workspace;
 /// it reads, and writes its own to the current folder.
 const SUITES: &[(&str, &str, Target)] = &[
     ("conformance", "gpu-math-conformance", Target::Test("conformance")),
+    ("kernels", "gpu-math-kernels", Target::Test("kernels")),
     ("bench", "gpu-math-bench", Target::Program("bench")),
 ];
 

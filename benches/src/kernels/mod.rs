@@ -1,0 +1,115 @@
+//! The kernels of `kernels/`, safe and bounds-checked, against unchecked CUDA C that gives the same
+//! bits. A file's `twin` is that kernel, and its `inexact`, if any, uses CUDA's f32 functions.
+
+mod races;
+
+use anyhow::Result;
+use bytemuck::Pod;
+use gpu_math::{Buffer, Error};
+use gpu_math_test_support::{Function, Module};
+use rayon::prelude::*;
+
+use crate::gpu::Gpu;
+use crate::report::{Report, Row, Table, Unit};
+
+struct Subject {
+    name: &'static str,
+    source: &'static str,
+    /// Runs both sides, with the size divided by 2^`shrink`.
+    race: fn(&Track, u32) -> Result<Times>,
+    /// The target against the twin.
+    target: f64,
+    /// Whether to show `inexact` too, and the target against that.
+    inexact: Option<Option<f64>>,
+}
+
+macro_rules! subjects {
+    ($($name:ident: $target:expr $(, inexact $inexact:expr)?;)*) => {
+        &[$(Subject {
+            name: stringify!($name),
+            source: concat!(include_str!("common.cu"), include_str!(concat!(stringify!($name), ".cu"))),
+            race: races::$name,
+            target: $target,
+            inexact: [$(Some($inexact),)? None][0],
+        },)*]
+    };
+}
+
+const SUBJECTS: &[Subject] = subjects! {
+    wave: 0.95, inexact Some(0.95);
+    saxpy: 0.97;
+    matmul: 0.97;
+    sum: 0.97;
+    black_scholes: 2.0, inexact None;
+    nbody: 0.97;
+    stencil: 0.97;
+    histogram: 0.97;
+    softmax: 2.0, inexact None;
+};
+
+/// Seconds, and whether the results differ.
+struct Times {
+    ours: f64,
+    peer: f64,
+    differs: bool,
+}
+
+/// A GPU, and the CUDA C kernel to beat on it.
+struct Track<'a> {
+    gpu: &'a Gpu,
+    peer: Function,
+}
+
+impl Track<'_> {
+    /// Times each side on its own `length` zeros. The peer is given their address.
+    fn race<T: Pod>(
+        &self,
+        length: usize,
+        ours: impl Fn(&mut Buffer<T>) -> Result<(), Error>,
+        peer: impl Fn(Function, u64) -> Result<()>,
+    ) -> Result<Times> {
+        // Both write the same memory, since its place affects the speed.
+        let mut output = self.gpu.device.zeros(length)?;
+        let ours = self.gpu.seconds(|| Ok(ours(&mut output)?))?;
+        let checksum = self.gpu.checksum(&output)?;
+        self.gpu.clear(&mut output)?;
+        let peer = self.gpu.seconds(|| peer(self.peer, output.device_ptr()))?;
+        Ok(Times { ours, peer, differs: self.gpu.checksum(&output)? != checksum })
+    }
+}
+
+pub fn run(gpu: &Gpu, report: &mut Report) -> Result<()> {
+    let subjects: Vec<_> = SUBJECTS.iter().filter(|subject| report.wants(subject.name)).collect();
+    let cuda = &gpu.cuda;
+    let compile = |subject: &&Subject| {
+        let ftz = format!("-ftz={}", subject.name == "wave");
+        cuda.compile(subject.source, &["-fmad=false", &ftz])
+    };
+    let modules: Vec<Module> = subjects.par_iter().map(compile).collect::<Result<_>>()?;
+
+    let tables = [
+        ("Kernels", "twin", 0),
+        ("Kernels, on a 64th of the work", "twin", 6),
+        ("Kernels, against CUDA's inexact functions", "inexact", 0),
+    ];
+    for (title, entry, shrink) in tables {
+        let mut rows = Vec::new();
+        for (subject, module) in subjects.iter().zip(&modules) {
+            let is_twin = entry == "twin";
+            let targets = if is_twin { Some(Some(subject.target)) } else { subject.inexact };
+            let Some(target) = targets else { continue };
+            let track = Track { gpu, peer: module.function(entry)? };
+            let Times { ours, peer, differs } = (subject.race)(&track, shrink)?;
+            rows.push(Row {
+                name: subject.name.into(),
+                ours: 1e6 * ours,
+                peer: 1e6 * peer,
+                peer_name: "CUDA C".into(),
+                target: target.filter(|_| shrink == 0),
+                differs: differs && is_twin,
+            });
+        }
+        report.add(Table::new(title, Unit::Cost("microseconds"), rows));
+    }
+    Ok(())
+}
