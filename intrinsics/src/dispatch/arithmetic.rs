@@ -1,6 +1,6 @@
 //! Operators and casts.
 
-use super::operand::{is, read, read_unaligned, same};
+use super::operand::{Operand, is, operand, read, read_unaligned, same};
 use crate::backend::Conversion;
 use crate::math::methods::Library;
 use crate::ops;
@@ -79,17 +79,32 @@ pub fn try_binary<P: Policy, Op: Operator, A, B, O>(a: &A, b: &B) -> Option<O> {
     if_float!(O, same(Op::apply::<P, F>(read(a)?, read(b)?)))
 }
 
-/// `a * b + c`, with the product or `c` negated as the flags say.
-#[inline]
-pub fn try_fma<P: Policy, A, B, C, O>(a: &A, b: &B, c: &C, negate: [bool; 2]) -> Option<O> {
-    if_float!(O, {
-        let (a, c): (F, F) = (read(a)?, read(c)?);
-        same(ops::fma::<P, F>(
-            if negate[0] { -a } else { a },
-            read(b)?,
+/// Copies of the operands of `a * b`, or of `-(a * b)`.
+#[derive(Clone, Copy)]
+pub struct Factors([Operand; 2], bool);
+
+impl Factors {
+    #[inline]
+    pub fn new<A, B>(a: &A, b: &B, is_negated: bool) -> Self {
+        Self([operand(a), operand(b)], is_negated)
+    }
+
+    /// The product plus `c`, with each negated as the flags say. `None` unless the factors are `F`.
+    #[inline]
+    fn fma<P: Policy, F: Library>(self, c: F, negate: [bool; 2]) -> Option<F> {
+        let Self([a, b], is_negated) = self;
+        let (a, b): (F, F) = (a.get()?, b.get()?);
+        Some(ops::fma::<P, F>(
+            if negate[0] != is_negated { -a } else { a },
+            b,
             if negate[1] { -c } else { c },
         ))
-    })
+    }
+}
+
+#[inline]
+pub fn try_fma<P: Policy, C, O>(factors: Factors, c: &C, negate: [bool; 2]) -> Option<O> {
+    if_float!(O, same(factors.fma::<P, F>(read(c)?, negate)?))
 }
 
 #[inline]
@@ -97,15 +112,15 @@ pub fn try_neg<P: Policy, A, O>(a: &A) -> Option<O> {
     if_float!(O, same(-ops::flush::<P, F>(read(a)?)))
 }
 
-/// `*place op= value`, or with a `factor`, the fused `*place op= value * factor`. Says if it was done.
+/// `*place op= value`, fused if `value` is the product of float `factors`. Says if it was done.
 #[inline]
-pub fn try_assign<P: Policy, Op: Operator, T: ?Sized, A, B>(
+pub fn try_assign<P: Policy, Op: Operator, T: ?Sized, A>(
     place: &mut T,
     value: &A,
-    factor: Option<&B>,
+    factors: Option<Factors>,
 ) -> bool {
     // SAFETY: it is a mutable reference.
-    unsafe { try_assign_unaligned::<P, Op, T, A, B>(place, value, factor) }
+    unsafe { try_assign_unaligned::<P, Op, T, A>(place, value, factors) }
 }
 
 /// For a field, which cannot be borrowed if its struct is packed.
@@ -113,10 +128,10 @@ pub fn try_assign<P: Policy, Op: Operator, T: ?Sized, A, B>(
 /// # Safety
 /// `place` must be valid for reads and writes. It need not be aligned.
 #[inline]
-pub unsafe fn try_assign_unaligned<P: Policy, Op: Operator, T: ?Sized, A, B>(
+pub unsafe fn try_assign_unaligned<P: Policy, Op: Operator, T: ?Sized, A>(
     place: *mut T,
     value: &A,
-    factor: Option<&B>,
+    factors: Option<Factors>,
 ) -> bool {
     macro_rules! attempt {
         ($float:ty) => {
@@ -125,7 +140,7 @@ pub unsafe fn try_assign_unaligned<P: Policy, Op: Operator, T: ?Sized, A, B>(
                 && is::<T, $float>()
                 // SAFETY: the caller's promise.
                 && let Some(old) = unsafe { read_unaligned(place) }
-                && let Some(new) = updated::<P, Op, $float, A, B>(old, value, factor)
+                && let Some(new) = updated::<P, Op, $float, A>(old, value, factors)
             {
                 // SAFETY: the caller's promise, and `T` is this type.
                 unsafe { place.cast::<$float>().write_unaligned(new) };
@@ -139,15 +154,18 @@ pub unsafe fn try_assign_unaligned<P: Policy, Op: Operator, T: ?Sized, A, B>(
 }
 
 #[inline]
-fn updated<P: Policy, Op: Operator, F: Library, A, B>(
+fn updated<P: Policy, Op: Operator, F: Library, A>(
     old: F,
     value: &A,
-    factor: Option<&B>,
+    factors: Option<Factors>,
 ) -> Option<F> {
-    let value = read::<A, F>(value)?;
-    let Some(factor) = factor else { return Some(Op::apply::<P, F>(old, value)) };
-    let signed = if const { matches!(Op::KIND, op::Kind::Sub) } { -value } else { value };
-    Some(ops::fma::<P, F>(signed, read(factor)?, old))
+    let negate = [const { matches!(Op::KIND, op::Kind::Sub) }, false];
+    if let Some(factors) = factors
+        && let fused @ Some(_) = factors.fma::<P, F>(old, negate)
+    {
+        return fused;
+    }
+    Some(Op::apply::<P, F>(old, read(value)?))
 }
 
 /// The casts that a policy affects. The rest are exact, or truncate whatever the policy.

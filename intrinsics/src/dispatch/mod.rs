@@ -19,7 +19,7 @@ mod table;
 
 pub use crate::half::Untagged;
 pub use arithmetic::{
-    op, try_assign, try_assign_unaligned, try_binary, try_cast, try_fma, try_neg,
+    Factors, op, try_assign, try_assign_unaligned, try_binary, try_cast, try_fma, try_neg,
 };
 pub use core::convert::identity;
 pub use core::option::Option::{None, Some};

@@ -1,7 +1,9 @@
 //! Rewrites the float operations of an item. This file walks the items and tracks the policy.
 
 mod arithmetic;
+mod assignment;
 mod call;
+mod contract;
 mod expression;
 mod intercept;
 mod library;

@@ -257,6 +257,17 @@ keeps_meaning! {
         let extended = &(square + square);
         (*extended, joined, String::from("x").as_str() == "x", cell.into_inner())
     } => (8.0, "xyz", true, [1.0]);
+    products_end_their_borrows {
+        #[derive(Debug)]
+        struct Big(i32);
+        impl Mul for &Big { type Output = Big; fn mul(self, other: &Big) -> Big { Big(self.0 * other.0) } }
+        impl Add for Big { type Output = Big; fn add(self, other: Big) -> Big { Big(self.0 + other.0) } }
+        impl AddAssign for Big { fn add_assign(&mut self, other: Big) { self.0 += other.0 } }
+        let (mut big, mut x) = (Big(2), 2f32);
+        big += &big * &big;
+        x -= &x * &x;
+        (&big * &big + big, &x * &x + std::mem::take(&mut x))
+    } => format_args!("(Big(42), 2.0)");
     guards_on_both_sides {
         let (to, from) = (RefCell::new(2f32), RefCell::new(3f32));
         *to.borrow_mut() *= *from.borrow();
