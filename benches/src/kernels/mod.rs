@@ -40,6 +40,8 @@ const SUBJECTS: &[Subject] = subjects! {
     saxpy: 0.97;
     matmul: 0.97;
     sum: 0.97;
+    newton: 0.97;
+    orientation: 0.97;
     black_scholes: 2.0, inexact None;
     nbody: 0.97;
     stencil: 0.97;

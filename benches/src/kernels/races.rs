@@ -182,3 +182,54 @@ pub fn softmax(track: &Track, shrink: u32) -> Result<Times> {
         },
     )
 }
+
+pub fn newton(track: &Track, shrink: u32) -> Result<Times> {
+    use kernels::newton::{Problem, narrow};
+
+    #[kernel]
+    fn bracket(problems: &mut Disjoint<Problem>) {
+        for (_, problem) in problems.owned() {
+            problem.coefficients[3] *= -20.0;
+            problem.range = Interval::new(0.0, 5.0);
+        }
+    }
+
+    let (n, coefficients) = (1 << (23 - shrink), 0.5..2.0);
+    let mut input = track.gpu.random::<f64, _>(n, 0, [&coefficients; 2])?;
+    bracket::launch(&track.gpu.device, Grid::cover(n), &mut input)?;
+    track.race(
+        n,
+        |roots| narrow::launch(input.device(), Grid::cover(n), &input, roots),
+        // SAFETY: it reads `n` problems and writes `n` intervals.
+        |peer, roots| unsafe { peer.launch(blocks(n), 256, [input.device_ptr(), roots, n as u64]) },
+    )
+}
+
+pub fn orientation(track: &Track, shrink: u32) -> Result<Times> {
+    use kernels::orientation::orientation;
+
+    /// Two triangles for each point, as in a mesh, and one in a thousand is degenerate.
+    #[kernel]
+    fn connect(triangles: &mut Disjoint<[u32; 3]>) {
+        for (i, corners) in triangles.owned() {
+            let first = (i / 2) as u32;
+            *corners = [first, first + u32::from(i % 1000 != 0), first + 1024 + i as u32 % 2];
+        }
+    }
+
+    let (device, n) = (&track.gpu.device, 1 << (26 - shrink));
+    let (points, mut triangles) = (track.floats(n / 2 + 1026, 0, -9.0..9.0)?, device.zeros(n)?);
+    connect::launch(device, Grid::cover(n), &mut triangles)?;
+    track.race(
+        n,
+        |signs| orientation::launch(device, Grid::cover(n), &points, &triangles, signs),
+        // SAFETY: it reads `n` triangles, whose corners are all points, and writes `n` bytes.
+        |peer, signs| unsafe {
+            peer.launch(
+                blocks(n),
+                256,
+                [points.device_ptr(), triangles.device_ptr(), signs, n as u64],
+            )
+        },
+    )
+}

@@ -32,6 +32,8 @@ mod histogram;
 mod large;
 mod matmul;
 mod nbody;
+mod newton;
+mod orientation;
 mod saxpy;
 mod softmax;
 mod stencil;
