@@ -4,6 +4,7 @@
 //! and of the second only the rows whose names contain `divide`.
 
 mod arithmetic;
+mod build;
 mod cpu;
 mod gpu;
 mod kernels;
@@ -21,6 +22,8 @@ use report::Report;
 
 enum Suite {
     Host(fn(&mut Report) -> Result<()>),
+    /// It needs cargo and this project's source.
+    Source(fn(&mut Report) -> Result<()>),
     Gpu(fn(&Gpu, &mut Report) -> Result<()>),
 }
 
@@ -29,6 +32,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("kernels", Suite::Gpu(kernels::run)),
     ("launch", Suite::Gpu(launch::run)),
     ("cpu", Suite::Host(cpu::run)),
+    ("build", Suite::Source(build::run)),
 ];
 
 fn main() -> Result<()> {
@@ -36,8 +40,10 @@ fn main() -> Result<()> {
     let gpu = Gpu::new();
     if requests.is_empty() {
         for (name, suite) in SUITES {
-            match (suite, &gpu) {
-                (Suite::Gpu(_), Err(error)) => println!("not run: {name}, since {error:#}"),
+            match (suite, &gpu, &build::check()) {
+                (Suite::Gpu(_), Err(error), _) | (Suite::Source(_), _, Err(error)) => {
+                    println!("not run: {name}, since {error:#}")
+                }
                 _ => requests.push(name.to_string()),
             }
         }
@@ -55,7 +61,7 @@ fn main() -> Result<()> {
     let mut failures = Vec::new();
     for (request, suite, filter) in chosen {
         let outcome = report.record(filter, |report| match (suite, &gpu) {
-            (Suite::Host(run), _) => run(report),
+            (Suite::Host(run) | Suite::Source(run), _) => run(report),
             (Suite::Gpu(run), Ok(gpu)) => run(gpu, report),
             (Suite::Gpu(_), Err(error)) => anyhow::bail!("{error:#}"),
         });

@@ -10,29 +10,35 @@ use crate::workspace;
 /// NVIDIA's wheel of the last ptxas that knows sm_70, our default target.
 const PTXAS_WHEEL: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
 
-/// What a test's name can ask for that we do not install, and a command that succeeds if it is here.
-const NEEDS: &[(&str, &[&str])] =
-    &[("needs_gpu", &["nvidia-smi", "--list-gpus"]), ("needs_nvcc", &["nvcc", "--version"])];
+/// What `needs_large_gpu` asks for.
+const LARGE_GPU_MIB: u32 = 36_000;
 
 pub fn run() -> Result<()> {
     let shell = workspace::shell()?;
-    shell.set_var("PTXAS", ptxas(&shell)?);
-    let is_met = |probe: &[&str]| shell.cmd(probe[0]).args(&probe[1..]).output().is_ok();
-    let (mut filters, mut unmet) = (vec!["needs_ptxas"], Vec::new());
-    for (need, probe) in NEEDS {
-        if !is_met(probe) {
-            filters.push("--skip");
-            unmet.push(*need);
-        }
-        filters.push(need);
+    let (ptxas, clang) = (ptxas(&shell), clang(&shell));
+    for (variable, tool) in [("PTXAS", &ptxas), ("CLANG", &clang)] {
+        tool.iter().for_each(|tool| shell.set_var(variable, tool));
     }
+    let query = "--query-gpu=memory.total";
+    let memory = cmd!(shell, "nvidia-smi --id=0 {query} --format=csv,noheader,nounits");
+    let memory = memory.quiet().ignore_stderr().read().ok();
+    let mebibytes = memory.as_ref().and_then(|text| text.trim().parse().ok()).unwrap_or(0);
+    let needs = [
+        ("needs_ptxas", ptxas.is_ok()),
+        ("needs_clang", clang.is_ok()),
+        ("needs_nvcc", cmd!(shell, "nvcc --version").quiet().output().is_ok()),
+        ("needs_gpu", memory.is_some()),
+        ("needs_large_gpu", LARGE_GPU_MIB <= mebibytes),
+    ];
+    let unmet: Vec<_> = needs.iter().filter(|(_, is_met)| !is_met).map(|(need, _)| *need).collect();
+    let skips = unmet.iter().flat_map(|need| ["--skip", need]);
 
     cmd!(shell, "cargo test --workspace").run()?;
-    cmd!(shell, "cargo test --workspace --tests -- --ignored {filters...}").run()?;
+    cmd!(shell, "cargo test --workspace --tests -- --ignored needs_ {skips...}").run()?;
     if !unmet.is_empty() {
         eprintln!("not run on this machine: the tests named {}", unmet.join(" or "));
     }
-    Ok(())
+    ptxas.and(clang).map(drop)
 }
 
 /// The ptxas that `PTXAS` names, or else our own copy, which is installed on first use.
@@ -51,4 +57,32 @@ fn ptxas(shell: &Shell) -> Result<PathBuf> {
         .context("cannot install ptxas; install pip, or set PTXAS to the ptxas of CUDA 12")?;
     }
     Ok(ptxas)
+}
+
+/// The clang that `CLANG` names, or a recent one on the path, or else our own from conda-forge.
+fn clang(shell: &Shell) -> Result<PathBuf> {
+    if let Some(chosen) = shell.var_os("CLANG") {
+        return Ok(chosen.into());
+    }
+    let folder = workspace::target_folder(shell)?.join("tools/clang");
+    let own = folder.join("bin/clang-19");
+    let is_recent = |clang: &PathBuf| {
+        let version = cmd!(shell, "{clang} -dumpversion").quiet().ignore_stderr().read();
+        let major = version.ok().and_then(|text| text.split('.').next()?.parse().ok());
+        major.is_some_and(|major: u32| major >= 16)
+    };
+    let numbered = (16..30).rev().map(|version| format!("clang-{version}").into());
+    if let Some(found) = ["clang".into(), own.clone()].into_iter().chain(numbered).find(is_recent) {
+        return Ok(found);
+    }
+    let installs = |conda: &&str| {
+        let channel = ["--override-channels", "--channel", "conda-forge"];
+        cmd!(shell, "{conda} create --quiet --yes --prefix {folder} {channel...} clang-19")
+            .run()
+            .is_ok()
+    };
+    ["micromamba", "mamba", "conda"].into_iter().find(installs).map(|_| own).context(
+        "cannot install clang without micromamba or conda; install clang 16 or later, \
+         as with `apt-get install clang-19`",
+    )
 }

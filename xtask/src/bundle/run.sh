@@ -2,6 +2,7 @@
 # Runs gpu-math's tests and benchmarks on a host with an NVIDIA GPU and nvcc.
 #
 #   ./run.sh                           every suite
+#   ./run.sh 'sanitize kernels'        that suite under compute-sanitizer's three tools
 #   ./run.sh conformance 'bench div'   these suites; the words after a name are passed to it
 #
 # Logs and JSON go to the folder that RESULTS names, or else to results/ beside this script.
@@ -13,20 +14,32 @@ mkdir -p "$results" && cd "$results" || exit
 
 suites=$(find "$bundle"/{tests,programs} -type f -printf '%f\n' 2>/dev/null)
 # shellcheck disable=SC2086 # The names have no spaces.
-[ $# -gt 0 ] || set -- $suites
+if [ $# -eq 0 ]; then
+    set -- $suites
+    [ ! -f "$bundle/tests/kernels" ] || set -- "$@" 'sanitize kernels'
+fi
 
 run_tests() {
-    local name=$1 counts
+    local name=$1 log=$1${tool:+-$tool}.log counts
     shift
-    "$bundle/tests/$name" --ignored --nocapture --test-threads=1 "${@:-needs_gpu}" >"$name.log" 2>&1
+    ${tool:+compute-sanitizer --tool "$tool" --error-exitcode 1} \
+        "$bundle/tests/$name" --ignored --nocapture --test-threads=1 "${@:-needs_gpu}" >"$log" 2>&1
     local status=$?
-    counts=$(grep -o '[0-9]* passed; [0-9]* failed' "$name.log" | tail -n 1)
+    counts=$(grep -o '[0-9]* passed; [0-9]* failed' "$log" | tail -n 1)
     detail=${counts:-crashed}
     # A filter that matches nothing is not a pass.
     if [ $status -ne 0 ] || [ "${counts%% *}" = 0 ]; then
-        tail -n 40 "$name.log"
+        tail -n 40 "$log"
         return 1
     fi
+}
+
+sanitize() {
+    local tool
+    for tool in memcheck racecheck synccheck; do
+        run_tests "${1:-kernels}" needs_gpu --skip needs_large_gpu || { detail="$tool: $detail"; return 1; }
+    done
+    detail="memcheck, racecheck and synccheck: $detail"
 }
 
 run_program() {
@@ -37,11 +50,13 @@ run_program() {
 
 nvidia-smi --query-gpu=name,driver_version --format=csv,noheader
 table=$(printf '%-16s %-7s %7s' suite result seconds)
-failed=0
+failed=0 tool=''
 for request in "$@"; do
     read -r -a words <<<"$request"
     name=${words[0]} detail='' start=$SECONDS
-    if [ -f "$bundle/tests/$name" ]; then
+    if [ "$name" = sanitize ]; then
+        sanitize "${words[@]:1}"
+    elif [ -f "$bundle/tests/$name" ]; then
         run_tests "${words[@]}"
     elif [ -f "$bundle/programs/$name" ]; then
         run_program "${words[@]}"

@@ -1,0 +1,112 @@
+//! How long a user's crate takes to build, for debugging and with two jobs.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+use wait4::Wait4;
+
+use crate::report::{Report, Row, Table, Unit};
+use crate::timing;
+
+/// Whether this machine has the source that the suite builds.
+pub fn check() -> Result<()> {
+    ensure!(root().join("Cargo.lock").exists(), "the project's source is not on this machine");
+    Ok(())
+}
+
+fn root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+/// A crate outside the workspace, and how many times it has been edited.
+struct Program(TempDir, u32);
+
+impl Program {
+    fn new() -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let path = serde_json::to_string(&root().join("runtime"))?;
+        let manifest = format!(
+            r#"package = {{ name = "wave", edition = "2024" }}
+            dependencies.gpu-math.path = {path}
+            build-dependencies.gpu-math = {{ path = {path}, default-features = false, features = ["build"] }}"#
+        );
+        fs::write(folder.path().join("Cargo.toml"), manifest)?;
+        fs::write(folder.path().join("build.rs"), "fn main() { gpu_math::build(); }")?;
+        fs::copy(root().join("Cargo.lock"), folder.path().join("Cargo.lock"))?;
+        fs::create_dir(folder.path().join("src"))?;
+        Ok(Self(folder, 0))
+    }
+
+    /// Builds `kernels` of `wave`, each with a new constant. Gives seconds, and the megabytes of the
+    /// largest process.
+    fn build(&mut self, kernels: u32) -> Result<[f64; 2]> {
+        let (mut source, mut uses) = (String::from("use gpu_math::prelude::*;"), String::new());
+        for number in 0..kernels {
+            self.1 += 1;
+            source += &format!(
+                r#"
+                #[kernel]
+                #[gpu_math(rounding = "rz", ftz)]
+                fn wave{number}(a: f32, x: &[f32], y: &mut Disjoint<f32>) {{
+                    for (i, y) in y.owned() {{ *y = a * x[i].sin() + *y + {}.0; }}
+                }}"#,
+                self.1
+            );
+            uses += &format!(
+                "wave{number}::launch(&device, Grid::cover(2), 2.0, &x, &mut y)?;
+                const {{ assert!(!wave{number}::PTX.is_empty()) }};"
+            );
+        }
+        source += &format!(
+            "fn main() -> Result<(), gpu_math::Error> {{
+                let device = Device::best()?;
+                let (x, mut y) = (device.upload(&[0.5f32, 1.5])?, device.zeros(2)?);
+                {uses}
+                Ok(())
+            }}"
+        );
+        fs::write(self.0.path().join("src/main.rs"), source)?;
+
+        let mut cargo = Command::new("cargo");
+        cargo.args(["build", "--quiet", "--offline", "--jobs=2", "--target-dir=target"]);
+        for (name, _) in env::vars_os() {
+            if name.as_encoded_bytes().starts_with(b"CARGO_PROFILE_") {
+                cargo.env_remove(name);
+            }
+        }
+        let start = Instant::now();
+        let child = cargo.current_dir(self.0.path()).stdin(Stdio::null()).spawn();
+        let usage = child.context("cannot run cargo")?.wait4()?;
+        ensure!(usage.status.success(), "the build failed");
+        Ok([start.elapsed().as_secs_f64(), usage.rusage.maxrss as f64 / 1e6])
+    }
+}
+
+pub fn run(report: &mut Report) -> Result<()> {
+    check()?;
+    let mut program = Program::new()?;
+    let row = |name: &str, ours, peer, peer_name: &str| {
+        let (name, peer_name) = (name.into(), peer_name.into());
+        Row { name, ours, peer, peer_name, target: Some(1.0), differs: false }
+    };
+    let [cold, _] = program.build(1)?;
+    let edit = timing::median(|| Ok(program.build(1)?[0]))?;
+    let mut seconds = vec![
+        row("wave, cold", cold, 30.0, "the goal"),
+        row("wave, after an edit", edit, 1.0, "the goal"),
+    ];
+    let mut megabytes = Vec::new();
+    if report.wants("200 kernels") {
+        let (few, many) = (program.build(20)?, program.build(200)?);
+        for (index, rows) in [&mut seconds, &mut megabytes].into_iter().enumerate() {
+            rows.push(row("200 kernels", many[index], 10.0 * few[index], "ten times 20 kernels"));
+        }
+    }
+    report.add(Table::new("Build time", Unit::Cost("seconds"), seconds));
+    report.add(Table::new("Build memory", Unit::Cost("megabytes"), megabytes));
+    Ok(())
+}
