@@ -50,6 +50,8 @@ functions! {
     /// `__fdividef`: within 2 ulp for |y| in [2^-126, 2^126]. Above that the result is 0, or NaN
     /// for an infinite `x`.
     fn div(x, y) -> f32 = approximate::div::<P>(x, y);
+    /// `x / y` under `--prec-div=false`: within 2 ulp over the whole range.
+    fn div_full(x, y) -> f32 = approximate::div_full::<P>(x, y);
     /// `1.0f / x` under `--use_fast_math`: within 1 ulp.
     fn recip(x) -> f32 = approximate::recip::<P>(x);
     /// `sqrtf` under `--use_fast_math`: relative error at most 2^-23.

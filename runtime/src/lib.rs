@@ -19,6 +19,8 @@ mod cpu;
 #[cfg(feature = "runtime")]
 mod cuda;
 #[cfg(feature = "runtime")]
+pub mod cuda_c;
+#[cfg(feature = "runtime")]
 mod host;
 mod interval;
 #[cfg(feature = "runtime")]

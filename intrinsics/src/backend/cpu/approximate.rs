@@ -49,6 +49,11 @@ pub fn div<P: Policy>(x: f32, y: f32) -> f32 {
     if y.abs() > f32::power_of_two(126) {
         return x * 0f32.copysign(y);
     }
+    div_full::<P>(x, y)
+}
+
+#[inline]
+pub fn div_full<P: Policy>(x: f32, y: f32) -> f32 {
     narrow::<P::WithRounding<Rn>>(widen::<P>(x) / widen::<P>(y))
 }
 

@@ -21,6 +21,11 @@ approximate! {
     div(x, y) = "div";
 }
 
+#[inline]
+pub fn div_full<P: Policy>(x: f32, y: f32) -> f32 {
+    flushing!(P::FTZ, ["div.full"] [".f32"] (x: f32, y: f32) -> f32)
+}
+
 /// An estimate of 1 / sqrt(x) within 2^-22, for a normal `x`.
 #[inline]
 pub fn rsqrt_seed(x: f32) -> f32 {

@@ -1,0 +1,64 @@
+// The groups of a block, and of tiles that fit in a warp.
+#pragma once
+
+namespace cooperative_groups {
+struct thread_block {
+    static __device__ void sync() { __syncthreads(); }
+    static __device__ unsigned size() { return blockDim.x * blockDim.y * blockDim.z; }
+    static __device__ unsigned num_threads() { return size(); }
+    static __device__ unsigned thread_rank() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+    static __device__ dim3 group_index() { return blockIdx; }
+    static __device__ dim3 thread_index() { return threadIdx; }
+    static __device__ dim3 group_dim() { return blockDim; }
+    static __device__ dim3 dim_threads() { return blockDim; }
+};
+__device__ inline thread_block this_thread_block() { return {}; }
+
+struct grid_group {
+    static __device__ unsigned long long num_blocks() { return (unsigned long long)gridDim.x * gridDim.y * gridDim.z; }
+    static __device__ unsigned long long block_rank() {
+        return ((unsigned long long)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    }
+    static __device__ unsigned long long size() { return num_blocks() * thread_block::size(); }
+    static __device__ unsigned long long num_threads() { return size(); }
+    static __device__ unsigned long long thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
+    static __device__ void sync() { __grid_sync(); }
+    static __device__ void __grid_sync();
+};
+__device__ inline grid_group this_grid() { return {}; }
+
+template <unsigned threads> struct thread_block_tile {
+    static_assert(threads <= 32, "a tile of more than one warp has no translation");
+    static constexpr __device__ unsigned size() { return threads; }
+    static constexpr __device__ unsigned num_threads() { return threads; }
+    static __device__ unsigned thread_rank() { return thread_block::thread_rank() % threads; }
+    static __device__ unsigned meta_group_rank() { return thread_block::thread_rank() / threads; }
+    static __device__ unsigned meta_group_size() { return (thread_block::size() + threads - 1) / threads; }
+    static __device__ unsigned first_lane() { return threads == 32 ? 0 : __lane_id() / threads * threads; }
+    static __device__ unsigned mask() { return 0xffffffff >> (32 - threads) << first_lane(); }
+    static __device__ void sync() { __syncwarp(mask()); }
+    static __device__ int any(int vote) { return __any_sync(mask(), vote); }
+    static __device__ int all(int vote) { return __all_sync(mask(), vote); }
+    static __device__ unsigned ballot(int vote) { return (__ballot_sync(mask(), vote) & mask()) >> first_lane(); }
+    template <class T> static __device__ T shfl(T value, int lane) { return __shfl_sync(mask(), value, lane, threads); }
+    template <class T> static __device__ T shfl_up(T value, unsigned delta) { return __shfl_up_sync(mask(), value, delta, threads); }
+    template <class T> static __device__ T shfl_down(T value, unsigned delta) { return __shfl_down_sync(mask(), value, delta, threads); }
+    template <class T> static __device__ T shfl_xor(T value, unsigned bits) { return __shfl_xor_sync(mask(), value, bits, threads); }
+};
+template <unsigned threads> __device__ thread_block_tile<threads> tiled_partition(thread_block) { return {}; }
+
+template <class Group> __device__ void sync(Group group) { group.sync(); }
+template <class Group> __device__ void synchronize(Group group) { group.sync(); }
+
+#define __COMBINER(name, result) \
+    template <class T> struct name { __device__ T operator()(T a, T b) const { return result; } };
+__COMBINER(plus, a + b) __COMBINER(less, b < a ? b : a) __COMBINER(greater, a < b ? b : a)
+__COMBINER(bit_and, a & b) __COMBINER(bit_or, a | b) __COMBINER(bit_xor, a ^ b)
+
+template <unsigned threads, class T, class Combine>
+__device__ T reduce(thread_block_tile<threads> tile, T value, Combine combine) {
+    // A butterfly from the widest step down, which is the order that CUDA rounds in.
+    for (unsigned step = threads / 2; step > 0; step /= 2) value = combine(value, tile.shfl_xor(value, step));
+    return value;
+}
+}

@@ -1,0 +1,119 @@
+// What nvcc gives every file. A device function with no body is one that the translator knows by name.
+// The overloads decide precision, so they mirror those of nvcc 13 on Linux.
+#pragma once
+
+#define __CUDACC__ 1
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+#define CUDART_VERSION 13000
+#define CUDA_VERSION 13000
+#define __CUDA_RUNTIME_H__
+#define __DRIVER_TYPES_H__
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((device))
+#define __grid_constant__
+#define __forceinline__ __inline__
+#define __align__(n) __attribute__((aligned(n)))
+#define __builtin_align__(n) __align__(n)
+#define __launch_bounds__(...)
+#define __maxnreg__(n)
+#define __both __host__ __device__
+
+#include "libc.h"
+#include "traits.h"
+#include "math_library.h"
+#include "host_api.h"
+
+#define __VECTORS(name, T, align2, align4)                \
+    struct name##1 { T x; };                              \
+    struct __align__(align2) name##2 { T x, y; };         \
+    struct name##3 { T x, y, z; };                        \
+    struct __align__(align4) name##4 { T x, y, z, w; };   \
+    __both name##1 make_##name##1(T);                     \
+    __both name##2 make_##name##2(T, T);                  \
+    __both name##3 make_##name##3(T, T, T);               \
+    __both name##4 make_##name##4(T, T, T, T);
+__VECTORS(char, signed char, 2, 4) __VECTORS(uchar, unsigned char, 2, 4)
+__VECTORS(short, short, 4, 8) __VECTORS(ushort, unsigned short, 4, 8)
+__VECTORS(int, int, 8, 16) __VECTORS(uint, unsigned, 8, 16)
+__VECTORS(long, long, 16, 16) __VECTORS(ulong, unsigned long, 16, 16)
+__VECTORS(longlong, long long, 16, 16) __VECTORS(ulonglong, unsigned long long, 16, 16)
+__VECTORS(float, float, 8, 16) __VECTORS(double, double, 16, 16)
+
+struct dim3 {
+    unsigned x, y, z;
+    __both constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
+    __both constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+    __both constexpr operator uint3() const { return uint3{x, y, z}; }
+};
+extern const __device__ uint3 threadIdx, blockIdx;
+extern const __device__ dim3 blockDim, gridDim;
+extern const __device__ int warpSize;
+
+cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void* = 0);
+
+__device__ void __syncthreads(), __threadfence(), __threadfence_block(), __threadfence_system(), __trap();
+__device__ int __syncthreads_count(int), __syncthreads_and(int), __syncthreads_or(int);
+__device__ void __syncwarp(unsigned = 0xffffffff);
+__device__ unsigned __activemask(), __lane_id(), __ballot_sync(unsigned, int);
+__device__ int __all_sync(unsigned, int), __any_sync(unsigned, int);
+#define __SHUFFLE(name, Lane) \
+    template <class T> __device__ decltype(+T()) name(unsigned, T, Lane, int = 32);
+__SHUFFLE(__shfl_sync, int) __SHUFFLE(__shfl_up_sync, unsigned)
+__SHUFFLE(__shfl_down_sync, unsigned) __SHUFFLE(__shfl_xor_sync, int)
+
+#define __ATOMIC(name, ...) \
+    __device__ __VA_ARGS__ name(__VA_ARGS__*, __VA_ARGS__), name##_block(__VA_ARGS__*, __VA_ARGS__);
+#define __INTEGER_ATOMICS(T)                                                   \
+    __ATOMIC(atomicAdd, T) __ATOMIC(atomicSub, T) __ATOMIC(atomicExch, T)      \
+    __ATOMIC(atomicMin, T) __ATOMIC(atomicMax, T) __ATOMIC(atomicAnd, T)       \
+    __ATOMIC(atomicOr, T) __ATOMIC(atomicXor, T) __device__ T atomicCAS(T*, T, T), atomicCAS_block(T*, T, T);
+__INTEGER_ATOMICS(int) __INTEGER_ATOMICS(unsigned) __INTEGER_ATOMICS(unsigned long long)
+__ATOMIC(atomicMin, long long) __ATOMIC(atomicMax, long long)
+__ATOMIC(atomicAdd, float) __ATOMIC(atomicAdd, double) __ATOMIC(atomicExch, float)
+__ATOMIC(atomicInc, unsigned) __ATOMIC(atomicDec, unsigned)
+
+template <class T> __device__ T __ldg(const T*);
+template <class T> __device__ T __ldca(const T*);
+template <class T> __device__ T __ldcs(const T*);
+template <class T> __device__ T __ldlu(const T*);
+template <class T> __device__ T __ldcg(const T*);
+template <class T> __device__ T __ldcv(const T*);
+template <class T> __device__ void __stwb(T*, typename std::type_identity<T>::type);
+template <class T> __device__ void __stcs(T*, typename std::type_identity<T>::type);
+template <class T> __device__ void __stcg(T*, typename std::type_identity<T>::type);
+template <class T> __device__ void __stwt(T*, typename std::type_identity<T>::type);
+
+__device__ int __popc(unsigned), __popcll(unsigned long long), __clz(int), __clzll(long long);
+__device__ int __ffs(int), __ffsll(long long), __mul24(int, int), __mulhi(int, int);
+__device__ int __hadd(int, int), __rhadd(int, int);
+__device__ unsigned __uhadd(unsigned, unsigned), __urhadd(unsigned, unsigned);
+__device__ unsigned __brev(unsigned), __umul24(unsigned, unsigned), __umulhi(unsigned, unsigned);
+__device__ unsigned __sad(int, int, unsigned), __usad(unsigned, unsigned, unsigned);
+__device__ unsigned __byte_perm(unsigned, unsigned, unsigned);
+__device__ unsigned __funnelshift_l(unsigned, unsigned, unsigned), __funnelshift_r(unsigned, unsigned, unsigned);
+__device__ unsigned long long __brevll(unsigned long long), __umul64hi(unsigned long long, unsigned long long);
+__device__ long long __mul64hi(long long, long long);
+__device__ clock_t clock();
+__device__ long long clock64();
+
+enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };
+enum { cudaTextureType1D = 1, cudaTextureType2D, cudaTextureType3D };
+template <class T, int dimensions = 1, cudaTextureReadMode mode = cudaReadModeElementType>
+struct __attribute__((device_builtin_texture_type)) texture {
+    int normalized, filterMode, addressMode[3];
+};
+typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t, CUtexObject;
+template <class T> __device__ T tex1Dfetch(texture<T, 1, cudaReadModeElementType>, int);
+#define __SAMPLER(name)                                                                          \
+    template <class T, class... At> __device__ T name(cudaTextureObject_t, At...);               \
+    template <class T, int n, cudaTextureReadMode mode, class... At> __device__ T name(texture<T, n, mode>, At...);
+__SAMPLER(tex1D) __SAMPLER(tex2D) __SAMPLER(tex3D) __SAMPLER(tex2DLod) __SAMPLER(tex2DLayered)
+__SAMPLER(tex2Dgather) __SAMPLER(texCubemap)
+template <class T> __device__ T tex1Dfetch(cudaTextureObject_t, int);

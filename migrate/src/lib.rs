@@ -1,0 +1,23 @@
+//! Translates CUDA C++ kernels to Rust under `gpu-math`. `cargo gpu-math migrate` is built on it.
+//!
+//! [`translate`] has clang type a file (`clang`, `index`, `types`), lowers each kernel and what it
+//! reaches to a small Rust tree (`lower`), and prints that (`rust`). [`Package`] writes the crate,
+//! and [`verify`] compares it with the original on a GPU.
+
+mod clang;
+mod error;
+mod index;
+mod lower;
+mod options;
+mod package;
+mod rust;
+mod source;
+mod translate;
+mod types;
+pub mod verify;
+
+pub use clang::Clang;
+pub use error::Error;
+pub use options::Options;
+pub use package::Package;
+pub use translate::{Kernel, Place, Translation, Verdict, translate};

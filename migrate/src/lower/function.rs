@@ -1,0 +1,278 @@
+//! The state of one function's translation, and its parameters, attributes and end.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
+
+use super::place::Place;
+use super::signature::{Signature, This};
+use super::usage::{THIS, Usage};
+use super::value::{Range, Value};
+use super::{Unit, integrity};
+use crate::clang::{Node, NodeId};
+use crate::error::{Outcome, refuse};
+use crate::index::Index;
+use crate::rust::is_plain;
+use crate::rust::syntax::{
+    Expr, Function, Item, ItemId, ItemKind, Label, Local, LocalId, Mode, NEAREST, Receiver, Stmt,
+    diverges,
+};
+use crate::types::{Type, Types};
+
+/// What a C++ variable has become.
+#[derive(Clone)]
+pub enum Binding {
+    /// A local, with the values that it can have if it is an integer that never changes.
+    Direct(LocalId, Option<Range>),
+    /// A local that points at it.
+    Pointer(LocalId),
+    /// A local that points at the first element of this array type.
+    Elements(LocalId, Type),
+    /// `&self` or `&mut self`.
+    Borrowed(LocalId),
+}
+
+pub struct Lowering<'u, 'a> {
+    pub unit: &'u mut Unit<'a>,
+    pub index: &'a Index<'a>,
+    pub types: &'a Types<'a>,
+    /// The function, or the variable whose initialiser this is.
+    pub scope: &'a Node,
+    pub usage: Rc<Usage>,
+    pub output: Function,
+    pub uses: Vec<ItemId>,
+    /// The variables in scope, the innermost last.
+    pub bindings: Vec<(NodeId, Binding)>,
+    /// The declared result. It is a reference if a pointer is returned.
+    pub result: Type,
+    pub template_constants: Vec<(LocalId, Expr)>,
+    pub modes: BTreeSet<Mode>,
+    /// Whether the attribute gives the approximate functions, so that calls need not name them.
+    pub is_fast: bool,
+    /// Whether the compiler evaluates this code, and so no hardware instruction does.
+    pub is_in_constant: bool,
+    /// The statements that declare a variable which the source declares earlier.
+    pub late_declarations: HashMap<NodeId, &'a Node>,
+    /// The `i++` in the current statement that are done after it.
+    pub deferred: HashSet<NodeId>,
+    pub break_targets: Vec<Label>,
+    pub continue_targets: Vec<Label>,
+    pub goto_targets: HashMap<NodeId, Label>,
+    /// Comments before this offset have been written.
+    pub cursor: u32,
+}
+
+impl<'u, 'a> Lowering<'u, 'a> {
+    pub fn new(unit: &'u mut Unit<'a>, scope: &'a Node) -> Self {
+        let output = Function { ftz: unit.options.ftz, ..Function::default() };
+        Self {
+            index: unit.index,
+            types: unit.types,
+            unit,
+            scope,
+            usage: Rc::default(),
+            output,
+            uses: Vec::new(),
+            bindings: Vec::new(),
+            result: Type::Void,
+            template_constants: Vec::new(),
+            modes: BTreeSet::new(),
+            is_fast: false,
+            is_in_constant: !scope.is_function(),
+            late_declarations: HashMap::new(),
+            deferred: HashSet::new(),
+            break_targets: Vec::new(),
+            continue_targets: Vec::new(),
+            goto_targets: HashMap::new(),
+            cursor: 0,
+        }
+    }
+
+    pub fn type_of(&self, node: &Node) -> Outcome<Type> {
+        Ok(self.types.of(node, self.scope)?.ty)
+    }
+
+    pub fn usage_of(&self, nodes: &[&'a Node]) -> Usage {
+        self.unit.analysis.part(nodes, self.scope)
+    }
+
+    pub fn local(&mut self, name: &str, ty: Type, is_generated: bool) -> LocalId {
+        let local =
+            Local { name: name.to_owned(), ty, is_mutable: false, is_generated, is_slice: false };
+        self.output.locals.push(local);
+        LocalId(self.output.locals.len() - 1)
+    }
+
+    pub fn label(&mut self, name: &str) -> Label {
+        self.output.labels.push(name.to_owned());
+        Label(self.output.labels.len() - 1)
+    }
+
+    pub fn binding(&self, variable: NodeId) -> Option<&Binding> {
+        self.bindings.iter().rfind(|(id, _)| *id == variable).map(|(_, binding)| binding)
+    }
+
+    /// Computes `value` now, so that it can be used later, or twice.
+    pub fn hold(&mut self, name: &str, value: Value, out: &mut Vec<Stmt>) -> Value {
+        if matches!(value.expr, Expr::Int { .. } | Expr::Float { .. } | Expr::Bool(_)) {
+            return value;
+        }
+        let local = self.local(name, value.ty.clone(), true);
+        out.push(Stmt::Let(local, value.expr));
+        Value { expr: Expr::Local(local), ..value }
+    }
+
+    pub fn function(mut self, signature: &Signature) -> Outcome<Item> {
+        let definition = self.scope;
+        integrity::check(self.index, definition)?;
+        self.usage = self.unit.analysis.function(definition).expect("no analysis is under way");
+        self.result = signature.result.clone();
+        self.output.is_kernel = definition.has("CUDAGlobalAttr");
+        self.output.owner = signature.owner;
+        self.output.operator = signature.operator;
+        self.output.result = Some(signature.result.clone()).filter(|ty| *ty != Type::Void);
+        self.choose_math();
+        self.declare_parameters(signature)?;
+
+        let source = definition.body().expect("a signature needs a body");
+        self.cursor = definition.extent().map_or(0, |(_, range)| range.start);
+        let mut body = Vec::new();
+        match signature.owner.filter(|_| definition.kind == "CXXConstructorDecl") {
+            Some(record) => self.constructor_body(record, source, &mut body)?,
+            None => self.statement_list(source, &mut body)?,
+        }
+        // C++ leaves the result of falling off the end undefined, and callers that ignore it work.
+        if self.output.result.is_some() && !diverges(&body) {
+            body.push(Stmt::Return(Some(self.zero(&signature.result)?)));
+        }
+        let constants = std::mem::take(&mut self.template_constants);
+        let blank = (!constants.is_empty()).then_some(Stmt::Blank);
+        let constants = constants.into_iter().map(|(id, value)| Stmt::Const(id, value));
+        self.output.body = constants.chain(blank).chain(body).collect();
+
+        let is_instance = self.output.is_kernel
+            && !signature.detail.is_empty()
+            && definition.has("TemplateArgument");
+        let name = if is_instance {
+            format!("{}_{}", signature.name, signature.detail)
+        } else {
+            signature.name.clone()
+        };
+        Ok(self.into_item(name, signature.detail.clone(), ItemKind::Function))
+    }
+
+    pub fn into_item(
+        mut self,
+        name: String,
+        detail: String,
+        kind: impl FnOnce(Function) -> ItemKind,
+    ) -> Item {
+        self.output.rounding =
+            Some(*self.modes.first().filter(|_| self.modes.len() == 1).unwrap_or(&NEAREST));
+        let (position, comments) = (self.scope.position(), self.index.comments(self.scope));
+        Item { name, detail, position, comments, uses: self.uses, kind: kind(self.output) }
+    }
+
+    fn choose_math(&mut self) {
+        let options = self.unit.options;
+        // `round!` would switch the fast functions off.
+        let names_mode = self.scope.contains(&|node| {
+            node.link("referencedDecl")
+                .is_some_and(|it| super::math::mode_in_name(it.name()).is_some())
+        });
+        let is_all_fast =
+            options.fast_functions && !options.precise_division && !options.precise_sqrt;
+        self.is_fast = is_all_fast && !options.cuda_math && !names_mode;
+        // The operations on 16-bit floats never flush.
+        let file = self.scope.position().map(|it| self.index.sources.file(it.file));
+        self.output.ftz &=
+            !file.is_some_and(|file| file.is_builtin && file.name.ends_with("half.h"));
+    }
+
+    fn declare_parameters(&mut self, signature: &Signature) -> Outcome<()> {
+        if let (Some(this), Some(owner)) = (signature.this, signature.owner) {
+            let (ty, bind): (_, fn(LocalId) -> Binding) = match this {
+                This::Pointer { is_const } => {
+                    (Type::Record(owner).pointer(is_const), Binding::Pointer)
+                }
+                This::Receiver(Receiver::Value) => {
+                    (Type::Record(owner), |id| Binding::Direct(id, None))
+                }
+                This::Receiver(_) => (Type::Record(owner), Binding::Borrowed),
+            };
+            let local = self.local("this", ty, false);
+            self.output.parameters.push(local);
+            self.output.receiver =
+                if let This::Receiver(receiver) = this { Some(receiver) } else { None };
+            self.bindings.push((THIS, bind(local)));
+        }
+        let declarations: Vec<_> = self.scope.children("ParmVarDecl").collect();
+        for (declaration, ty) in declarations.iter().zip(&signature.parameters) {
+            let is_repeated =
+                declarations.iter().filter(|it| it.name() == declaration.name()).count() > 1;
+            let name = if declaration.name().is_empty() { "_unused" } else { declaration.name() };
+            let is_generated = is_repeated || declaration.name().is_empty();
+            let (local, binding) = match ty {
+                Type::Reference(_) if self.output.is_kernel => {
+                    refuse!("a kernel's parameter `{name}` is a reference")
+                }
+                Type::Reference(target) => {
+                    let local = self.local(name, Type::Pointer(target.clone()), is_generated);
+                    (local, Binding::Pointer(local))
+                }
+                _ => {
+                    let local = self.local(name, ty.clone(), is_generated);
+                    (local, Binding::Direct(local, None))
+                }
+            };
+            self.output.locals[local.0].is_slice =
+                self.output.is_kernel && self.is_slice(declaration, ty, signature);
+            self.output.parameters.push(local);
+            self.bindings.push((declaration.id, binding));
+        }
+        Ok(())
+    }
+
+    /// A slice promises that nothing writes to it while the kernel runs. That holds if the pointer
+    /// is `__restrict__`, or if no pointer that could be written to has a number type in common.
+    fn is_slice(&self, parameter: &Node, ty: &Type, signature: &Signature) -> bool {
+        let it = self.usage.of(parameter.id);
+        let Some(element) = ty.pointee().map(|target| &target.ty) else { return false };
+        if it.count == 0 || it.count != it.indexed_reads || !is_plain(self.types, element) {
+            return false;
+        }
+        let text = parameter.type_text();
+        let is_restrict = self.unit.options.restrict || text.ends_with("restrict");
+        let overlaps = |a: &Type, b: &Type| match (a, b) {
+            (Type::Int(int), _) | (_, Type::Int(int)) if int.bits == 8 => true,
+            (Type::Int(a), Type::Int(b)) => a.bits == b.bits,
+            _ => a == b,
+        };
+        let may_alias = |(other, ty): (&Node, &Type)| {
+            let other = self.usage.of(other.id);
+            let shares_number = |target: &Type| {
+                !is_plain(self.types, target)
+                    || self.types.holds(target, &|a| {
+                        a.is_scalar() && self.types.holds(element, &|b| overlaps(a, b))
+                    })
+            };
+            other.count != other.indexed_reads
+                && self.types.holds(ty, &|part| {
+                    part.pointee().is_some_and(|target| shares_number(&target.ty))
+                })
+        };
+        let parameters = || self.scope.children("ParmVarDecl").zip(&signature.parameters);
+        let is_disguised = || {
+            self.scope
+                .contains(&|node| matches!(node.text("castKind"), "BitCast" | "IntegralToPointer"))
+        };
+        !text.contains("volatile")
+            && (is_restrict || !parameters().any(may_alias) && !is_disguised())
+    }
+
+    pub fn this(&mut self) -> Outcome<Place> {
+        let Some(binding) = self.binding(THIS).cloned() else {
+            refuse!("`this` in a default member initialiser is not supported");
+        };
+        Ok(self.bound_place(binding))
+    }
+}

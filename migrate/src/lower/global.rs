@@ -1,0 +1,351 @@
+//! What has a name outside functions: constants, macros, enumerators, and variables of the device.
+
+use heck::ToShoutySnakeCase;
+
+use super::Unit;
+use super::function::Lowering;
+use super::place::{Place, Storage};
+use super::value::{Range, Value};
+use crate::clang::Node;
+use crate::error::{Outcome, refuse};
+use crate::rust::syntax::{Expr, Function, Item, ItemId, ItemKind, Stmt, Symbol};
+use crate::rust::{argument_names, brief_name, is_plain};
+use crate::types::{Type, template_arguments};
+
+#[derive(Clone)]
+pub struct Global {
+    id: ItemId,
+    ty: Type,
+    range: Option<Range>,
+}
+
+/// `camelCase` in capitals. A name that is in capitals already stays as it is.
+fn constant_name(name: &str) -> String {
+    if name.contains(char::is_lowercase) { name.to_shouty_snake_case() } else { name.to_owned() }
+}
+
+/// The type that a variable's first element has, or the variable itself.
+fn first_element(ty: &Type) -> Type {
+    if let Type::Array(element, _) = ty { (**element).clone() } else { ty.clone() }
+}
+
+impl<'a> Unit<'a> {
+    /// The type of an item that points at a variable.
+    pub(super) fn pointer_type(&self, id: ItemId) -> Option<Type> {
+        match &self.items[id.0].as_ref()?.as_ref().ok()?.kind {
+            ItemKind::Symbol(symbol) => Some(symbol.ty.clone()),
+            ItemKind::Function(function) => function.result.clone(),
+            _ => None,
+        }
+    }
+
+    fn global(&mut self, declaration: &'a Node) -> Outcome<Global> {
+        let definition = self.index.definition(declaration);
+        if let Some(known) = self.globals.get(&definition.id) {
+            return known.clone();
+        }
+        let cycle = crate::error::Problem::new(format!(
+            "the value of `{}` depends on itself",
+            definition.name()
+        ));
+        self.globals.insert(definition.id, Err(cycle));
+        let global = self.new_global(definition);
+        self.globals.insert(definition.id, global.clone());
+        global
+    }
+
+    fn new_global(&mut self, variable: &'a Node) -> Outcome<Global> {
+        let name = variable.name();
+        self.index.check(variable)?;
+        super::integrity::check(self.index, variable)?;
+        if variable.kind == "EnumConstantDecl" {
+            let owner = self.index.scope(variable).expect("it is in an enum");
+            let ty = self.types.declared(owner)?.ty;
+            let Some(value) = self.types.enumerator(variable) else {
+                refuse!("cannot tell the value of `{name}`")
+            };
+            let value = Value::number(value, &ty);
+            let id = self.add(self.item_for(
+                variable,
+                constant_name(name),
+                ItemKind::Const(ty.clone(), value.expr),
+            ));
+            return Ok(Global { id, ty, range: value.range });
+        }
+        let declared = self.types.of(variable, variable)?;
+        let (ty, initializer) = (declared.ty, variable.initializer());
+        let is_explicit = |kind| {
+            variable.children(kind).next().is_some() && !declared.is_const
+                || initializer.is_none() && variable.has(kind)
+        };
+        let is_static_local = variable.text("storageClass") == "static"
+            && self.index.scope(variable).is_some_and(Node::is_function);
+        if variable.has("CUDASharedAttr") {
+            let mut lowering = Lowering::new(self, variable);
+            let pointer = lowering.shared_storage(variable, &ty)?;
+            lowering.output.result = Some(pointer.ty);
+            lowering.output.body.push(Stmt::Return(Some(pointer.expr)));
+            let item = lowering.into_item(name.to_owned(), String::new(), ItemKind::Function);
+            return Ok(Global { id: self.add(item), ty, range: None });
+        }
+        let space = match () {
+            _ if is_explicit("CUDAConstantAttr") => "__constant__",
+            _ if is_explicit("CUDADeviceAttr") || is_static_local && !declared.is_const => {
+                "__device__"
+            }
+            _ if initializer.is_some() && declared.is_const => {
+                return self.constant(variable, ty, constant_name(name));
+            }
+            _ => refuse!("the value of `{name}` is not known in device code"),
+        };
+        self.types.layout(&ty)?;
+        let is_given = initializer.is_some_and(|it| {
+            !super::usage::is_construction(it) || !it.inner.is_empty() || {
+                self.analysis
+                    .call(it, variable)
+                    .is_none_or(|call| !self.analysis.is_trivial(call.callee))
+            }
+        });
+        if is_given && self.never_changes(variable) {
+            return self.constant(variable, ty, constant_name(name));
+        }
+        let initial =
+            is_given.then(|| self.constant(variable, ty.clone(), constant_name(name) + "_INITIAL"));
+        let initial = initial.transpose()?.map(|global| global.id);
+        let is_constant = space == "__constant__";
+        let is_copy = is_constant && ty.is_scalar();
+        let symbol = Symbol {
+            space,
+            ty: if is_copy { ty.clone() } else { first_element(&ty).pointer(is_constant) },
+            slice: (is_constant && !is_copy && is_plain(self.types, &ty))
+                .then(|| ty.innermost().clone()),
+            declared: ty.clone(),
+            initial,
+            link_names: vec![variable.text("mangledName").to_owned(), name.to_owned()],
+        };
+        let item = Item {
+            uses: initial.into_iter().collect(),
+            ..self.item_for(variable, name.to_owned(), ItemKind::Symbol(symbol))
+        };
+        Ok(Global { id: self.add(item), ty, range: None })
+    }
+
+    fn item_for(&self, declaration: &'a Node, name: String, kind: ItemKind) -> Item {
+        let (position, comments) = (declaration.position(), self.index.comments(declaration));
+        Item { name, detail: self.detail(declaration), position, comments, uses: Vec::new(), kind }
+    }
+
+    /// What sets a constant apart from others of its name: its template arguments, or its scope.
+    fn detail(&self, declaration: &'a Node) -> String {
+        let arguments =
+            argument_names(self.types, declaration.id).into_iter().map(|(_, brief)| brief);
+        let scope = self.index.scope(declaration).map(|scope| match scope.is_record() {
+            true => brief_name(self.types, &Type::Record(scope.id)),
+            false => scope.name().to_owned(),
+        });
+        arguments.reduce(|all, next| all + "_" + &next).or(scope).unwrap_or_default().to_uppercase()
+    }
+
+    /// Whether a variable keeps its first value: no device code writes it, and no other code names it.
+    fn never_changes(&self, variable: &'a Node) -> bool {
+        let is_device = |it: &&&Node| {
+            it.body().is_some() && (it.has("CUDADeviceAttr") || it.has("CUDAGlobalAttr"))
+        };
+        let functions: Vec<&Node> =
+            self.index.functions.iter().filter(is_device).copied().collect();
+        let may_write = |function: &&'a Node| {
+            let it = self
+                .analysis
+                .function(function)
+                .map(|usage| usage.of(self.index.first(variable).id));
+            it.is_none_or(|it| it.writes > 0 || it.escapes || it.is_returned)
+        };
+        let places: Vec<_> =
+            functions.iter().copied().chain([variable]).filter_map(Node::extent).collect();
+        let is_unknown_to_host = self.index.sources.user_files().all(|(index, file)| {
+            file.occurrences(variable.name())
+                .all(|at| places.iter().any(|(file, range)| *file == index && range.contains(&at)))
+        });
+        is_unknown_to_host && (variable.has("CUDAConstantAttr") || !functions.iter().any(may_write))
+    }
+
+    /// A `const` or a `static`, or else a function that computes the value.
+    fn constant(&mut self, variable: &'a Node, ty: Type, name: String) -> Outcome<Global> {
+        let initializer = variable.initializer().expect("the caller has checked");
+        let (detail, is_array) = (self.detail(variable), matches!(ty, Type::Array(..)));
+        let has_pointer = self.types.holds(&ty, &|part| part.pointee().is_some());
+        let mut lowering = Lowering::new(self, variable);
+        if lowering.acts(initializer) || has_pointer {
+            refuse!("the value of `{}` is not known in device code", variable.name());
+        }
+        let value = match ty.int() {
+            Some(_) if initializer.bare().kind != "InitListExpr" => {
+                lowering.value(initializer).and_then(|it| lowering.convert(it, &ty))?
+            }
+            _ => Value::new(lowering.initial_value(initializer, &ty)?, ty.clone()),
+        };
+        let is_const = value.expr.is_const() && !lowering.output.is_unsafe;
+        let kind = |function| match (is_const, is_array) {
+            (true, true) => ItemKind::Static(ty.clone(), value.expr),
+            (true, false) => ItemKind::Const(ty.clone(), value.expr),
+            (false, _) => {
+                // The compiler computes it, and neither fuses nor flushes.
+                let body = vec![Stmt::Return(Some(value.expr))];
+                ItemKind::Function(Function {
+                    result: Some(ty.clone()),
+                    body,
+                    ftz: false,
+                    contract: false,
+                    ..function
+                })
+            }
+        };
+        let item =
+            lowering.into_item(if is_const { name } else { name.to_lowercase() }, detail, kind);
+        Ok(Global { id: self.add(item), ty, range: value.range })
+    }
+
+    /// A texture reference over linear memory, as a slice.
+    fn texture(&mut self, variable: &'a Node, element: Type) -> ItemId {
+        if let Some(Ok(known)) = self.globals.get(&variable.id) {
+            return known.id;
+        }
+        let (declared, ty, slice) = (element.clone(), element.clone(), Some(element.clone()));
+        let symbol =
+            Symbol { space: "texture", declared, ty, slice, initial: None, link_names: Vec::new() };
+        let id =
+            self.add(self.item_for(variable, variable.name().to_owned(), ItemKind::Symbol(symbol)));
+        self.globals.insert(variable.id, Ok(Global { id, ty: element, range: None }));
+        id
+    }
+}
+
+impl<'a> Lowering<'_, 'a> {
+    pub fn global(&mut self, declaration: &'a Node) -> Outcome<Place> {
+        if let Some(value) = self.builtin_variable(declaration)? {
+            return Ok(Place::temporary(value));
+        }
+        let is_automatic = self.index.scope(declaration).is_some_and(Node::is_function)
+            && declaration.text("storageClass").is_empty()
+            && !self.types.of(declaration, declaration).is_ok_and(|it| it.is_const);
+        if is_automatic || declaration.kind == "ParmVarDecl" {
+            refuse!(
+                "`{}` is used where its declaration may have been jumped over",
+                declaration.name()
+            );
+        }
+        let Global { id, ty, range } = self.unit.global(declaration)?;
+        self.uses.push(id);
+        let pointer_type = self.unit.pointer_type(id).filter(|it| *it != ty);
+        let kind = self.unit.items[id.0].iter().flatten().map(|item| &item.kind).next();
+        let (expr, storage) = match kind {
+            Some(ItemKind::Function(_)) => (Expr::Invoke(id, Vec::new()), Storage::Temporary),
+            Some(ItemKind::Const(..)) => (Expr::Item(id), Storage::Temporary),
+            _ => (Expr::Item(id), Storage::Elsewhere),
+        };
+        let Some(pointer_type) = pointer_type else {
+            let is_const = !matches!(expr, Expr::Invoke(..));
+            return Ok(Place { range, ..Place::new(expr, ty, storage, is_const) });
+        };
+        let is_const = pointer_type.pointee().is_some_and(|target| target.is_const);
+        let pointer = self.convert(Value::new(expr, pointer_type), &ty.pointer(is_const))?;
+        self.dereference(pointer)
+    }
+
+    pub fn texture(&mut self, argument: &'a Node) -> Outcome<(Expr, Type)> {
+        let mut named = None;
+        argument.walk(&mut |part| named = named.or(part.named().and_then(|id| self.index.get(id))));
+        let variable = named
+            .filter(|it| it.is_variable() && !self.index.scope(it).is_some_and(Node::is_function));
+        let Some(variable) =
+            variable.filter(|_| !argument.contains(&|it| it.kind == "ConditionalOperator"))
+        else {
+            refuse!("texture objects are not supported, since host code decides what they return");
+        };
+        let texture = match self.types.of(variable, variable)?.ty {
+            Type::Record(id) => self.index.get(id),
+            _ => None,
+        };
+        let Some((texture, element)) =
+            texture.and_then(|it| Some((it, *template_arguments(it).first()?)))
+        else {
+            refuse!("texture objects are not supported, since host code decides what they return");
+        };
+        let element = self.types.argument_type(element, texture)?.ty;
+        let id = self.unit.texture(self.index.definition(variable), element.clone());
+        self.uses.push(id);
+        Ok((Expr::Item(id), element))
+    }
+
+    /// A constant for the macro that `node` is the whole of, if its value is a constant number.
+    pub fn named_macro(&mut self, node: &'a Node) -> Outcome<Option<Value>> {
+        let (Some(begin), Some(end)) = (node.begin, node.end) else { return Ok(None) };
+        let is_literal =
+            matches!(node.kind.as_str(), "IntegerLiteral" | "FloatingLiteral" | "CharacterLiteral");
+        let is_enclosed = is_literal || node.kind == "ParenExpr";
+        let is_operation =
+            matches!(node.kind.as_str(), "UnaryOperator" | "BinaryOperator" | "CStyleCastExpr");
+        if begin.used == begin.spelled || !(is_enclosed || is_operation) {
+            return Ok(None);
+        }
+        let sources = self.index.sources;
+        let file = sources.file(begin.spelled.file);
+        let (name, comments) = match file.macro_at(begin.spelled.offset) {
+            Some(found) => {
+                let is_whole = found.body
+                    == (begin.spelled.offset..end.spelled.offset + end.spelled.length)
+                    && (is_enclosed
+                        || begin.used == end.used && sources.token(begin.used) == found.name);
+                if !is_whole || file.is_builtin && !found.name.starts_with(['M', 'C']) {
+                    return Ok(None);
+                }
+                let comments = || {
+                    [file.comments_above(found.start), file.comment_after(found.body.end)].concat()
+                };
+                (found.name.clone(), if file.is_builtin { Vec::new() } else { comments() })
+            }
+            None => {
+                let used = sources.token(begin.used);
+                let is_given = self
+                    .unit
+                    .options
+                    .definitions
+                    .iter()
+                    .any(|it| it.split('=').next() == Some(used));
+                if !is_given || !is_literal {
+                    return Ok(None);
+                }
+                (used.to_owned(), Vec::new())
+            }
+        };
+        let is_variable = |it: &Node| {
+            it.kind.ends_with("Expr")
+                && !matches!(it.kind.as_str(), "ParenExpr" | "ImplicitCastExpr" | "CStyleCastExpr")
+        };
+        if node.contains(&is_variable) {
+            return Ok(None);
+        }
+        let mut inner = Lowering::new(self.unit, self.scope);
+        inner.is_in_constant = true;
+        let value = inner.unnamed_value(node)?;
+        if !value.expr.is_const() || value.ty.primitive_name().is_none() {
+            return Ok(None);
+        }
+        let (uses, key) = (inner.uses, (name.clone(), format!("{:?} {:?}", value.ty, value.expr)));
+        let id = self.unit.macros.get(&key).copied().unwrap_or_else(|| {
+            let kind = ItemKind::Const(value.ty.clone(), value.expr.clone());
+            let position = Some(begin.spelled);
+            self.unit.add(Item {
+                name: constant_name(&name),
+                detail: String::new(),
+                position,
+                comments,
+                uses,
+                kind,
+            })
+        });
+        self.unit.macros.insert(key, id);
+        self.uses.push(id);
+        Ok(Some(value.map(|_| Expr::Item(id))))
+    }
+}

@@ -1,0 +1,268 @@
+//! Initialisers, constructors and closures.
+
+use super::function::{Binding, Lowering};
+use super::text::string_bytes;
+use super::usage::{Access, Call, THIS, is_construction};
+use super::value::Value;
+use crate::clang::{Node, NodeId};
+use crate::error::{Outcome, refuse};
+use crate::rust::syntax::{Expr, Stmt};
+use crate::types::{Field, Type};
+
+/// The most elements that are written out to fill the rest of an array.
+const MAX_FILLED: u64 = 4096;
+
+impl<'a> Lowering<'_, 'a> {
+    /// It also stands for the value of a variable with no initialiser, which Rust does not allow.
+    pub fn zero(&mut self, ty: &Type) -> Outcome<Expr> {
+        self.types.layout(ty)?;
+        Ok(match ty {
+            Type::Pointer(_) | Type::Reference(_) => self.null(ty).expr,
+            Type::Array(element, length) => Expr::Repeat(self.zero(element)?.into(), *length),
+            Type::Record(id) => match self.types.record(*id)? {
+                half if half.is_half() => {
+                    let name =
+                        format!("{}::from_bits", half.library_name.as_deref().unwrap_or_default());
+                    Expr::call(name, [Value::number(0, &Type::U32).expr])
+                }
+                _ => Expr::Zero(*id),
+            },
+            _ => Value::number(0, ty).expr,
+        })
+    }
+
+    /// The value that `node` gives to something of the type `ty`.
+    pub fn initial_value(&mut self, node: &'a Node, ty: &Type) -> Outcome<Expr> {
+        let bare = node.bare();
+        let is_list = matches!(bare.kind.as_str(), "InitListExpr" | "CXXParenListInitExpr");
+        match (ty, &bare.inner[..]) {
+            (Type::Reference(target), _) => {
+                let place = self.place(node, Access::Escape)?;
+                if place.storage == super::place::Storage::Temporary && !place.is_const {
+                    refuse!("a member that refers to a temporary is not supported");
+                }
+                self.check_kept(&place)?;
+                self.reference(place, target.is_const)
+            }
+            _ if matches!(
+                bare.kind.as_str(),
+                "ImplicitValueInitExpr" | "CXXScalarValueInitExpr"
+            ) =>
+            {
+                self.zero(ty)
+            }
+            _ if is_construction(bare) => self.construction(bare, ty),
+            (Type::Array(element, length), _) if bare.kind == "StringLiteral" => {
+                let bytes = string_bytes(bare)?
+                    .into_iter()
+                    .chain(std::iter::repeat(0))
+                    .take(*length as usize);
+                Ok(Expr::Array(
+                    bytes.map(|byte| Value::number(byte.into(), element).expr).collect(),
+                ))
+            }
+            (_, [only])
+                if is_list
+                    && (ty.is_scalar()
+                        || only.kind == "StringLiteral"
+                        || only.type_text() == bare.type_text()) =>
+            {
+                self.initial_value(only, ty)
+            }
+            (Type::Array(element, length), _) if is_list => self.array(bare, element, *length),
+            (Type::Record(id), _) if is_list => self.aggregate(bare, *id),
+            (_, []) if is_list => self.zero(ty),
+            _ => self.value_as(node, ty),
+        }
+        .map_err(|problem| problem.at(node))
+    }
+
+    fn array(&mut self, list: &'a Node, element: &Type, length: u64) -> Outcome<Expr> {
+        let mut elements: Vec<_> =
+            list.inner.iter().map(|it| self.initial_value(it, element)).collect::<Outcome<_>>()?;
+        let filler = match list.link("filler") {
+            Some(filler) if !self.acts(filler) => self.initial_value(filler, element)?,
+            Some(_) => {
+                refuse!("an array of objects whose constructor has side effects is not supported")
+            }
+            None => self.zero(element)?,
+        };
+        if elements.iter().all(|it| *it == filler) && (elements.len() as u64) < length {
+            return Ok(Expr::Repeat(filler.into(), length));
+        }
+        if length - elements.len() as u64 > MAX_FILLED {
+            refuse!(
+                "an initialiser that leaves out more than {MAX_FILLED} elements is not supported"
+            );
+        }
+        elements.resize(length as usize, filler);
+        Ok(Expr::Array(elements))
+    }
+
+    fn aggregate(&mut self, list: &'a Node, id: NodeId) -> Outcome<Expr> {
+        let record = self.types.record(id)?;
+        if record.is_half() {
+            return self.zero(&Type::Record(id));
+        }
+        if record.is_union {
+            let field = list.link("field").and_then(|field| record.field(field.id));
+            let Some((field, value)) = field.zip(list.inner.first()) else {
+                return Ok(Expr::Zero(id));
+            };
+            let (value, size) = (self.member_value(value, field)?, self.types.layout(&field.ty)?.0);
+            if size == record.size {
+                return self.record_value(id, vec![(field.name.clone(), value)]);
+            }
+            // The other bytes are zero.
+            let local = self.local("union", Type::Record(id), true);
+            self.output.locals[local.0].is_mutable = true;
+            let set = Expr::Local(local).field(&field.name).binary("=", value);
+            return Ok(
+                Expr::Local(local).after(vec![Stmt::Let(local, Expr::Zero(id)), Stmt::Expr(set)])
+            );
+        }
+        let node = self.index.get(id).expect("a record type comes from the index");
+        let members = self.types.bases(node)?.into_iter().chain(node.children("FieldDecl"));
+        let mut fields = Vec::new();
+        for (member, value) in members.zip(&list.inner) {
+            if let Some(field) = record.field(member.id) {
+                fields.push((field.name.clone(), self.member_value(value, field)?));
+            }
+        }
+        self.record_value(id, fields)
+    }
+
+    pub fn record_value(&mut self, id: NodeId, fields: Vec<(String, Expr)>) -> Outcome<Expr> {
+        Ok(match &self.types.record(id)?.library_name {
+            _ if fields.is_empty() => Expr::Zero(id),
+            Some(name) => {
+                Expr::call(format!("make_{name}"), fields.into_iter().map(|(_, value)| value))
+            }
+            None => Expr::Struct(id, fields),
+        })
+    }
+
+    fn member_value(&mut self, node: &'a Node, field: &Field) -> Outcome<Expr> {
+        if node.kind != "CXXDefaultInitExpr" {
+            return self.initial_value(node, &field.ty);
+        }
+        let Some(default) =
+            node.inner.first().or(self.index.get(field.id).and_then(Node::initializer))
+        else {
+            refuse!("cannot find the default value of `{}`", field.name);
+        };
+        // Its `this` is the new object, which only a constructor has.
+        if self.scope.kind != "CXXConstructorDecl"
+            && default.contains(&|it| it.kind == "CXXThisExpr")
+        {
+            refuse!("a default member value that uses another member is not supported");
+        }
+        self.initial_value(default, &field.ty)
+    }
+
+    pub fn construction(&mut self, node: &'a Node, ty: &Type) -> Outcome<Expr> {
+        let id = match ty {
+            Type::Record(id) => *id,
+            Type::Array(element, length) if !self.acts(node) => {
+                return Ok(Expr::Repeat(self.construction(node, element)?.into(), *length));
+            }
+            Type::Array(..) => {
+                refuse!("an array of objects whose constructor has side effects is not supported")
+            }
+            _ => refuse!("cannot tell which class this constructs"),
+        };
+        let record = self.types.record(id)?;
+        let Some(callee) = self.unit.analysis.constructor(node, id) else {
+            refuse!("cannot tell which constructor this calls");
+        };
+        let is_trivial = self.unit.analysis.is_trivial(callee);
+        match &node.inner[..] {
+            [] if is_trivial => self.zero(ty),
+            [source] if is_trivial || node.flag("elidable") => self.value_as(source, ty),
+            [number] if record.is_half() => {
+                let number = self.value(number)?;
+                self.narrow_to_half(number, id)
+            }
+            arguments => Ok(self.invoke(&Call { callee, object: None, arguments }, false)?.expr),
+        }
+    }
+
+    /// Builds the object in a local named `this`, or in one expression where that is enough.
+    pub fn constructor_body(
+        &mut self,
+        id: NodeId,
+        body: &'a Node,
+        out: &mut Vec<Stmt>,
+    ) -> Outcome<()> {
+        let record = self.types.record(id)?;
+        let local = self.local("this", Type::Record(id), false);
+        self.bindings.push((THIS, Binding::Direct(local, None)));
+        let uses_this = |part: &Node| {
+            part.contains(&|it| matches!(it.kind.as_str(), "CXXThisExpr" | "CXXDefaultInitExpr"))
+        };
+        let is_stepwise =
+            record.is_union || self.scope.children("CXXCtorInitializer").any(uses_this);
+        let (mut whole, mut fields) = (None, Vec::new());
+        for part in self.scope.children("CXXCtorInitializer") {
+            let Some(value) = part.inner.first() else { continue };
+            let member = match (part.link("anyInit"), part.type_in("baseInit")) {
+                (Some(field), _) => field.id,
+                (_, Some(base)) => match self.types.resolve(&base, self.scope)?.ty {
+                    Type::Record(base)
+                        if self.types.record(base)?.fields.is_empty() && !self.acts(value) =>
+                    {
+                        continue;
+                    }
+                    Type::Record(base) => base,
+                    _ => refuse!("cannot tell which type `{}` is", base.written),
+                },
+                _ => {
+                    whole = Some(self.initial_value(value, &Type::Record(id))?);
+                    continue;
+                }
+            };
+            let Some(field) = record.field(member) else {
+                refuse!("initialising a member of an anonymous struct or union is not supported");
+            };
+            fields.push((field.name.clone(), self.member_value(value, field)?));
+        }
+        let steps = if is_stepwise { std::mem::take(&mut fields) } else { Vec::new() };
+        let start = whole.map_or_else(|| self.record_value(id, fields), Ok)?;
+        if steps.is_empty() && body.inner.is_empty() {
+            self.statement_list(body, out)?;
+            out.push(Stmt::Return(Some(start)));
+            return Ok(());
+        }
+        self.output.locals[local.0].is_mutable |= !steps.is_empty();
+        out.push(Stmt::Let(local, start));
+        out.extend(
+            steps.into_iter().map(|(name, value)| {
+                Stmt::Expr(Expr::Local(local).field(&name).binary("=", value))
+            }),
+        );
+        self.statement_list(body, out)?;
+        out.push(Stmt::Return(Some(Expr::Local(local))));
+        Ok(())
+    }
+
+    /// A lambda is a struct of its captures, with a method `call`.
+    pub fn closure(&mut self, lambda: &'a Node) -> Outcome<Value> {
+        let [declaration, captures @ .., _] = &lambda.inner[..] else {
+            refuse!("cannot read this lambda")
+        };
+        let record = self.types.record(declaration.id)?;
+        let variable = |capture: &Node| {
+            let mut found = None;
+            capture.walk(&mut |part| {
+                found = found.or(part.named()).or((part.kind == "CXXThisExpr").then_some(THIS))
+            });
+            found
+        };
+        self.unit.captures.insert(declaration.id, captures.iter().map(variable).collect());
+        let mut fields = Vec::new();
+        for (field, capture) in record.fields.iter().zip(captures) {
+            fields.push((field.name.clone(), self.initial_value(capture, &field.ty)?));
+        }
+        Ok(Value::new(self.record_value(declaration.id, fields)?, Type::Record(declaration.id)))
+    }
+}

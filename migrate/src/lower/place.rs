@@ -1,0 +1,398 @@
+//! Expressions that name storage.
+
+use super::convert::to_usize;
+use super::function::{Binding, Lowering};
+use super::usage::{Access, THIS, is_call, is_volatile};
+use super::value::{Range, Value};
+use crate::clang::{Node, NodeId};
+use crate::error::{Outcome, refuse};
+use crate::rust::syntax::{Expr, LocalId, Receiver, Stmt};
+use crate::types::Type;
+
+#[derive(Clone)]
+pub struct Place {
+    pub expr: Expr,
+    pub ty: Type,
+    pub range: Option<Range>,
+    pub storage: Storage,
+    pub is_const: bool,
+    pub is_volatile: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Storage {
+    Local(LocalId),
+    /// `expr` is `*pointer`, with a raw pointer.
+    Pointee,
+    /// Part of something that is not a local.
+    Elsewhere,
+    /// `expr` is a value in Rust.
+    Temporary,
+}
+
+impl Place {
+    pub fn new(expr: Expr, ty: Type, storage: Storage, is_const: bool) -> Self {
+        Self { expr, ty, range: None, storage, is_const, is_volatile: false }
+    }
+
+    pub fn temporary(Value { expr, ty, range }: Value) -> Self {
+        Self { range, ..Self::new(expr.anchored(), ty, Storage::Temporary, false) }
+    }
+
+    fn part(self, select: impl FnOnce(Expr) -> Expr, ty: Type) -> Self {
+        let storage =
+            if self.storage == Storage::Pointee { Storage::Elsewhere } else { self.storage };
+        Self { expr: select(self.expr), ty, range: None, storage, ..self }
+    }
+}
+
+impl<'a> Lowering<'_, 'a> {
+    pub fn place(&mut self, node: &'a Node, access: Access) -> Outcome<Place> {
+        let place = self.unqualified_place(node, access).map_err(|problem| problem.at(node))?;
+        Ok(Place { is_volatile: is_volatile(node) && place.storage != Storage::Temporary, ..place })
+    }
+
+    fn unqualified_place(&mut self, node: &'a Node, access: Access) -> Outcome<Place> {
+        let (opcode, cast) = (node.text("opcode"), node.text("castKind"));
+        match (node.kind.as_str(), &node.inner[..]) {
+            ("DeclRefExpr", _) => self.variable(node.named().unwrap_or_default()),
+            ("MemberExpr", [base]) if self.thread_index(base, node.name()).is_none() => {
+                self.member(node, base, access)
+            }
+            ("ArraySubscriptExpr", [index, base]) if base.type_text().contains('*') => {
+                self.element(base, index, access)
+            }
+            ("ArraySubscriptExpr", [base, index]) => self.element(base, index, access),
+            ("UnaryOperator", [pointer]) if opcode == "*" => self.pointee(pointer, access),
+            ("ParenExpr" | "ExprWithCleanups" | "CXXDefaultArgExpr", [inner]) => {
+                self.place(inner, access)
+            }
+            (_, [.., inner]) if cast == "NoOp" && node.is_place() => self.place(inner, access),
+            (_, [.., derived]) if cast.ends_with("DerivedToBase") => {
+                let derived = self.place(derived, access)?;
+                self.base_class(derived, &self.type_of(node)?)
+            }
+            (_, [.., inner]) if cast == "LValueBitCast" => {
+                let (inner, ty) = (self.place(inner, Access::Escape)?, self.type_of(node)?);
+                let (is_const, address) = (inner.is_const, self.address(inner)?);
+                let pointer = self.convert(address, &ty.pointer(is_const))?;
+                self.dereference(pointer)
+            }
+            _ if access == Access::Read || !node.is_place() => {
+                Ok(Place::temporary(self.value(node)?))
+            }
+            ("ConditionalOperator", [condition, then, otherwise]) => {
+                let condition = self.condition(condition)?;
+                let (then, otherwise) = (self.address_of(then)?, self.address_of(otherwise)?);
+                let pointer = self.choice(condition, then, otherwise)?;
+                self.dereference(pointer)
+            }
+            ("BinaryOperator", [first, second]) if opcode == "," => {
+                let mut before = Vec::new();
+                self.effect(first, &mut before)?;
+                let pointer = self.address_of(second)?;
+                self.dereference(pointer.map(|expr| expr.after(before)))
+            }
+            _ if !opcode.is_empty() || self.is_plain_assignment(node) => {
+                let mut before = Vec::new();
+                let place = self.assignment(node, true, &mut before)?;
+                let pointer = self.address(place)?;
+                self.dereference(pointer.map(|expr| expr.after(before)))
+            }
+            _ if is_call(node) => self.call_place(node, access),
+            _ => Ok(Place::temporary(self.value(node)?)),
+        }
+    }
+
+    fn variable(&mut self, id: NodeId) -> Outcome<Place> {
+        if let Some(binding) = self.binding(id).cloned() {
+            return Ok(self.bound_place(binding));
+        }
+        if let Some(captured) = self.capture(id)? {
+            return Ok(captured);
+        }
+        match self.index.get(id) {
+            Some(function) if function.is_function() => {
+                refuse!("function pointers are not supported")
+            }
+            Some(declaration) => self.global(declaration),
+            None => refuse!("cannot find what this name refers to"),
+        }
+    }
+
+    /// The field of the current closure that holds `variable`.
+    fn capture(&mut self, variable: NodeId) -> Outcome<Option<Place>> {
+        let Some(closure) = self.output.owner else { return Ok(None) };
+        let captures = self.unit.captures.get(&closure).into_iter().flatten();
+        let Some(position) = captures.into_iter().position(|it| *it == Some(variable)) else {
+            return Ok(None);
+        };
+        let (object, field) = (self.this()?, self.types.record(closure)?.fields[position].id);
+        self.field(object, field).map(Some)
+    }
+
+    pub fn bound_place(&mut self, binding: Binding) -> Place {
+        let ty = |id: LocalId| self.output.locals[id.0].ty.clone();
+        let pointer = match binding {
+            Binding::Direct(id, range) => {
+                return Place {
+                    range,
+                    ..Place::new(Expr::Local(id), ty(id), Storage::Local(id), false)
+                };
+            }
+            Binding::Borrowed(id) => {
+                let is_const = self.output.receiver == Some(Receiver::Shared);
+                return Place::new(
+                    Expr::Local(id).dereferenced(),
+                    ty(id),
+                    Storage::Elsewhere,
+                    is_const,
+                );
+            }
+            Binding::Pointer(id) => Value::new(Expr::Local(id), ty(id)),
+            Binding::Elements(id, array) => Value::new(
+                Expr::Method(Expr::Local(id).into(), "cast", Some(array.clone()), Vec::new()),
+                array.pointer(false),
+            ),
+        };
+        self.dereference(pointer).expect("it is a pointer")
+    }
+
+    pub fn dereference(&mut self, pointer: Value) -> Outcome<Place> {
+        let Some(target) = pointer.ty.pointee() else {
+            refuse!("cannot tell the type of this pointer")
+        };
+        self.output.is_unsafe = true;
+        Ok(Place::new(
+            pointer.expr.prefixed("*"),
+            target.ty.clone(),
+            Storage::Pointee,
+            target.is_const,
+        ))
+    }
+
+    /// `*pointer`
+    pub fn pointee(&mut self, pointer: &'a Node, access: Access) -> Outcome<Place> {
+        let bare = pointer.bare();
+        match (bare.kind.as_str(), &bare.inner[..]) {
+            ("CXXThisExpr", _) => match self.capture(THIS)? {
+                Some(captured) if captured.ty.is_pointer() => {
+                    let pointer = self.load(captured)?;
+                    self.dereference(pointer)
+                }
+                Some(copy) => Ok(copy),
+                None => self.this(),
+            },
+            ("UnaryOperator", [place]) if bare.text("opcode") == "&" => self.place(place, access),
+            (_, [.., derived]) if bare.text("castKind").ends_with("DerivedToBase") => {
+                let (derived, ty) = (self.pointee(derived, access)?, self.type_of(bare)?);
+                self.base_class(derived, ty.pointee().map_or(&ty, |target| &target.ty))
+            }
+            _ => {
+                let pointer = self.value(pointer)?;
+                self.dereference(pointer)
+            }
+        }
+    }
+
+    fn base_class(&mut self, derived: Place, base: &Type) -> Outcome<Place> {
+        let (Type::Record(id), Type::Record(base_id)) = (&derived.ty, base) else {
+            refuse!("cannot tell which class this is")
+        };
+        if id == base_id {
+            return Ok(derived);
+        }
+        if self.types.record(*base_id)?.fields.is_empty()
+            && !matches!(derived.expr, Expr::Invoke(..) | Expr::Block(..))
+        {
+            return Ok(Place::temporary(Value::new(Expr::Zero(*base_id), base.clone())));
+        }
+        let record = self.types.record(*id)?;
+        let leads_there = |field: &&crate::types::Field| {
+            field.ty == Type::Record(field.id) && self.types.inherits(field.id, *base_id)
+        };
+        let Some(field) = record.fields.iter().find(leads_there) else {
+            refuse!("cannot find this base class")
+        };
+        let part = self.field(derived, field.id)?;
+        self.base_class(part, base)
+    }
+
+    fn member(&mut self, node: &'a Node, base: &'a Node, access: Access) -> Outcome<Place> {
+        let id = node.id_in("referencedMemberDecl").unwrap_or_default();
+        let declaration = self.index.get(id);
+        if let Some(shared) = declaration.filter(|it| it.kind != "FieldDecl") {
+            if self.acts(base) {
+                refuse!("a static member of an expression with side effects is not supported");
+            }
+            return self.variable(shared.id);
+        }
+        let access =
+            if declaration.is_some_and(super::usage::is_reference) { Access::Read } else { access };
+        let object = if node.flag("isArrow") {
+            self.pointee(base, access)?
+        } else {
+            self.place(base, access)?
+        };
+        self.field(object, id)
+    }
+
+    pub fn field(&mut self, object: Place, id: NodeId) -> Outcome<Place> {
+        self.types.layout(&object.ty)?;
+        let record = if let Type::Record(record) = object.ty {
+            Some(self.types.record(record)?)
+        } else {
+            None
+        };
+        let Some((record, field)) = record.as_ref().and_then(|it| Some((it, it.field(id)?))) else {
+            refuse!("cannot tell which struct this field is in");
+        };
+        if record.is_half() {
+            refuse!("the private fields of 16-bit floats are not supported");
+        }
+        self.output.is_unsafe |= record.is_union;
+        let place = object.part(|object| object.field(&field.name), field.ty.clone());
+        match &field.ty {
+            Type::Reference(target) => {
+                self.dereference(Value::new(place.expr, Type::Pointer(target.clone())))
+            }
+            _ => Ok(place),
+        }
+    }
+
+    fn element(&mut self, base: &'a Node, index: &'a Node, access: Access) -> Outcome<Place> {
+        let Some(array) = base.cast_operand("ArrayToPointerDecay") else {
+            let (pointer, index) = (self.value(base)?, self.value(index)?);
+            if let (Expr::Local(id), Some(target)) = (&pointer.expr, pointer.ty.pointee())
+                && self.output.locals[id.0].is_slice
+            {
+                let element = Expr::Index(pointer.expr.clone().into(), to_usize(index).into());
+                return Ok(Place::new(element, target.ty.clone(), Storage::Elsewhere, true));
+            }
+            let pointer = self.advance(pointer, index)?;
+            return self.dereference(pointer);
+        };
+        let (array, index) = (self.place(array, access)?, self.value(index)?);
+        let Type::Array(element, length) = array.ty.clone() else {
+            refuse!("cannot tell the type of this array")
+        };
+        let (least, greatest) = index.bounds();
+        let is_inside = least >= 0 && greatest < length.into();
+        // CUDA code runs past the end of a row, takes the address of the end, and ends structs with `[1]`.
+        let may_leave = array.storage == Storage::Pointee
+            || matches!(access, Access::Escape | Access::Return)
+            || length <= 1 && array.storage == Storage::Elsewhere;
+        let is_whole = matches!(&array.expr, Expr::Unary("*", it) if matches!(**it, Expr::Method(_, "cast", ..)));
+        if !is_whole && (is_inside && index.constant().is_some() || !may_leave) {
+            let index = to_usize(index);
+            return Ok(
+                array.part(|array| Expr::Index(array.into(), index.into()), (*element).clone())
+            );
+        }
+        let is_const = array.is_const;
+        let pointer = if is_whole {
+            let first = self.decay(array)?;
+            self.advance(first, index)?
+        } else {
+            let (array, index) = (self.address(array)?, self.element_count(index)?);
+            Value::new(array.expr.method("item", [index]), (*element).clone().pointer(is_const))
+        };
+        self.dereference(pointer)
+    }
+
+    pub fn load(&mut self, place: Place) -> Outcome<Value> {
+        self.types.layout(&place.ty)?;
+        if !place.is_volatile {
+            return Ok(Value { expr: place.expr, ty: place.ty, range: place.range });
+        }
+        self.output.is_unsafe = true;
+        let ty = place.ty.clone();
+        Ok(Value::new(self.address(place)?.expr.method("read_volatile", []), ty))
+    }
+
+    pub fn mark_mutable(&mut self, place: &Place) {
+        if let Storage::Local(id) = place.storage {
+            self.output.locals[id.0].is_mutable = true;
+        }
+    }
+
+    pub fn address(&mut self, place: Place) -> Outcome<Value> {
+        let ty = place.ty.clone().pointer(place.is_const);
+        if !place.is_const {
+            self.mark_mutable(&place);
+        }
+        let expr = match (place.storage, place.expr, place.is_const) {
+            (Storage::Pointee, Expr::Unary("*", pointer), _) => *pointer,
+            (Storage::Temporary, value, true) => {
+                Expr::call("core::ptr::from_ref", [value.prefixed("&")])
+            }
+            (Storage::Temporary, value, false) => {
+                Expr::call("core::ptr::from_mut", [value.prefixed("&mut ")])
+            }
+            (_, place, true) => place.prefixed("&raw const "),
+            (_, place, false) => place.prefixed("&raw mut "),
+        };
+        Ok(Value::new(expr, ty))
+    }
+
+    fn address_of(&mut self, node: &'a Node) -> Outcome<Value> {
+        let place = self.place(node, Access::Escape)?;
+        // It would not outlive the branch or the block that it is made in.
+        if place.storage == Storage::Temporary && !place.is_const {
+            refuse!("a reference to a temporary that is chosen by `?:` or `,` is not supported");
+        }
+        self.address(place)
+    }
+
+    /// A constructor builds its object in a local and then moves it, so no pointer into it may stay.
+    pub fn check_kept(&self, place: &Place) -> Outcome<()> {
+        let is_this = matches!((self.binding(THIS), place.storage), (Some(Binding::Direct(this, _)), Storage::Local(id)) if *this == id);
+        let has_pointer =
+            |owner| self.types.holds(&Type::Record(owner), &|ty| ty.pointee().is_some());
+        if is_this
+            && self.scope.kind == "CXXConstructorDecl"
+            && self.output.owner.is_some_and(has_pointer)
+        {
+            refuse!("a constructor that takes the address of its own object is not supported");
+        }
+        Ok(())
+    }
+
+    pub fn kept_address(&mut self, place: Place) -> Outcome<Value> {
+        self.check_kept(&place)?;
+        self.address(place)
+    }
+
+    /// A pointer to the first element.
+    pub fn decay(&mut self, array: Place) -> Outcome<Value> {
+        let Type::Array(element, _) = array.ty.clone() else {
+            refuse!("cannot tell the type of this array")
+        };
+        let ty = (*element).clone().pointer(array.is_const);
+        match self.address(array)? {
+            Value { expr: Expr::Method(first, "cast", ..), .. }
+                if self.points_at(&first, &element) =>
+            {
+                Ok(Value::new(*first, ty))
+            }
+            address => self.convert(address, &ty),
+        }
+    }
+
+    fn points_at(&self, pointer: &Expr, element: &Type) -> bool {
+        let ty = match pointer {
+            Expr::Local(id) => Some(self.output.locals[id.0].ty.clone()),
+            Expr::Item(id) | Expr::Invoke(id, _) => self.unit.pointer_type(*id),
+            _ => None,
+        };
+        ty.is_some_and(|ty| ty.pointee().is_some_and(|target| target.ty == *element))
+    }
+
+    /// The same place, computed once.
+    pub fn pin(&mut self, place: Place, out: &mut Vec<Stmt>) -> Outcome<Place> {
+        let is_volatile = place.is_volatile;
+        let pointer = self.address(place)?;
+        let pointer = self.hold("place", pointer, out);
+        Ok(Place { is_volatile, ..self.dereference(pointer)? })
+    }
+}

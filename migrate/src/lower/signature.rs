@@ -1,0 +1,199 @@
+//! How a function takes its parameters in Rust, and what it is called.
+//!
+//! A C++ reference may alias anything, which a Rust reference may not. So it becomes a raw pointer,
+//! unless nothing can change during the call, and a copy means the same.
+
+use itertools::Itertools;
+
+use super::Unit;
+use super::usage::{THIS, Use, has_this};
+use crate::clang::{Node, NodeId};
+use crate::error::{Outcome, refuse};
+use crate::rust::syntax::Receiver;
+use crate::rust::{argument_names, brief_name};
+use crate::types::{Type, split_signature};
+
+/// The largest value that is copied to stand for a reference.
+const MAX_COPY_BYTES: u64 = 256;
+
+const OPERATORS: [(&str, &str); 22] = [
+    ("+", "add"),
+    ("-", "sub"),
+    ("*", "mul"),
+    ("/", "div"),
+    ("%", "rem"),
+    ("&", "bitand"),
+    ("|", "bitor"),
+    ("^", "bitxor"),
+    ("<<", "shl"),
+    (">>", "shr"),
+    ("==", "eq"),
+    ("!=", "ne"),
+    ("<", "lt"),
+    ("<=", "le"),
+    (">", "gt"),
+    (">=", "ge"),
+    ("!", "not"),
+    ("=", "assign"),
+    ("[]", "index"),
+    ("()", "call"),
+    ("++", "increment"),
+    ("--", "decrement"),
+];
+
+pub struct Signature {
+    /// The record that it is a member of.
+    pub owner: Option<NodeId>,
+    pub this: Option<This>,
+    /// A reference that is left is passed as a pointer.
+    pub parameters: Vec<Type>,
+    pub result: Type,
+    pub returns_place: bool,
+    pub name: String,
+    pub detail: String,
+    pub operator: Option<&'static str>,
+}
+
+#[derive(Clone, Copy)]
+pub enum This {
+    Receiver(Receiver),
+    Pointer { is_const: bool },
+}
+
+impl<'a> Unit<'a> {
+    pub(super) fn signature(
+        &self,
+        definition: &'a Node,
+        returns_place: bool,
+    ) -> Outcome<Signature> {
+        self.index.check(definition)?;
+        if definition.body().is_none() {
+            refuse!("`{}` is declared, but this file does not define it", definition.name());
+        }
+        let usage = self.analysis.function(definition).expect("no analysis is under way");
+        let owner = self.index.scope(definition).filter(|scope| scope.is_record()).map(|it| it.id);
+        let owner = owner.filter(|_| definition.is_member_function());
+        let (result, is_const) = split_signature(definition.type_text());
+        let result = match owner {
+            Some(owner) if definition.kind == "CXXConstructorDecl" => Type::Record(owner),
+            _ => self.result_type(&result, definition)?,
+        };
+        let is_small = |ty: &Type| {
+            !matches!(ty, Type::Array(..))
+                && self.types.layout(ty).is_ok_and(|(size, _)| size <= MAX_COPY_BYTES)
+        };
+        let returns_place =
+            matches!(&result, Type::Reference(it) if returns_place || !is_small(&it.ty));
+        let stays_inside = |it: Use| !(it.escapes || it.is_returned && returns_place);
+
+        let mut declared = Vec::new();
+        let mut parameters = Vec::new();
+        for parameter in definition.children("ParmVarDecl") {
+            let ty = self.types.of(parameter, definition)?.ty;
+            let is_copy = usage.is_pure()
+                && stays_inside(usage.of(parameter.id))
+                && is_small(ty.without_reference());
+            parameters.push(if is_copy { ty.without_reference().clone() } else { ty.clone() });
+            self.types.layout(&ty).map_err(|problem| problem.at(parameter))?;
+            declared.push(brief_name(self.types, &ty));
+        }
+
+        let symbol = definition.name().strip_prefix("operator").map(str::trim);
+        let operator = OPERATORS.iter().find(|(known, _)| Some(*known) == symbol);
+        let this = owner
+            .filter(|_| has_this(definition) && definition.kind != "CXXConstructorDecl")
+            .map(|owner| {
+                let it = usage.of(THIS);
+                let is_alone = !usage.reads_memory
+                    && !parameters.iter().any(|ty| matches!(ty, Type::Reference(_)));
+                match () {
+                    _ if !stays_inside(it) => This::Pointer { is_const },
+                    _ if usage.is_pure()
+                        && operator.is_some()
+                        && is_small(&Type::Record(owner)) =>
+                    {
+                        This::Receiver(Receiver::Value)
+                    }
+                    _ if usage.is_pure() || it.count == 0 => This::Receiver(Receiver::Shared),
+                    _ if is_alone && !usage.writes_memory && !is_const => {
+                        This::Receiver(Receiver::Exclusive)
+                    }
+                    _ => This::Pointer { is_const },
+                }
+            });
+        if let Some(owner) = owner {
+            self.types.record(owner)?;
+        }
+
+        let assigning = symbol.and_then(|symbol| {
+            OPERATORS.iter().find(|(it, _)| symbol.strip_suffix('=') == Some(it))
+        });
+        let is_unary = parameters.len() + usize::from(this.is_some()) == 1;
+        let name = match (definition.kind.as_str(), operator, assigning) {
+            ("CXXConstructorDecl", ..) => "new".to_owned(),
+            ("CXXConversionDecl", ..) => format!("to_{}", brief_name(self.types, &result)),
+            (_, Some(("-", _)), _) if is_unary => "neg".to_owned(),
+            (_, Some(("+", _)), _) if is_unary => "plus".to_owned(),
+            (_, Some(("*", _)), _) if is_unary => "deref".to_owned(),
+            (_, Some((_, name)), _) => (*name).to_owned(),
+            (_, _, Some((_, name))) => format!("{name}_assign"),
+            _ if self.index.is_builtin(definition) => {
+                definition.name().trim_start_matches('_').to_owned()
+            }
+            _ => definition.name().to_owned(),
+        };
+        // Rust would find a trait's method of these names first.
+        let is_taken =
+            this.is_some() && ["min", "max", "clone", "into", "clamp"].contains(&name.as_str());
+        let suffix = if returns_place {
+            "_ptr"
+        } else if is_taken {
+            "_"
+        } else {
+            ""
+        };
+        let arguments = argument_names(self.types, definition.id);
+        let detail = match arguments.is_empty() || symbol.is_some() {
+            true => declared.join("_"),
+            false => {
+                arguments.into_iter().map(|(_, brief)| brief).filter(|it| !it.is_empty()).join("_")
+            }
+        };
+        Ok(Signature {
+            owner,
+            this,
+            parameters,
+            result: if returns_place { result } else { result.without_reference().clone() },
+            returns_place,
+            name: name + suffix,
+            detail,
+            operator: operator.map(|(symbol, _)| *symbol),
+        })
+    }
+
+    /// Where the name of the type is of no use, as with `decltype(..)`, a `return` has the type.
+    fn result_type(&self, text: &str, definition: &'a Node) -> Outcome<Type> {
+        self.types.resolve_text(text, definition).map(|it| it.ty).or_else(|problem| {
+            let mut returns = Vec::new();
+            definition.body().into_iter().for_each(|body| own_returns(body, &mut returns));
+            match returns.first().and_then(|statement| statement.inner.first()) {
+                Some(value) if value.is_place() => {
+                    Ok(Type::Reference(self.types.of(value, definition)?.into()))
+                }
+                Some(value) => Ok(self.types.of(value, definition)?.ty),
+                None if text.contains("enable_if") => Ok(Type::Void),
+                None => Err(problem),
+            }
+        })
+    }
+}
+
+fn own_returns<'n>(statement: &'n Node, found: &mut Vec<&'n Node>) {
+    match statement.kind.as_str() {
+        "ReturnStmt" => found.push(statement),
+        kind if kind.ends_with("Stmt") => {
+            statement.inner.iter().for_each(|it| own_returns(it, found))
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,11 @@
+//! The Rust that a translation consists of, and how it is written out.
+
+mod body;
+mod expression;
+pub mod module;
+pub mod names;
+mod record;
+pub mod syntax;
+
+pub use body::comment;
+pub use record::{argument_names, brief_name, is_plain};

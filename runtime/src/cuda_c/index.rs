@@ -1,0 +1,118 @@
+//! Indices, pointer arithmetic and counted loops, on C's integer types.
+
+use core::iter;
+use core::ops::Range;
+
+use bytemuck::Zeroable;
+
+use crate::thread;
+
+macro_rules! axes {
+    ($($index:ident $size:ident $axis:ident;)*) => {$(
+        #[doc = concat!("`blockIdx * blockDim + threadIdx` along ", stringify!($axis), ". It wraps.")]
+        #[inline]
+        pub fn $index() -> u32 {
+            thread::index_3d().$axis
+        }
+
+        #[doc = concat!("`gridDim * blockDim` along ", stringify!($axis), ". It wraps.")]
+        #[inline]
+        pub fn $size() -> u32 {
+            thread::grid_dim().$axis.wrapping_mul(thread::block_dim().$axis)
+        }
+    )*};
+}
+
+axes! {
+    global_idx_x global_dim_x x;
+    global_idx_y global_dim_y y;
+    global_idx_z global_dim_z z;
+}
+
+/// An integer that counts elements.
+pub trait Count: Copy + PartialOrd {
+    #[doc(hidden)]
+    fn to_offset(self) -> isize;
+    #[doc(hidden)]
+    fn step(self, step: Self) -> Self;
+}
+
+macro_rules! counts {
+    ($($integer:ty)*) => {$(
+        impl Count for $integer {
+            #[inline(always)]
+            fn to_offset(self) -> isize {
+                self as isize
+            }
+
+            #[inline(always)]
+            fn step(self, step: Self) -> Self {
+                self.wrapping_add(step)
+            }
+        }
+    )*};
+}
+
+counts!(i8 i16 i32 i64 u8 u16 u32 u64);
+
+/// C's `pointer + count`.
+pub trait At: Sized {
+    /// The address `count` elements on. As in CUDA, it may be outside the buffer until it is used.
+    fn at(self, count: impl Count) -> Self;
+}
+
+/// C's `&(*array)[index]`.
+pub trait Item {
+    /// A pointer to an element.
+    type Element;
+
+    /// The address of an element. As in CUDA, `index` may run on into the next row.
+    fn item(self, index: impl Count) -> Self::Element;
+}
+
+macro_rules! pointers {
+    ($($kind:tt)*) => {$(
+        impl<T> At for *$kind T {
+            #[inline(always)]
+            fn at(self, count: impl Count) -> Self {
+                self.wrapping_offset(count.to_offset())
+            }
+        }
+
+        impl<T, const N: usize> Item for *$kind [T; N] {
+            type Element = *$kind T;
+
+            #[inline(always)]
+            fn item(self, index: impl Count) -> *$kind T {
+                self.cast::<T>().at(index)
+            }
+        }
+    )*};
+}
+
+pointers!(const mut);
+
+/// C's `for (i = start; i < end; i += step)`.
+pub trait Stride<T> {
+    /// Like `step_by`, but the step has the range's type, and there is no division to count rounds.
+    fn stride(self, step: T) -> impl Iterator<Item = T>;
+}
+
+impl<T: Count> Stride<T> for Range<T> {
+    #[inline(always)]
+    fn stride(self, step: T) -> impl Iterator<Item = T> {
+        let Range { start: mut next, end } = self;
+        iter::from_fn(move || {
+            let current = next;
+            next = current.step(step);
+            if current < end { Some(current) } else { None }
+        })
+    }
+}
+
+/// `tex1Dfetch` on a texture that is bound to `memory`. Outside it, the result is zero.
+#[doc(alias = "tex1Dfetch")]
+#[inline]
+pub fn tex1d_fetch<T: Copy + Zeroable>(memory: &[T], index: i32) -> T {
+    memory.get(index as usize).copied().unwrap_or_else(T::zeroed)
+}

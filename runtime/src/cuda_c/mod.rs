@@ -1,0 +1,17 @@
+//! The parts of CUDA C that translated code needs, and that Rust has no short name for.
+//!
+//! `cargo gpu-math migrate` writes calls to these. New code has little use for them.
+
+pub mod double;
+pub mod half;
+mod index;
+mod integer;
+mod printf;
+mod vector;
+
+pub use core::ffi::c_void;
+
+pub use index::*;
+pub use integer::*;
+pub use printf::{PrintfArgument, PrintfArguments, printf};
+pub use vector::*;
