@@ -28,7 +28,7 @@ fn random<F: From<f32>>(length: usize) -> Vec<F> {
     iter::repeat_with(|| (20.0 * rng.f32() - 10.0).into()).take(length).collect()
 }
 
-/// Defines `y = x * c + y` four ways, and `rows`, which compares them on one core.
+/// Defines `y = x * c + y` five ways, and `rows`, which compares them on one core.
 macro_rules! loops {
     ($module:ident: $float:ident, $soft:ty) => {
         mod $module {
@@ -50,6 +50,11 @@ macro_rules! loops {
             #[gpu_math(rounding = "rz")]
             fn annotated(c: $float, x: &[$float], y: &mut [$float]) {
                 iter::zip(x, y).for_each(|(x, y)| *y += x * c);
+            }
+
+            #[gpu_math(rounding = "rz")]
+            fn wrapped(c: $float, x: &[$float], y: &mut [$float]) {
+                gpu_math::vectorized(move || iter::zip(x, y).for_each(|(x, y)| *y += x * c));
             }
 
             #[kernel]
@@ -76,10 +81,15 @@ macro_rules! loops {
                 let launched = (rate(SMALL, launch)?, y.to_vec()?);
 
                 let mut rows = Vec::new();
-                for (form, (ours, y)) in [("kernel", launched), ("function", annotated)] {
+                let forms = [
+                    ("a kernel", launched),
+                    ("`vectorized`", time(wrapped)?),
+                    ("a bare function", annotated),
+                ];
+                for (form, (ours, y)) in forms {
                     let peers = [("the plain loop", plain.0, 0.3), ("rustc_apfloat", soft.0, 20.0)];
                     rows.extend(peers.map(|(peer_name, peer, target)| Row {
-                        name: format!("{} in a {form}", stringify!($float)),
+                        name: format!("{} in {form}", stringify!($float)),
                         ours,
                         peer,
                         peer_name: peer_name.into(),

@@ -28,6 +28,7 @@ mod kernel;
 
 #[cfg(feature = "runtime")]
 pub use {
+    cpu::vectors::vectorized,
     host::argument::{Input, Output},
     host::buffer::Buffer,
     host::device::Device,

@@ -7,6 +7,7 @@ pub(crate) mod cooperation;
 mod panics;
 pub(crate) mod position;
 pub(crate) mod shared_memory;
+pub(crate) mod vectors;
 
 use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -17,6 +18,7 @@ use crate::host::grid::Limits;
 use crate::{Error, Grid};
 use cooperation::Scheduler;
 use panics::Fault;
+use vectors::try_with;
 
 /// Those of a GPU, so that a launch that works here works there.
 pub(crate) const LIMITS: Limits = Limits {
@@ -42,27 +44,26 @@ impl Batch {
     /// a constant, the loop over `owned()` folds away and the loop over threads vectorises.
     #[inline]
     pub fn run<const MAY_WAIT: bool>(self, body: impl Fn(Thread)) {
-        macro_rules! try_with {
-            ($owns_one:literal, $($feature:tt)*) => {
-                #[cfg(target_arch = "x86_64")]
-                if $(std::is_x86_feature_detected!($feature))&&* {
-                    $(#[target_feature(enable = $feature)])*
-                    fn run(batch: Batch, body: impl Fn(Thread)) {
-                        batch.each::<$owns_one>(body);
-                    }
-                    // SAFETY: the processor has these features.
-                    return unsafe { run(self, body) };
-                }
-            };
-        }
         // Copies that are not optimised, or not run, would only slow the build.
         if const { !MAY_WAIT && !cfg!(any(debug_assertions, gpu_math_device)) } && self.owns_one {
-            try_with!(true, "avx512f" "avx512vl" "avx512dq" "avx512bw");
-            try_with!(true, "avx2" "fma");
+            try_with!(
+                avx512,
+                #[inline(always)]
+                move || self.each::<true>(body)
+            );
+            try_with!(
+                avx2,
+                #[inline(always)]
+                move || self.each::<true>(body)
+            );
             #[cfg(not(target_arch = "x86_64"))]
             return self.each::<true>(body);
         }
-        try_with!(false, "avx2" "fma");
+        try_with!(
+            avx2,
+            #[inline(always)]
+            move || self.each::<false>(body)
+        );
         self.each::<false>(body);
     }
 
