@@ -57,10 +57,14 @@ fn main() -> Result<()> {
         chosen.push((request, suite, filter));
     }
 
-    let mut report = Report::new(gpu.as_ref().ok().map(|gpu| &*gpu.name));
+    let mut report = Report::default();
     let mut failures = Vec::new();
     for (request, suite, filter) in chosen {
-        let outcome = report.record(filter, |report| match (suite, &gpu) {
+        let hardware = match (suite, &gpu) {
+            (Suite::Gpu(_), Ok(gpu)) => gpu.name.clone(),
+            _ => report::processor(),
+        };
+        let outcome = report.record(hardware, filter, |report| match (suite, &gpu) {
             (Suite::Host(run) | Suite::Source(run), _) => run(report),
             (Suite::Gpu(run), Ok(gpu)) => run(gpu, report),
             (Suite::Gpu(_), Err(error)) => anyhow::bail!("{error:#}"),

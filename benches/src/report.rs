@@ -62,14 +62,14 @@ impl Table {
         name
     }
 
-    fn print(&self) {
+    fn print(&self, hardware: &str) {
         let figure = |x: f64| format!("{x:.*}", (3.0 - x.log10().floor()).clamp(0.0, 3.0) as usize);
         let verdict = |ratio: f64, target: Option<f64>| match target {
             Some(target) => format!("{target:6.2}{}", if ratio < target { " MISSED" } else { "" }),
             None => String::new(),
         };
         let width = self.rows.iter().map(|row| row.name.len()).fold(14, usize::max);
-        println!("\n{} ({})", self.title, self.unit_name());
+        println!("\n{} ({}, {hardware})", self.title, self.unit_name());
         println!(
             "{:width$} {:>7} {:>7} {:>6} {:13} against",
             "", "ours", "peer", "ratio", "target"
@@ -85,7 +85,7 @@ impl Table {
         }
     }
 
-    fn json(&self) -> Value {
+    fn json(&self, hardware: &str) -> Value {
         let row = |row: &Row| {
             json!({
                 "name": row.name, "ours": row.ours, "peer": row.peer, "peer_name": row.peer_name,
@@ -93,29 +93,31 @@ impl Table {
             })
         };
         json!({
-            "title": self.title, "unit": self.unit_name(), "mean": self.mean(),
+            "title": self.title, "unit": self.unit_name(), "hardware": hardware,
+            "mean": self.mean(),
             "mean_target": self.mean_target, "rows": self.rows.iter().map(row).collect::<Value>(),
         })
     }
 }
 
+/// This machine's processor.
+pub fn processor() -> String {
+    let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = info.lines().find_map(|line| line.strip_prefix("model name\t: "));
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    format!("{}, {cores} cores", model.unwrap_or("a CPU"))
+}
+
 /// The tables of one run.
+#[derive(Default)]
 pub struct Report {
-    hardware: Value,
+    /// What the current suite runs on.
+    hardware: String,
     filter: String,
-    tables: Vec<Table>,
+    tables: Vec<(Table, String)>,
 }
 
 impl Report {
-    pub fn new(gpu: Option<&str>) -> Self {
-        let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-        let cpu = info.lines().find_map(|line| line.strip_prefix("model name\t: "));
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let hardware = json!({ "gpu": gpu, "cpu": cpu, "cores": cores });
-        println!("{hardware}");
-        Self { hardware, filter: String::new(), tables: Vec::new() }
-    }
-
     /// Whether the row of this name was asked for. A suite need not measure the others.
     pub fn wants(&self, name: &str) -> bool {
         name.contains(&self.filter)
@@ -125,29 +127,31 @@ impl Report {
     pub fn add(&mut self, mut table: Table) {
         table.rows.retain(|row| self.wants(&row.name));
         if !table.rows.is_empty() {
-            table.print();
-            self.tables.push(table);
+            table.print(&self.hardware);
+            self.tables.push((table, self.hardware.clone()));
         }
     }
 
     /// Runs a suite for the rows whose names contain `filter`.
     pub fn record(
         &mut self,
+        hardware: String,
         filter: &str,
         run: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        self.filter = filter.into();
+        (self.hardware, self.filter) = (hardware, filter.into());
         let earlier = self.tables.len();
         run(self)?;
         ensure!(self.tables.len() > earlier, "no row's name contains `{filter}`");
-        let rows = self.tables[earlier..].iter().flat_map(|table| &table.rows);
+        let rows = self.tables[earlier..].iter().flat_map(|(table, _)| &table.rows);
         let wrong: Vec<_> = rows.filter(|row| row.differs).map(|row| &row.name).collect();
         ensure!(wrong.is_empty(), "our results differ from the peer's in {wrong:?}");
         Ok(())
     }
 
     pub fn json(&self) -> Value {
-        let tables: Value = self.tables.iter().map(Table::json).collect();
-        json!({ "hardware": self.hardware, "tables": tables })
+        let tables: Value =
+            self.tables.iter().map(|(table, hardware)| table.json(hardware)).collect();
+        json!({ "tables": tables })
     }
 }

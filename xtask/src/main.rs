@@ -2,6 +2,7 @@
 
 mod annotated;
 mod bundle;
+mod performance;
 mod tables;
 mod test;
 mod workspace;
@@ -15,7 +16,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Installs ptxas if it is missing, and runs every test that this machine can
+    /// Installs ptxas and clang if they are missing, and runs every test that this machine can
     Test,
     /// Packs the GPU tests and benchmarks for a host that has nvcc but no Rust
     GpuBundle {
@@ -24,6 +25,12 @@ enum Task {
         /// The folder to fill [default: target/gpu-bundle]
         #[arg(long)]
         out: Option<PathBuf>,
+    },
+    /// Rewrites the tables and the chart of docs/performance.md
+    Performance {
+        /// The `bench.json` of one or more runs of the benchmark
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
     },
     /// Annotates every function of four crates from the registry, and runs their tests
     AnnotatedCrates {
@@ -47,6 +54,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Test => test::run(),
         Task::GpuBundle { names, out } => bundle::run(&names, out),
+        Task::Performance { files } => performance::run(&files),
         Task::AnnotatedCrates { names } => annotated::run(&names),
         Task::AnnotationCost { names } => annotated::cost::run(&names),
         Task::Tables { check } => tables::run(check),

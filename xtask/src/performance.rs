@@ -1,0 +1,130 @@
+//! `cargo xtask performance`: puts the benchmark's figures into the manual, as tables and a chart.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use crate::workspace;
+
+const PAGE: &str = "docs/performance.md";
+const CHART: &str = "docs/performance.svg";
+/// The rest of the page is generated.
+const MARKER: &str = "<!-- `cargo xtask performance` writes what follows. -->\n";
+/// The tables whose rows are in the chart.
+const CHARTED: [&str; 2] = ["Kernels", "Directed arithmetic, in registers"];
+
+#[derive(Deserialize)]
+struct Run {
+    tables: Vec<Table>,
+}
+
+#[derive(Deserialize)]
+struct Table {
+    title: String,
+    unit: String,
+    hardware: String,
+    mean: f64,
+    mean_target: Option<f64>,
+    rows: Vec<Row>,
+}
+
+#[derive(Deserialize)]
+struct Row {
+    name: String,
+    ours: f64,
+    peer: f64,
+    peer_name: String,
+    ratio: f64,
+    target: Option<f64>,
+}
+
+/// Of two tables with one title, the later file's is kept.
+pub fn run(files: &[PathBuf]) -> Result<()> {
+    let mut tables: Vec<Table> = Vec::new();
+    for file in files {
+        let read = || Ok::<Run, anyhow::Error>(serde_json::from_slice(&fs::read(file)?)?);
+        for table in read().with_context(|| format!("cannot read {}", file.display()))?.tables {
+            match tables.iter_mut().find(|earlier| earlier.title == table.title) {
+                Some(earlier) => *earlier = table,
+                None => tables.push(table),
+            }
+        }
+    }
+    let shell = workspace::shell()?;
+    let page = shell.read_file(PAGE)?;
+    let (prose, _) = page.split_once(MARKER).with_context(|| format!("{PAGE} lacks {MARKER}"))?;
+    let sections = tables.iter().map(markdown).collect::<Result<String>>()?;
+    shell.write_file(CHART, chart(&tables)?)?;
+    Ok(shell.write_file(PAGE, format!("{prose}{MARKER}{sections}"))?)
+}
+
+fn is_missed(ratio: f64, target: Option<f64>) -> bool {
+    target.is_some_and(|target| ratio < target)
+}
+
+fn markdown(Table { title, unit, hardware, mean, mean_target, rows }: &Table) -> Result<String> {
+    let figure = |x: f64| format!("{x:.*}", (2.0 - x.log10().floor()).clamp(0.0, 4.0) as usize);
+    let verdict = |ratio: f64, target: Option<f64>| {
+        let mark = if is_missed(ratio, target) { ", **missed**" } else { "" };
+        format!("{ratio:.2} | {}{mark}", target.map_or(String::new(), |x| format!("{x:.2}")))
+    };
+    let mut text = format!("\n### {title}\n\nIn {unit}, on {hardware}.\n\n");
+    text += "| | ours | peer | ratio | target | the peer |\n|---|--:|--:|--:|---|---|\n";
+    for Row { name, ours, peer, peer_name, ratio, target } in rows {
+        let (ours, peer, verdict) = (figure(*ours), figure(*peer), verdict(*ratio, *target));
+        let quote = if peer_name.contains("(x") || peer_name.contains("x)") { "`" } else { "" };
+        writeln!(text, "| {name} | {ours} | {peer} | {verdict} | {quote}{peer_name}{quote} |")?;
+    }
+    if mean_target.is_some() {
+        writeln!(text, "| geometric mean | | | {} | |", verdict(*mean, *mean_target))?;
+    }
+    Ok(text)
+}
+
+/// A bar for each ratio, with a tick at its target.
+fn chart(tables: &[Table]) -> Result<String> {
+    let tables = tables.iter().filter(|table| CHARTED.contains(&&*table.title));
+    let ratios = tables.clone().flat_map(|table| &table.rows).map(|row| row.ratio);
+    let scale = 440.0 / ratios.fold(2.0, f64::max);
+    let (x, mut y, mut body) = (|ratio: f64| (190.0 + scale * ratio).round(), 20, String::new());
+    let escape = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;");
+    for table in tables {
+        y += 28;
+        writeln!(
+            body,
+            r#"<text x="10" y="{y}" font-weight="bold">{}</text>"#,
+            escape(&table.title)
+        )?;
+        for &Row { ref name, ratio, target, .. } in &table.rows {
+            y += 16;
+            let colour = if is_missed(ratio, target) { "#d55e00" } else { "#0072b2" };
+            let (top, width, end) =
+                (y - 10, x(ratio) - x(0.0), x(target.unwrap_or(0.0).max(ratio).max(1.0)) + 6.0);
+            writeln!(body, r#"<text x="184" y="{y}" text-anchor="end">{}</text>"#, escape(name))?;
+            writeln!(
+                body,
+                r#"<rect x="190" y="{top}" width="{width}" height="12" fill="{colour}"/>"#
+            )?;
+            writeln!(body, r#"<text x="{end}" y="{y}">{ratio:.2}</text>"#)?;
+            if let Some(target) = target {
+                writeln!(
+                    body,
+                    r#"<rect x="{}" y="{top}" width="2" height="12"/>"#,
+                    x(target) - 1.0
+                )?;
+            }
+        }
+    }
+    let (one, height) = (x(1.0), y + 14);
+    Ok(format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="680" height="{height}" font-family="sans-serif" font-size="12">
+<rect width="100%" height="100%" fill="white"/>
+<text x="10" y="20">Speed as a multiple of CUDA C's (dashed). A black tick is the target, and orange misses it.</text>
+{body}<path d="M{one} 54V{y}" stroke="grey" stroke-dasharray="3"/>
+</svg>
+"#
+    ))
+}
