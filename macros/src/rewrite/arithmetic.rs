@@ -72,6 +72,7 @@ impl Rewriter<'_> {
 
     /// `right` is still to be rewritten, and so is `left` if `is_first`.
     fn operator(&mut self, mut left: Expr, is_first: bool, op: BinOp, mut right: Expr) -> Expr {
+        let start = syntax::at_start(op.span(), &left);
         let arithmetic =
             syntax::arithmetic(&op).filter(|_| may_be_float(&left) && may_be_float(&right));
         let (mut first_product, mut second_product) = (None, None);
@@ -101,7 +102,7 @@ impl Rewriter<'_> {
             _ => self.comparison(&left, op, &right),
         };
         match tokens {
-            Some(tokens) => parenthesised(tokens, op.span()),
+            Some(tokens) => parenthesised(tokens, start),
             None => native(left, op, right),
         }
     }
@@ -127,7 +128,7 @@ impl Rewriter<'_> {
     ) -> Option<TokenStream> {
         let types = self.operator_types(op)?;
         let span = generated(op.span());
-        let (l, r) = (name("left", op.span()), name("right", op.span()));
+        let (l, r) = (name("left", syntax::at_start(op.span(), left)), name("right", op.span()));
         if self.context.is_const {
             let (left, right) = (self.flushed_constant(left), self.flushed_constant(right));
             return Some(quote_spanned!(span=> match (#left, #right) {

@@ -85,7 +85,7 @@ impl Rewriter<'_> {
         let (span, policy) = (generated(op.span()), self.policy().to_type());
         let subtracts = matches!(op, BinOp::Sub(_));
         let (negate_product, negate_addend) = (subtracts && !is_first, subtracts && is_first);
-        let c = name("addend", op.span());
+        let c = name("addend", syntax::at_start(op.span(), addend));
         let in_order = |product, addend| {
             if is_first {
                 quote!(#product, #addend)
@@ -111,7 +111,7 @@ impl Rewriter<'_> {
                 (#names) => ::gpu_math::__private::constant::fma::<#policy, _>(#a, #b, #c, [#negate_product, #negate_addend], #native),
             });
         }
-        let value = name("product", op.span());
+        let value = name("product", syntax::at_start(op.span(), &product.left));
         let operands = in_order(self.factors_and_product(&product), addend);
         let (names, native) = (in_order(quote_spanned!(span=> (factors, #value)), &c), sum(&value));
         quote_spanned!(span=> match (#operands) {

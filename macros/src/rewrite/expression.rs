@@ -1,6 +1,6 @@
 //! Walks an expression, and sends each operation to the file that knows its expansion.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
@@ -21,7 +21,9 @@ impl Rewriter<'_> {
             Some((policy, span)) => Some(self.nested_policy(policy, span, expr)),
             None => self.rewritten(expr),
         };
-        let span = generated(proc_macro2::Span::call_site());
+        let span = rewritten
+            .as_ref()
+            .map_or_else(Span::mixed_site, |_| syntax::at_start(Span::mixed_site(), expr));
         match rewritten {
             // It may be a statement with no semicolon.
             Some(tokens) if is_block_like => {
@@ -36,10 +38,7 @@ impl Rewriter<'_> {
     }
 
     /// Removes a `#[gpu_math]` from an expression, where stable Rust allows no attribute macro.
-    fn take_policy(
-        &mut self,
-        attributes: &mut Vec<Attribute>,
-    ) -> Option<(Policy, proc_macro2::Span)> {
+    fn take_policy(&mut self, attributes: &mut Vec<Attribute>) -> Option<(Policy, Span)> {
         let position = attributes.iter().position(|attribute| is_named(attribute, "gpu_math"))?;
         let attribute = attributes.remove(position);
         let span = attribute.path().span();

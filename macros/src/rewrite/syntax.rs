@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Attribute, BinOp, Expr, ExprLit, ExprPath, Ident, Lit, Type, UnOp};
+use syn::{Attribute, BinOp, Block, Expr, ExprLit, ExprPath, Ident, Lit, Stmt, Type, UnOp};
 
 /// A span that hides generated names from the user's code, and reports errors at `span`.
 pub fn generated(span: Span) -> Span {
@@ -17,6 +17,12 @@ pub fn local(name: &str, span: Span) -> Ident {
     Ident::new(&format!("__gpu_math_{name}"), span)
 }
 
+/// The span of `operator`, moved to where `operand` starts, which is the line that a panic reports.
+pub fn at_start(operator: Span, operand: &impl ToTokens) -> Span {
+    let first = operand.to_token_stream().into_iter().next();
+    first.map_or(operator, |token| operator.located_at(token.span()))
+}
+
 /// Gives the parentheses around an expansion the user's span, for the same reason. Only an operand
 /// may have it, since rustc would call them needless elsewhere.
 pub fn anchor(operand: &mut Expr, span: Span) {
@@ -24,7 +30,7 @@ pub fn anchor(operand: &mut Expr, span: Span) {
     let anchored = std::mem::take(tokens).into_iter().map(|mut token| {
         if matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
         {
-            token.set_span(span);
+            token.set_span(span.located_at(token.span()));
         }
         token
     });
@@ -117,6 +123,11 @@ pub fn is_not_a_number(expr: &Expr) -> bool {
         Expr::Reference(reference) => is_not_a_number(&reference.expr),
         Expr::Index(index) => matches!(peel(&index.index), Expr::Range(_)),
         Expr::Path(path) => is_constructor(path),
+        Expr::Block(block) if block.label.is_none() => ends_in_no_number(&block.block),
+        Expr::If(choice) => {
+            ends_in_no_number(&choice.then_branch)
+                || matches!(&choice.else_branch, Some((_, other)) if is_not_a_number(other))
+        }
         // These may need the type that their place expects, as `Box::new(|x| x.len())` does.
         Expr::Call(call) => {
             matches!(&*call.func, Expr::Path(path) if is_constructor(path))
@@ -139,6 +150,13 @@ pub fn is_not_a_number(expr: &Expr) -> bool {
         | Expr::Tuple(_) => true,
         _ => false,
     }
+}
+
+/// A jump or a macro may only diverge, and leave another branch to give a number.
+fn ends_in_no_number(block: &Block) -> bool {
+    use Expr::{Break, Continue, Macro, Return};
+    let Some(Stmt::Expr(last, None)) = block.stmts.last() else { return false };
+    !matches!(peel(last), Break(_) | Continue(_) | Macro(_) | Return(_)) && is_not_a_number(last)
 }
 
 fn last_name(path: &ExprPath) -> String {
@@ -234,12 +252,27 @@ pub fn may_be_unaligned(expr: &Expr) -> bool {
     }
 }
 
+/// `f32::MAX`, `f64::consts::PI` and their like.
+fn is_float_constant(path: &ExprPath) -> bool {
+    let mut names = path.path.segments.iter().rev().map(|segment| &segment.ident);
+    names.next().is_some_and(is_capitalised) && names.any(is_float_name)
+}
+
 /// Whether Rust would promote `&expr` to `'static`, counting named constants only on request.
 pub fn is_promotable(expr: &Expr, with_names: bool) -> bool {
     let check = |expr: &Expr| is_promotable(expr, with_names);
     match peel(expr) {
         Expr::Lit(_) => true,
-        Expr::Path(_) => with_names && !is_variable(expr),
+        Expr::Path(path) => is_float_constant(path) || (with_names && !is_variable(expr)),
+        Expr::Struct(value) => {
+            value.rest.is_none() && value.fields.iter().all(|field| check(&field.expr))
+        }
+        Expr::Call(call) => {
+            let is_tuple_struct =
+                |path: &ExprPath| with_names && last_name(path).starts_with(char::is_uppercase);
+            matches!(&*call.func, Expr::Path(path) if is_constructor(path) || is_tuple_struct(path))
+                && call.args.iter().all(check)
+        }
         Expr::Unary(unary) => !matches!(unary.op, UnOp::Deref(_)) && check(&unary.expr),
         Expr::Binary(binary) => check(&binary.right) && check(&binary.left),
         Expr::Cast(cast) => check(&cast.expr),

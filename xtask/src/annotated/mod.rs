@@ -29,6 +29,8 @@ pub fn run(names: &[String]) -> Result<()> {
         for options in OPTIONS {
             let (copy, functions) = bench.copy(&original, Some(options))?;
             let run = bench.cargo(&copy, "test").args(["--tests", "--no-fail-fast"]);
+            // Some of kurbo's tests take minutes without it.
+            let run = run.env("CARGO_PROFILE_DEV_OPT_LEVEL", "1");
             let output = run.ignore_status().output()?;
             let log = String::from_utf8_lossy(&output.stdout);
             let errors = String::from_utf8_lossy(&output.stderr);

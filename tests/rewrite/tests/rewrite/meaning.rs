@@ -220,6 +220,11 @@ keeps_meaning! {
         let stack = Stack(vec![1, 2]);
         (stack.max(|bytes| bytes.len()), stack.add(Box::new(|bytes| bytes.len())))
     } => (2, 2);
+    branches_as_arguments {
+        let (stack, step) = (Stack(vec![1, 2]), 1);
+        stack.max({ let more = step; move |bytes| bytes.len() + more })
+            + stack.add(if step > 0 { Box::new(|bytes| bytes.len()) } else { Box::new(|_| 0) })
+    } => 5;
     diverging_operands {
         #[allow(unreachable_code, unused_variables, dead_code)]
         fn unfinished(x: f32) -> f32 { x * x.max(todo!()) }
@@ -373,6 +378,12 @@ keeps_meaning! {
         let (span, n) = both(Span(vec![1]), &Span(vec![2]), -3);
         (span.0, n)
     } => ([1], 3);
+    promotion_of_structs_and_float_constants {
+        #[derive(Debug)]
+        struct Scale { by: f32 }
+        fn parts(_: &u8) -> (&Scale, &Option<f32>, &f32) { (&Scale { by: 1.0 / 2.0 }, &Some(1.0 / 4.0), &-f32::MAX) }
+        (parts(&0).0.by, parts(&0).1, parts(&0).2)
+    } => (0.5, Some(0.25), f32::MIN);
     promotion_to_static {
         const STEP: i32 = 4;
         let (sum, table): (&'static i32, &'static [f32]) = (&(2 + 3), &[-0.5, 1.0 / 8.0]);

@@ -43,7 +43,12 @@ under_each_policy! {
     assert_eq!(line_of_panic(|| [one][one as usize].max(zero)), line!());
     assert_eq!(line_of_panic(|| [one][0] /= zero), line!());
     assert_eq!(line_of_panic(|| [one][black_box(0)] /= zero.min(one)), line!());
+    assert_eq!(line!(), line_of_panic(|| one
+        / one
+        / zero));
     if cfg!(debug_assertions) {
+        assert_eq!(line!(), line_of_panic(|| least * one
+            - one));
         assert_eq!(line_of_panic(|| least * one - 1), line!());
         assert_eq!(line_of_panic(|| least * one - one), line!());
         assert_eq!(line_of_panic(|| -(least * one) + zero), line!());
