@@ -50,7 +50,7 @@ fn try_expand(options: TokenStream, original: &TokenStream) -> Result<TokenStrea
     let mut errors = Vec::from_iter(rules.check_policy(&policy, Span::call_site()).err());
     errors.extend(id.iter().flat_map(|id| build_output::errors(id, original)));
     errors.extend(Rewriter::new(policy, &rules, id).rewrite_item(&mut item, options));
-    Ok(with_errors(errors, item))
+    Ok(with_errors(errors, build_output::with_failure(item)))
 }
 
 /// The attributes of an item that can have a policy.

@@ -4,7 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
-use syn::Error;
+use quote::{quote, ToTokens};
+use syn::{Error, Item, Stmt};
 
 /// Whether this is the second build, whose bitcode becomes PTX.
 pub fn is_device_build() -> bool {
@@ -17,7 +18,7 @@ pub fn directory() -> Option<PathBuf> {
 }
 
 /// Names the crate being compiled. A library and a program may share a name.
-pub fn target() -> String {
+fn target() -> String {
     let name = std::env::var("CARGO_CRATE_NAME").unwrap_or_default();
     if std::env::var_os("CARGO_BIN_NAME").is_some() {
         name + "-bin"
@@ -45,6 +46,36 @@ pub fn errors(id: &str, item: &TokenStream) -> Vec<Error> {
         Some(Error::new(span.unwrap_or_else(Span::call_site), message))
     };
     records.split('\0').filter_map(parse).collect()
+}
+
+/// If the device build of this target failed, adds to `item` something that fails this build too.
+///
+/// The cause is nearly always a mistake that rustc is about to report itself. So this error comes
+/// from instantiating generic code, which rustc does only if it has found no other.
+pub fn with_failure(mut item: Item) -> TokenStream {
+    let directory = directory().filter(|directory| !directory.join("done").join(target()).exists());
+    let Some(Ok(cause)) =
+        directory.map(|directory| std::fs::read_to_string(directory.join("failure")))
+    else {
+        return item.into_token_stream();
+    };
+    let message = format!("`gpu_math::build()` could not compile this crate for the GPU:\n{cause}");
+    let failure = quote!(
+        const _: () = {
+            fn failed<T>() {
+                const { ::core::panic!("{}", #message) }
+            }
+            #[used]
+            static FAILED: fn() = failed::<()>;
+        };
+    );
+    // A function or a constant may be in an impl, where nothing can stand beside it.
+    match &mut item {
+        Item::Fn(function) => function.block.stmts.insert(0, Stmt::Item(Item::Verbatim(failure))),
+        Item::Const(_) => {}
+        _ => return quote!(#failure #item),
+    }
+    item.into_token_stream()
 }
 
 fn token_at(tokens: TokenStream, position: (usize, usize)) -> Option<Span> {

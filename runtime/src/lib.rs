@@ -8,6 +8,8 @@ extern crate std;
 extern crate self as gpu_math;
 
 pub use bytemuck;
+#[cfg(feature = "build")]
+pub use gpu_math_compiler::build;
 pub use gpu_math_intrinsics::{
     Float, Real, bf16, consts, f16, fast, intrinsics, math, ops, policy,
 };

@@ -250,8 +250,7 @@ fn compiled_candidates(id: &str, entry: &str) -> TokenStream {
             if let Some(file) = file.to_str().filter(|_| file.exists()) {
                 return quote!(::core::result::Result::Ok(::core::include!(#file)));
             }
-            let read = |name: &str| std::fs::read_to_string(directory.join("skipped").join(name));
-            read(&build_output::target()).or_else(|_| read("all")).unwrap_or_else(|_| {
+            std::fs::read_to_string(directory.join("skipped")).unwrap_or_else(|_| {
                 "`gpu_math::build()` did not see it; a kernel in a doctest runs on the CPU only"
                     .to_owned()
             })

@@ -61,6 +61,10 @@ impl Kernel {
         arguments: [Argument<'_>; N],
         bind: impl Fn(*const *const u8) -> Body + Sync,
     ) -> Result<(), Error> {
+        // The device build runs no launch, and need not compile the CPU backend for each kernel.
+        if cfg!(gpu_math_device) {
+            return Ok(());
+        }
         let addresses = Addresses(arguments.each_ref().map(|argument| argument.bytes));
         let addresses = &addresses;
         // Binding anew for each batch keeps the arguments in registers.

@@ -92,9 +92,9 @@ fn shuffle<T: Pod>(kind: Shuffle, mask: u32, mut value: T, lane: u32, width: u32
     );
     for piece in bytemuck::bytes_of_mut(&mut value).chunks_mut(4) {
         let mut word = [0; 4];
-        word[..piece.len()].copy_from_slice(piece);
+        word.iter_mut().zip(&*piece).for_each(|(to, from)| *to = *from);
         let word = hardware::shuffle(kind, mask, u32::from_ne_bytes(word), lane, width);
-        piece.copy_from_slice(&word.to_ne_bytes()[..piece.len()]);
+        piece.iter_mut().zip(word.to_ne_bytes()).for_each(|(to, from)| *to = from);
     }
     value
 }

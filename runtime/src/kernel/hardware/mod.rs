@@ -1,5 +1,7 @@
 //! The thread, warp and memory primitives. `gpu_math::build()` compiles `gpu`, and rustc `cpu`.
 
+#[cfg(gpu_math_device)]
+mod builtins;
 #[cfg(not(gpu_math_device))]
 mod cpu;
 #[cfg(gpu_math_device)]

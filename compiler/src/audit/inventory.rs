@@ -1,0 +1,90 @@
+//! Lists the float operations that a kernel reaches.
+
+use std::collections::{BTreeMap, HashSet, VecDeque};
+
+use super::graph::{Action, Graph};
+use super::scope::Policy;
+use crate::llvm::{Context, Type, TypeKind, Value};
+use crate::symbol::is_in;
+
+/// What a kernel computes with.
+#[derive(Clone, Debug, Default)]
+pub struct Inventory {
+    /// That of the kernel's own function.
+    pub policy: Policy,
+    /// Each operation, with the number of places that use it.
+    pub operations: BTreeMap<Operation, usize>,
+    /// Whether a result may depend on the order in which threads arrive.
+    pub has_atomics: bool,
+}
+
+/// A float operation that may round.
+#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub struct Operation {
+    /// How it rounds, or `None` if it is an approximation, whose bits differ on the CPU.
+    pub policy: Option<Policy>,
+    /// As in `add`, `sin`, `fast_sinf` or `__nv_sinf`.
+    pub name: String,
+    /// Whether it takes or gives an f64.
+    pub is_double: bool,
+}
+
+impl Operation {
+    /// `name` is a path and a symbol, as `fold` writes them, or a function of libdevice.
+    pub(super) fn of(name: &str, signature: Type) -> Option<Self> {
+        let is_double = signature.holds(|kind| kind == TypeKind::F64);
+        if let Some(start) = name.find("__nv_") {
+            return Some(Self { policy: None, name: name[start..].to_owned(), is_double });
+        }
+        let (path, symbol) = name.strip_prefix("gpu_math_intrinsics::")?.split_once(' ')?;
+        let last = path.rsplit("::").next()?;
+        if is_in(path, "fast") || last.starts_with("fast_") {
+            return Some(Self {
+                policy: None,
+                name: format!("fast_{}", last.trim_start_matches("fast_")),
+                is_double,
+            });
+        }
+        let mode = Policy::MODES.iter().position(|mode| {
+            symbol.contains(&format!("policy::R{}", &mode[1..]))
+                || last.ends_with(&format!("_{mode}"))
+        });
+        let flushes = symbol.contains("policy::Ftz<") || is_in(path, "intrinsics::ftz");
+        let policy =
+            Some(Policy::new(mode.filter(|_| !["flush", "compare"].contains(&last))?, flushes));
+        Some(Self { policy, name: last.replace("to_float", "cast"), is_double })
+    }
+
+    pub(super) fn is_fast(&self) -> bool {
+        self.name.starts_with("fast_")
+    }
+}
+
+impl Inventory {
+    pub(super) fn new(context: &Context, graph: &Graph, entry: Value) -> Self {
+        let (mut inventory, mut policy) = (Self::default(), None);
+        let (mut seen, mut queue) = (HashSet::from([entry]), VecDeque::from([entry]));
+        while let Some(value) = queue.pop_front() {
+            let function = &graph.functions[&value];
+            policy = policy.or(function.scope.as_ref().map(|scope| scope.policy));
+            inventory.has_atomics |=
+                value.path(context).is_some_and(|path| is_in(&path, "gpu_math::kernel::atomic"));
+            for step in &function.steps {
+                let operation = match &step.action {
+                    Action::Operation(operation) => Some(operation.clone()),
+                    Action::Plain(plain) if plain.rounds() => Some(Operation {
+                        policy: Some(Policy::default()),
+                        name: plain.name().to_owned(),
+                        is_double: !plain.is_single,
+                    }),
+                    _ => None,
+                };
+                operation.inspect(|operation| {
+                    *inventory.operations.entry(operation.clone()).or_default() += 1
+                });
+                queue.extend(graph.callees(step).into_iter().filter(|&callee| seen.insert(callee)));
+            }
+        }
+        Self { policy: policy.unwrap_or_default(), ..inventory }
+    }
+}

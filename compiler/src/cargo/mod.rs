@@ -1,0 +1,156 @@
+//! The device build: `cargo check` once more, with a `cfg` of its own, emitting bitcode.
+
+mod check;
+mod inputs;
+mod invocation;
+mod targets;
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+pub use check::{Batch, Unit};
+pub use inputs::Inputs;
+pub use invocation::Invocation;
+
+use crate::error::AtPath;
+use crate::{Error, Request, Toolchain, process};
+use check::Check;
+
+const WRAPPER: &str = include_str!("rustc.sh");
+
+/// The bitcode of a package's targets.
+pub struct Build {
+    pub batches: Vec<Batch>,
+    pub inputs: Inputs,
+    /// `arch`, from the package's or the workspace's metadata.
+    pub architecture: Option<Value>,
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn strings(value: &Value) -> impl Iterator<Item = &str> {
+    value.as_array().into_iter().flatten().map(text)
+}
+
+fn is_same_file(a: impl AsRef<Path>, b: impl AsRef<Path>) -> bool {
+    a.as_ref().canonicalize().is_ok_and(|a| b.as_ref().canonicalize().is_ok_and(|b| a == b))
+}
+
+pub fn build(request: &Request, toolchain: &Toolchain) -> Result<Build, Error> {
+    // Cargo does not watch a wrapper, so other flags need another folder.
+    let flags = BuildHasherDefault::<DefaultHasher>::default().hash_one(WRAPPER) as u16;
+    let folder = request.target_directory.join(format!("gpu-math/{flags:04x}"));
+    fs::create_dir_all(&folder).at("create", &folder)?;
+    // Cargo's own lock ends with cargo, and we read the bitcode after that.
+    let lock = folder.join("lock");
+    let _lock =
+        File::create(&lock).and_then(|file| file.lock().map(|()| file)).at("lock", &lock)?;
+    let wrapper = folder.join("rustc.sh");
+    install(&wrapper).at("write", &wrapper)?;
+
+    let attempt = |invocation: &Invocation, is_callers| {
+        let check = Check {
+            request,
+            host: &toolchain.host,
+            folder: &folder,
+            wrapper: &wrapper,
+            invocation,
+        };
+        build_in_workspace(&check, is_callers)
+    };
+    // `cargo install` and `cargo package` build from a folder outside the caller's workspace.
+    attempt(&request.invocation, true).or_else(|first| {
+        attempt(&request.invocation.for_manifest(&request.manifest), false).map_err(|second| {
+            match first {
+                Error::NotInWorkspace(_) => second,
+                _ => first,
+            }
+        })
+    })
+}
+
+fn install(wrapper: &Path) -> std::io::Result<()> {
+    if fs::read_to_string(wrapper).is_ok_and(|found| found == WRAPPER) {
+        return Ok(());
+    }
+    let draft = wrapper.with_extension("new");
+    fs::write(&draft, WRAPPER)?;
+    #[cfg(unix)]
+    fs::set_permissions(&draft, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    fs::rename(draft, wrapper)
+}
+
+fn build_in_workspace(check: &Check<'_>, is_callers: bool) -> Result<Build, Error> {
+    let Check { request, invocation, .. } = *check;
+    let outside = || Error::NotInWorkspace(request.manifest.clone());
+    let metadata =
+        process::stdout(invocation.cargo("metadata").args(["--no-deps", "--format-version=1"]));
+    let metadata = metadata.map_err(|error| if is_callers { outside() } else { error })?;
+    let workspace: Value = serde_json::from_str(&metadata).map_err(|_| outside())?;
+    let root = PathBuf::from(text(&workspace["workspace_root"]));
+    let mut packages = workspace["packages"].as_array().into_iter().flatten();
+    let member =
+        packages.find(|package| is_same_file(text(&package["manifest_path"]), &request.manifest));
+    let architecture = [member.unwrap_or(&Value::Null), &workspace]
+        .into_iter()
+        .find_map(|table| table["metadata"]["gpu-math"].get("arch").cloned());
+
+    let mut inputs = Inputs::default();
+    inputs.paths.extend(["Cargo.toml", "Cargo.lock"].map(|name| root.join(name)));
+    let mut batches = Vec::new();
+    if let Some(package) = member {
+        let mut flags = vec![format!("--package={}", text(&package["id"]))];
+        flags.extend(request.features.as_ref().map_or_else(|| invocation.features(), exactly));
+        let mut run = |targets: Vec<String>, is_development, inputs: &mut Inputs| {
+            if !targets.is_empty() {
+                batches.push(check.run(
+                    &root,
+                    &[flags.clone(), targets].concat(),
+                    is_development,
+                    inputs,
+                )?);
+            }
+            Ok::<_, Error>(batches.last().map(|batch: &Batch| {
+                (batch.features.clone(), batch.files.clone(), batch.failure.is_some())
+            }))
+        };
+        let (features, files, has_failed) =
+            run(targets::shipped(package), false, &mut inputs)?.unwrap_or_default();
+        if is_callers {
+            inputs.paths.extend(targets::FOLDERS.map(|name| request.manifest.with_file_name(name)));
+            let features = request.features.as_ref().unwrap_or(&features);
+            let targets = targets::development(package, features, &files, &mut inputs);
+            run(if has_failed { Vec::new() } else { targets }, true, &mut inputs)?;
+        }
+    } else {
+        // Cargo takes features only for members, so those of a dependency come from the caller's.
+        let mut flags = vec![format!("--package={}", request.package), "--lib".to_owned()];
+        if !invocation.features().is_empty() {
+            let defaults = strings(&workspace["workspace_default_members"])
+                .map(|id| format!("--package={id}"));
+            let chosen = invocation.packages();
+            flags.extend(if chosen.is_empty() { defaults.collect() } else { chosen });
+            flags.extend(invocation.features());
+        }
+        let batch = check.run(&root, &flags, false, &mut inputs).map_err(|_| outside())?;
+        let is_same_build =
+            request.features.as_ref().is_none_or(|features| *features == batch.features);
+        if batch.failure.is_none() && (batch.units.is_empty() || !is_same_build) {
+            return Err(outside());
+        }
+        batches.push(batch);
+    }
+    inputs.paths.retain(|path| !path.starts_with(check.folder));
+    Ok(Build { batches, inputs, architecture })
+}
+
+fn exactly(features: &BTreeSet<String>) -> Vec<String> {
+    let list = Vec::from_iter(features.iter().map(String::as_str)).join(",");
+    vec!["--no-default-features".to_owned(), format!("--features={list}")]
+}

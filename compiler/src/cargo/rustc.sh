@@ -1,0 +1,14 @@
+#!/bin/sh
+# Cargo runs rustc through this in the device build. Build scripts and macros are left as they are.
+for argument; do
+    [ "$argument" = --target ] && is_for_device=1
+done
+[ -n "$is_for_device" ] || exec "$@"
+[ -n "$CARGO_CRATE_NAME" ] || exec "$@" --cfg gpu_math_device
+
+# Above level 0, rustc copies barriers onto divergent paths and folds escapes out of sight.
+# The audit also wants the functions that nothing calls, in the crates that ask for it.
+exec "$@" --cfg gpu_math_device --cap-lints=allow --emit=llvm-bc \
+    -Copt-level=0 -Cno-prepopulate-passes -Ccodegen-units=1 -Csymbol-mangling-version=v0 \
+    -Cdebuginfo=line-tables-only -Ccollapse-macro-debuginfo=yes -Csplit-debuginfo=off \
+    -Cinstrument-coverage=no -Cdebug-assertions=off -Coverflow-checks=off ${GPU_MATH_AUDITED:+-Clink-dead-code}

@@ -1,0 +1,55 @@
+//! Failures of the build itself. What is wrong with a user's code is a [`Violation`](crate::Violation).
+
+use std::path::{Path, PathBuf};
+
+/// Why the device build could not be done.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error("cannot {action} {}: {source}", path.display())]
+    Io { action: &'static str, path: PathBuf, source: std::io::Error },
+
+    #[error("`{command}` failed:\n{output}")]
+    Command { command: String, output: String },
+
+    #[error("{0} is not set; call `gpu_math::build()` from a build script")]
+    NotABuildScript(&'static str),
+
+    #[error("cargo's workspace does not hold {}", .0.display())]
+    NotInWorkspace(PathBuf),
+
+    #[error("the Rust toolchain in {} has no shared LLVM library; rustup's toolchains for Linux do", .0.display())]
+    NoLlvm(PathBuf),
+
+    #[error("cannot load LLVM from {}: {source}", path.display())]
+    UnusableLlvm { path: PathBuf, source: libloading::Error },
+
+    #[error(
+        "`math = \"cuda\"` needs NVIDIA's libdevice.10.bc; set CUDA_PATH to a CUDA toolkit, \
+         or GPU_MATH_LIBDEVICE to the file"
+    )]
+    NoLibdevice,
+
+    #[error("unknown GPU architecture {given}; expected one of {}", crate::Architecture::names())]
+    UnknownArchitecture { given: String },
+
+    #[error("LLVM could not compile {subject}: {message}")]
+    Llvm { subject: String, message: String },
+
+    #[error(
+        "the PTX of `{kernel}` has `{instruction}`, whose rounding is not fixed; this LLVM cannot be trusted with it"
+    )]
+    LostRounding { kernel: String, instruction: String },
+}
+
+/// Names the file in an I/O error.
+pub trait AtPath<T> {
+    fn at(self, action: &'static str, path: impl AsRef<Path>) -> Result<T, Error>;
+}
+
+impl<T> AtPath<T> for std::io::Result<T> {
+    fn at(self, action: &'static str, path: impl AsRef<Path>) -> Result<T, Error> {
+        self.map_err(|source| Error::Io { action, path: path.as_ref().to_owned(), source })
+    }
+}

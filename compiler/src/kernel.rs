@@ -1,0 +1,182 @@
+//! Compiles each kernel to its own PTX, in parallel, and only if it has changed.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use crate::abi::{Entry, Layout};
+use crate::error::AtPath;
+use crate::llvm::{self, Context, Module};
+use crate::lower::{BUILTINS, Lowered, PanicSite, lower};
+use crate::symbol::{demangled, is_rust};
+use crate::{Architecture, Error, Inventory, Toolchain, Violation, ptx};
+
+/// A compiled kernel.
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    /// Its name and place.
+    pub entry: Entry,
+    /// A module with this one entry.
+    pub ptx: String,
+    /// Made only for a detailed request.
+    pub inventory: Option<Inventory>,
+    pub(crate) layouts: Vec<Layout>,
+    pub(crate) may_wait: bool,
+    pub(crate) panics: Vec<PanicSite>,
+}
+
+pub struct Backend<'a> {
+    pub toolchain: &'a Toolchain,
+    pub architecture: Architecture,
+    pub is_detailed: bool,
+    pub cache: Option<&'a Path>,
+    /// The cache's files that this build has used.
+    pub used: Mutex<HashSet<String>>,
+}
+
+/// One kernel's unoptimised module, in a form that can go to another thread.
+struct Job {
+    entry: Entry,
+    layouts: Vec<Layout>,
+    bitcode: Vec<u8>,
+}
+
+type Compiled = Result<Kernel, Vec<Violation>>;
+
+impl Backend<'_> {
+    pub fn compile_all(&self, module: Module<'_>) -> Result<Vec<Compiled>, Error> {
+        let (entries, mut jobs) = (Entry::all_in(&module), Vec::new());
+        split(module, &entries, &mut jobs)?;
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
+        let queue = Mutex::new(jobs.into_iter().enumerate());
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work =
+            || Vec::from_iter(std::iter::from_fn(next).map(|(i, job)| (i, self.compile(job))));
+        let mut results: Vec<_> = std::thread::scope(|scope| {
+            // LLVM recurses on long expressions.
+            let spawn =
+                |_| std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, work);
+            let workers =
+                (0..threads).map(spawn).collect::<Result<Vec<_>, _>>().at("start", "a thread")?;
+            let join = |worker: std::thread::ScopedJoinHandle<'_, _>| {
+                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            Ok::<_, Error>(workers.into_iter().flat_map(join).collect())
+        })?;
+        results.sort_by_key(|(index, _)| *index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    fn compile(&self, Job { entry, layouts, bitcode }: Job) -> Result<Compiled, Error> {
+        llvm::working_on(format!("the kernel `{}::{}`", entry.module, entry.name));
+        let context = Context::new(self.architecture)?;
+        let module = Module::parse(&context, &bitcode)?;
+        if !self.is_detailed {
+            module.strip_debug_info();
+        }
+        let kernel = |ptx, may_wait, panics| Kernel {
+            entry: entry.clone(),
+            layouts: layouts.clone(),
+            inventory: None,
+            ptx,
+            may_wait,
+            panics,
+        };
+
+        // libdevice is a file outside the key.
+        let has_libdevice =
+            module.functions().iter().any(|function| function.name().contains("__nv_"));
+        let file = self
+            .cache
+            .filter(|_| !has_libdevice)
+            .map(|cache| cache.join(self.key(&module, &entry)));
+        if let Some((ptx, may_wait, panics)) = file.as_deref().and_then(read_cached) {
+            return Ok(Ok(kernel(ptx, may_wait, panics)));
+        }
+        let Lowered { module, may_wait, panics, violations } =
+            lower(module, &entry, self.toolchain)?;
+        if !violations.is_empty() {
+            // Line tables slow every pass, so they are kept only to explain.
+            let located =
+                lower(Module::parse(&context, &bitcode)?, &entry, self.toolchain)?.violations;
+            return Ok(Err(if located.is_empty() { violations } else { located }));
+        }
+        module
+            .globals()
+            .filter(|global| global.is_internal())
+            .for_each(|global| global.rename(&ptx::identifier(global)));
+        module.verify()?;
+        let ptx = ptx::with_panic_table(module.into_ptx()?, &panics);
+        ptx::check_rounding(&entry.name, &ptx, has_libdevice)?;
+        let kernel = kernel(ptx, may_wait, panics);
+        file.map_or(Ok(()), |file| write_cached(&file, &kernel))?;
+        Ok(Ok(kernel))
+    }
+
+    /// A hash of the code. Symbols hold hashes of the crate's settings, which are left out so that
+    /// a library and its unit tests share their PTX.
+    fn key(&self, module: &Module<'_>, entry: &Entry) -> String {
+        let module = module.clone();
+        for global in module
+            .globals()
+            .filter(|&global| is_rust(global) || global.name().starts_with("alloc_"))
+        {
+            global.rename(&if is_rust(global) { demangled(global) } else { String::new() });
+        }
+        // The build script holds this compiler.
+        let compiler = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
+        let mut hasher = DefaultHasher::new();
+        (module.bitcode(), &entry.name, self.architecture, &self.toolchain.version, compiler)
+            .hash(&mut hasher);
+        let key = format!("{:016x}", hasher.finish());
+        self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(key.clone());
+        key
+    }
+
+    /// Removes what the cache holds of kernels that have since changed.
+    pub fn prune_cache(self) -> Result<(), Error> {
+        let Some(cache) = self.cache else { return Ok(()) };
+        let used = self.used.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let files = cache.read_dir().at("read", cache)?.flatten();
+        let mut stale = files.filter(|file| !used.contains(&*file.file_name().to_string_lossy()));
+        stale.try_for_each(|file| std::fs::remove_file(file.path()).at("remove", file.path()))
+    }
+}
+
+/// Halving copies each function a logarithmic number of times, where taking one kernel at a time
+/// from the whole would cost the square of their number.
+fn split(module: Module<'_>, entries: &[Entry], jobs: &mut Vec<Job>) -> Result<(), Error> {
+    let wanted: HashSet<_> = entries.iter().flat_map(|entry| entry.symbols(&module)).collect();
+    module.keep(|global| {
+        wanted.contains(&global) || BUILTINS.iter().any(|builtin| builtin.is(global))
+    })?;
+    match entries {
+        [] => {}
+        [entry] => {
+            let (layouts, bitcode) = (entry.layouts(&module), module.bitcode());
+            jobs.push(Job { entry: entry.clone(), layouts, bitcode });
+        }
+        _ => {
+            let (first, second) = entries.split_at(entries.len() / 2);
+            split(module.clone(), first, jobs)?;
+            split(module, second, jobs)?;
+        }
+    }
+    Ok(())
+}
+
+/// A file that a killed build left half written does not parse.
+fn read_cached(file: &Path) -> Option<(String, bool, Vec<PanicSite>)> {
+    let (ptx, may_wait, panics): (_, _, Vec<_>) =
+        serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
+    let panics = panics.into_iter().map(|(file, line, message)| PanicSite { file, line, message });
+    Some((ptx, may_wait, panics.collect()))
+}
+
+fn write_cached(file: &Path, kernel: &Kernel) -> Result<(), Error> {
+    let panics =
+        Vec::from_iter(kernel.panics.iter().map(|site| (&site.file, site.line, &site.message)));
+    std::fs::write(file, serde_json::json!([kernel.ptx, kernel.may_wait, panics]).to_string())
+        .at("write", file)
+}

@@ -1,0 +1,99 @@
+//! Adding instructions.
+
+use std::ffi::c_char;
+
+use super::api::Raw;
+use super::{Block, Context, Type, TypeKind, Value};
+
+const UNNAMED: *const c_char = c"".as_ptr();
+
+pub struct Builder(Raw);
+
+impl Builder {
+    /// Adds a block to the end of `function`, and builds there.
+    pub fn in_new_block(context: &Context, function: Value) -> (Self, Block) {
+        let block = llvm!(AppendBasicBlockInContext(context.raw, function.0, UNNAMED));
+        (Self::at_end(context, Block(block)), Block(block))
+    }
+
+    pub fn at_end(context: &Context, block: Block) -> Self {
+        let builder = Self(llvm!(CreateBuilderInContext(context.raw)));
+        llvm!(PositionBuilderAtEnd(builder.0, block.0));
+        builder
+    }
+
+    /// What it builds has the source location of `instruction`.
+    pub fn before(context: &Context, instruction: Value) -> Self {
+        let builder = Self(llvm!(CreateBuilderInContext(context.raw)));
+        llvm!(PositionBuilderBefore(builder.0, instruction.0));
+        builder
+    }
+
+    /// Replaces `instruction` with a call of `function`.
+    pub fn replace(context: &Context, instruction: Value, function: Value, arguments: &[Value]) {
+        let call = Self::before(context, instruction).call(function, arguments);
+        if call.ty() == instruction.ty() {
+            instruction.replace_with(call);
+        }
+        instruction.erase();
+    }
+
+    pub fn call(&self, function: Value, arguments: &[Value]) -> Value {
+        self.call_as(function.signature(), function, arguments)
+    }
+
+    pub fn call_as(&self, signature: Type, callee: Value, arguments: &[Value]) -> Value {
+        let (start, count) = (arguments.as_ptr().cast(), arguments.len() as u32);
+        Value(llvm!(BuildCall2(self.0, signature.0, callee.0, start, count, UNNAMED)))
+    }
+
+    /// A local array that holds `values`, each in a slot of type `slot`.
+    pub fn spill(&self, context: &Context, slot: Type, values: &[Value]) -> Value {
+        let array = Value(llvm!(BuildAlloca(self.0, slot.array(values.len() as u64).0, UNNAMED)));
+        for (index, value) in values.iter().enumerate() {
+            let index = context.integer(64).constant(index as u64);
+            let place =
+                llvm!(BuildInBoundsGEP2(self.0, slot.0, array.0, &raw const index.0, 1, UNNAMED));
+            llvm!(BuildStore(self.0, value.0, place));
+        }
+        array
+    }
+
+    pub fn load(&self, ty: Type, pointer: Value) -> Value {
+        Value(llvm!(BuildLoad2(self.0, ty.0, pointer.0, UNNAMED)))
+    }
+
+    /// `if left == right { equal } else { unequal }`.
+    pub fn select_equal(&self, [left, right]: [Value; 2], equal: Value, unequal: Value) -> Value {
+        const EQUAL: i32 = 32;
+        let test = llvm!(BuildICmp(self.0, EQUAL, left.0, right.0, UNNAMED));
+        Value(llvm!(BuildSelect(self.0, test, equal.0, unequal.0, UNNAMED)))
+    }
+
+    pub fn phi(&self, ty: Type) -> Value {
+        Value(llvm!(BuildPhi(self.0, ty.0, UNNAMED)))
+    }
+
+    pub fn jump(&self, block: Block) {
+        llvm!(BuildBr(self.0, block.0));
+    }
+
+    /// Returns `result`, or nothing if it is void.
+    pub fn finish(&self, result: Value) {
+        if result.ty().kind() == TypeKind::Void {
+            llvm!(BuildRetVoid(self.0));
+        } else {
+            llvm!(BuildRet(self.0, result.0));
+        }
+    }
+
+    pub fn unreachable(&self) {
+        llvm!(BuildUnreachable(self.0));
+    }
+}
+
+impl Drop for Builder {
+    fn drop(&mut self) {
+        llvm!(DisposeBuilder(self.0));
+    }
+}

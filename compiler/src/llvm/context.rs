@@ -1,0 +1,135 @@
+//! Loading LLVM, and one thread's instance of it.
+
+use std::cell::RefCell;
+use std::ffi::{CStr, c_char};
+use std::path::Path;
+use std::ptr::null_mut;
+use std::sync::Once;
+
+use super::api::{self, Raw};
+use super::{Type, bytes, lend_buffer, take_message, terminated, terminated_text};
+use crate::{Architecture, Error};
+
+pub(super) const TRIPLE: &CStr = c"nvptx64-nvidia-cuda";
+
+thread_local! {
+    static SUBJECT: RefCell<String> = const { RefCell::new(String::new()) };
+    static ERRORS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Loads the library, and returns its version.
+pub fn load(path: &Path) -> Result<String, libloading::Error> {
+    static INITIALISE: Once = Once::new();
+    api::load(path)?;
+    INITIALISE.call_once(|| {
+        llvm!(InitializeNVPTXTargetInfo());
+        llvm!(InitializeNVPTXTarget());
+        llvm!(InitializeNVPTXTargetMC());
+        llvm!(InitializeNVPTXAsmPrinter());
+        llvm!(InstallFatalErrorHandler(on_fatal_error));
+    });
+    let (mut major, mut minor, mut patch) = (0, 0, 0);
+    llvm!(GetVersion(&raw mut major, &raw mut minor, &raw mut patch));
+    Ok(format!("{major}.{minor}.{patch}"))
+}
+
+/// Names this thread's work in LLVM's errors.
+pub fn working_on(subject: String) {
+    SUBJECT.set(subject);
+}
+
+/// LLVM aborts if this returns.
+extern "C" fn on_fatal_error(reason: *const c_char) {
+    eprintln!("error: {}", failure(terminated_text(reason)));
+    std::process::exit(1);
+}
+
+extern "C" fn on_diagnostic(diagnostic: Raw, _: Raw) {
+    const ERROR: i32 = 0;
+    if llvm!(GetDiagInfoSeverity(diagnostic)) == ERROR {
+        ERRORS.with_borrow_mut(|errors| {
+            errors.push(take_message(llvm!(GetDiagInfoDescription(diagnostic))));
+        });
+    }
+}
+
+pub(super) fn failure(message: String) -> Error {
+    Error::Llvm { subject: SUBJECT.with_borrow(String::clone), message }
+}
+
+/// Fails if the last call did, or if LLVM has reported an error since the last check.
+pub(super) fn check(has_failed: bool) -> Result<(), Error> {
+    let errors = ERRORS.take();
+    if has_failed || !errors.is_empty() { Err(failure(errors.join("; "))) } else { Ok(()) }
+}
+
+/// An LLVM context, with a machine for one GPU architecture.
+pub struct Context {
+    pub(super) raw: Raw,
+    pub(super) machine: Raw,
+}
+
+impl Context {
+    pub fn new(architecture: Architecture) -> Result<Self, Error> {
+        const AGGRESSIVE: i32 = 3;
+        let (mut target, mut message) = (null_mut(), null_mut());
+        if llvm!(GetTargetFromTriple(TRIPLE.as_ptr(), &raw mut target, &raw mut message)) != 0 {
+            return Err(failure(take_message(message)));
+        }
+        let cpu = terminated(&architecture.to_string());
+        let features = terminated(&format!("+ptx{}", architecture.ptx_version()));
+        let (cpu, features) = (cpu.as_ptr(), features.as_ptr());
+        let machine =
+            llvm!(CreateTargetMachine(target, TRIPLE.as_ptr(), cpu, features, AGGRESSIVE, 0, 0));
+        let raw = llvm!(ContextCreate());
+        llvm!(ContextSetDiscardValueNames(raw, 1));
+        llvm!(ContextSetDiagnosticHandler(raw, on_diagnostic, null_mut()));
+        Ok(Self { raw, machine })
+    }
+
+    pub fn void(&self) -> Type {
+        Type(llvm!(VoidTypeInContext(self.raw)))
+    }
+
+    pub fn integer(&self, bits: u32) -> Type {
+        Type(llvm!(IntTypeInContext(self.raw, bits)))
+    }
+
+    pub fn pointer(&self) -> Type {
+        Type(llvm!(PointerTypeInContext(self.raw, 0)))
+    }
+
+    pub fn bytes(&self, count: u64) -> Type {
+        self.integer(8).array(count)
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        llvm!(DisposeTargetMachine(self.machine));
+        llvm!(ContextDispose(self.raw));
+    }
+}
+
+/// The bitcode that an object file carries beside its machine code, if it is one and does.
+pub fn embedded_bitcode(object: &[u8]) -> Option<Vec<u8>> {
+    let (buffer, mut message, mut found) = (lend_buffer(object), null_mut(), None);
+    let binary = llvm!(CreateBinary(buffer, null_mut(), &raw mut message));
+    if binary.is_null() {
+        take_message(message);
+    } else {
+        let section = llvm!(ObjectFileCopySectionIterator(binary));
+        while llvm!(ObjectFileIsSectionIteratorAtEnd(binary, section)) == 0 {
+            let name = llvm!(GetSectionName(section));
+            if !name.is_null() && terminated_text(name) == ".llvmbc" {
+                let size = llvm!(GetSectionSize(section)) as usize;
+                found = Some(bytes(llvm!(GetSectionContents(section)), size));
+            }
+            llvm!(MoveToNextSection(section));
+        }
+        llvm!(DisposeSectionIterator(section));
+        llvm!(DisposeBinary(binary));
+    }
+    llvm!(DisposeMemoryBuffer(buffer));
+    found
+}

@@ -1,0 +1,88 @@
+//! Source locations and Rust paths, from line tables.
+
+use std::ptr::null_mut;
+
+use super::api::Raw;
+use super::{Context, Value, list, non_null, text};
+
+/// A place in one function.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub struct Frame {
+    /// As [`Value::path`] gives it.
+    pub function: String,
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Frame {
+    /// The function's path, without the compiler's numbering.
+    pub fn name(&self) -> String {
+        let parts = self.function.split("::").filter(|part| !part.starts_with("{impl#"));
+        Vec::from_iter(
+            parts.map(|part| if part.starts_with("{closure") { "{closure}" } else { part }),
+        )
+        .join("::")
+    }
+}
+
+impl Value {
+    /// Where this instruction is, and then each call that it was inlined through, outermost first.
+    pub fn frames(self, context: &Context) -> Vec<Frame> {
+        let innermost = llvm!(InstructionGetDebugLoc(self.0));
+        let frame = |location| {
+            let (scope, mut len) = (llvm!(DILocationGetScope(location)), 0);
+            let file = non_null(llvm!(DIScopeGetFile(scope)))
+                .map(|file| text(llvm!(DIFileGetFilename(file, &raw mut len)), len as usize));
+            Frame {
+                function: path(context, scope),
+                file: file.unwrap_or_default(),
+                line: llvm!(DILocationGetLine(location)),
+                column: llvm!(DILocationGetColumn(location)),
+            }
+        };
+        let mut frames =
+            Vec::from_iter(list(innermost, |l| llvm!(DILocationGetInlinedAt(l))).map(frame));
+        frames.reverse();
+        frames
+    }
+
+    /// Where this function is defined, as in `core::ops::arith::{impl#5}::add`, without generic
+    /// arguments. Unlike a symbol, it starts with the crate that holds the source.
+    pub fn path(self, context: &Context) -> Option<String> {
+        non_null(llvm!(GetSubprogram(self.0))).map(|scope| path(context, scope))
+    }
+
+    pub fn move_debug_info_to(self, function: Self) {
+        llvm!(SetSubprogram(function.0, llvm!(GetSubprogram(self.0))));
+        llvm!(SetSubprogram(self.0, null_mut()));
+    }
+}
+
+/// The C API has no accessor for these fields. In `DebugInfoMetadata.h` every scope but a file or a
+/// compile unit has its parent as operand 1, and all but a lexical block have a name as operand 2.
+fn path(context: &Context, scope: Raw) -> String {
+    const FILE: u32 = 15;
+    const COMPILE_UNIT: u32 = 16;
+    let (mut names, mut next) = (Vec::new(), Some(scope));
+    while let Some(scope) =
+        next.filter(|&s| !matches!(llvm!(GetMetadataKind(s)), FILE | COMPILE_UNIT))
+    {
+        let node = llvm!(MetadataAsValue(context.raw, scope));
+        let operand = |index| {
+            non_null(if index < llvm!(GetNumOperands(node)) {
+                llvm!(GetOperand(node, index as u32))
+            } else {
+                null_mut()
+            })
+        };
+        if let Some(name) = operand(2) {
+            let mut len = 0;
+            let name = text(llvm!(GetMDString(name, &raw mut len)), len as usize);
+            names.extend(name.split('<').next().map(str::to_owned));
+        }
+        next = operand(1).map(|parent| llvm!(ValueAsMetadata(parent)));
+    }
+    names.reverse();
+    names.join("::")
+}

@@ -1,0 +1,84 @@
+//! Turns one kernel's module, still unoptimised and made for the host, into one for the GPU.
+
+mod builtins;
+mod libdevice;
+mod panics;
+mod shared;
+mod symbols;
+mod unsupported;
+
+pub use builtins::BUILTINS;
+pub use panics::PanicSite;
+pub use unsupported::is_platform_math;
+
+use crate::abi::Entry;
+use crate::link::link_needed;
+use crate::llvm::{Attribute, Module, Opcode, Place, Value};
+use crate::symbol::{demangled, is_in};
+use crate::{Error, Toolchain, Violation, audit};
+
+pub struct Lowered<'c> {
+    pub module: Module<'c>,
+    /// Whether a thread may wait for, or share memory with, the others of its block.
+    pub may_wait: bool,
+    pub panics: Vec<PanicSite>,
+    pub violations: Vec<Violation>,
+}
+
+pub fn lower<'c>(
+    module: Module<'c>,
+    entry: &Entry,
+    toolchain: &'c Toolchain,
+) -> Result<Lowered<'c>, Error> {
+    // Most kernels name `core`'s formatting code on their way to a panic, and lose it there. It is
+    // slow to link, so only a kernel that still needs it once optimised is done again with it.
+    let lowered = lower_linked(module.clone(), entry)?;
+    if !lowered.module.globals().any(is_from_core) {
+        return Ok(lowered);
+    }
+    panics::mark(&module);
+    module.run("globaldce")?;
+    link_needed(&module, toolchain.standard_library()?, is_from_core)?;
+    lower_linked(module, entry)
+}
+
+fn is_from_core(global: Value) -> bool {
+    global.is_declaration() && is_in(&demangled(global), "core")
+}
+
+fn lower_linked<'c>(module: Module<'c>, entry: &Entry) -> Result<Lowered<'c>, Error> {
+    let context = module.context;
+    audit::remove_markers(&module);
+    builtins::call(&module);
+    panics::mark(&module);
+    unsupported::isolate(&module);
+    libdevice::link(&module)?;
+    entry.define(&module);
+    module.keep(|global| global.name() == entry.name)?;
+    // This is asked before optimisation, since the CPU backend runs what the optimiser here drops.
+    let may_wait = module.functions().into_iter().any(symbols::may_wait);
+    symbols::define(&module);
+    for global in module.globals() {
+        global.clear_section();
+    }
+    for function in module.functions().into_iter().filter(|function| !function.is_declaration()) {
+        // Any function may reach a barrier. LLVM drops the mark from those that do not.
+        let flags = ["convergent", "nounwind"].map(Attribute::Flag);
+        function.add_attributes(context, Place::Function, &flags);
+        for instruction in function.instructions() {
+            // As in CUDA C. Rust's atomics would otherwise order with the host's, which is slow.
+            instruction.set_atomic_scope(context, "device");
+            let is_indirect =
+                |callee: Value| !callee.is_function() && callee.as_assembly().is_none();
+            if instruction.opcode() == Opcode::Call && instruction.callee().is_some_and(is_indirect)
+            {
+                instruction.add_attributes(context, Place::Function, &flags);
+            }
+        }
+    }
+    let mut violations = Vec::from_iter(shared::place(&module, entry)?);
+    module.run("default<O3>")?;
+    let panics = panics::report(&module)?;
+    violations.extend(unsupported::find(&module, entry));
+    Ok(Lowered { module, may_wait, panics, violations })
+}

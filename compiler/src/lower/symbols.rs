@@ -1,0 +1,81 @@
+//! Defines the symbols by which Rust code names GPU instructions.
+//!
+//! | symbol | becomes |
+//! |---|---|
+//! | `ptx:add.rz.f32` | that pure instruction, on the result and then the operands |
+//! | `ptx:TEMPLATE` | a pure template, in which `$0` is the result and `$1` the first operand |
+//! | `ptx!TEMPLATE` | a template that may wait for other threads and touch any memory |
+//! | `gpu_math.llvm.NAME` | the intrinsic `llvm.NAME` |
+
+use crate::llvm::{Attribute, Builder, Linkage, Module, Place, Type, TypeKind, Value};
+
+const NO_MEMORY: Attribute<'static> = Attribute::Number("memory", 0);
+
+pub fn may_wait(function: Value) -> bool {
+    const PARTS: [&str; 7] = [
+        "barrier.",
+        "nvvm.shfl",
+        "nvvm.vote",
+        "nvvm.bar.",
+        "nvvm.activemask",
+        "gpu_math.shared",
+        "gpu_math.dynamic_shared",
+    ];
+    let name = function.name();
+    function.is_declaration() && PARTS.iter().any(|part| name.contains(part))
+}
+
+pub fn define(module: &Module<'_>) {
+    for function in module.functions().into_iter().filter(|function| function.is_declaration()) {
+        let name = function.name();
+        if let Some(intrinsic) = name.strip_prefix("gpu_math.llvm.") {
+            function
+                .replace_with(module.declare(&format!("llvm.{intrinsic}"), function.signature()));
+            function.erase();
+        } else if let Some(template) = name.strip_prefix("ptx:") {
+            define_assembly(module, function, template, false);
+        } else if let Some(template) = name.strip_prefix("ptx!") {
+            define_assembly(module, function, template, true);
+        }
+    }
+}
+
+fn define_assembly(module: &Module<'_>, function: Value, template: &str, has_effects: bool) {
+    let (context, signature) = (module.context, function.signature());
+    let registers = Vec::from_iter(signature.parts().into_iter().map(register));
+    let result = registers[0].map(|class| format!("={class}"));
+    let operands = registers[1..].iter().flatten().map(|&class| class.to_owned());
+    let clobbers = has_effects.then(|| "~{memory}".to_owned());
+    let constraints = Vec::from_iter(result.into_iter().chain(operands).chain(clobbers)).join(",");
+    let template = if template.ends_with([';', '}']) {
+        template.to_owned()
+    } else {
+        let operands = Vec::from_iter((0..registers.len()).map(|index| format!("${index}")));
+        format!("{template} {};", operands.join(", "))
+    };
+
+    let (builder, _) = Builder::in_new_block(context, function);
+    let assembly = signature.assembly(&template, &constraints, has_effects);
+    let call = builder.call_as(signature, assembly, &function.parameters());
+    let attributes: &[_] = if has_effects {
+        &[Attribute::Flag("nounwind"), Attribute::Flag("convergent")]
+    } else {
+        &[Attribute::Flag("nounwind"), Attribute::Flag("willreturn"), NO_MEMORY]
+    };
+    call.add_attributes(context, Place::Function, attributes);
+    builder.finish(call);
+    function.set_linkage(Linkage::Internal);
+    function.set_inlined(context, true);
+}
+
+/// The constraint for the class of register that holds `ty`.
+fn register(ty: Type) -> Option<&'static str> {
+    Some(match ty.kind() {
+        TypeKind::Void => return None,
+        TypeKind::F32 => "f",
+        TypeKind::F64 => "d",
+        TypeKind::Integer(16) => "h",
+        TypeKind::Integer(32) => "r",
+        _ => "l",
+    })
+}

@@ -1,0 +1,201 @@
+//! Finds what a GPU cannot run, before LLVM's backend aborts on it.
+//!
+//! Each such thing becomes a use of an undefined symbol. Those that optimisation leaves are errors,
+//! so a branch that a kernel never takes may hold anything.
+
+use crate::Violation;
+use crate::abi::Entry;
+use crate::llvm::{Builder, Linkage, Module, Opcode, TypeKind, Value};
+use crate::symbol::{crate_of, demangled, is_in, is_rust, is_standard};
+
+const HIDDEN: &str = "gpu_math.unsupported ";
+
+/// Whether this LLVM intrinsic or C function gives whatever the platform's math library does.
+pub fn is_platform_math(name: &str) -> bool {
+    const NAMES: [&str; 37] = [
+        "sin",
+        "cos",
+        "tan",
+        "asin",
+        "acos",
+        "atan",
+        "atan2",
+        "sincos",
+        "sinh",
+        "cosh",
+        "tanh",
+        "asinh",
+        "acosh",
+        "atanh",
+        "exp",
+        "exp2",
+        "exp10",
+        "expm1",
+        "log",
+        "log2",
+        "log10",
+        "log1p",
+        "pow",
+        "powi",
+        "cbrt",
+        "hypot",
+        "fdim",
+        "erf",
+        "erfc",
+        "tgamma",
+        "lgamma",
+        "lgamma_r",
+        "lgammaf_r",
+        "ldexp",
+        "frexp",
+        "fmuladd",
+        "modf",
+    ];
+    let name = name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next()).unwrap_or(name);
+    NAMES.iter().any(|known| matches!(name.strip_prefix(known), Some("" | "f")))
+}
+
+fn is_cpu_intrinsic(name: &str) -> bool {
+    ["llvm.x86.", "llvm.aarch64.", "llvm.arm.", "llvm.ppc."]
+        .iter()
+        .any(|prefix| name.starts_with(prefix))
+}
+
+pub fn isolate(module: &Module<'_>) {
+    let hide = |instruction: Value, what: &str, arguments: &[Value]| {
+        let types = Vec::from_iter(arguments.iter().map(|argument| argument.ty()));
+        let signature = instruction.ty().function(&types);
+        let function = module.declare(&format!("{HIDDEN}{what} {signature}"), signature);
+        Builder::replace(module.context, instruction, function, arguments);
+    };
+    for instruction in module.functions().into_iter().flat_map(Value::instructions) {
+        let is_wide = |value: Value| value.ty().kind() == TypeKind::Integer(128);
+        match instruction.opcode() {
+            Opcode::IntegerToFloat if is_wide(instruction.operands()[0]) => {
+                hide(instruction, "wide-cast", &instruction.operands());
+            }
+            Opcode::FloatToInteger if is_wide(instruction) => {
+                hide(instruction, "wide-cast", &instruction.operands());
+            }
+            _ => {}
+        }
+    }
+    for call in module.functions().into_iter().flat_map(Value::instructions) {
+        let Some(callee) = call.callee() else { continue };
+        let (name, assembly) = (callee.name(), callee.as_assembly());
+        // `black_box` and `spin_loop` are hints.
+        let is_hint = assembly.as_deref() == Some("")
+            || name.ends_with(".sse2.pause")
+            || name == "llvm.aarch64.isb";
+        if is_hint && call.ty().kind() == TypeKind::Void {
+            call.erase();
+        } else if assembly.is_some() {
+            hide(call, "assembly", &call.arguments());
+        } else if name.starts_with("llvm.fpto") && name.contains(".i128.") {
+            hide(call, "wide-cast", &call.arguments());
+        } else if is_cpu_intrinsic(&name)
+            || name.starts_with("llvm.threadlocal")
+            || is_platform_math(&name)
+        {
+            // Otherwise LLVM folds it with this machine's library, or maps it to an approximation.
+            hide(call, &name, &call.arguments());
+        }
+    }
+    for variable in module.variables().into_iter().filter(|variable| !variable.is_read_only()) {
+        variable.set_initializer(None);
+        variable.set_linkage(Linkage::External);
+    }
+}
+
+/// The first thing left that a GPU cannot run. The rest often have the same cause.
+pub fn find(module: &Module<'_>, entry: &Entry) -> Option<Violation> {
+    let is_provided =
+        |name: &str| name.starts_with("llvm.") || ["vprintf", "dynamic_shared"].contains(&name);
+    let missing =
+        module.globals().filter(|global| global.is_declaration() && !is_provided(&global.name()));
+    let violations = missing.filter_map(|global| {
+        let user = instruction_using(global, 0)?;
+        let (problem, remedy) = explain(global, &responsible_crate(module, user));
+        Some((!global.is_function(), Violation::in_kernel(module, entry, user, problem, remedy)))
+    });
+    violations
+        .min_by_key(|(is_variable, violation)| (violation.line(), *is_variable))
+        .map(|(_, each)| each)
+}
+
+/// An instruction that uses `value`, directly or through constants, which may form a cycle.
+fn instruction_using(value: Value, depth: usize) -> Option<Value> {
+    let users = value.users();
+    let direct = users.iter().copied().rfind(|user| user.is_instruction());
+    direct.or_else(|| {
+        users
+            .into_iter()
+            .take_while(|_| depth < 16)
+            .find_map(|user| instruction_using(user, depth + 1))
+    })
+}
+
+/// The innermost crate around `instruction` that is not the standard library.
+fn responsible_crate(module: &Module<'_>, instruction: Value) -> String {
+    let frames = instruction.frames(module.context);
+    let mut crates = frames.iter().rev().map(|frame| crate_of(&frame.function));
+    crates.find(|name| !is_standard(name)).unwrap_or("std").to_owned()
+}
+
+fn explain(global: Value, culprit: &str) -> (String, String) {
+    let name = demangled(global);
+    let name = name.strip_prefix(HIDDEN).and_then(|rest| rest.split(' ').next()).unwrap_or(&name);
+    let portable = || match culprit {
+        "glam" => "turn on the `scalar-math` feature of `glam`".to_owned(),
+        "libm" => "depend on `libm` with `default-features = false`, in every crate that uses it"
+            .to_owned(),
+        "half" => {
+            "convert with `gpu_math::f16`, or depend on `half` with `default-features = false`"
+                .to_owned()
+        }
+        _ => format!(
+            "turn off the CPU-specific code of `{culprit}`, by a feature or `#[cfg(not(gpu_math_device))]`"
+        ),
+    };
+    let (problem, remedy) = match name {
+        "assembly" => {
+            return (format!("a GPU cannot run the inline assembly in `{culprit}`"), portable());
+        }
+        _ if is_cpu_intrinsic(name) || name.contains("std_detect::") => {
+            return (format!("a GPU cannot run the CPU intrinsics in `{culprit}`"), portable());
+        }
+        "wide-cast" => (
+            "a GPU has no plain cast between a float and a 128-bit integer".to_owned(),
+            "put `#[gpu_math]` on the function that casts, or cast through 64 bits",
+        ),
+        _ if is_platform_math(name) => (
+            format!(
+                "plain `{}` is the host's math library, which a GPU does not have",
+                name.trim_start_matches("llvm.").split('.').next().unwrap_or(name)
+            ),
+            "put `#[gpu_math]` on the function that calls it",
+        ),
+        _ if name.starts_with("llvm.threadlocal") => {
+            ("a GPU has no thread-local statics".to_owned(), "use a local variable")
+        }
+        _ if name.contains("__rust_") || is_in(name, "alloc") => {
+            ("a kernel cannot use the heap".to_owned(), "use an array, or pass a buffer")
+        }
+        _ if is_in(name, "std::io") => (
+            "a kernel cannot do I/O".to_owned(),
+            "print with `gpu_math::println!`, and do the rest on the host",
+        ),
+        _ if !global.is_function() => (
+            format!(
+                "a kernel cannot use the mutable static `{name}`, since a GPU would not see the host's copy"
+            ),
+            "pass its value, or a buffer, as an argument",
+        ),
+        _ if is_rust(global) => (format!("a GPU cannot run `{name}`"), "do this on the host"),
+        _ => (
+            format!("a GPU cannot call the foreign function `{name}`"),
+            "write it in Rust, or call it on the host",
+        ),
+    };
+    (problem, remedy.to_owned())
+}

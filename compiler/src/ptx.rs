@@ -1,0 +1,86 @@
+//! Checks and finishes the text that LLVM emits.
+
+use std::fmt::Write;
+
+use crate::Error;
+use crate::llvm::Value;
+use crate::lower::PanicSite;
+use crate::symbol::demangled;
+
+/// A short, readable name for a function or a table, which no kernel can have.
+pub fn identifier(global: Value) -> String {
+    let name = demangled(global);
+    let name =
+        if name.starts_with("alloc_") || name.starts_with("anon.") { "constant" } else { &name };
+    let words = name
+        .split("::<")
+        .next()
+        .unwrap_or(name)
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+    format!("_${}", words[words.len().saturating_sub(2)..].join("$"))
+}
+
+/// Fails on a float instruction that names no rounding, since ptxas may fuse it with its neighbour,
+/// and on an approximation that LLVM chose by itself.
+pub fn check_rounding(kernel: &str, ptx: &str, has_libdevice: bool) -> Result<(), Error> {
+    let mut is_ours = false;
+    for line in ptx.lines().map(str::trim) {
+        match line {
+            "// begin inline asm" => is_ours = true,
+            "// end inline asm" => is_ours = false,
+            _ => {}
+        }
+        let opcode =
+            line.split_whitespace().find(|word| !word.starts_with('@')).unwrap_or_default();
+        let parts = Vec::from_iter(opcode.split('.'));
+        let has = |wanted: &[&str]| parts.iter().any(|part| wanted.contains(part));
+        let is_arithmetic =
+            matches!(parts[0], "add" | "sub" | "mul" | "mad" | "fma" | "div" | "rcp" | "sqrt");
+        let is_float = has(&["f32", "f64", "f32x2"]);
+        let is_lost = if has(&["approx", "full"]) {
+            !is_ours && !has_libdevice
+        } else {
+            is_arithmetic && !has(&["rn", "rz", "rp", "rm"])
+        };
+        if is_float && is_lost {
+            return Err(Error::LostRounding {
+                kernel: kernel.to_owned(),
+                instruction: line.to_owned(),
+            });
+        }
+    }
+    Ok(())
+}
+
+/// Lists the panics in comments, for those who launch the PTX themselves.
+pub fn with_panic_table(mut ptx: String, panics: &[PanicSite]) -> String {
+    for site in panics {
+        let text = format!("{}:{}: {}", site.file, site.line, site.message);
+        // PTX is ASCII, comments too.
+        let _ = writeln!(ptx, "// panic {:#010x} at {}", site.code(), text.escape_default());
+    }
+    ptx
+}
+
+#[cfg(test)]
+mod tests {
+    use super::check_rounding;
+
+    #[test]
+    fn refuses_rounding_that_is_not_fixed() {
+        for bad in [
+            "add.f32 %r1, %r2, %r3;",
+            "@%p1 mul.ftz.f32 %r1, %r2, %r3;",
+            "div.full.f32 %r1, %r2, %r3;",
+        ] {
+            assert!(check_rounding("k", bad, false).is_err(), "{bad}");
+        }
+        let ours = "// begin inline asm\nsin.approx.f32 %r1, %r2;\n// end inline asm";
+        for good in
+            ["add.rz.f32 %r1, %r2, %r3;", "add.s32 %r1, %r2, 1;", "neg.f64 %rd1, %rd2;", ours]
+        {
+            assert!(check_rounding("k", good, false).is_ok(), "{good}");
+        }
+    }
+}

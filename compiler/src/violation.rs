@@ -1,0 +1,107 @@
+//! What is wrong with a user's code, and the calls that lead there.
+
+use std::collections::{HashSet, VecDeque};
+use std::fmt;
+
+use crate::abi::Entry;
+use crate::llvm::{Frame, Module, Value};
+use crate::symbol::{crate_of, is_standard};
+
+/// Code that breaks a policy or a crate's rule, or that a GPU cannot run.
+///
+/// It displays as the problem, the call chain and the remedy.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Violation {
+    /// The attribute that reports it, if there is one.
+    pub(crate) attribute: Option<String>,
+    problem: String,
+    remedy: String,
+    /// From the annotated function to the cause.
+    chain: Vec<Frame>,
+}
+
+impl Violation {
+    pub(crate) fn new(
+        attribute: Option<String>,
+        mut chain: Vec<Frame>,
+        problem: String,
+        remedy: String,
+    ) -> Self {
+        if let Some(launcher) =
+            chain.iter().rposition(|frame| frame.function.contains("::__gpu_math_"))
+        {
+            chain.drain(..=launcher);
+        }
+        // Our own dispatch says nothing, and of the standard library only the way in does.
+        chain.retain(|frame| crate_of(&frame.function) != "gpu_math_intrinsics");
+        chain.dedup_by(|next, first| {
+            [next, first].iter().all(|frame| is_standard(crate_of(&frame.function)))
+        });
+        Self { attribute, problem, remedy, chain }
+    }
+
+    /// At `instruction`, in a module that holds one lowered kernel.
+    pub(crate) fn in_kernel(
+        module: &Module<'_>,
+        entry: &Entry,
+        instruction: Value,
+        problem: String,
+        remedy: String,
+    ) -> Self {
+        let calls = calls_from(&entry.name, instruction);
+        let chain = calls.into_iter().flat_map(|call| call.frames(module.context)).collect();
+        Self::new(Some(entry.attribute.clone()), chain, problem, remedy)
+    }
+
+    /// The file of the annotated function, as rustc names it.
+    pub fn file(&self) -> &str {
+        self.chain.first().map_or("", |frame| &frame.file)
+    }
+
+    /// The line in that function from which the cause is reached.
+    pub fn line(&self) -> u32 {
+        self.chain.first().map_or(0, |frame| frame.line)
+    }
+
+    /// The column on that line, from 1.
+    pub fn column(&self) -> u32 {
+        self.chain.first().map_or(0, |frame| frame.column)
+    }
+}
+
+/// The shortest run of instructions from the function `root` to `instruction`, each of which refers
+/// to the function of the next.
+fn calls_from(root: &str, instruction: Value) -> Vec<Value> {
+    let mut seen = HashSet::new();
+    let mut queue = VecDeque::from([(instruction, Vec::new())]);
+    while let Some((user, mut calls)) = queue.pop_front() {
+        let owner = if user.is_instruction() {
+            calls.insert(0, user);
+            user.function()
+        } else {
+            user
+        };
+        if owner.name() == root {
+            return calls;
+        }
+        if seen.insert(owner) {
+            queue.extend(owner.users().into_iter().rev().map(|user| (user, calls.clone())));
+        }
+    }
+    vec![instruction]
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(formatter, "{}", self.problem)?;
+        for (index, frame @ Frame { function, file, line, .. }) in self.chain.iter().enumerate() {
+            let (verb, name) = (if index == 0 { "in" } else { "calls" }, frame.name());
+            if is_standard(crate_of(function)) {
+                writeln!(formatter, "  {verb} `{name}`")?;
+            } else {
+                writeln!(formatter, "  {verb} `{name}`, at {file}:{line}")?;
+            }
+        }
+        write!(formatter, "help: {}", self.remedy)
+    }
+}
