@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use crate::abi::{Entry, Layout};
 use crate::error::AtPath;
 use crate::llvm::{self, Context, Module};
-use crate::lower::{BUILTINS, Lowered, PanicSite, lower};
+use crate::lower::{Lowered, PanicSite, builtins, lower};
 use crate::symbol::{demangled, is_rust};
 use crate::{Architecture, Error, Inventory, Toolchain, Violation, ptx};
 
@@ -47,6 +47,7 @@ type Compiled = Result<Kernel, Vec<Violation>>;
 impl Backend<'_> {
     pub fn compile_all(&self, module: Module<'_>) -> Result<Vec<Compiled>, Error> {
         let (entries, mut jobs) = (Entry::all_in(&module), Vec::new());
+        builtins::call(&module);
         split(module, &entries, &mut jobs)?;
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
         let queue = Mutex::new(jobs.into_iter().enumerate());
@@ -148,9 +149,7 @@ impl Backend<'_> {
 /// from the whole would cost the square of their number.
 fn split(module: Module<'_>, entries: &[Entry], jobs: &mut Vec<Job>) -> Result<(), Error> {
     let wanted: HashSet<_> = entries.iter().flat_map(|entry| entry.symbols(&module)).collect();
-    module.keep(|global| {
-        wanted.contains(&global) || BUILTINS.iter().any(|builtin| builtin.is(global))
-    })?;
+    module.keep(|global| wanted.contains(&global) || builtins::is_memcmp(global))?;
     match entries {
         [] => {}
         [entry] => {

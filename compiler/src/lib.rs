@@ -12,6 +12,7 @@ mod audit;
 mod cargo;
 mod error;
 mod kernel;
+mod library;
 mod link;
 mod lower;
 mod output;

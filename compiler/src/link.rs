@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use crate::Error;
 use crate::abi::Entry;
 use crate::audit;
+use crate::library::Library;
 use crate::llvm::{Context, Module, Value};
-use crate::lower::BUILTINS;
+use crate::lower::builtins;
 
 const HOST_ATTRIBUTES: [&str; 7] = [
     "target-cpu",
@@ -17,36 +18,6 @@ const HOST_ATTRIBUTES: [&str; 7] = [
     "uwtable",
     "nonlazybind",
 ];
-
-#[derive(Debug)]
-pub struct Library {
-    pub crate_name: String,
-    pub bitcode: Vec<u8>,
-}
-
-impl Library {
-    /// Saves opening most libraries. A Rust symbol names the crate that instantiated it.
-    fn may_define(&self, symbol: &str) -> bool {
-        const NO_CRATES: [&str; 9] = [
-            "llvm.",
-            "ptx:",
-            "ptx!",
-            "gpu_math.",
-            "__nv_",
-            "rust_eh_personality",
-            "vprintf",
-            "memcmp",
-            "bcmp",
-        ];
-        if symbol.starts_with("_R") {
-            return symbol.contains(&format!("{}{}", self.crate_name.len(), self.crate_name))
-                || !self.crate_name.starts_with(|c: char| c.is_ascii_alphabetic())
-                || !self.crate_name.is_ascii();
-        }
-        symbol.starts_with("gpu_math.builtin.") && self.crate_name == "gpu_math"
-            || !NO_CRATES.iter().any(|prefix| symbol.starts_with(prefix))
-    }
-}
 
 /// Lists every function whose address the target takes.
 pub const POINTEES: &str = "gpu_math.pointees";
@@ -73,7 +44,7 @@ pub fn link<'c>(
         hold(POINTEES, &audit::address_taken(&module));
     }
     if !entries.is_empty() {
-        hold("gpu_math.builtins", &BUILTINS.map(|builtin| builtin.declare(&module)));
+        hold("gpu_math.builtins", &builtins::declare_all(&module));
     }
     module.keep(|global| roots.contains(&global))?;
     link_needed(&module, dependencies, |_| true)?;
@@ -96,12 +67,12 @@ pub fn link_needed<'c>(
         for (library, slot) in libraries.iter().zip(&mut parsed).rev() {
             let mut candidates =
                 missing.iter().filter(|symbol| library.may_define(symbol)).peekable();
-            if candidates.peek().is_none() {
+            if candidates.peek().is_none() || library.bitcode()?.is_empty() {
                 continue;
             }
-            let source = slot
-                .take()
-                .map_or_else(|| Module::parse_lazily(module.context, &library.bitcode), Ok)?;
+            let bitcode = library.bitcode()?;
+            let source =
+                slot.take().map_or_else(|| Module::parse_lazily(module.context, bitcode), Ok)?;
             let is_exported = |global: Value| !global.is_declaration() && !global.is_internal();
             if candidates.any(|symbol| source.global(symbol).is_some_and(is_exported)) {
                 module.link(source)?;

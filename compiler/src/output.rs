@@ -65,7 +65,10 @@ impl Output {
 }
 
 /// `{:?}` writes any string as a Rust literal.
-fn expression(Kernel { entry, ptx, layouts, may_wait, panics, .. }: &Kernel, is_test: bool) -> String {
+fn expression(
+    Kernel { entry, ptx, layouts, may_wait, panics, .. }: &Kernel,
+    is_test: bool,
+) -> String {
     let sites = panics.iter().map(|site| {
         let (code, file, line, message) = (site.code(), &site.file, site.line, &site.message);
         format!("::gpu_math::__private::PanicSite {{ code: {code}, file: {file:?}, line: {line}, message: {message:?} }},")

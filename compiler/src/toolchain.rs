@@ -1,13 +1,11 @@
 //! Finds what the build needs from outside: rustc's LLVM, the precompiled `core`, and libdevice.
 
 use std::env;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
 
 use crate::error::AtPath;
-use crate::link::Library;
+use crate::library::Library;
 use crate::{Error, llvm, process};
 
 /// A Rust toolchain whose LLVM has been loaded.
@@ -21,8 +19,8 @@ pub struct Toolchain {
     pub llvm: PathBuf,
     /// As in `22.1.2`.
     pub llvm_version: String,
-    libraries: PathBuf,
-    standard_library: OnceLock<Vec<Library>>,
+    /// Unoptimised code borrows instances of `core`'s generic functions from any of these crates.
+    pub(crate) precompiled: Vec<Library>,
 }
 
 impl Toolchain {
@@ -34,7 +32,8 @@ impl Toolchain {
         let sysroot =
             PathBuf::from(process::stdout(rustc().args(["--print", "sysroot"]))?.trim_end());
         // The other `libLLVM` there is a linker script.
-        let llvm = file_in(&sysroot.join("lib"), |name| name.starts_with("libLLVM.so."));
+        let llvm = files_in(&sysroot.join("lib"))
+            .find(|file| file.to_string_lossy().contains("/libLLVM.so."));
         let llvm = llvm.ok_or_else(|| Error::NoLlvm(sysroot.clone()))?;
         let llvm_version = llvm::load(&llvm)
             .map_err(|source| Error::UnusableLlvm { path: llvm.clone(), source })?;
@@ -43,38 +42,15 @@ impl Toolchain {
             host: host.to_owned(),
             llvm,
             llvm_version,
-            libraries: sysroot.join("lib/rustlib").join(host).join("lib"),
-            standard_library: OnceLock::new(),
+            precompiled: files_in(&sysroot.join("lib/rustlib").join(host).join("lib"))
+                .filter_map(Library::precompiled)
+                .collect(),
         })
-    }
-
-    /// The precompiled functions. Unoptimised code also borrows instances of generic ones from these.
-    pub(crate) fn standard_library(&self) -> Result<&[Library], Error> {
-        if let Some(libraries) = self.standard_library.get() {
-            return Ok(libraries);
-        }
-        let mut libraries = Vec::new();
-        for name in ["std", "alloc", "core"] {
-            let is_archive =
-                |file: &str| file.starts_with(&format!("lib{name}-")) && file.ends_with(".rlib");
-            let Some(path) = file_in(&self.libraries, is_archive) else { continue };
-            let mut archive = ar::Archive::new(std::fs::File::open(&path).at("open", &path)?);
-            while let Some(member) = archive.next_entry() {
-                let mut object = Vec::new();
-                member.and_then(|mut member| member.read_to_end(&mut object)).at("read", &path)?;
-                let bitcode = llvm::embedded_bitcode(&object);
-                libraries.extend(
-                    bitcode.map(|bitcode| Library { crate_name: name.to_owned(), bitcode }),
-                );
-            }
-        }
-        Ok(self.standard_library.get_or_init(|| libraries))
     }
 }
 
-fn file_in(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Option<PathBuf> {
-    let mut entries = folder.read_dir().ok()?.flatten();
-    Some(entries.find(|entry| is_wanted(&entry.file_name().to_string_lossy()))?.path())
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// The variables that [`libdevice`] reads, `PATH` aside.

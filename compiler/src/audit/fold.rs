@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use super::plain::Plain;
 use super::scope::{ENTER, LEAVE, REFUSED, SCOPE};
 use crate::Error;
-use crate::llvm::{Builder, Module, Opcode, Value};
+use crate::llvm::{Builder, Module, Value};
 use crate::symbol::{crate_of, demangled, is_in, is_standard};
 
 /// Starts the name of what stands for one of our functions: then come its path, a space and its symbol.
@@ -76,11 +76,7 @@ fn is_trusted(path: &str) -> bool {
 fn hide_plain_operations(module: &Module<'_>, function: Value) {
     for instruction in function.instructions() {
         let Some(plain) = Plain::of(instruction) else { continue };
-        let is_call = instruction.opcode() == Opcode::Call;
-        let operands = if is_call { instruction.arguments() } else { instruction.operands() };
-        let signature =
-            instruction.ty().function(&Vec::from_iter(operands.iter().map(|each| each.ty())));
-        let marker = module.declare(&plain.marker(signature), signature);
-        Builder::replace(module.context, instruction, marker, &operands);
+        let marker = |signature| module.declare(&plain.marker(signature), signature);
+        Builder::replace(module.context, instruction, marker);
     }
 }

@@ -75,7 +75,7 @@ impl Plain {
             Opcode::FloatCompare if !instruction.is_nan_test() => {
                 Self::new("comparison", &types(), false)
             }
-            Opcode::IntegerToFloat => {
+            Opcode::IntegerToFloat { .. } => {
                 let cast = Self::new("cast", &types(), true);
                 let precision = if cast.is_single { 24 } else { 53 };
                 let rounds = types()[1]

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{Inputs, Invocation, is_same_file, strings, targets, text};
 use crate::error::AtPath;
-use crate::link::Library;
+use crate::library::Library;
 use crate::{Error, Request, process};
 
 /// What cargo gives a build script. The inner cargo would pass it on to other packages.
@@ -181,7 +181,7 @@ impl Check<'_> {
             batch.files.extend(files);
         }
         if targets::is_library(target) && !is_test {
-            batch.libraries.push(Library { crate_name, bitcode });
+            batch.libraries.push(Library::new(crate_name, bitcode));
         }
         Ok(())
     }

@@ -29,12 +29,13 @@ impl Builder {
         builder
     }
 
-    /// Replaces `instruction` with a call of `function`.
-    pub fn replace(context: &Context, instruction: Value, function: Value, arguments: &[Value]) {
-        let call = Self::before(context, instruction).call(function, arguments);
-        if call.ty() == instruction.ty() {
-            instruction.replace_with(call);
-        }
+    /// Replaces `instruction` with a call, on the same operands, of the function for its signature.
+    pub fn replace(context: &Context, instruction: Value, function: impl FnOnce(Type) -> Value) {
+        let arguments = instruction.arguments();
+        let signature =
+            instruction.ty().function(&Vec::from_iter(arguments.iter().map(|each| each.ty())));
+        instruction
+            .replace_with(Self::before(context, instruction).call(function(signature), &arguments));
         instruction.erase();
     }
 

@@ -35,8 +35,8 @@ pub enum Opcode {
     FloatDiv,
     FloatRem,
     FloatCompare,
-    FloatToInteger,
-    IntegerToFloat,
+    FloatToInteger { is_signed: bool },
+    IntegerToFloat { is_signed: bool },
     FloatNarrow,
     FloatWiden,
     Call,
@@ -405,8 +405,8 @@ impl Value {
             13 => Opcode::FloatMul,
             16 => Opcode::FloatDiv,
             19 => Opcode::FloatRem,
-            33 | 34 => Opcode::FloatToInteger,
-            35 | 36 => Opcode::IntegerToFloat,
+            code @ (33 | 34) => Opcode::FloatToInteger { is_signed: code == 34 },
+            code @ (35 | 36) => Opcode::IntegerToFloat { is_signed: code == 36 },
             37 => Opcode::FloatNarrow,
             38 => Opcode::FloatWiden,
             43 => Opcode::FloatCompare,
@@ -428,9 +428,13 @@ impl Value {
         (self.opcode() == Opcode::Call).then(|| Self(llvm!(GetCalledValue(self.0))))
     }
 
+    /// A call's arguments, or another instruction's operands.
     pub fn arguments(self) -> Vec<Self> {
-        let count = llvm!(GetNumArgOperands(self.0));
-        (0..count).map(|index| Self(llvm!(GetOperand(self.0, index)))).collect()
+        let mut operands = self.operands();
+        if self.opcode() == Opcode::Call {
+            operands.truncate(llvm!(GetNumArgOperands(self.0)) as usize);
+        }
+        operands
     }
 
     /// Whether a float comparison only asks if an operand is a NaN.

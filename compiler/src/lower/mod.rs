@@ -1,13 +1,12 @@
 //! Turns one kernel's module, still unoptimised and made for the host, into one for the GPU.
 
-mod builtins;
+pub mod builtins;
 mod libdevice;
 mod panics;
 mod shared;
 mod symbols;
 mod unsupported;
 
-pub use builtins::BUILTINS;
 pub use panics::PanicSite;
 pub use unsupported::is_platform_math;
 
@@ -38,7 +37,7 @@ pub fn lower<'c>(
     }
     panics::mark(&module);
     module.run("globaldce")?;
-    link_needed(&module, toolchain.standard_library()?, is_from_core)?;
+    link_needed(&module, &toolchain.precompiled, is_from_core)?;
     lower_linked(module, entry)
 }
 

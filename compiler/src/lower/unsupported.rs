@@ -3,9 +3,10 @@
 //! Each such thing becomes a use of an undefined symbol. Those that optimisation leaves are errors,
 //! so a branch that a kernel never takes may hold anything.
 
+use super::builtins;
 use crate::Violation;
 use crate::abi::Entry;
-use crate::llvm::{Builder, Linkage, Module, Opcode, TypeKind, Value};
+use crate::llvm::{Builder, Linkage, Module, TypeKind, Value};
 use crate::symbol::{crate_of, demangled, is_in, is_rust, is_standard};
 
 const HIDDEN: &str = "gpu_math.unsupported ";
@@ -62,43 +63,28 @@ fn is_cpu_intrinsic(name: &str) -> bool {
 }
 
 pub fn isolate(module: &Module<'_>) {
-    let hide = |instruction: Value, what: &str, arguments: &[Value]| {
-        let types = Vec::from_iter(arguments.iter().map(|argument| argument.ty()));
-        let signature = instruction.ty().function(&types);
-        let function = module.declare(&format!("{HIDDEN}{what} {signature}"), signature);
-        Builder::replace(module.context, instruction, function, arguments);
-    };
     for instruction in module.functions().into_iter().flat_map(Value::instructions) {
-        let is_wide = |value: Value| value.ty().kind() == TypeKind::Integer(128);
-        match instruction.opcode() {
-            Opcode::IntegerToFloat if is_wide(instruction.operands()[0]) => {
-                hide(instruction, "wide-cast", &instruction.operands());
-            }
-            Opcode::FloatToInteger if is_wide(instruction) => {
-                hide(instruction, "wide-cast", &instruction.operands());
-            }
-            _ => {}
-        }
-    }
-    for call in module.functions().into_iter().flat_map(Value::instructions) {
-        let Some(callee) = call.callee() else { continue };
-        let (name, assembly) = (callee.name(), callee.as_assembly());
+        let callee = instruction.callee();
+        let name = callee.map(Value::name).unwrap_or_default();
+        let assembly = callee.and_then(Value::as_assembly);
         // `black_box` and `spin_loop` are hints.
         let is_hint = assembly.as_deref() == Some("")
             || name.ends_with(".sse2.pause")
             || name == "llvm.aarch64.isb";
-        if is_hint && call.ty().kind() == TypeKind::Void {
-            call.erase();
-        } else if assembly.is_some() {
-            hide(call, "assembly", &call.arguments());
-        } else if name.starts_with("llvm.fpto") && name.contains(".i128.") {
-            hide(call, "wide-cast", &call.arguments());
-        } else if is_cpu_intrinsic(&name)
+        if is_hint && instruction.ty().kind() == TypeKind::Void {
+            instruction.erase();
+            continue;
+        }
+        // LLVM would fold plain math with this machine's library, or map it to an approximation.
+        let is_named = is_cpu_intrinsic(&name)
             || name.starts_with("llvm.threadlocal")
-            || is_platform_math(&name)
-        {
-            // Otherwise LLVM folds it with this machine's library, or maps it to an approximation.
-            hide(call, &name, &call.arguments());
+            || is_platform_math(&name);
+        let what = assembly.map(|_| "assembly".to_owned()).or(is_named.then_some(name));
+        // Only the precompiled `core` still needs a builtin here.
+        if let Some(what) = what.or_else(|| builtins::needed_by(instruction)) {
+            let marker =
+                |signature| module.declare(&format!("{HIDDEN}{what} {signature}"), signature);
+            Builder::replace(module.context, instruction, marker);
         }
     }
     for variable in module.variables().into_iter().filter(|variable| !variable.is_read_only()) {
@@ -164,10 +150,6 @@ fn explain(global: Value, culprit: &str) -> (String, String) {
         _ if is_cpu_intrinsic(name) || name.contains("std_detect::") => {
             return (format!("a GPU cannot run the CPU intrinsics in `{culprit}`"), portable());
         }
-        "wide-cast" => (
-            "a GPU has no plain cast between a float and a 128-bit integer".to_owned(),
-            "put `#[gpu_math]` on the function that casts, or cast through 64 bits",
-        ),
         _ if is_platform_math(name) => (
             format!(
                 "plain `{}` is the host's math library, which a GPU does not have",

@@ -1,23 +1,74 @@
-//! What plain Rust takes from the host's C library. `compiler/src/lower/builtins.rs` calls these.
+//! What plain Rust takes from the host's C library and its compiler's runtime.
+//! `compiler/src/lower/builtins.rs` calls these.
+
+#![allow(improper_ctypes_definitions, reason = "only LLVM calls them")]
 
 use crate::math::methods::rem;
 use crate::policy::Rn;
 
-#[unsafe(export_name = "gpu_math.builtin.fmodf")]
-extern "C" fn fmodf(x: f32, y: f32) -> f32 {
-    rem::<Rn, f32>(x, y)
+const TWO_TO_64: f64 = 18_446_744_073_709_551_616.0;
+
+/// Saturates, and turns NaN into 0.
+fn truncate(x: f64) -> u128 {
+    let high = (x / TWO_TO_64) as u64;
+    let low = if high == u64::MAX { u64::MAX } else { (x - high as f64 * TWO_TO_64) as u64 };
+    u128::from(high) << 64 | u128::from(low)
 }
 
-#[unsafe(export_name = "gpu_math.builtin.fmod")]
-extern "C" fn fmod(x: f64, y: f64) -> f64 {
-    rem::<Rn, f64>(x, y)
+macro_rules! of_float {
+    ($float:ident) => {
+        const _: () = {
+            #[unsafe(export_name = concat!("gpu_math.builtin.rem.", stringify!($float)))]
+            extern "C" fn remainder(x: $float, y: $float) -> $float {
+                rem::<Rn, $float>(x, y)
+            }
+
+            #[unsafe(export_name = concat!("gpu_math.builtin.from_u128.", stringify!($float)))]
+            extern "C" fn from_u128(n: u128) -> $float {
+                // The bits that are shifted out only decide ties, so one bit stands for them.
+                let shift = 64u32.saturating_sub(n.leading_zeros());
+                let top = (n >> shift) as u64 | u64::from(n.trailing_zeros() < shift);
+                top as $float * f64::from_bits(u64::from(1023 + shift) << 52) as $float
+            }
+
+            #[unsafe(export_name = concat!("gpu_math.builtin.from_i128.", stringify!($float)))]
+            extern "C" fn from_i128(n: i128) -> $float {
+                if n < 0 { -from_u128(n.unsigned_abs()) } else { from_u128(n.unsigned_abs()) }
+            }
+
+            #[unsafe(export_name = concat!("gpu_math.builtin.to_u128.", stringify!($float)))]
+            extern "C" fn to_u128(x: $float) -> u128 {
+                truncate(x.into())
+            }
+
+            #[unsafe(export_name = concat!("gpu_math.builtin.to_i128.", stringify!($float)))]
+            extern "C" fn to_i128(x: $float) -> i128 {
+                let size = truncate(x.abs().into());
+                if x < 0.0 {
+                    0i128.saturating_sub_unsigned(size)
+                } else {
+                    0i128.saturating_add_unsigned(size)
+                }
+            }
+        };
+    };
 }
+
+of_float!(f32);
+of_float!(f64);
 
 /// # Safety
 /// Both pointers must be valid for reads of `len` bytes.
 #[unsafe(export_name = "gpu_math.builtin.memcmp")]
 unsafe extern "C" fn memcmp(left: *const u8, right: *const u8, len: usize) -> i32 {
-    // SAFETY: the caller's promise.
-    let difference = |i| unsafe { i32::from(left.add(i).read()) - i32::from(right.add(i).read()) };
-    (0..len).map(difference).find(|&difference| difference != 0).unwrap_or(0)
+    let mut index = 0;
+    while index < len {
+        // SAFETY: the caller's promise.
+        let difference = unsafe { i32::from(*left.add(index)) - i32::from(*right.add(index)) };
+        if difference != 0 {
+            return difference;
+        }
+        index += 1;
+    }
+    0
 }

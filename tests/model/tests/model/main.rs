@@ -1,28 +1,42 @@
-//! x
-use gpu_math::prelude::*;
+//! The programming model. Each test of behaviour runs on the CPU, and under `needs_gpu` on a GPU.
 
-#[kernel]
-#[gpu_math(rounding = "rz", ftz)]
-fn wave(a: f32, x: &[f32], y: &mut Disjoint<f32>) {
-    for (i, y) in y.owned() {
-        *y = a * x[i].sin() + *y;
-    }
-}
-#[kernel(max_threads = 256)]
-fn sum(x: &[f32], y: &Scatter<f32>) {
-    let t = block::reduce(x[thread::index()], |a, b| a + b);
-    y.set(block::index(), t);
+type Outcome = anyhow::Result<()>;
+
+/// Runs each function with each device, and assembles each kernel.
+macro_rules! on_both_backends {
+    (tests: $($test:ident),*; kernels: $($kernel:ty),* $(,)?) => {
+        mod cpu {
+            $(#[test]
+            fn $test() -> crate::Outcome {
+                super::$test(&gpu_math::Device::cpu())
+            })*
+        }
+
+        mod needs_gpu {
+            $(#[test]
+            #[ignore = "needs a GPU"]
+            fn $test() -> crate::Outcome {
+                super::$test(&gpu_math::Device::cuda(0)?)
+            })*
+        }
+
+        #[test]
+        #[ignore = "needs ptxas"]
+        fn needs_ptxas_to_assemble() -> crate::Outcome {
+            for ptx in [$(<$kernel>::PTX),*] {
+                assert!(ptx.contains(".entry"));
+                gpu_math_test_support::assemble(ptx, "sm_70")?;
+            }
+            Ok(())
+        }
+    };
 }
 
-#[test]
-fn wave_runs() -> Result<(), gpu_math::Error> {
-    let device = Device::best()?;
-    let x = device.upload(&[0.5f32, 1.5])?;
-    let mut y = device.zeros(2)?;
-    wave::launch(&device, Grid::cover(2), 2.0, &x, &mut y)?;
-    println!("{:?}", y.to_vec());
-    let x = device.upload(&[1.0; 200])?;
-    sum::launch(&device, Grid::new(2, 100), &x, &mut y)?;
-    println!("{:?} {:?}", y.to_vec(), sum::launch(&device, Grid::new(2, 101), &x, &mut y));
-    Ok(())
-}
+mod arguments;
+mod atomics;
+mod cooperation;
+mod host;
+mod interop;
+mod outputs;
+mod panics;
+mod plain_rust;

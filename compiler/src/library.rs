@@ -1,0 +1,76 @@
+//! The bitcode of a crate that kernels may call.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use crate::error::AtPath;
+use crate::{Error, llvm};
+
+#[derive(Debug)]
+pub struct Library {
+    crate_name: String,
+    /// Where a precompiled crate's bitcode is read from, when it is first needed.
+    archive: PathBuf,
+    bitcode: OnceLock<Vec<u8>>,
+}
+
+impl Library {
+    pub fn new(crate_name: String, bitcode: Vec<u8>) -> Self {
+        Self { crate_name, archive: PathBuf::new(), bitcode: bitcode.into() }
+    }
+
+    /// The crate in `libNAME-HASH.rlib`, if that is this file's name.
+    pub fn precompiled(archive: PathBuf) -> Option<Self> {
+        let stem = archive.file_name()?.to_str()?.strip_prefix("lib")?.strip_suffix(".rlib")?;
+        Some(Self {
+            crate_name: stem.split_once('-')?.0.to_owned(),
+            archive,
+            bitcode: OnceLock::new(),
+        })
+    }
+
+    /// Saves opening most libraries. A Rust symbol names the crate that instantiated it.
+    pub fn may_define(&self, symbol: &str) -> bool {
+        const NO_CRATES: [&str; 9] = [
+            "llvm.",
+            "ptx:",
+            "ptx!",
+            "gpu_math.",
+            "__nv_",
+            "rust_eh_personality",
+            "vprintf",
+            "memcmp",
+            "bcmp",
+        ];
+        let name = &self.crate_name;
+        if symbol.starts_with("_R") {
+            let is_spelt_as_is = name.is_ascii() && !name.starts_with('_');
+            return !is_spelt_as_is || symbol.contains(&format!("{}{name}", name.len()));
+        }
+        symbol.starts_with("gpu_math.builtin.") && name == "gpu_math"
+            || !NO_CRATES.iter().any(|prefix| symbol.starts_with(prefix))
+    }
+
+    /// It is empty if the toolchain was built without bitcode.
+    pub fn bitcode(&self) -> Result<&[u8], Error> {
+        if let Some(bitcode) = self.bitcode.get() {
+            return Ok(bitcode);
+        }
+        let bitcode = read_archive(&self.archive).at("read", &self.archive)?;
+        Ok(self.bitcode.get_or_init(|| bitcode))
+    }
+}
+
+/// Each crate of the standard library is one object file.
+fn read_archive(path: &Path) -> std::io::Result<Vec<u8>> {
+    let mut archive = ar::Archive::new(std::fs::File::open(path)?);
+    while let Some(mut member) = archive.next_entry().transpose()? {
+        let mut object = Vec::new();
+        member.read_to_end(&mut object)?;
+        if let Some(bitcode) = llvm::embedded_bitcode(&object) {
+            return Ok(bitcode);
+        }
+    }
+    Ok(Vec::new())
+}
