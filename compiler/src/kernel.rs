@@ -10,7 +10,7 @@ use crate::error::AtPath;
 use crate::llvm::{self, Context, Module};
 use crate::lower::{Lowered, PanicSite, builtins, lower};
 use crate::symbol::{demangled, is_rust};
-use crate::{Architecture, Error, Inventory, Toolchain, Violation, ptx};
+use crate::{Architecture, Error, Inventory, Toolchain, Violation, ptx, stack};
 
 /// A compiled kernel.
 #[derive(Clone, Debug)]
@@ -22,8 +22,15 @@ pub struct Kernel {
     /// Made only for a detailed request.
     pub inventory: Option<Inventory>,
     pub(crate) layouts: Vec<Layout>,
-    pub(crate) may_wait: bool,
-    pub(crate) panics: Vec<PanicSite>,
+    pub(crate) needs: Needs,
+}
+
+/// What a launch must know of a kernel.
+#[derive(Clone, Debug)]
+pub struct Needs {
+    pub may_wait: bool,
+    pub stack_bytes: u32,
+    pub panics: Vec<PanicSite>,
 }
 
 pub struct Backend<'a> {
@@ -76,13 +83,12 @@ impl Backend<'_> {
         if !self.is_detailed {
             module.strip_debug_info();
         }
-        let kernel = |ptx, may_wait, panics| Kernel {
+        let kernel = |ptx, needs| Kernel {
             entry: entry.clone(),
             layouts: layouts.clone(),
             inventory: None,
             ptx,
-            may_wait,
-            panics,
+            needs,
         };
 
         // libdevice is a file outside the key.
@@ -92,8 +98,8 @@ impl Backend<'_> {
             .cache
             .filter(|_| !has_libdevice)
             .map(|cache| cache.join(self.key(&module, &entry)));
-        if let Some((ptx, may_wait, panics)) = file.as_deref().and_then(read_cached) {
-            return Ok(Ok(kernel(ptx, may_wait, panics)));
+        if let Some((ptx, needs)) = file.as_deref().and_then(read_cached) {
+            return Ok(Ok(kernel(ptx, needs)));
         }
         let Lowered { module, may_wait, panics, violations } =
             lower(module, &entry, self.toolchain)?;
@@ -108,9 +114,11 @@ impl Backend<'_> {
             .filter(|global| global.is_internal())
             .for_each(|global| global.rename(&ptx::identifier(global)));
         module.verify()?;
+        let calls = stack::Calls::of(&module);
         let ptx = ptx::with_panic_table(module.into_ptx()?, &panics);
         ptx::check_rounding(&entry.name, &ptx, has_libdevice)?;
-        let kernel = kernel(ptx, may_wait, panics);
+        let needs = Needs { may_wait, stack_bytes: calls.stack_bytes(&ptx), panics };
+        let kernel = kernel(ptx, needs);
         file.map_or(Ok(()), |file| write_cached(&file, &kernel))?;
         Ok(Ok(kernel))
     }
@@ -166,16 +174,16 @@ fn split(module: Module<'_>, entries: &[Entry], jobs: &mut Vec<Job>) -> Result<(
 }
 
 /// A file that a killed build left half written does not parse.
-fn read_cached(file: &Path) -> Option<(String, bool, Vec<PanicSite>)> {
-    let (ptx, may_wait, panics): (_, _, Vec<_>) =
+fn read_cached(file: &Path) -> Option<(String, Needs)> {
+    let (ptx, may_wait, stack_bytes, panics): (_, _, _, Vec<_>) =
         serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
     let panics = panics.into_iter().map(|(file, line, message)| PanicSite { file, line, message });
-    Some((ptx, may_wait, panics.collect()))
+    Some((ptx, Needs { may_wait, stack_bytes, panics: panics.collect() }))
 }
 
-fn write_cached(file: &Path, kernel: &Kernel) -> Result<(), Error> {
+fn write_cached(file: &Path, Kernel { ptx, needs, .. }: &Kernel) -> Result<(), Error> {
     let panics =
-        Vec::from_iter(kernel.panics.iter().map(|site| (&site.file, site.line, &site.message)));
-    std::fs::write(file, serde_json::json!([kernel.ptx, kernel.may_wait, panics]).to_string())
-        .at("write", file)
+        Vec::from_iter(needs.panics.iter().map(|site| (&site.file, site.line, &site.message)));
+    let record = serde_json::json!([ptx, needs.may_wait, needs.stack_bytes, panics]);
+    std::fs::write(file, record.to_string()).at("write", file)
 }

@@ -19,6 +19,7 @@ mod output;
 mod process;
 mod ptx;
 mod script;
+mod stack;
 mod symbol;
 mod toolchain;
 mod violation;

@@ -13,6 +13,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::AtPath;
+use crate::kernel::Needs;
 use crate::{Error, Kernel, Outcome};
 
 pub struct Output(PathBuf);
@@ -65,10 +66,8 @@ impl Output {
 }
 
 /// `{:?}` writes any string as a Rust literal.
-fn expression(
-    Kernel { entry, ptx, layouts, may_wait, panics, .. }: &Kernel,
-    is_test: bool,
-) -> String {
+fn expression(Kernel { entry, ptx, layouts, needs, .. }: &Kernel, is_test: bool) -> String {
+    let Needs { may_wait, stack_bytes, panics } = needs;
     let sites = panics.iter().map(|site| {
         let (code, file, line, message) = (site.code(), &site.file, site.line, &site.message);
         format!("::gpu_math::__private::PanicSite {{ code: {code}, file: {file:?}, line: {line}, message: {message:?} }},")
@@ -76,6 +75,6 @@ fn expression(
     let (module, sites) = (&entry.module, String::from_iter(sites));
     format!(
         "::gpu_math::__private::Compiled {{ module: {module:?}, is_test: {is_test}, layouts: &{layouts:?}, \
-         may_wait: {may_wait}, panics: &[{sites}], ptx: {ptx:?} }},\n"
+         may_wait: {may_wait}, stack_bytes: {stack_bytes}, panics: &[{sites}], ptx: {ptx:?} }},\n"
     )
 }

@@ -428,6 +428,10 @@ impl Value {
         (self.opcode() == Opcode::Call).then(|| Self(llvm!(GetCalledValue(self.0))))
     }
 
+    pub fn is_indirect_call(self) -> bool {
+        self.callee().is_some_and(|callee| !callee.is_function() && callee.as_assembly().is_none())
+    }
+
     /// A call's arguments, or another instruction's operands.
     pub fn arguments(self) -> Vec<Self> {
         let mut operands = self.operands();

@@ -12,7 +12,7 @@ pub use unsupported::is_platform_math;
 
 use crate::abi::Entry;
 use crate::link::link_needed;
-use crate::llvm::{Attribute, Module, Opcode, Place, Value};
+use crate::llvm::{Attribute, Module, Place, Value};
 use crate::symbol::{demangled, is_in};
 use crate::{Error, Toolchain, Violation, audit};
 
@@ -67,10 +67,7 @@ fn lower_linked<'c>(module: Module<'c>, entry: &Entry) -> Result<Lowered<'c>, Er
         for instruction in function.instructions() {
             // As in CUDA C. Rust's atomics would otherwise order with the host's, which is slow.
             instruction.set_atomic_scope(context, "device");
-            let is_indirect =
-                |callee: Value| !callee.is_function() && callee.as_assembly().is_none();
-            if instruction.opcode() == Opcode::Call && instruction.callee().is_some_and(is_indirect)
-            {
+            if instruction.is_indirect_call() {
                 instruction.add_attributes(context, Place::Function, &flags);
             }
         }

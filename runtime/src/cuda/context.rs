@@ -74,6 +74,16 @@ impl Context {
         Ok(Self { ordinal, name, max_shared_bytes: max_shared_bytes as u32, handle })
     }
 
+    /// Gives each GPU thread at least this much stack. The context must be current.
+    pub fn reserve_stack(&self, bytes: usize) -> Result<(), Error> {
+        static CHANGING: Mutex<()> = Mutex::new(());
+        let (_guard, limit) = (lock(&CHANGING), sys::CUlimit::CU_LIMIT_STACK_SIZE);
+        if result::ctx::get_limit(limit).to("read the stack limit")? < bytes {
+            result::ctx::set_limit(limit, bytes).to("reserve a kernel's stack")?;
+        }
+        Ok(())
+    }
+
     /// Makes this the thread's context. If it had another, that comes back when the guard drops.
     #[inline]
     pub fn enter(&self) -> Result<Current, Error> {

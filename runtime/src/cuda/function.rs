@@ -125,6 +125,9 @@ fn prepare(
             .to("allow a kernel shared memory")?;
         Limits { threads: get(MAX_THREADS)? as u32, shared_bytes }
     };
+    if code.stack_bytes != 0 {
+        context.reserve_stack(code.stack_bytes as usize)?;
+    }
     let alarm =
         (!code.panics.is_empty()).then(|| Alarm::connect(context, module, kernel, code.panics));
     Ok(Function { limits, handle, alarm: alarm.transpose()? })

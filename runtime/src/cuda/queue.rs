@@ -1,8 +1,9 @@
 //! A CUDA stream, and the launches on it that may have panicked.
 
 use core::ffi::c_void;
+use core::panic::RefUnwindSafe;
 use core::ptr;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use cudarc::driver::result::{self, stream::StreamKind};
 use cudarc::driver::sys::{self, CUstream};
@@ -15,11 +16,15 @@ use super::panics::{Pending, Watch};
 use crate::host::lock;
 use crate::{Error, Grid};
 
+/// What keeps a foreign stream alive, if we can hold it.
+pub type Keeper = Option<Arc<dyn Send + Sync + RefUnwindSafe>>;
+
 pub struct Queue {
     pub context: &'static Context,
     pub stream: CUstream,
     is_owned: bool,
     watch: Mutex<Watch>,
+    _keeper: Keeper,
 }
 
 // SAFETY: any thread may use a stream.
@@ -31,12 +36,12 @@ impl Queue {
     pub fn new(context: &'static Context) -> Result<Self, Error> {
         let _current = context.enter()?;
         let stream = result::stream::create(StreamKind::NonBlocking).to("create a stream")?;
-        Ok(Self { context, stream, is_owned: true, watch: Mutex::default() })
+        Ok(Self { context, stream, is_owned: true, watch: Mutex::default(), _keeper: None })
     }
 
     /// `stream` must outlive the queue.
-    pub fn foreign(context: &'static Context, stream: CUstream) -> Self {
-        Self { context, stream, is_owned: false, watch: Mutex::default() }
+    pub fn foreign(context: &'static Context, stream: CUstream, keeper: Keeper) -> Self {
+        Self { context, stream, is_owned: false, watch: Mutex::default(), _keeper: keeper }
     }
 
     /// The context must be current.

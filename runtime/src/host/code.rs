@@ -13,6 +13,8 @@ pub struct Compiled {
     pub layouts: &'static [(u32, u32)],
     /// Whether it reaches a barrier, a warp operation or shared memory.
     pub may_wait: bool,
+    /// Each thread's stack, or 0 if the driver can work that out.
+    pub stack_bytes: u32,
     pub panics: &'static [PanicSite],
 }
 

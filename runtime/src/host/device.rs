@@ -40,7 +40,7 @@ impl Device {
     /// # Errors
     /// If there is no driver or no such GPU, or the driver cannot start it.
     pub fn cuda(ordinal: usize) -> Result<Self, Error> {
-        Ok(Self::on(Queue::foreign(Context::get(ordinal)?, core::ptr::null_mut())))
+        Ok(Self::on(Queue::foreign(Context::get(ordinal)?, core::ptr::null_mut(), None)))
     }
 
     /// The number of GPUs, which is 0 without a driver.

@@ -45,3 +45,39 @@ cudarc_slices! {
     read CudaSlice<T>, CudaView<'_, T>, CudaViewMut<'_, T>;
     write CudaSlice<T>, CudaViewMut<'_, T>
 }
+
+/// Its `DeviceSlice` is left out: that is `Copy` and borrows nothing, so two could overlap.
+#[cfg(feature = "cust")]
+mod of_cust {
+    use std::sync::Arc;
+
+    use bytemuck::Pod;
+    use cust::memory::{DeviceBuffer, DeviceCopy};
+
+    use super::{Input, Loan, Output, loan};
+    use crate::{Device, Error, Stream};
+
+    // SAFETY: it is borrowed. The safe copies of `cust` use the default stream, so the loan does.
+    unsafe impl<T: Pod + DeviceCopy> Input<T> for DeviceBuffer<T> {
+        fn lend(&self) -> Loan<'_> {
+            loan::<T>(self.as_device_ptr().as_raw(), self.len(), core::ptr::null_mut(), None)
+        }
+    }
+
+    // SAFETY: as above, and the borrow is exclusive.
+    unsafe impl<T: Pod + DeviceCopy> Output<T> for DeviceBuffer<T> {
+        fn lend_mut(&mut self) -> Loan<'_> {
+            self.lend()
+        }
+    }
+
+    impl Device {
+        /// One of `cust`'s streams on this GPU. The result keeps it alive.
+        ///
+        /// # Errors
+        /// On the CPU.
+        pub fn cust_stream(&self, stream: Arc<cust::stream::Stream>) -> Result<Stream, Error> {
+            self.borrow_stream(stream.as_inner().cast(), Some(stream))
+        }
+    }
+}

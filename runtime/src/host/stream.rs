@@ -6,7 +6,7 @@ use core::time::Duration;
 use std::time::Instant;
 
 use crate::cuda::event::Marker;
-use crate::cuda::queue::Queue;
+use crate::cuda::queue::{Keeper, Queue};
 use crate::{Device, Error};
 
 /// A [`Device`] with an order of its own: its work may overlap with that of other streams.
@@ -49,8 +49,16 @@ impl Device {
     /// # Errors
     /// On the CPU.
     pub unsafe fn foreign_stream(&self, stream: *mut c_void) -> Result<Stream, Error> {
+        self.borrow_stream(stream, None)
+    }
+
+    pub(super) fn borrow_stream(
+        &self,
+        stream: *mut c_void,
+        keeper: Keeper,
+    ) -> Result<Stream, Error> {
         let queue = self.queue().ok_or(Error::NeedsGpu { what: "a foreign stream" })?;
-        Ok(Stream(Self::on(Queue::foreign(queue.context, stream.cast()))))
+        Ok(Stream(Self::on(Queue::foreign(queue.context, stream.cast(), keeper))))
     }
 
     /// The `CUstream` that this device's work goes to. Null is the default stream.

@@ -14,6 +14,7 @@ use crate::workspace;
 const SUITES: &[(&str, &str, Target)] = &[
     ("conformance", "gpu-math-conformance", Target::Test("conformance")),
     ("kernels", "gpu-math-kernels", Target::Test("kernels")),
+    ("model", "gpu-math-model-tests", Target::Test("model")),
     ("bench", "gpu-math-bench", Target::Program("bench")),
 ];
 

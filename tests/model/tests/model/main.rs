@@ -35,6 +35,8 @@ macro_rules! on_both_backends {
 mod arguments;
 mod atomics;
 mod cooperation;
+#[cfg(target_os = "linux")]
+mod driver;
 mod host;
 mod interop;
 mod outputs;

@@ -1,0 +1,140 @@
+//! Drivers that are missing, old or broken, several GPUs, and leaks.
+//!
+//! A process loads one driver, so each test runs itself again in a child.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use gpu_math::Error;
+use gpu_math::prelude::*;
+
+use crate::Outcome;
+use crate::host::slowly_add;
+
+static MOCK: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mock-driver");
+    std::fs::create_dir_all(&folder).unwrap();
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/model/mock_driver.rs");
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.args(["--edition=2024", "--crate-type=cdylib", "--crate-name=cuda", "--out-dir"]);
+    assert!(rustc.arg(&folder).arg(source).status().unwrap().success());
+    folder
+});
+
+/// Runs `test` in a process of its own, with the mock driver if there is a `fault` to give it.
+fn alone(fault: Option<&str>, test: impl FnOnce() -> Outcome) -> Outcome {
+    if env::var_os("IS_CHILD").is_some() {
+        return test();
+    }
+    let name = std::thread::current().name().unwrap_or_default().to_owned();
+    let mut child = Command::new(env::current_exe()?);
+    child.args([&name, "--exact", "--include-ignored"]).env("IS_CHILD", "1");
+    if let Some(fault) = fault {
+        child.env("LD_LIBRARY_PATH", &*MOCK).env("MOCK_FAULT", fault);
+    }
+    let report = String::from_utf8(child.output()?.stdout)?;
+    anyhow::ensure!(report.contains(" 1 passed"), "{report}");
+    Ok(())
+}
+
+fn launch(device: &Device) -> Result<Vec<u32>, Error> {
+    let mut y = device.zeros(1)?;
+    slowly_add::launch(&*device.stream()?, Grid::cover(1), 1, &device.upload(&[])?, &mut y)?;
+    y.to_vec()
+}
+
+#[test]
+fn without_a_driver_the_cpu_is_best() -> Outcome {
+    const STUB_LIBRARY: &str = "cuInit=34";
+    alone(Some(STUB_LIBRARY), || {
+        assert_eq!(Device::cuda(0).err(), Some(Error::NoDriver));
+        assert_eq!((Device::best()?.is_gpu(), Device::cuda_count()?), (false, 0));
+        Ok(())
+    })
+}
+
+#[test]
+fn without_a_gpu_the_cpu_is_best() -> Outcome {
+    const NO_DEVICE: &str = "cuInit=100";
+    alone(Some(NO_DEVICE), || {
+        assert_eq!(Device::cuda(0).err(), Some(Error::NoSuchDevice { ordinal: 0, count: 0 }));
+        assert!(!Device::best()?.is_gpu());
+        Ok(())
+    })
+}
+
+#[test]
+fn a_broken_driver_is_reported() -> Outcome {
+    alone(Some("cuInit=803"), || {
+        assert!(matches!(Device::best(), Err(Error::Driver { code: 803, .. })));
+        Ok(())
+    })
+}
+
+#[test]
+fn a_broken_gpu_is_reported() -> Outcome {
+    alone(Some("cuDevicePrimaryCtxRetain=214"), || {
+        let expected = "the NVIDIA driver failed to open the GPU: a mock fault (error 214)";
+        assert_eq!(Device::best().unwrap_err().to_string(), expected);
+        Ok(())
+    })
+}
+
+#[test]
+fn an_old_driver_is_named() -> Outcome {
+    const UNSUPPORTED_PTX_VERSION: &str = "cuModuleLoadDataEx=222";
+    alone(Some(UNSUPPORTED_PTX_VERSION), || {
+        assert_eq!(launch(&Device::best()?), Err(Error::DriverTooOld { kernel: "slowly_add" }));
+        Ok(())
+    })
+}
+
+#[test]
+fn two_gpus_keep_their_buffers_apart() -> Outcome {
+    alone(Some(""), || {
+        let (first, second) = (Device::cuda(0)?, Device::cuda(1)?);
+        assert_eq!(Device::cuda(2).err(), Some(Error::NoSuchDevice { ordinal: 2, count: 2 }));
+        let (x, mut y) = (first.upload(&[7])?, second.zeros(1)?);
+        let error = slowly_add::launch(&second, Grid::cover(1), 1, &x, &mut y).unwrap_err();
+        assert!(
+            error.to_string().starts_with("`x` is on GPU 0, but the work is on GPU 1"),
+            "{error}"
+        );
+        second.copy(&x, &mut y)?;
+        assert_eq!(y.to_vec()?, [7]);
+        Ok(())
+    })
+}
+
+/// `in_use` must be the same after a thousand panics and failed allocations as after the first.
+fn assert_no_leak(in_use: impl Fn() -> isize) -> Outcome {
+    let device = Device::cuda(0)?;
+    let fail = || {
+        assert!(matches!(launch(&device), Err(Error::KernelPanic { .. })));
+        assert!(matches!(device.zeros::<u8>(1 << 50), Err(Error::OutOfMemory { .. })));
+        drop(device.zeros::<u8>(1 << 21));
+    };
+    fail();
+    let before = in_use();
+    (0..1000).for_each(|_| fail());
+    assert_eq!(in_use(), before);
+    let _held = device.zeros::<u8>(1 << 24)?;
+    assert!(in_use() > before);
+    Ok(())
+}
+
+#[test]
+fn failures_release_all_that_the_driver_gave() -> Outcome {
+    // SAFETY: the mock has this counter, and no other thread is running.
+    let live = || unsafe { **cudarc::driver::sys::culib().get::<*const isize>(c"LIVE").unwrap() };
+    alone(Some("panic=1"), || assert_no_leak(live))
+}
+
+#[test]
+#[ignore = "needs a GPU to itself"]
+fn needs_gpu_to_show_that_failures_leak_no_memory() -> Outcome {
+    let in_use = || cudarc::driver::result::mem_get_info().map(|(free, total)| total - free);
+    alone(None, || assert_no_leak(|| in_use().unwrap() as isize))
+}
