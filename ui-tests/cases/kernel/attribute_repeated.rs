@@ -1,0 +1,7 @@
+use gpu_math::prelude::*;
+
+#[kernel]
+#[kernel]
+fn fill() {}
+
+fn main() {}

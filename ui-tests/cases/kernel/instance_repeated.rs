@@ -1,0 +1,6 @@
+use gpu_math::prelude::*;
+
+#[kernel(instances(lo = <Rd>, lo = <Ru>))]
+fn fill<P: Policy>() {}
+
+fn main() {}

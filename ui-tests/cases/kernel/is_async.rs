@@ -1,0 +1,6 @@
+use gpu_math::prelude::*;
+
+#[kernel]
+async fn fill() {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use gpu_math::prelude::*;
+
+#[kernel]
+struct Fill;
+
+fn main() {}

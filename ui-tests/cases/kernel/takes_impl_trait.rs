@@ -1,0 +1,6 @@
+use gpu_math::prelude::*;
+
+#[kernel]
+fn apply(_: impl Fn()) {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use gpu_math::prelude::*;
+
+#[kernel(rounding = "rz")]
+fn fill() {}
+
+fn main() {}

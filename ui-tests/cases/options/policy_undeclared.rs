@@ -1,0 +1,8 @@
+use gpu_math::prelude::*;
+
+#[gpu_math(policy = P)]
+fn norm(x: f32, y: f32) -> f32 {
+    (x * x + y * y).sqrt()
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use gpu_math::prelude::*;
+
+#[gpu_math(rounding = "rz")]
+fn compute(x: f32) -> f32 {
+    round!(x / 3.0)
+}
+
+fn main() {}

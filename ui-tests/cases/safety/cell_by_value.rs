@@ -1,0 +1,6 @@
+use gpu_math::prelude::*;
+
+#[kernel]
+fn count(_: std::cell::Cell<u32>) {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use gpu_math::prelude::*;
+
+#[kernel]
+fn total(_: Vec<f32>) {}
+
+fn main() {}

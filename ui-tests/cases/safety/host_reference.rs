@@ -1,0 +1,6 @@
+use gpu_math::prelude::*;
+
+#[kernel]
+fn scale(_: &f32) {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use gpu_math::prelude::*;
+
+#[kernel]
+fn fill(_: *mut f32) {}
+
+fn main() {}
