@@ -42,9 +42,17 @@ fn try_expand(options: TokenStream, original: &TokenStream) -> Result<TokenStrea
         return Ok(item.into_token_stream());
     }
 
-    let policy = Policy::parse(options.clone())?;
     check_not_rewritten(original)?;
-    let rules = Rules::load()?;
+    let settings = Policy::parse(options.clone()).and_then(|policy| Ok((policy, Rules::load()?)));
+    let (policy, rules) = match settings {
+        Ok(settings) => settings,
+        Err(error) => {
+            // Left as it is, the item would have an error at each call that needs a policy.
+            Rewriter::new(Policy::default(), &Rules::default(), None)
+                .rewrite_item(&mut item, quote!());
+            return Ok(with_errors([error], item));
+        }
+    };
     let is_built = build_output::is_device_build() || build_output::directory().is_some();
     let id = is_built.then(|| build_output::attribute_id(original));
     let mut errors = Vec::from_iter(rules.check_policy(&policy, Span::call_site()).err());

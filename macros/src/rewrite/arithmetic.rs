@@ -128,7 +128,10 @@ impl Rewriter<'_> {
     ) -> Option<TokenStream> {
         let types = self.operator_types(op)?;
         let span = generated(op.span());
-        let (l, r) = (name("left", syntax::at_start(op.span(), left)), name("right", op.span()));
+        let (l, r) = (
+            name("left", syntax::at_start(op.span(), left)),
+            name("right", syntax::at_start(op.span(), right)),
+        );
         if self.context.is_const {
             let (left, right) = (self.flushed_constant(left), self.flushed_constant(right));
             return Some(quote_spanned!(span=> match (#left, #right) {

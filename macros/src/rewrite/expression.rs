@@ -27,7 +27,9 @@ impl Rewriter<'_> {
         match rewritten {
             // It may be a statement with no semicolon.
             Some(tokens) if is_block_like => {
-                *expr = Expr::Verbatim(quote_spanned!(span=> #(#attributes)* { #tokens }))
+                *expr = Expr::Verbatim(
+                    quote_spanned!(span=> #(#attributes)* #[allow(unused_braces)] { #tokens }),
+                )
             }
             Some(tokens) => {
                 *expr = Expr::Verbatim(quote_spanned!(span=> #(#attributes)* (#tokens)))
