@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tempfile::TempDir;
 
@@ -10,11 +11,15 @@ use tempfile::TempDir;
 struct Fixture {
     root: TempDir,
     edition: &'static str,
+    /// Keeps cargo from taking one fixture for another in the target folder that they share.
+    version: usize,
 }
 
 impl Fixture {
     fn new() -> Self {
-        let fixture = Self { root: TempDir::new().unwrap(), edition: "2024" };
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
+        let version = COUNT.fetch_add(1, Ordering::Relaxed);
+        let fixture = Self { root: TempDir::new().unwrap(), edition: "2024", version };
         fs::create_dir_all(fixture.path("user/src")).unwrap();
         fs::copy(repository().join("Cargo.lock"), fixture.path("Cargo.lock")).unwrap();
         fixture.workspace_rules("").rules("");
@@ -36,20 +41,24 @@ impl Fixture {
     }
 
     fn rules(&self, rules: &str) -> &Self {
-        self.write("user/Cargo.toml", &self.manifest(&format!("[package.metadata.gpu-math]\n{rules}")))
+        self.write(
+            "user/Cargo.toml",
+            &self.manifest(&format!("[package.metadata.gpu-math]\n{rules}")),
+        )
     }
 
     fn manifest(&self, rest: &str) -> String {
-        let (runtime, edition) = (repository().join("runtime"), self.edition);
+        let (runtime, Self { edition, version, .. }) = (repository().join("runtime"), self);
         format!(
             "[dependencies]\ngpu-math = {{ path = {runtime:?}, default-features = false }}\n\
-             [package]\nname = 'user'\nedition = '{edition}'\n{rest}"
+             [package]\nname = 'user'\nversion = '0.0.{version}'\nedition = '{edition}'\n{rest}"
         )
     }
 
     /// The code starts on line 2.
     fn code(&self, code: &str) -> &Self {
-        let header = "#![no_std] #![allow(dead_code)] extern crate gpu_math; use gpu_math::prelude::*;";
+        let header =
+            "#![no_std] #![allow(dead_code)] extern crate gpu_math; use gpu_math::prelude::*;";
         self.write("user/src/lib.rs", &format!("{header}\n{code}"))
     }
 
@@ -68,7 +77,8 @@ impl Fixture {
             let mut parts = text.strip_prefix("user/src/lib.rs:")?.splitn(3, ':');
             let mut number = || Some(parts.next()?.parse::<usize>().ok()? - 1);
             let place = source.lines().nth(number()?)?.get(number()?..)?;
-            Some((place.to_owned(), parts.next()?.to_owned()))
+            let message = parts.next().filter(|text| !text.starts_with(" note"))?;
+            Some((place.to_owned(), message.to_owned()))
         };
         let messages = Vec::from_iter(log.lines().filter_map(message));
         assert!(output.status.success() || !messages.is_empty(), "{log}");
@@ -84,8 +94,12 @@ impl Fixture {
     #[track_caller]
     fn fails(&self, token: &str, text: &str) {
         let messages = self.build();
-        let is_expected = |place: &str, message: &str| place.starts_with(token) && message.contains(text);
-        assert!(matches!(&messages[..], [(place, message)] if is_expected(place, message)), "{messages:#?}");
+        let is_expected =
+            |place: &str, message: &str| place.starts_with(token) && message.contains(text);
+        assert!(
+            matches!(&messages[..], [(place, message)] if is_expected(place, message)),
+            "{messages:#?}"
+        );
     }
 }
 
@@ -146,7 +160,9 @@ fn a_policy_parameter_is_checked_once_it_is_known() {
     fixture.code(&generic("", "Rd")).fails("#[gpu_math", message);
     fixture.code(&generic("", "Ftz<Ru>")).fails("#[gpu_math", message);
     fixture.code(&generic(r#"math = "fast""#, "Rn")).passes();
-    fixture.code(&generic(r#"math = "cuda""#, "Ru")).fails("#[gpu_math", "needs a policy that rounds to nearest");
+    fixture
+        .code(&generic(r#"math = "cuda""#, "Ru"))
+        .fails("#[gpu_math", "needs a policy that rounds to nearest");
 }
 
 #[test]
@@ -165,7 +181,10 @@ fn a_mistake_in_the_rules_is_an_error() {
     let fixture = Fixture::new();
     fixture.code(&function("", "x * consts::pi()"));
     for (rules, message) in [
-        ("denied = ['ftz']", "in `[package.metadata.gpu-math]` of Cargo.toml: unknown key `denied`"),
+        (
+            "denied = ['ftz']",
+            "in `[package.metadata.gpu-math]` of Cargo.toml: unknown key `denied`",
+        ),
         ("deny = ['flush']", r#"unknown rule "flush"; expected one of ["fast", "#),
         ("deny = 'ftz'", "`deny` takes a list of strings"),
         ("rounding = ['rp']", r#"did you mean "ru"?"#),
@@ -180,7 +199,10 @@ fn a_mistake_in_the_rules_is_an_error() {
     ] {
         fixture.write("user/Cargo.toml", &fixture.manifest(table)).fails("#[gpu_math", message);
     }
-    fixture.rules("").workspace_rules("allow = []").fails("#[gpu_math", "in `[workspace.metadata.gpu-math]`");
+    fixture
+        .rules("")
+        .workspace_rules("allow = []")
+        .fails("#[gpu_math", "in `[workspace.metadata.gpu-math]`");
 }
 
 #[test]

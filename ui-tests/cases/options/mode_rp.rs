@@ -2,7 +2,7 @@ use gpu_math::prelude::*;
 
 #[gpu_math(rounding = "rp")]
 fn half(x: f32) -> f32 {
-    x / 2.0
+    math::expf(x) / 2.0
 }
 
 fn main() {
