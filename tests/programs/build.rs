@@ -18,4 +18,5 @@ fn main() {
     let (seed, count) = (setting("PROGRAM_SEED", 1), setting("PROGRAM_COUNT", 48));
     let path = Path::new(&env::var_os("OUT_DIR").unwrap()).join("programs.rs");
     fs::write(path, source::module(seed, &tree::programs(seed, count as usize))).unwrap();
+    gpu_math::build();
 }

@@ -1,4 +1,4 @@
-//! The operations that give an interval, as values.
+//! The operations that give an interval, as values, and a kernel that runs them.
 
 use gpu_math::Float;
 use gpu_math::prelude::*;
@@ -6,16 +6,21 @@ use gpu_math::prelude::*;
 /// What an operation promises beyond holding every result.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Promise {
+    /// No smaller interval holds them.
     Tightest,
     /// Tightest for f32. For f64 each end may be one float further out.
     Close,
 }
 
+/// A row of [`OPERATIONS`].
 pub struct Operation {
     /// As IEEE 1788 has it.
     pub name: &'static str,
+    /// The number of intervals that it takes.
     pub operands: usize,
+    /// How tight it is.
     pub promise: Promise,
+    /// What [`evaluate`] knows it by.
     pub index: usize,
 }
 
@@ -27,6 +32,7 @@ macro_rules! operations {
         #[allow(non_camel_case_types)]
         enum Index { $($($name,)*)* }
 
+        /// Every operation.
         pub const OPERATIONS: &[Operation] = &[$($(Operation {
             name: stringify!($name),
             operands: $operands,
@@ -63,7 +69,20 @@ operations! { |x, y, z, n|
     Close 2 { pow = x.powf(y); atan2 = x.atan2(y); hypot = x.hypot(y); }
 }
 
+/// Applies one operation to each case, with an exponent from -5 to 5.
+#[kernel(instances(single = <f32>, double = <f64>))]
+pub fn apply<F: Float>(
+    operation: u32,
+    cases: &[[Interval<F>; 3]],
+    results: &mut Disjoint<Interval<F>>,
+) {
+    for (i, result) in results.owned() {
+        *result = evaluate(operation as usize, (cases[i], (i % 11) as i32 - 5));
+    }
+}
+
 impl Promise {
+    /// Whether `actual` will do.
     pub fn is_kept(self, actual: Interval<f64>, tightest: Interval<f64>) -> bool {
         let ends = |x: Interval<f64>| (x.lo(), x.hi());
         let ((lo, hi), (least, greatest)) = (ends(actual), ends(tightest));

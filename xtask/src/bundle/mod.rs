@@ -15,6 +15,8 @@ const SUITES: &[(&str, &str, Target)] = &[
     ("conformance", "gpu-math-conformance", Target::Test("conformance")),
     ("kernels", "gpu-math-kernels", Target::Test("kernels")),
     ("model", "gpu-math-model-tests", Target::Test("model")),
+    ("programs", "gpu-math-program-tests", Target::Test("programs")),
+    ("interval", "gpu-math-interval-tests", Target::Test("interval")),
     ("bench", "gpu-math-bench", Target::Program("bench")),
 ];
 

@@ -8,7 +8,7 @@ use gpu_math_accuracy::catalog::Parameter;
 use gpu_math_accuracy::inputs;
 use gpu_math_accuracy::oracle::{Direction, Mode, Truth, Width};
 
-use crate::operations::{Arguments, OPERATIONS, Operation, Promise, evaluate};
+use gpu_math_interval_tests::{Arguments, OPERATIONS, Operation, Promise, evaluate};
 
 type Big = FBig<HalfEven>;
 

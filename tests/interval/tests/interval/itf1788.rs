@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use gpu_math::Interval;
 use gpu_math_accuracy::inputs::vectors::{number, read};
 
-use crate::operations::{OPERATIONS, evaluate};
+use gpu_math_interval_tests::{OPERATIONS, evaluate};
 
 fn end(text: &str) -> f64 {
     number(&text.to_lowercase())

@@ -2,5 +2,5 @@
 
 mod enclosure;
 mod itf1788;
-mod operations;
+mod needs_gpu;
 mod sets;

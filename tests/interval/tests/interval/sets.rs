@@ -2,7 +2,7 @@
 
 use gpu_math::Interval;
 
-use crate::operations::{OPERATIONS, evaluate};
+use gpu_math_interval_tests::{OPERATIONS, evaluate};
 
 const INFINITY: f32 = f32::INFINITY;
 const EMPTY: Interval<f32> = Interval::EMPTY;

@@ -90,6 +90,12 @@ fn the_programs_would_show_a_wrong_policy() {
     }
 }
 
+#[test]
+#[ignore = "needs ptxas"]
+fn needs_ptxas_to_assemble() {
+    gpu_math_test_support::assemble(run::PTX, "sm_75").unwrap();
+}
+
 mod needs_gpu {
     use super::*;
 
