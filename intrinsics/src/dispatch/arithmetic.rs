@@ -1,6 +1,8 @@
 //! Operators and casts.
 
-use super::operand::{Operand, is, operand, read, read_unaligned, same};
+use core::borrow::Borrow;
+
+use super::operand::{Operand, is, operand, read, same};
 use crate::backend::Conversion;
 use crate::math::methods::Library;
 use crate::ops;
@@ -119,31 +121,16 @@ pub fn try_assign<P: Policy, Op: Operator, T: ?Sized, A>(
     value: &A,
     factors: Option<Factors>,
 ) -> bool {
-    // SAFETY: it is a mutable reference.
-    unsafe { try_assign_unaligned::<P, Op, T, A>(place, value, factors) }
-}
-
-/// For a field, which cannot be borrowed if its struct is packed.
-///
-/// # Safety
-/// `place` must be valid for reads and writes. It need not be aligned.
-#[inline]
-pub unsafe fn try_assign_unaligned<P: Policy, Op: Operator, T: ?Sized, A>(
-    place: *mut T,
-    value: &A,
-    factors: Option<Factors>,
-) -> bool {
     macro_rules! attempt {
         ($float:ty) => {
             // The operand is the float or a reference to it.
             if const { size_of::<A>() == size_of::<$float>() || size_of::<A>() == size_of::<usize>() }
                 && is::<T, $float>()
-                // SAFETY: the caller's promise.
-                && let Some(old) = unsafe { read_unaligned(place) }
-                && let Some(new) = updated::<P, Op, $float, A>(old, value, factors)
             {
-                // SAFETY: the caller's promise, and `T` is this type.
-                unsafe { place.cast::<$float>().write_unaligned(new) };
+                // SAFETY: `T` is this type.
+                let place = unsafe { &mut *(&raw mut *place).cast::<$float>() };
+                let Some(new) = updated::<P, Op, $float, A>(*place, value, factors) else { return false };
+                *place = new;
                 return true;
             }
         };
@@ -151,6 +138,16 @@ pub unsafe fn try_assign_unaligned<P: Policy, Op: Operator, T: ?Sized, A>(
     attempt!(f32);
     attempt!(f64);
     false
+}
+
+/// What [`try_assign`] would store in a [`Field`](super::Field) that holds `old`.
+#[inline]
+pub fn try_update<P: Policy, Op: Operator, T, A>(
+    old: impl Borrow<T>,
+    value: &A,
+    factors: Option<Factors>,
+) -> Option<T> {
+    if_float!(T, same(updated::<P, Op, F, A>(read::<T, F>(old.borrow())?, value, factors)?))
 }
 
 #[inline]

@@ -18,15 +18,13 @@ mod scope;
 mod table;
 
 pub use crate::half::Untagged;
-pub use arithmetic::{
-    Factors, op, try_assign, try_assign_unaligned, try_binary, try_cast, try_fma, try_neg,
-};
+pub use arithmetic::{Factors, op, try_assign, try_binary, try_cast, try_fma, try_neg, try_update};
 pub use core::convert::identity;
 pub use core::option::Option::{None, Some};
 pub use float::Float;
 pub use fold::Output;
 pub use method::try_method;
-pub use operand::{operand, operand_unaligned};
+pub use operand::{Field, field_operand, operand};
 pub use probe::{TypeOf, Witness, is_float, is_float_function, type_of};
 pub use refusal::refuse_f64;
 pub use scope::{enter, enter_plain, leave, scope};

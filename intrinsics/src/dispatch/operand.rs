@@ -1,8 +1,10 @@
 //! Recognising floats among values of unknown type.
 
 use core::any::TypeId;
-use core::mem::{MaybeUninit, transmute_copy};
+use core::borrow::Borrow;
+use core::mem::transmute_copy;
 
+use super::probe::TypeOf;
 use crate::Real;
 
 /// Whether the types are the same, lifetimes aside.
@@ -35,17 +37,16 @@ macro_rules! pointers {
         })*
 
         /// # Safety
-        /// `place` must be valid for reads of the type that `id` names. It need not be aligned.
+        /// `place` must point to a value of the type that `id` names.
         #[inline(always)]
         unsafe fn $read<F: Real>(place: *const u8, id: TypeId) -> Option<F> {
-            // SAFETY: each read is of the type that `id` names. `MaybeUninit` keeps the copy from
-            // being dropped, and from claiming what it points to.
+            // SAFETY: each read is of the type that `id` names.
             unsafe {
                 $(if id == const { TypeId::of::<$pointer>() } {
-                    return Some(**place.cast::<MaybeUninit<$pointer>>().read_unaligned().assume_init_ref());
+                    return Some(**place.cast::<$pointer>());
                 })*
                 $(if id == const { TypeId::of::<$deeper>() } {
-                    return Some(**place.cast::<$deeper>().read_unaligned());
+                    return Some(***place.cast::<$deeper>());
                 })?
             }
             None
@@ -67,31 +68,21 @@ pointers!(through_owner:
     std::sync::RwLockWriteGuard<'_, F>
 );
 
-/// The `F` that `*place` is, or that it reaches through a [`Pointer`] or two references.
-///
-/// # Safety
-/// `place` must be valid for reads. It need not be aligned.
-#[inline]
-pub unsafe fn read_unaligned<T: ?Sized, F: Real>(place: *const T) -> Option<F> {
-    let id = typeid::of::<T>();
-    // SAFETY: the caller's promise, and `id` names `T`.
-    unsafe {
-        #[cfg(feature = "std")]
-        if const { core::mem::needs_drop::<T>() } {
-            return through_owner(place.cast(), id);
-        }
-        if id == const { TypeId::of::<F>() } {
-            return Some(place.cast::<F>().read_unaligned());
-        }
-        through_reference(place.cast(), id)
-    }
-}
-
 /// The `F` that `value` is, or that it reaches through a [`Pointer`] or two references.
 #[inline]
 pub fn read<T: ?Sized, F: Real>(value: &T) -> Option<F> {
-    // SAFETY: it is a reference.
-    unsafe { read_unaligned(value) }
+    let (id, place) = (typeid::of::<T>(), &raw const *value as *const u8);
+    // SAFETY: `place` comes from a reference, and `id` names its type.
+    unsafe {
+        #[cfg(feature = "std")]
+        if const { core::mem::needs_drop::<T>() } {
+            return through_owner(place, id);
+        }
+        if id == const { TypeId::of::<F>() } {
+            return Some(*place.cast::<F>());
+        }
+        through_reference(place, id)
+    }
 }
 
 /// A copy of an operand, if it has a type that a float method takes.
@@ -117,26 +108,30 @@ impl Operand {
 
 #[inline]
 pub fn operand<T: ?Sized>(value: &T) -> Operand {
-    // SAFETY: it is a reference.
-    unsafe { operand_unaligned(value) }
+    if let Some(x) = read(value) {
+        Operand::F32(x)
+    } else if let Some(x) = read(value) {
+        Operand::F64(x)
+    } else if is::<T, i32>() {
+        // SAFETY: `T` is this type.
+        Operand::I32(unsafe { *(&raw const *value).cast::<i32>() })
+    } else {
+        Operand::Other
+    }
 }
 
-/// For a field, which cannot be borrowed if its struct is packed.
-///
-/// # Safety
-/// `place` must be valid for reads. It need not be aligned.
-#[inline]
-pub unsafe fn operand_unaligned<T: ?Sized>(place: *const T) -> Operand {
-    // SAFETY: the caller's promise, and the last read is of the type that `T` is.
-    unsafe {
-        if let Some(x) = read_unaligned(place) {
-            Operand::F32(x)
-        } else if let Some(x) = read_unaligned(place) {
-            Operand::F64(x)
-        } else if is::<T, i32>() {
-            Operand::I32(place.cast::<i32>().read_unaligned())
-        } else {
-            Operand::Other
-        }
+/// Reads a field. One in a packed struct cannot be borrowed, and a GPU reads through an unaligned
+/// pointer a byte at a time. Method lookup copies the field if it can, and otherwise borrows it.
+pub trait Field: Copy {
+    #[inline(always)]
+    fn __gpu_math_field(self) -> Self {
+        self
     }
+}
+
+impl<T: Copy> Field for T {}
+
+#[inline]
+pub fn field_operand<T: ?Sized>(_: TypeOf<T>, field: impl Borrow<T>) -> Operand {
+    operand(field.borrow())
 }

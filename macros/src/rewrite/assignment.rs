@@ -55,11 +55,10 @@ pub fn update_place(
     let span = generated(operator);
     if syntax::may_be_unaligned(place) {
         let native = native(place.to_token_stream());
-        // SAFETY of the expansion: the pointer was just taken from a mutable place.
-        return quote_spanned!(span=> match &raw mut #place {
-            place => if !unsafe { ::gpu_math::__private::try_assign_unaligned::<#types, _, _>(place, #arguments) } {
-                #native
-            },
+        let old = syntax::read_field(place, span);
+        return quote_spanned!(span=> match ::gpu_math::__private::try_update::<#types, _, _>(#old, #arguments) {
+            ::gpu_math::__private::None => #native,
+            ::gpu_math::__private::Some(result) => #place = result,
         });
     }
     let borrowed = name("place", operator);

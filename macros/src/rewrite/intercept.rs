@@ -125,25 +125,25 @@ pub enum Guard {
 /// Where an operand is while it passes.
 struct Address {
     pointer: TokenStream,
-    is_raw: bool,
+    /// How to read it, if the pointer may be unaligned.
+    field: Option<TokenStream>,
 }
 
 impl Address {
     fn of(place: &Expr, span: Span) -> Self {
-        let is_raw = syntax::may_be_unaligned(place);
-        let kind = is_raw.then(|| quote_spanned!(span=> raw const));
-        Self { pointer: quote_spanned!(span=> &#kind #place), is_raw }
+        let field = syntax::may_be_unaligned(place).then(|| syntax::read_field(place, span));
+        let kind = field.as_ref().map(|_| quote_spanned!(span=> raw const));
+        Self { pointer: quote_spanned!(span=> &#kind #place), field }
     }
 
     fn copy(&self, span: Span) -> TokenStream {
         let pointer = &self.pointer;
-        if !self.is_raw {
-            return quote_spanned!(span=> ::gpu_math::__private::operand(#pointer));
+        match &self.field {
+            None => quote_spanned!(span=> ::gpu_math::__private::operand(#pointer)),
+            Some(field) => quote_spanned!(span=>
+                ::gpu_math::__private::field_operand(::gpu_math::__private::type_of(#pointer), #field)
+            ),
         }
-        // SAFETY of the expansion: the pointer was just taken from a place that is about to be used.
-        quote_spanned!(span=> match #pointer {
-            place => unsafe { ::gpu_math::__private::operand_unaligned(place) },
-        })
     }
 
     /// See `dispatch::Witness`.
@@ -196,7 +196,7 @@ fn passing(
     let (mut pending, mut arguments) = (last, Vec::new());
     for (index, Operand { expr, passing }) in operands.iter().enumerate().rev() {
         let after = std::mem::take(&mut pending);
-        let borrowed = |pointer| inspect(index, Address { pointer, is_raw: false });
+        let borrowed = |pointer| inspect(index, Address { pointer, field: None });
         arguments.push(match passing {
             Passing::InPlace => {
                 pending = inspect(index, Address::of(expr, span));

@@ -1,7 +1,7 @@
 //! What can be told about an expression without its types.
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{quote_spanned, ToTokens};
 use syn::{Attribute, BinOp, Block, Expr, ExprLit, ExprPath, Ident, Lit, Stmt, Type, UnOp};
 
 /// A span that hides generated names from the user's code, and reports errors at `span`.
@@ -250,6 +250,11 @@ pub fn may_be_unaligned(expr: &Expr) -> bool {
         Expr::Index(index) => is_plain_value(&index.index) && may_be_unaligned(&index.expr),
         _ => false,
     }
+}
+
+/// A copy of such a place, or a reference to it. See `dispatch::Field`.
+pub fn read_field(place: &Expr, span: Span) -> TokenStream {
+    quote_spanned!(span=> { use ::gpu_math::__private::Field as _; #place.__gpu_math_field() })
 }
 
 /// `f32::MAX`, `f64::consts::PI` and their like.

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use gpu_math::__private::{METHODS, MethodInfo, Origin, Treatment, libdevice};
 
-const START: &str = "<!-- The rest is generated: UPDATE_MANUAL=1 cargo test -p gpu-math-rewrite-tests manual -->\n";
+const START: &str =
+    "<!-- The rest is generated: UPDATE_MANUAL=1 cargo test -p gpu-math-rewrite-tests manual -->\n";
 
 fn row(methods: &[&MethodInfo]) -> String {
     let names = Vec::from_iter(methods.iter().map(|info| format!("`{}`", info.name)));

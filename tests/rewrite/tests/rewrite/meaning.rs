@@ -324,6 +324,12 @@ keeps_meaning! {
         push(&mut x);
         x
     } => 3.0;
+    fields_that_cannot_be_copied {
+        struct Log { text: String, lines: Vec<String> }
+        fn extend(log: &mut Log, more: &str) -> bool { log.text += more; log.lines[0] += &log.text; log.text < log.lines[0] }
+        let mut log = Log { text: String::from("a"), lines: vec![String::from("b")] };
+        (extend(&mut log, "c"), log.lines)
+    } => (true, ["bac"]);
     packed_fields {
         #[repr(C, packed)]
         struct Record { tag: u8, value: f32 }
