@@ -1,28 +1,63 @@
 //! `cargo gpu-math`
 
+mod audit;
+mod doctor;
 mod migrate;
+mod new;
+mod packages;
+mod ptx;
+mod terminal;
 
 use std::env;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{ColorChoice, Parser, Subcommand};
 
 /// Tools for kernels that are written with gpu-math.
 #[derive(Parser)]
-#[command(bin_name = "cargo gpu-math", version)]
+#[command(bin_name = "cargo gpu-math", version, styles = clap_cargo::style::CLAP_STYLING)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        env = "CARGO_TERM_COLOR",
+        default_value = "auto"
+    )]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
 enum Command {
+    /// Make a crate with a kernel that runs
+    New(new::Arguments),
+    /// Print the PTX of kernels, with their source lines
+    Ptx(ptx::Arguments),
+    /// List each kernel's policy and float operations, and check the crate's rules
+    Audit(audit::Arguments),
+    /// Report the tools and GPUs that gpu-math finds here
+    Doctor,
     /// Translate CUDA C++ kernels to a Rust crate
     Migrate(migrate::Arguments),
 }
 
 fn main() -> ExitCode {
     // Cargo passes the subcommand's own name first.
-    let arguments = env::args_os().enumerate().filter(|(at, word)| *at != 1 || word != "gpu-math");
-    let outcome = match Command::parse_from(arguments.map(|(_, word)| word)) {
+    let words = env::args_os().enumerate().filter(|(at, word)| *at != 1 || word != "gpu-math");
+    let Arguments { command, color } = Arguments::parse_from(words.map(|(_, word)| word));
+    terminal::use_color(color);
+    let outcome = match command {
+        Command::New(arguments) => new::run(&arguments),
+        Command::Ptx(arguments) => ptx::run(&arguments),
+        Command::Audit(arguments) => audit::run(&arguments),
+        Command::Doctor => doctor::run(),
         Command::Migrate(arguments) => migrate::run(arguments),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        terminal::error(format_args!("{error:#}"));
         ExitCode::FAILURE
     })
 }

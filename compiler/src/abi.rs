@@ -118,6 +118,12 @@ impl Entry {
     }
 }
 
+impl std::fmt::Display for Entry {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}::{}", self.module, self.name)
+    }
+}
+
 impl Signature {
     fn read(variable: Value) -> Self {
         // With no parameters and no bounds, LLVM holds it as plain zeros.

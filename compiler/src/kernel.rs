@@ -7,9 +7,9 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::abi::{Entry, Layout};
 use crate::error::AtPath;
-use crate::llvm::{self, Context, Module};
+use crate::llvm::{self, Context, Module, Value};
 use crate::lower::{Lowered, PanicSite, builtins, lower};
-use crate::symbol::{demangled, is_rust};
+use crate::symbol::{crate_of, demangled, is_library, is_rust};
 use crate::{Architecture, Error, Inventory, Toolchain, Violation, ptx, stack};
 
 /// A compiled kernel.
@@ -77,7 +77,7 @@ impl Backend<'_> {
     }
 
     fn compile(&self, Job { entry, layouts, bitcode }: Job) -> Result<Compiled, Error> {
-        llvm::working_on(format!("the kernel `{}::{}`", entry.module, entry.name));
+        llvm::working_on(format!("the kernel `{entry}`"));
         let context = Context::new(self.architecture)?;
         let module = Module::parse(&context, &bitcode)?;
         if !self.is_detailed {
@@ -113,6 +113,11 @@ impl Backend<'_> {
             .globals()
             .filter(|global| global.is_internal())
             .for_each(|global| global.rename(&ptx::identifier(global)));
+        if self.is_detailed {
+            let instructions = module.functions().into_iter().flat_map(Value::instructions);
+            instructions
+                .for_each(|each| each.relocate(&context, |path| !is_library(crate_of(path))));
+        }
         module.verify()?;
         let calls = stack::Calls::of(&module);
         let ptx = ptx::with_panic_table(module.into_ptx()?, &panics);

@@ -4,8 +4,8 @@
 //! |---|---|
 //! | `kernels/ATTRIBUTE.ENTRY.rs` | an expression for the entry's code, in each module that has it |
 //! | `errors/ATTRIBUTE` | records of `LINE:COLUMN MESSAGE`, separated by zero bytes |
-//! | `done/TARGET` | nothing; the target was compiled and audited |
-//! | `failure` | why the targets that are not done did not compile |
+//! | `done/TARGET` | nothing; the target compiled, and passed the audit |
+//! | `failure` | why the other targets did not |
 //! | `skipped` | why nothing was tried |
 
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::AtPath;
 use crate::kernel::Needs;
-use crate::{Error, Kernel, Outcome};
+use crate::{Error, Kernel, Outcome, Violation};
 
 pub struct Output(PathBuf);
 
@@ -41,7 +41,10 @@ impl Output {
         let mut kernels = BTreeMap::<_, String>::new();
         let mut errors = BTreeMap::<_, BTreeMap<_, _>>::new();
         for target in &outcome.targets {
-            self.file(&format!("done/{}", target.name), "")?;
+            // Should no attribute show a violation, the build fails all the same.
+            if target.violations.is_empty() {
+                self.file(&format!("done/{}", target.name), "")?;
+            }
             for kernel in &target.kernels {
                 let name = format!("kernels/{}.{}.rs", kernel.entry.attribute, kernel.entry.name);
                 *kernels.entry(name).or_default() += &expression(kernel, target.is_test);
@@ -61,7 +64,11 @@ impl Output {
                 &Vec::from_iter(records.into_values()).join("\0"),
             )
         })?;
-        outcome.failure.as_ref().map_or(Ok(()), |failure| self.file("failure", failure))
+        let violations = outcome.targets.iter().flat_map(|target| &target.violations);
+        let causes = Vec::from_iter(
+            outcome.failure.iter().cloned().chain(violations.map(Violation::to_string)),
+        );
+        if causes.is_empty() { Ok(()) } else { self.file("failure", &causes.join("\n")) }
     }
 }
 

@@ -32,3 +32,8 @@ pub fn crate_of(path: &str) -> &str {
 pub fn is_standard(crate_name: &str) -> bool {
     matches!(crate_name, "core" | "alloc" | "std")
 }
+
+/// Whether this is ours or Rust's own, and so not code that the user could change.
+pub fn is_library(crate_name: &str) -> bool {
+    is_standard(crate_name) || matches!(crate_name, "gpu_math" | "gpu_math_intrinsics" | "bytemuck")
+}

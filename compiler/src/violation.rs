@@ -2,10 +2,11 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::fmt;
+use std::path::Path;
 
 use crate::abi::Entry;
 use crate::llvm::{Frame, Module, Value};
-use crate::symbol::{crate_of, is_standard};
+use crate::symbol::{crate_of, is_library};
 
 /// Code that breaks a policy or a crate's rule, or that a GPU cannot run.
 ///
@@ -32,11 +33,11 @@ impl Violation {
         {
             chain.drain(..=launcher);
         }
-        // Our own dispatch says nothing, and of the standard library only the way in does.
-        chain.retain(|frame| crate_of(&frame.function) != "gpu_math_intrinsics");
+        // Our own dispatch says nothing, and of other library code only the way in does.
         chain.dedup_by(|next, first| {
-            [next, first].iter().all(|frame| is_standard(crate_of(&frame.function)))
+            [next, first].iter().all(|frame| is_library(crate_of(&frame.function)))
         });
+        chain.retain(|frame| crate_of(&frame.function) != "gpu_math_intrinsics");
         Self { attribute, problem, remedy, chain }
     }
 
@@ -94,12 +95,16 @@ fn calls_from(root: &str, instruction: Value) -> Vec<Value> {
 impl fmt::Display for Violation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "{}", self.problem)?;
-        for (index, frame @ Frame { function, file, line, .. }) in self.chain.iter().enumerate() {
+        for (index, frame @ Frame { function, file, folder, line, .. }) in
+            self.chain.iter().enumerate()
+        {
             let (verb, name) = (if index == 0 { "in" } else { "calls" }, frame.name());
-            if is_standard(crate_of(function)) {
+            let is_near = *folder == self.chain[0].folder;
+            let file = Path::new(if is_near { "" } else { folder }).join(file);
+            if is_library(crate_of(function)) {
                 writeln!(formatter, "  {verb} `{name}`")?;
             } else {
-                writeln!(formatter, "  {verb} `{name}`, at {file}:{line}")?;
+                writeln!(formatter, "  {verb} `{name}`, at {}:{line}", file.display())?;
             }
         }
         write!(formatter, "help: {}", self.remedy)

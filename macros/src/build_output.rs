@@ -31,7 +31,14 @@ fn target() -> String {
 pub fn attribute_id(item: &TokenStream) -> String {
     let site = proc_macro::Span::call_site();
     let mut hasher = DefaultHasher::new();
-    (site.line(), site.column(), item.to_string()).hash(&mut hasher);
+    (site.line(), site.column()).hash(&mut hasher);
+    // The item tells apart the uses that one macro writes. Others' attributes may depend on a `cfg`.
+    for token in item.clone() {
+        let text = token.to_string();
+        if text != "#" && (!text.starts_with('[') || text.contains("gpu_math")) {
+            (text, token.span().unwrap().line()).hash(&mut hasher);
+        }
+    }
     format!("{}.{:016x}", target(), hasher.finish())
 }
 
@@ -59,7 +66,7 @@ pub fn with_failure(mut item: Item) -> TokenStream {
     else {
         return item.into_token_stream();
     };
-    let message = format!("`gpu_math::build()` could not compile this crate for the GPU:\n{cause}");
+    let message = format!("`gpu_math::build()` refused this crate:\n{cause}");
     let failure = quote!(
         const _: () = {
             fn failed<T>() {

@@ -1,5 +1,7 @@
 //! The attributes and macros of `gpu-math`. Depend on that crate, which re-exports them.
 
+#![allow(missing_docs, reason = "the examples need `gpu-math`, so the docs are there")]
+
 mod attribute;
 mod build_output;
 mod kernel;

@@ -19,5 +19,5 @@ pub mod verify;
 pub use clang::Clang;
 pub use error::Error;
 pub use options::Options;
-pub use package::Package;
+pub use package::{Package, locate_crate};
 pub use translate::{Kernel, Place, Translation, Verdict, translate};

@@ -108,7 +108,7 @@ impl Package {
             edition = "2024"
         };
         let mut add = |section: &str, package: &str, folder: &str, mut keys: Table| {
-            keys.extend([self.location(folder)?]);
+            keys.extend([locate_crate(self.library.as_deref(), folder)?]);
             let dependencies = Table::from_iter([(package.to_owned(), keys.into())]);
             manifest.insert(section.to_owned(), dependencies.into());
             Ok(())
@@ -129,23 +129,24 @@ impl Package {
              # Remove this to make the crate a member of the workspace around it.\n[workspace]\n"
         ))
     }
+}
 
-    /// The key that says where the crate in the repository's `folder` comes from.
-    fn location(&self, folder: &str) -> Result<(String, Value), Error> {
-        let Some(library) = &self.library else {
-            return Ok(("version".to_owned(), VERSION.into()));
-        };
-        let library = fs::canonicalize(library).map_err(Error::io(library))?;
-        // The folder of the `gpu-math` crate itself will do too.
-        let candidates = library.ancestors().take(2).map(|root| root.join(folder));
-        let found = candidates.into_iter().find(|path| path.join("Cargo.toml").is_file());
-        match found.as_deref().and_then(Path::to_str) {
-            Some(path) => Ok(("path".to_owned(), path.into())),
-            None => {
-                let reason =
-                    format!("this is not gpu-math's repository, which has `{folder}/Cargo.toml`");
-                Err(Error::Unreadable { path: library, reason })
-            }
+/// The key of a dependency that says where the crate in the repository's `folder` comes from:
+/// a path into `library`, or else the published version.
+pub fn locate_crate(library: Option<&Path>, folder: &str) -> Result<(String, Value), Error> {
+    let Some(library) = library else {
+        return Ok(("version".to_owned(), VERSION.into()));
+    };
+    let library = fs::canonicalize(library).map_err(Error::io(library))?;
+    // The folder of the `gpu-math` crate itself will do too.
+    let candidates = library.ancestors().take(2).map(|root| root.join(folder));
+    let found = candidates.into_iter().find(|path| path.join("Cargo.toml").is_file());
+    match found.as_deref().and_then(Path::to_str) {
+        Some(path) => Ok(("path".to_owned(), path.into())),
+        None => {
+            let reason =
+                format!("this is not gpu-math's repository, which has `{folder}/Cargo.toml`");
+            Err(Error::Unreadable { path: library, reason })
         }
     }
 }

@@ -1,4 +1,33 @@
 //! Control floating-point rounding on GPUs, with the same bits on the CPU.
+//!
+//! [`#[gpu_math]`](macro@gpu_math) gives ordinary Rust a rounding mode. [`#[kernel]`](macro@kernel)
+//! makes a function launchable on a [`Device`]. A build script that calls `gpu_math::build()`
+//! compiles the kernels to PTX, and refuses arithmetic that escapes its policy.
+//!
+//! ```
+//! use gpu_math::prelude::*;
+//!
+//! #[kernel]
+//! #[gpu_math(rounding = "rd")]
+//! fn invert(values: &mut Disjoint<f32>) {
+//!     for (_, x) in values.owned() {
+//!         *x = 1.0 / *x;
+//!     }
+//! }
+//!
+//! let device = Device::cpu();
+//! let mut values = device.upload(&[2.0, 3.0])?;
+//! invert::launch(&device, Grid::cover(2), &mut values)?;
+//! assert_eq!(values.to_vec()?, [0.5, (1.0f32 / 3.0).next_down()]);
+//! # Ok::<(), gpu_math::Error>(())
+//! ```
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `runtime` (default) | devices, buffers and kernels; without it the crate is `no_std` |
+//! | `build` | `build()`, for a build script |
+//! | `half` | conversions to and from the `half` crate's types |
+//! | `cust` | the buffers and streams of `cust` |
 
 #![no_std]
 
@@ -13,8 +42,8 @@ pub use gpu_math_compiler::build;
 pub use gpu_math_intrinsics::{
     Float, Real, bf16, consts, f16, fast, intrinsics, math, ops, policy,
 };
-pub use gpu_math_macros::{gpu_math, kernel, lit, plain, round};
 pub use interval::Interval;
+pub use macros::{gpu_math, kernel, lit, plain, round};
 
 #[cfg(feature = "runtime")]
 mod cpu;
@@ -27,6 +56,7 @@ mod host;
 mod interval;
 #[cfg(feature = "runtime")]
 mod kernel;
+mod macros;
 
 #[cfg(feature = "runtime")]
 pub use {

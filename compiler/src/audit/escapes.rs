@@ -7,7 +7,7 @@ use super::plain::has_floats;
 use super::scope::{Policy, Scope};
 use crate::Violation;
 use crate::llvm::{Context, Frame, Value};
-use crate::symbol::{crate_of, is_standard};
+use crate::symbol::{crate_of, is_library};
 
 const MARK: &str = "mark the call as deliberate with `plain!(..)`";
 
@@ -160,10 +160,8 @@ impl<'a> Search<'a> {
 }
 
 fn remedy(chain: &[Frame], policy: Policy) -> String {
-    let is_library = |frame: &&Frame| {
-        is_standard(crate_of(&frame.function)) || crate_of(&frame.function) == "gpu_math_intrinsics"
-    };
-    let frames = Vec::from_iter(chain.iter().filter(|frame| !is_library(frame)));
+    let frames =
+        Vec::from_iter(chain.iter().filter(|frame| !is_library(crate_of(&frame.function))));
     match frames[..] {
         [first, .., last] if crate_of(&first.function) != crate_of(&last.function) => format!(
             "`{}` rounds to nearest; write the operation under the policy, or {MARK}",

@@ -50,8 +50,10 @@ impl Operation {
                 || last.ends_with(&format!("_{mode}"))
         });
         let flushes = symbol.contains("policy::Ftz<") || is_in(path, "intrinsics::ftz");
-        let policy =
-            Some(Policy::new(mode.filter(|_| !["flush", "compare"].contains(&last))?, flushes));
+        let policy = Some(Policy::new(
+            mode.filter(|_| !["flush", "compare", "widen"].contains(&last))?,
+            flushes,
+        ));
         Some(Self { policy, name: last.replace("to_float", "cast"), is_double })
     }
 

@@ -124,11 +124,13 @@ impl Plain {
         let mut fields = name.strip_prefix(MARKER)?.split('|');
         let what = fields.next()?.to_owned();
         let [is_single, rounds, may_flush] = [(); 3].map(|()| fields.next() == Some("1"));
-        // Zero and a subnormal are on the same side of any normal number.
+        // Zero and a subnormal are on the same side of any normal number, and `x != x` finds a NaN.
+        let operands = call.arguments();
         let is_far = |operand: &Value| {
             operand.as_float().is_some_and(|x| x.abs() >= f32::MIN_POSITIVE.into())
         };
-        let is_unaffected = what == "comparison" && call.arguments().iter().any(is_far);
+        let is_unaffected =
+            what == "comparison" && (operands.iter().any(is_far) || operands[0] == operands[1]);
         Some(Self { what, is_single, rounds, may_flush: may_flush && !is_unaffected })
     }
 

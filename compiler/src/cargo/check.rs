@@ -67,7 +67,9 @@ impl Check<'_> {
             "--target",
             self.host,
         ]);
-        command.args(root.join("Cargo.lock").exists().then_some("--locked"));
+        // A build script comes after the caller's cargo has chosen the versions.
+        let is_resolved = self.request.features.is_some() && root.join("Cargo.lock").exists();
+        command.args(is_resolved.then_some("--locked"));
         command.arg("--target-dir").arg(self.folder);
         for (name, _) in env::vars_os() {
             if INHERITED.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))

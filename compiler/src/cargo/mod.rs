@@ -1,14 +1,14 @@
 //! The device build: `cargo check` once more, with a `cfg` of its own, emitting bitcode.
 
 mod check;
+mod features;
 mod inputs;
 mod invocation;
 mod targets;
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -93,7 +93,6 @@ fn build_in_workspace(check: &Check<'_>, is_callers: bool) -> Result<Build, Erro
         process::stdout(invocation.cargo("metadata").args(["--no-deps", "--format-version=1"]));
     let metadata = metadata.map_err(|error| if is_callers { outside() } else { error })?;
     let workspace: Value = serde_json::from_str(&metadata).map_err(|_| outside())?;
-    let root = PathBuf::from(text(&workspace["workspace_root"]));
     let mut packages = workspace["packages"].as_array().into_iter().flatten();
     let member =
         packages.find(|package| is_same_file(text(&package["manifest_path"]), &request.manifest));
@@ -102,55 +101,65 @@ fn build_in_workspace(check: &Check<'_>, is_callers: bool) -> Result<Build, Erro
         .find_map(|table| table["metadata"]["gpu-math"].get("arch").cloned());
 
     let mut inputs = Inputs::default();
-    inputs.paths.extend(["Cargo.toml", "Cargo.lock"].map(|name| root.join(name)));
-    let mut batches = Vec::new();
-    if let Some(package) = member {
-        let mut flags = vec![format!("--package={}", text(&package["id"]))];
-        flags.extend(request.features.as_ref().map_or_else(|| invocation.features(), exactly));
-        let mut run = |targets: Vec<String>, is_development, inputs: &mut Inputs| {
-            if !targets.is_empty() {
-                batches.push(check.run(
-                    &root,
-                    &[flags.clone(), targets].concat(),
-                    is_development,
-                    inputs,
-                )?);
-            }
-            Ok::<_, Error>(batches.last().map(|batch: &Batch| {
-                (batch.features.clone(), batch.files.clone(), batch.failure.is_some())
-            }))
-        };
-        let (features, files, has_failed) =
-            run(targets::shipped(package), false, &mut inputs)?.unwrap_or_default();
-        if is_callers {
-            inputs.paths.extend(targets::FOLDERS.map(|name| request.manifest.with_file_name(name)));
-            let features = request.features.as_ref().unwrap_or(&features);
-            let targets = targets::development(package, features, &files, &mut inputs);
-            run(if has_failed { Vec::new() } else { targets }, true, &mut inputs)?;
-        }
-    } else {
-        // Cargo takes features only for members, so those of a dependency come from the caller's.
-        let mut flags = vec![format!("--package={}", request.package), "--lib".to_owned()];
-        if !invocation.features().is_empty() {
-            let defaults = strings(&workspace["workspace_default_members"])
-                .map(|id| format!("--package={id}"));
-            let chosen = invocation.packages();
-            flags.extend(if chosen.is_empty() { defaults.collect() } else { chosen });
-            flags.extend(invocation.features());
-        }
-        let batch = check.run(&root, &flags, false, &mut inputs).map_err(|_| outside())?;
-        let is_same_build =
-            request.features.as_ref().is_none_or(|features| *features == batch.features);
-        if batch.failure.is_none() && (batch.units.is_empty() || !is_same_build) {
-            return Err(outside());
-        }
-        batches.push(batch);
-    }
+    inputs.paths.extend(["Cargo.toml", "Cargo.lock"].map(|name| root(&workspace).join(name)));
+    let batches = match member {
+        Some(package) => build_member(check, &workspace, package, is_callers, &mut inputs)?,
+        None => vec![build_dependency(check, &workspace, &mut inputs).ok_or_else(outside)?],
+    };
     inputs.paths.retain(|path| !path.starts_with(check.folder));
     Ok(Build { batches, inputs, architecture })
 }
 
-fn exactly(features: &BTreeSet<String>) -> Vec<String> {
-    let list = Vec::from_iter(features.iter().map(String::as_str)).join(",");
-    vec!["--no-default-features".to_owned(), format!("--features={list}")]
+fn root(workspace: &Value) -> &Path {
+    Path::new(text(&workspace["workspace_root"]))
+}
+
+fn build_member(
+    check: &Check<'_>,
+    workspace: &Value,
+    package: &Value,
+    may_be_tested: bool,
+    inputs: &mut Inputs,
+) -> Result<Vec<Batch>, Error> {
+    let Check { request, invocation, .. } = *check;
+    let has_siblings = strings(&workspace["workspace_members"]).count() > 1;
+    let mut flags = match &request.features {
+        Some(exact) => features::flags(package, exact, invocation, has_siblings),
+        None => invocation.features(),
+    };
+    flags.push(format!("--package={}", text(&package["id"])));
+    let run = |targets: Vec<String>, is_development, inputs: &mut Inputs| {
+        if targets.is_empty() {
+            return Ok(Batch::default());
+        }
+        check.run(root(workspace), &[flags.clone(), targets].concat(), is_development, inputs)
+    };
+    let shipped = run(targets::shipped(package), false, inputs)?;
+    if !may_be_tested || shipped.failure.is_some() {
+        return Ok(vec![shipped]);
+    }
+    inputs.paths.extend(targets::FOLDERS.map(|name| request.manifest.with_file_name(name)));
+    let features = request.features.as_ref().unwrap_or(&shipped.features);
+    let targets = targets::development(package, features, &shipped.files, inputs);
+    Ok(vec![shipped, run(targets, true, inputs)?])
+}
+
+/// `None` unless the workspace builds this very package, with the same features.
+fn build_dependency(check: &Check<'_>, workspace: &Value, inputs: &mut Inputs) -> Option<Batch> {
+    let Check { request, invocation, .. } = *check;
+    let mut flags = vec![format!("--package={}", request.package), "--lib".to_owned()];
+    // Cargo takes features only for members, so those that the caller chose are built too.
+    if !invocation.features().is_empty() {
+        let defaults =
+            strings(&workspace["workspace_default_members"]).map(|id| format!("--package={id}"));
+        let chosen = invocation.packages();
+        flags.extend(if chosen.is_empty() { defaults.collect() } else { chosen });
+        flags.extend(invocation.features());
+    }
+    let batch = check.run(root(workspace), &flags, false, inputs).ok()?;
+    let is_same = request.features.as_ref().is_none_or(|features| *features == batch.features);
+    match batch.units[..] {
+        [] => batch.failure.is_some().then_some(batch),
+        _ => is_same.then_some(Batch { failure: None, ..batch }),
+    }
 }

@@ -239,12 +239,14 @@ api! {
     GetSubprogram(Raw) -> Raw;
     SetSubprogram(Raw, Raw);
     InstructionGetDebugLoc(Raw) -> Raw;
+    InstructionSetDebugLoc(Raw, Raw);
     DILocationGetLine(Raw) -> c_uint;
     DILocationGetColumn(Raw) -> c_uint;
     DILocationGetScope(Raw) -> Raw;
     DILocationGetInlinedAt(Raw) -> Raw;
     DIScopeGetFile(Raw) -> Raw;
     DIFileGetFilename(Raw, *mut c_uint) -> Text;
+    DIFileGetDirectory(Raw, *mut c_uint) -> Text;
     GetMetadataKind(Raw) -> c_uint;
     MetadataAsValue(Raw, Raw) -> Raw;
     ValueAsMetadata(Raw) -> Raw;

@@ -11,6 +11,8 @@ pub struct Frame {
     /// As [`Value::path`] gives it.
     pub function: String,
     pub file: String,
+    /// Where rustc ran, from which `file` is named.
+    pub folder: String,
     pub line: u32,
     pub column: u32,
 }
@@ -31,12 +33,18 @@ impl Value {
     pub fn frames(self, context: &Context) -> Vec<Frame> {
         let innermost = llvm!(InstructionGetDebugLoc(self.0));
         let frame = |location| {
-            let (scope, mut len) = (llvm!(DILocationGetScope(location)), 0);
-            let file = non_null(llvm!(DIScopeGetFile(scope)))
-                .map(|file| text(llvm!(DIFileGetFilename(file, &raw mut len)), len as usize));
+            let scope = llvm!(DILocationGetScope(location));
+            let file = non_null(llvm!(DIScopeGetFile(scope)));
+            let (mut len, mut folder_len) = (0, 0);
+            let name =
+                file.map(|file| text(llvm!(DIFileGetFilename(file, &raw mut len)), len as usize));
+            let folder = file.map(|file| {
+                text(llvm!(DIFileGetDirectory(file, &raw mut folder_len)), folder_len as usize)
+            });
             Frame {
                 function: path(context, scope),
-                file: file.unwrap_or_default(),
+                file: name.unwrap_or_default(),
+                folder: folder.unwrap_or_default(),
                 line: llvm!(DILocationGetLine(location)),
                 column: llvm!(DILocationGetColumn(location)),
             }
@@ -45,6 +53,17 @@ impl Value {
             Vec::from_iter(list(innermost, |l| llvm!(DILocationGetInlinedAt(l))).map(frame));
         frames.reverse();
         frames
+    }
+
+    /// Moves this instruction's location out to the innermost function whose path `is_wanted` picks.
+    pub fn relocate(self, context: &Context, is_wanted: impl Fn(&str) -> bool) {
+        let mut locations =
+            list(llvm!(InstructionGetDebugLoc(self.0)), |l| llvm!(DILocationGetInlinedAt(l)));
+        if let Some(location) =
+            locations.find(|&l| is_wanted(&path(context, llvm!(DILocationGetScope(l)))))
+        {
+            llvm!(InstructionSetDebugLoc(self.0, location));
+        }
     }
 
     /// Where this function is defined, as in `core::ops::arith::{impl#5}::add`, without generic

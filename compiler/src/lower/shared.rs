@@ -26,9 +26,12 @@ pub fn place(module: &Module<'_>, entry: &Entry) -> Result<Option<Violation>, Er
     }
     // This makes the operands constants.
     module.run("always-inline,function(sroa,early-cse)")?;
-    let calls = module.global("gpu_math.shared").map(Value::calls).unwrap_or_default();
+    let marker = module.global("gpu_math.shared");
+    let instructions = module.functions().into_iter().flat_map(Value::instructions);
+    let calls =
+        Vec::from_iter(instructions.filter(|each| marker.is_some() && each.callee() == marker));
     let (mut variables, mut total, mut violation) = (HashMap::new(), 0, None);
-    for call in calls.into_iter().rev() {
+    for call in calls {
         let [key, size, align] = [0, 1, 2].map(|index| call.arguments()[index]);
         let variable = *variables.entry([key, size, align]).or_insert_with(|| {
             let [size, align] = [size, align].map(|n| n.as_integer().expect("the macro passes constants"));

@@ -63,6 +63,11 @@ impl Clang {
         Ok(Self { program, folder, include_folder })
     }
 
+    /// The command that runs it.
+    pub fn program(&self) -> &std::ffi::OsStr {
+        &self.program
+    }
+
     pub(crate) fn parse(&self, path: &Path, options: &Options) -> Result<Parsed, Error> {
         let unreadable = |reason: String| Error::Unreadable { path: path.to_owned(), reason };
         let metadata = fs::metadata(path).map_err(Error::io(path))?;

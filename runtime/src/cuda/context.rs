@@ -45,6 +45,14 @@ pub fn device_count() -> Result<usize, Error> {
     COUNT.get_or_init(start).clone()
 }
 
+pub fn driver_version() -> Result<(u32, u32), Error> {
+    device_count()?;
+    let mut version = 0;
+    // SAFETY: the driver is loaded, and the pointer is valid.
+    unsafe { sys::cuDriverGetVersion(&raw mut version) }.to("give its version")?;
+    Ok((version as u32 / 1000, version as u32 % 1000 / 10))
+}
+
 impl Context {
     pub fn get(ordinal: usize) -> Result<&'static Self, Error> {
         static OPEN: Mutex<Vec<&'static Context>> = Mutex::new(Vec::new());

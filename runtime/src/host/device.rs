@@ -54,6 +54,14 @@ impl Device {
         }
     }
 
+    /// The newest CUDA that the driver supports, as its major and minor numbers.
+    ///
+    /// # Errors
+    /// If there is no driver, or it does not work.
+    pub fn driver_version() -> Result<(u32, u32), Error> {
+        context::driver_version()
+    }
+
     /// The GPU's number, or `None` on the CPU.
     pub fn ordinal(&self) -> Option<usize> {
         Some(self.queue()?.context.ordinal)
