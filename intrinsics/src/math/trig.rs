@@ -44,22 +44,17 @@ impl<W: Wide> Angle<W> {
     /// The error is 2^-139 turns, and no f64 is within 2^-64 turns of a right angle.
     #[inline(always)]
     fn payne_hanek(x: f64) -> Self {
-        let significand = u128::from(x.to_bits() & ((1 << 52) - 1) | 1 << 52);
         let first_bit = (x.to_bits() >> 52) as u32 + 64 - 1075;
-        let product = |word: u32| {
-            let [high, low] = [0, 1].map(|i| *entry(&TURNS_PER_RADIAN, first_bit / 64 + word + i));
-            let shift = first_bit % 64;
-            significand * u128::from(high << shift | low >> 1 >> (63 - shift))
-        };
-        let low = product(2);
-        let middle = product(1) + (low >> 64);
-        let high = (product(0) + (middle >> 64)) as u64;
+        let significand = x.to_bits() & ((1 << 52) - 1) | 1 << 52;
+        let (low, carry) = multiply_window(significand, first_bit + 128, 0);
+        let (middle, carry) = multiply_window(significand, first_bit + 64, carry);
+        let (high, _) = multiply_window(significand, first_bit, carry);
 
         let steps = (high.wrapping_add(1 << 56) >> 57) as i32;
         // What is left is a signed fraction of a step, taken in pieces that f64 holds exactly.
         let first = ((high << 7) as i64 >> 16) as f64 * two_to(-48);
-        let second = ((high & 0x1ff) << 40 | middle as u64 >> 24) as i64 as f64 * two_to(-97);
-        let third = ((middle as u64 & 0xff_ffff) << 24 | low as u64 >> 40) as i64 as f64;
+        let second = ((high & 0x1ff) << 40 | middle >> 24) as i64 as f64 * two_to(-97);
+        let third = ((middle & 0xff_ffff) << 24 | low >> 40) as i64 as f64;
         Self::from_steps(steps, W::from(first) + second + third * two_to(-145))
     }
 
@@ -105,6 +100,14 @@ impl<W: Wide> Angle<W> {
         let sum = |s: W, c: W| s.times_plus(cos_r_m1, c.times_plus(sin_r, s));
         (sum(s, c), sum(c, -s))
     }
+}
+
+/// `factor` times 64 bits of 1 / (2 pi), plus `carry`, as a low and a high word.
+#[inline(always)]
+fn multiply_window(factor: u64, first_bit: u32, carry: u64) -> (u64, u64) {
+    let [high, low] = [0, 1].map(|i| *entry(&TURNS_PER_RADIAN, first_bit / 64 + i));
+    let shift = first_bit % 64;
+    factor.carrying_mul(high << shift | low >> 1 >> (63 - shift), carry)
 }
 
 #[inline]
