@@ -37,6 +37,14 @@ macro_rules! functions {
     };
 }
 
+/// The body of a Bessel function of order 0 or 1.
+macro_rules! bessel {
+    ($name:ident($x:ident)) => {{
+        try_quick!(P, f32, quick::$name($x));
+        rounded!(P, f32, bessel::$name, ops::widen::<P>($x))
+    }};
+}
+
 methods! {
     /// The sine of `x` radians.
     fn sinf(x) = sin;
@@ -144,17 +152,17 @@ methods! {
     fn fdividef(x: f32, y: f32) -> f32 = ops::div::<P, f32>(x, y);
 
     /// The Bessel function of the first kind and order 0.
-    fn j0f(x: f32) -> f32 = rounded!(P, f32, bessel::j0, ops::widen::<P>(x));
+    fn j0f(x: f32) -> f32 = bessel!(j0(x));
     /// The Bessel function of the first kind and order 1.
-    fn j1f(x: f32) -> f32 = rounded!(P, f32, bessel::j1, ops::widen::<P>(x));
+    fn j1f(x: f32) -> f32 = bessel!(j1(x));
     /// The Bessel function of the second kind and order 0.
-    fn y0f(x: f32) -> f32 = rounded!(P, f32, bessel::y0, ops::widen::<P>(x));
+    fn y0f(x: f32) -> f32 = bessel!(y0(x));
     /// The Bessel function of the second kind and order 1.
-    fn y1f(x: f32) -> f32 = rounded!(P, f32, bessel::y1, ops::widen::<P>(x));
+    fn y1f(x: f32) -> f32 = bessel!(y1(x));
     /// The modified Bessel function of the first kind and order 0.
-    fn cyl_bessel_i0f(x: f32) -> f32 = rounded!(P, f32, bessel::i0, ops::widen::<P>(x));
+    fn cyl_bessel_i0f(x: f32) -> f32 = bessel!(i0(x));
     /// The modified Bessel function of the first kind and order 1.
-    fn cyl_bessel_i1f(x: f32) -> f32 = rounded!(P, f32, bessel::i1, ops::widen::<P>(x));
+    fn cyl_bessel_i1f(x: f32) -> f32 = bessel!(i1(x));
     /// The Bessel function of the first kind and order `n`, which may be negative, as in C.
     ///
     /// It is within 1 ulp, and on the named side in a directed mode.
@@ -253,12 +261,12 @@ methods! {
 
 #[inline]
 fn norm<P: Policy, const N: usize>(vector: [f32; N]) -> f32 {
-    try_quick!(f32, quick::norm::<P, N>(vector));
+    try_quick!(P, f32, quick::norm(vector));
     rounded!(P, f32, norm::norm, vector.map(ops::widen::<P>))
 }
 
 #[inline]
 fn rnorm<P: Policy, const N: usize>(vector: [f32; N]) -> f32 {
-    try_quick!(f32, quick::rnorm::<P, N>(vector));
+    try_quick!(P, f32, quick::rnorm(vector));
     rounded!(P, f32, norm::rnorm, vector.map(ops::widen::<P>))
 }

@@ -96,11 +96,11 @@ macro_rules! rounded {
     };
 }
 
-/// For f32 on a GPU, returns from the function with the result of `$quick`, if it has one.
+/// For f32 on a GPU, returns from the function with the guess `$quick`, if that is good enough.
 macro_rules! try_quick {
-    ($format:ty, $quick:expr) => {
+    ($policy:ty, $format:ty, $quick:expr) => {
         if const { cfg!(gpu_math_device) && $crate::math::estimate::is_single::<$format>() } {
-            if let Some(result) = $quick {
+            if let Some(result) = $quick.round::<$policy>() {
                 return $crate::math::estimate::convert(result);
             }
             core::hint::cold_path();
@@ -171,10 +171,17 @@ impl Estimate<f64> {
 #[cold]
 #[inline(never)]
 fn final_stand_in<A>(arguments: A, last: impl Fn(A) -> Estimate<Double>) -> f64 {
-    let Estimate { value: Double { hi, lo }, scale, .. } = last(arguments);
-    // Rounding to odd keeps an inexact result off every boundary.
-    let is_settled = lo == 0.0 || hi.to_bits() & 1 == 1;
-    scale_for_single(if is_settled { hi } else { f64::beside(hi, lo) }, scale)
+    last(arguments).to_odd()
+}
+
+impl Estimate<Double> {
+    /// Rounds to odd, which keeps an inexact result off every f32 rounding boundary.
+    #[inline]
+    pub fn to_odd(self) -> f64 {
+        let Double { hi, lo } = self.value;
+        let is_settled = lo == 0.0 || hi.to_bits() & 1 == 1;
+        scale_for_single(if is_settled { hi } else { f64::beside(hi, lo) }, self.scale)
+    }
 }
 
 #[inline]

@@ -37,90 +37,90 @@ macro_rules! approximated {
         }
     };
     (@try [] $($x:ident),+) => {};
-    (@try [$quick:path] $($x:ident),+) => { try_quick!(F, $quick($(convert($x)),+)) };
+    (@try [$quick:path] $($x:ident),+) => { try_quick!(P, F, $quick($(convert($x)),+)) };
 }
 
 approximated! {
     /// The sine.
-    fn sin(x) = trig::sin, or quick::sin::<P>;
+    fn sin(x) = trig::sin, or quick::sin;
     /// The cosine.
-    fn cos(x) = trig::cos, or quick::cos::<P>;
+    fn cos(x) = trig::cos, or quick::cos;
     /// The tangent.
-    fn tan(x) = trig::tan, or quick::tan::<P>;
+    fn tan(x) = trig::tan, or quick::tan;
     /// sin(pi x).
-    fn sinpi(x) = trig::sinpi, or quick::sinpi::<P>;
+    fn sinpi(x) = trig::sinpi, or quick::sinpi;
     /// cos(pi x).
-    fn cospi(x) = trig::cospi, or quick::cospi::<P>;
+    fn cospi(x) = trig::cospi, or quick::cospi;
     /// 180 x / pi.
-    fn to_degrees(x) = trig::to_degrees;
+    fn to_degrees(x) = trig::to_degrees, or quick::to_degrees;
     /// pi x / 180.
-    fn to_radians(x) = trig::to_radians;
+    fn to_radians(x) = trig::to_radians, or quick::to_radians;
     /// The inverse sine.
-    fn asin(x) = inverse_trig::asin, or quick::asin::<P>;
+    fn asin(x) = inverse_trig::asin, or quick::asin;
     /// The inverse cosine.
-    fn acos(x) = inverse_trig::acos, or quick::acos::<P>;
+    fn acos(x) = inverse_trig::acos, or quick::acos;
     /// The inverse tangent.
-    fn atan(x) = inverse_trig::atan, or quick::atan::<P>;
+    fn atan(x) = inverse_trig::atan, or quick::atan;
     /// The angle of the point (x, y).
-    fn atan2(y, x) = inverse_trig::atan2, or quick::atan2::<P>;
+    fn atan2(y, x) = inverse_trig::atan2, or quick::atan2;
     /// e^x.
-    fn exp(x) = exp::exp, or quick::exp::<P>;
+    fn exp(x) = exp::exp, or quick::exp;
     /// 2^x.
-    fn exp2(x) = exp::exp2, or quick::exp2::<P>;
+    fn exp2(x) = exp::exp2, or quick::exp2;
     /// 10^x.
-    fn exp10(x) = exp::exp10, or quick::exp10::<P>;
+    fn exp10(x) = exp::exp10, or quick::exp10;
     /// e^x - 1.
-    fn exp_m1(x) = exp::exp_m1, or quick::exp_m1::<P>;
+    fn exp_m1(x) = exp::exp_m1, or quick::exp_m1;
     /// The hyperbolic sine.
-    fn sinh(x) = exp::sinh, or quick::sinh::<P>;
+    fn sinh(x) = exp::sinh, or quick::sinh;
     /// The hyperbolic cosine.
-    fn cosh(x) = exp::cosh, or quick::cosh::<P>;
+    fn cosh(x) = exp::cosh, or quick::cosh;
     /// The hyperbolic tangent.
-    fn tanh(x) = exp::tanh, or quick::tanh::<P>;
+    fn tanh(x) = exp::tanh, or quick::tanh;
     /// The natural logarithm.
-    fn ln(x) = log::ln, or quick::ln::<P>;
+    fn ln(x) = log::ln, or quick::ln;
     /// ln(1 + x).
-    fn ln_1p(x) = log::ln_1p, or quick::ln_1p::<P>;
+    fn ln_1p(x) = log::ln_1p, or quick::ln_1p;
     /// The logarithm to any base.
-    fn log(x, base) = log::log;
+    fn log(x, base) = log::log, or quick::log;
     /// The logarithm to base 2.
-    fn log2(x) = log::log2, or quick::log2::<P>;
+    fn log2(x) = log::log2, or quick::log2;
     /// The logarithm to base 10.
-    fn log10(x) = log::log10, or quick::log10::<P>;
+    fn log10(x) = log::log10, or quick::log10;
     /// The inverse hyperbolic sine.
-    fn asinh(x) = log::asinh, or quick::asinh::<P>;
+    fn asinh(x) = log::asinh, or quick::asinh;
     /// The inverse hyperbolic cosine.
-    fn acosh(x) = log::acosh, or quick::acosh::<P>;
+    fn acosh(x) = log::acosh, or quick::acosh;
     /// The inverse hyperbolic tangent.
-    fn atanh(x) = log::atanh, or quick::atanh::<P>;
+    fn atanh(x) = log::atanh, or quick::atanh;
     /// x^y.
-    fn powf(x, y) = pow::pow, or quick::pow::<P>;
+    fn powf(x, y) = pow::pow, or quick::pow;
     /// 1 / sqrt(x).
-    fn rsqrt(x) = root::rsqrt, or quick::rsqrt::<P>;
+    fn rsqrt(x) = root::rsqrt, or quick::rsqrt;
     /// The cube root.
-    fn cbrt(x) = root::cbrt, or quick::cbrt::<P>;
+    fn cbrt(x) = root::cbrt, or quick::cbrt;
     /// 1 / cbrt(x).
-    fn rcbrt(x) = root::rcbrt, or quick::rcbrt::<P>;
+    fn rcbrt(x) = root::rcbrt, or quick::rcbrt;
     /// sqrt(x^2 + y^2).
-    fn hypot(x, y) = norm::hypot, or quick::hypot::<P>;
+    fn hypot(x, y) = norm::hypot, or quick::hypot;
     /// The error function.
-    fn error_function(x) = erf::erf, or quick::erf::<P>;
+    fn error_function(x) = erf::erf, or quick::erf;
     /// 1 - erf(x).
-    fn complementary_error_function(x) = erf::erfc, or quick::erfc::<P>;
+    fn complementary_error_function(x) = erf::erfc, or quick::erfc;
     /// e^(x^2) erfc(x).
-    fn scaled_complementary_error_function(x) = erf::erfcx;
+    fn scaled_complementary_error_function(x) = erf::erfcx, or quick::erfcx;
     /// The inverse of erf.
-    fn inv_error_function(x) = erf::erfinv;
+    fn inv_error_function(x) = erf::erfinv, or quick::erfinv;
     /// The inverse of erfc.
-    fn inv_complementary_error_function(x) = erf::erfcinv;
+    fn inv_complementary_error_function(x) = erf::erfcinv, or quick::erfcinv;
     /// The standard normal distribution function.
-    fn norm_cdf(x) = erf::normcdf, or quick::normcdf::<P>;
+    fn norm_cdf(x) = erf::normcdf, or quick::normcdf;
     /// The inverse of [`norm_cdf`].
-    fn inv_norm_cdf(x) = erf::normcdfinv;
+    fn inv_norm_cdf(x) = erf::normcdfinv, or quick::normcdfinv;
     /// The gamma function.
-    fn gamma(x) = gamma::tgamma;
+    fn gamma(x) = gamma::tgamma, or quick::tgamma;
     /// ln |gamma(x)|.
-    fn log_gamma(x) = gamma::lgamma;
+    fn log_gamma(x) = gamma::lgamma, or quick::lgamma;
 }
 
 macro_rules! derived {
@@ -143,7 +143,7 @@ derived! {
         -1 => ops::recip::<P, F>(x),
         2 => ops::mul::<P, F>(x, x),
         _ => {
-            try_quick!(F, quick::powi::<P>(convert(x), n));
+            try_quick!(P, F, quick::pow(convert(x), n as f32).provided(n.unsigned_abs() < 1 << 24));
             rounded!(P, F, pow::pow, (argument::<P, F>(x), f64::from(n)))
         }
     };

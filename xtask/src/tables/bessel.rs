@@ -1,17 +1,43 @@
 //! What the Bessel functions need.
 
 use super::big::{Big, alternating, big, factorial, ln_2, pi};
+use super::fit::evaluate;
 use super::gamma::reciprocal_series;
 use super::source::{Source, double_double};
 
-/// Enough terms of a power series for arguments up to 32.
-const TERMS: i32 = 100;
+/// Enough terms of a power series for arguments up to 91.
+const TERMS: i32 = 140;
+
+/// The functions of orders 0 and 1, by their power series.
+pub struct Bessel {
+    regular: [Vec<Big>; 2],
+    singular: [Vec<Big>; 2],
+}
+
+impl Bessel {
+    pub fn new() -> Self {
+        let euler = &reciprocal_series()[1];
+        let singular = [0, 1].map(|order| singular_series(order, euler));
+        Self { regular: [0, 1].map(regular_series), singular }
+    }
+
+    pub fn j(&self, order: usize, x: &Big) -> Big {
+        evaluate(&self.regular[order], &-x.sqr()) * x.powi(order.into())
+    }
+
+    pub fn i(&self, order: usize, x: &Big) -> Big {
+        evaluate(&self.regular[order], &x.sqr()) * x.powi(order.into())
+    }
+
+    pub fn y(&self, order: usize, x: &Big) -> Big {
+        let rest = evaluate(&self.singular[order], &-x.sqr()) * x.powi(order.into());
+        ((self.j(order, x) * x.ln() + rest - order / x) << 1) / pi()
+    }
+}
 
 pub fn generate(source: &mut Source) {
-    let euler = &reciprocal_series()[1];
+    let bessel @ Bessel { regular, singular } = &Bessel::new();
     source.double_double("2 / pi.", "TWO_OVER_PI", &(2 / pi()));
-    let regular = [0, 1].map(regular_series);
-    let singular = [0, 1].map(|order| singular_series(order, euler));
     for n in 0..2 {
         let doc = format!("I{n}(x) / x^{n} in x^2, and J{n}(x) / x^{n} in -x^2.");
         source.series(&doc, &format!("REGULAR_{n}"), 11, regular[n].iter().take(17).cloned());
@@ -24,18 +50,10 @@ pub fn generate(source: &mut Source) {
         }
     }
 
-    let sum = |terms: &[Big], square: &Big| terms.iter().rev().fold(big(0), |s, t| s * square + t);
-    let pair = |series: &[Vec<Big>; 2], x: &Big, square: Big| {
-        [sum(&series[0], &square), sum(&series[1], &square) * x]
-    };
-    let j = |x: &Big| pair(&regular, x, -x.sqr());
-    let i = |x: &Big| pair(&regular, x, x.sqr());
-    let y = |x: &Big| {
-        let ([j0, j1], [s0, s1]) = (j(x), pair(&singular, x, -x.sqr()));
-        [j0 * x.ln() + s0, j1 * x.ln() + s1 - 1u8 / x].map(|sum| (sum << 1) / pi())
-    };
-    for (name, function) in [("J", &j as &dyn Fn(&Big) -> [Big; 2]), ("Y", &y), ("I", &i)] {
-        let rows = (8..=128).map(|k| function(&(big(k) >> 2)).map(|value| double_double(&value)));
+    let kinds = [Bessel::j, Bessel::y, Bessel::i];
+    for (name, function) in ["J", "Y", "I"].into_iter().zip(kinds) {
+        let at = |x: Big| [0, 1].map(|order| double_double(&function(bessel, order, &x)));
+        let rows = (8..=128).map(|k| at(big(k) >> 2));
         let rows = rows.map(|[first, second]| format!("[{first}, {second}]"));
         let doc = format!("{name}0 and {name}1 at 2 + i / 4.");
         source.table(&doc, &format!("{name}_NODES"), "[Double; 2]", rows);

@@ -1,6 +1,6 @@
 //! What the error functions and their inverses need.
 
-use super::big::{Big, alternating, big, factorial, pi};
+use super::big::{Big, alternating, big, double, factorial, pi};
 use super::fit::{fit, solve};
 use super::source::{Source, double_double};
 
@@ -45,15 +45,26 @@ pub fn generate(source: &mut Source) {
     }
 }
 
-/// e^(x^2) erfc(x), for x >= 0.
+/// The z with erfc(z) = `t`, for 2^-40 < `t` < 1.2, by Halley's method from an f64 root.
+pub fn erfcinv(t: &Big) -> Big {
+    let rough = double(t);
+    let newton =
+        |z: f64| libm::log(libm::erfc(z) / rough) * libm::erfc(z) * libm::exp(z * z) * 0.886;
+    let z = big((0..30).fold(0.0, |z, _| z + newton(z)));
+    let step = ((erfcx(&z) - t * z.sqr().exp()) * pi().sqrt()) >> 1;
+    &step / (1u8 - &z * &step) + z
+}
+
+/// e^(x^2) erfc(x), for x > -5.
 pub fn erfcx(x: &Big) -> Big {
     if *x > big(4) {
         // Laplace's continued fraction.
-        let tail = (1..600).rev().fold(x.clone(), |tail, k| x + big(k) / (tail << 1));
+        let depth = 12 + (2400.0 / double(x)) as i32;
+        let tail = (1..depth).rev().fold(x.clone(), |tail, k| x + big(k) / (tail << 1));
         return 1 / (tail * pi().sqrt());
     }
     let (mut term, mut sum) = (x.clone(), big(0));
-    for n in 1..250 {
+    for n in 1..60 + 40 * double(x).abs().ceil() as i32 {
         sum += &term;
         term = ((term * x.sqr()) << 1) / (2 * n + 1);
     }

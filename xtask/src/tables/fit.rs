@@ -6,9 +6,20 @@ use super::big::{Big, big};
 /// `function` at the Chebyshev nodes within `radius`. It is nearly the best such polynomial, and
 /// with many terms, its first ones are the Taylor coefficients.
 pub fn fit(function: impl Fn(&Big) -> Big, centre: &Big, radius: &Big, terms: usize) -> Vec<Big> {
-    let nodes: Vec<Big> =
-        (0..terms).map(|i| (big(2 * i as u32 + 1) / (2 * terms)).cos_pi() * radius).collect();
-    let mut coefficients: Vec<_> = nodes.iter().map(|node| function(&(centre + node))).collect();
+    fit_between(|h| function(&(centre + h)), (&-radius, radius), terms)
+}
+
+/// The same in powers of x, on an interval that need not be symmetric.
+pub fn fit_between(
+    function: impl Fn(&Big) -> Big,
+    (from, to): (&Big, &Big),
+    terms: usize,
+) -> Vec<Big> {
+    // The nodes need not be precise, and the offset keeps them off any removable singularity.
+    let cosine = |i| libm::cos((i as f64 + 0.5) * std::f64::consts::PI / terms as f64) + 1e-9;
+    let node = |i| (from + to + (to - from) * big(cosine(i))) >> 1;
+    let nodes: Vec<Big> = (0..terms).map(node).collect();
+    let mut coefficients: Vec<_> = nodes.iter().map(function).collect();
     // Newton's divided differences, and then their expansion into powers.
     for order in 1..terms {
         for i in (order..terms).rev() {
@@ -22,6 +33,11 @@ pub fn fit(function: impl Fn(&Big) -> Big, centre: &Big, radius: &Big, terms: us
         }
     }
     coefficients
+}
+
+/// The polynomial with these coefficients, in rising order.
+pub fn evaluate(polynomial: &[Big], x: &Big) -> Big {
+    polynomial.iter().rev().fold(big(0), |sum, term| sum * x + term)
 }
 
 /// The root of `function` near `guess`, by the secant method.

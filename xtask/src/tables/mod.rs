@@ -6,6 +6,7 @@ mod elementary;
 mod erf;
 mod fit;
 mod gamma;
+mod pieces;
 mod quick;
 mod source;
 
@@ -13,6 +14,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 
 use source::Source;
 
@@ -24,13 +26,22 @@ const FILES: &[(&str, Generator)] = &[
     ("erf.rs", erf::generate),
     ("gamma.rs", gamma::generate),
     ("bessel.rs", bessel::generate),
-    ("quick.rs", quick::generate),
+    ("circular.rs", quick::circular),
+    ("error_function.rs", quick::error_function),
+    ("exponential.rs", quick::exponential),
+    ("first_kind.rs", quick::first_kind),
+    ("log_gamma.rs", quick::log_gamma),
+    ("logarithmic.rs", quick::logarithmic),
+    ("modified.rs", quick::modified),
+    ("normal.rs", quick::normal),
+    ("quantile.rs", quick::quantile),
+    ("second_kind.rs", quick::second_kind),
 ];
 
 /// Writes the tables or, with `check`, fails unless the committed ones are what it would write.
 pub fn run(check: bool) -> Result<()> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../intrinsics/src/math/tables");
-    for (name, generate) in FILES {
+    FILES.par_iter().try_for_each(|(name, generate)| {
         let mut source = Source::new();
         generate(&mut source);
         let (path, text) = (folder.join(name), source.finish());
@@ -40,8 +51,8 @@ pub fn run(check: bool) -> Result<()> {
         } else {
             fs::write(&path, text).with_context(|| format!("writing {}", path.display()))?;
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Writes numbers as Rust items.
 
 use super::big::{Big, double, parts, single};
+use super::pieces::Table;
 
-const LINE_WIDTH: usize = 100;
+const LINE_WIDTH: usize = 128;
 
 /// The text of one generated file.
 pub struct Source(String);
@@ -36,6 +37,19 @@ impl Source {
         let rows: Vec<_> = rows.collect();
         let (length, rows) = (rows.len(), array(rows));
         self.0 += &format!("\n/// {doc}\npub static {name}: [{entry}; {length}] = {rows};\n");
+    }
+
+    /// `pub static NAME: Pieces<..>`
+    pub fn pieces(&mut self, doc: &str, name: &str, Table { pairs, columns, error }: Table) {
+        let number = |x: &f32| if x.is_nan() { "NAN".into() } else { format!("{x:?}") };
+        let shape = format!("Pieces<{}, {pairs}, {}>", columns[0].len(), columns.len() - 2 * pairs);
+        let columns: Vec<_> =
+            columns.iter().map(|x| array(x.iter().map(number).collect())).collect();
+        let (split, plain) = columns.split_at(2 * pairs);
+        let split: Vec<_> = split.chunks(2).map(|pair| pair.join(", ")).collect();
+        let (split, plain) = (split.join("], ["), plain.join(", "));
+        let value = format!("Pieces {{ error: {error:?}, pairs: [[{split}]], plain: [{plain}] }}");
+        self.0 += &format!("\n/// {doc}\npub static {name}: {shape} = {value};\n");
     }
 
     /// A power series, of which plain f64 evaluates the first `short` terms.

@@ -1,85 +1,95 @@
-//! The error functions, by Taylor series about the nearest multiple of 1/32. A table holds the
-//! value and the slope, and a differential equation gives the other coefficients.
+//! The error functions and their inverses.
 
-use super::exp::{Scale, exp_split};
+use super::exp::exp_of;
+use super::guess::{FLOOR, Guess, Scale};
 use super::pair::Pair;
-use super::{fma, horner, max, min, nearest_integer, sign_bit, two_to};
-use crate::math::tables::quick::{ERF_NODES, ERFCX_NODES, ROOT_HALF};
-use crate::math::tables::{Row4, entry};
-use crate::policy::Policy;
+use super::pieces::Place;
+use super::taylor::{Node, taylor};
+use super::{fma, horner, max, min, sign_bit, two_to};
+use crate::math::tables::error_function::{ERF_NODES, ERFCX, ROOT_TWO};
+use crate::math::tables::normal::LOG_NORMCDF_NODES;
+use crate::math::tables::quantile::ERFCINV;
 
 /// From here up, everything but infinity rounds alike: erfc is below 2^-25.
 const SATURATION: f32 = 3.96875;
 
-/// The series about the node nearest to `x`, where `curve` gives the coefficients from the second
-/// on, from the node, the value and the slope.
 #[inline(always)]
-fn taylor<const N: usize>(
-    x: Pair,
-    table: &[Row4; N],
-    curve: impl Fn(f32, f32, f32) -> [f32; 4],
-) -> Pair {
-    let (k, bits) = nearest_integer(x.hi, 32.0);
-    let [value, value_lo, slope, slope_lo] = entry(table, bits & 511).0;
-    let exact = fma(k, -1.0 / 32.0, x.hi);
-    let h = exact + x.lo;
-    Pair::fused(slope, exact, value)
-        .plus_small(fma(slope, x.lo, fma(slope_lo, h, value_lo)))
-        .plus_small_product(h * h, horner(h, curve(k / 32.0, value, slope)))
-}
-
-#[inline(always)]
-pub fn erf<P: Policy>(x: f32) -> Option<f32> {
+pub fn erf(x: f32) -> Guess {
     // From y'' = -2 x y'.
-    let curve = |node: f32, _, slope: f32| {
-        let second = -node * slope;
-        let third = fma(node, second, 0.5 * slope) * (-2.0 / 3.0);
-        let fourth = fma(node, third, second * (2.0 / 3.0)) * -0.5;
-        [second, third, fourth, fma(node, fourth, third * 0.75) * -0.4]
+    let curve = |Node { x, slope, h, .. }| {
+        let square = x * x;
+        let third = fma(square, 2.0 / 3.0, -1.0 / 3.0);
+        let fourth = x * fma(square, -1.0 / 3.0, 0.5);
+        let fifth = horner(square, [0.1, -0.4, 2.0 / 15.0]);
+        slope.hi * horner(h, [-x, third, fourth, fifth])
     };
-    let value = taylor(Pair::of(min(x.abs(), SATURATION)), &ERF_NODES, curve);
-    value.flipped(sign_bit(x)).round_relative::<P>(1.5 * two_to(-35), x.abs() < f32::INFINITY)
+    let value = taylor(min(x.abs(), SATURATION), None, &ERF_NODES, 0, curve);
+    let guess = Guess::by_parts(value, [two_to(-39), 1.5 * two_to(-22)], FLOOR);
+    guess.signed(sign_bit(x)).provided(x.abs() < f32::INFINITY)
 }
 
-/// `weight` erfc(z), where |z| is `size` and z^2 is `square`, as e^(-z^2) erfcx(|z|).
+/// 2^`exponent` times the normal distribution function at `x` + `x_lo`, by way of its logarithm,
+/// which is nearly a parabola.
 #[inline(always)]
-fn tail<P: Policy>(
-    size: Pair,
-    square: Pair,
-    is_negative: bool,
-    weight: f32,
-    is_valid: bool,
-) -> Option<f32> {
-    // From y' = 2 x y - 2 / sqrt(pi).
-    let curve = |node: f32, value: f32, slope: f32| {
-        let second = fma(node, slope, value);
-        let third = fma(node, second, slope) * (2.0 / 3.0);
-        let fourth = fma(node, third, second) * 0.5;
-        [second, third, fourth, fma(node, fourth, third) * 0.4]
+fn normal(x: f32, x_lo: Option<f32>, exponent: i32) -> Guess {
+    // From y'' = -y' (y' + x).
+    let curve = |Node { x, slope, h, .. }| {
+        let gap = (slope.hi + x) + slope.lo;
+        let (second, span) = (-slope.hi * gap, slope.hi + gap);
+        let third = fma(-second, span, -slope.hi);
+        let fourth = fma(-third, span, -2.0 * fma(second, second, second));
+        horner(h, [0.5 * second, third * (1.0 / 6.0), fourth * (1.0 / 24.0)])
     };
-    let (gaussian, scale) = exp_split(square.scaled(-1.0));
-    let product = gaussian.times(taylor(size, &ERFCX_NODES, curve).normalized());
-    // A small result is scaled after it is rounded, so that its low part cannot underflow.
-    let (offset, factor, scale) = if is_negative {
-        (2.0 * weight, scale.apply(-weight), Scale(0))
-    } else {
-        (0.0, weight, scale)
-    };
-    let product = product.scaled(factor);
-    let error = fma(product.hi.abs(), two_to(-34), two_to(-46) * offset);
-    let rounded = product.added_to(offset).round::<P>(error, is_valid & (size.hi < 9.1));
-    rounded.map(|rounded| scale.apply(rounded))
+    let logarithm = taylor(x, x_lo, &LOG_NORMCDF_NODES, -413, curve);
+    let error = fma(logarithm.lo.abs(), 1.5 * two_to(-22), two_to(-38));
+    exp_of(logarithm, error, 32).scaled(Scale::new((exponent - 32) as u32))
 }
 
 #[inline(always)]
-pub fn erfc<P: Policy>(x: f32) -> Option<f32> {
-    let z = max(x, -SATURATION);
-    tail::<P>(Pair::of(z.abs()), Pair::product(z, z), x < 0.0, 1.0, x > f32::MIN)
+pub fn erfc(x: f32) -> Guess {
+    let z = Pair::new(ROOT_TWO).times_float(-max(x, -SATURATION));
+    normal(z.hi, Some(z.lo), 1).provided(x > f32::MIN)
 }
 
 #[inline(always)]
-pub fn normcdf<P: Policy>(x: f32) -> Option<f32> {
-    let z = min(x, SATURATION / ROOT_HALF[0]);
-    let size = Pair::new(ROOT_HALF).times_float(z.abs());
-    tail::<P>(size, Pair::product(0.5 * z, z), x > 0.0, 0.5, x < f32::MAX)
+pub fn normcdf(x: f32) -> Guess {
+    normal(min(x, SATURATION * ROOT_TWO[0]), None, 0).provided(x < f32::MAX)
+}
+
+#[inline(always)]
+pub fn erfcx(x: f32) -> Guess {
+    let right = ERFCX.at(Place::geometric_in(x.abs() + 1.0, 1.0, |node| x.abs() - (node - 1.0)));
+    if x >= 0.0 {
+        return right;
+    }
+    // 2 e^(x^2) - erfcx(-x).
+    let power = exp_of(Pair::product(x, x), two_to(-40), 0);
+    let value = right.value.scaled(right.scale.apply(-0.5)).added_to_pair(power.value);
+    let guess = Guess::new(value, power.size, power.ratio + right.size);
+    guess.scaled(Scale::new(1)).provided(x > -9.25)
+}
+
+/// erfcinv(t) / (1 - t), where t is near `tail`, and at the exact `distance` from a node.
+#[inline(always)]
+fn quantile_ratio(tail: f32, distance: impl Fn(f32) -> f32) -> Guess {
+    ERFCINV.at(Place::geometric_in(tail, two_to(-32), distance))
+}
+
+#[inline(always)]
+pub fn erfinv(x: f32) -> Guess {
+    let ratio = quantile_ratio(1.0 - x.abs(), |node| (1.0 - node) - x.abs());
+    ratio.times_float(x.abs()).signed(sign_bit(x)).provided(x.abs() > two_to(-60))
+}
+
+#[inline(always)]
+pub fn erfcinv(x: f32) -> Guess {
+    let tail = min(x, 2.0 - x);
+    let guess = quantile_ratio(tail, |node| tail - node).times(Pair::ordered_sum(1.0, -tail));
+    guess.signed(sign_bit(1.0 - x)).provided(x != 1.0)
+}
+
+#[inline(always)]
+pub fn normcdfinv(x: f32) -> Guess {
+    let guess = erfcinv(2.0 * x).times(Pair::new(ROOT_TWO));
+    guess.signed(guess.sign ^ 1 << 31)
 }

@@ -1,136 +1,155 @@
-//! Exponentials, powers and hyperbolic functions: e^x = 2^(k / 32) e^r, with a table and a Taylor
-//! polynomial in |r| <= 2^-6.5.
+//! Exponentials, powers and hyperbolic functions: e^x = 2^(k / 128) e^r, with a table and a cubic
+//! in |r| <= 2^-8.5.
 
-use super::log::{is_positive_normal, ln_pair};
+use super::guess::{FLOOR, Guess, Scale};
+use super::log::ln;
 use super::pair::Pair;
-use super::{fma, horner, max, min, nearest_integer, sign_bit, two_to};
+use super::taylor::{Node, taylor};
+use super::{fma, horner, max, min, nearest_integer, rough_reciprocal, sign_bit, two_to};
 use crate::math::tables::entry;
-use crate::math::tables::quick::{LN_2, LN_10, LOG2_E, POWERS_OF_TWO};
-use crate::policy::Policy;
+use crate::math::tables::exponential::{LN_2, LN_10, LOG2_E, POWERS_OF_TWO, TANH_NODES};
 
-/// Up to here, e^x and e^-x are normal.
-const LIMIT: f32 = 87.0;
+/// Down to here, the low part of e^x is not hurt by underflow.
+const LIMIT: f32 = 72.0;
 
-/// The absolute error of [`exp_split`]'s pair.
-pub const ERROR: f32 = 1.375 * two_to(-35);
+/// The relative error of [`Reduced::value`].
+const ERROR: f32 = 1.5 * two_to(-39);
 
-/// The relative error of [`exp_m1_pair`].
-const EXP_M1_ERROR: f32 = two_to(-36);
+/// The number `power` * e^`r`, where `r.lo` is below 2^-21.
+struct Reduced {
+    power: f32,
+    r: Pair,
+}
 
-/// A power of two, as what it adds to an encoding.
-#[derive(Clone, Copy)]
-pub struct Scale(pub u32);
-
-impl Scale {
-    /// Multiplies `x`, which is normal before and after.
+impl Reduced {
+    /// 2^(`steps` / 128) e^r, where `r` gives r plus what the table's power lacks.
     #[inline(always)]
-    pub fn apply(self, x: f32) -> f32 {
-        f32::from_bits(x.to_bits().wrapping_add(self.0))
+    fn new(steps: u32, r: impl Fn(f32) -> Pair) -> Self {
+        let [base, excess] = entry(&POWERS_OF_TWO, steps & 127).0;
+        Self { power: f32::from_bits(base.to_bits().wrapping_add(steps << 16)), r: r(excess) }
+    }
+
+    #[inline(always)]
+    fn of(x: f32) -> Self {
+        let (k, steps) = nearest_integer(x, 128.0 * LOG2_E[0]);
+        let hi = fma(k, -LN_2[0] / 128.0, x);
+        Self::new(steps, |excess| Pair { hi, lo: fma(k, -LN_2[1] / 128.0, excess) })
+    }
+
+    /// `x.lo` is below 2^-12.
+    #[inline(always)]
+    fn of_pair(x: Pair) -> Self {
+        let Self { power, r } = Self::of(x.hi);
+        Self { power, r: r.plus_small(x.lo).normalized() }
+    }
+
+    /// `base` + `power` (e^r - 1), where `curve` is (e^r - 1 - r) / r^2.
+    #[inline(always)]
+    fn added_to(&self, base: f32, curve: f32) -> Pair {
+        let Self { power, r } = *self;
+        let rest = fma(r.hi, fma(r.hi, curve, r.lo), r.lo);
+        Pair::fused(power, r.hi, base).plus_small_product(power, rest)
+    }
+
+    #[inline(always)]
+    fn value(self) -> Pair {
+        // The quadratic term stands in for the quartic one as well as it can.
+        const REACH: f32 = LN_2[0] / 256.0;
+        self.added_to(self.power, fma(self.r.hi, 1.0 / 6.0, 0.5 + 0.83 * REACH * REACH / 24.0))
+    }
+
+    #[inline(always)]
+    fn guess(self) -> Guess {
+        let value = self.value();
+        Guess::new(value, value.hi, ERROR)
     }
 }
 
-/// T, the scale and r, where e^`x` is T e^r, scaled.
+/// 2^`lift` e^`x`, which is between 2^-104 and 2^128, where `x` is within `error` itself.
 #[inline(always)]
-fn reduce(x: Pair) -> (f32, Scale, Pair) {
-    let (k, bits) = nearest_integer(x.hi, 32.0 * LOG2_E[0]);
-    let [power, excess] = entry(&POWERS_OF_TWO, bits & 31).0;
-    let hi = fma(k, -LN_2[0] / 32.0, x.hi);
-    (power, Scale(bits >> 5 << 23), Pair { hi, lo: fma(k, -LN_2[1] / 32.0, excess + x.lo) })
-}
-
-/// e^`x` as a pair between 0.98 and 2, and a scale. `x.lo` is below 2^-15.
-#[inline(always)]
-pub fn exp_split(x: Pair) -> (Pair, Scale) {
-    let (power, scale, reduced) = reduce(x);
-    let r = reduced.hi + reduced.lo;
-    let rest = fma(r * r, horner(r, [0.5, 1.0 / 6.0, 1.0 / 24.0]), reduced.lo);
-    (Pair::fused(power, reduced.hi, power).plus_small_product(power, rest), scale)
-}
-
-/// e^`x` - 1. The quadratic term is exact, so that small results keep their relative accuracy.
-#[inline(always)]
-fn exp_m1_pair(x: f32) -> Pair {
-    let (power, scale, Pair { hi: r, lo: r_lo }) = reduce(Pair::of(x));
-    let power = scale.apply(power);
-    let excess = Pair::fused(0.5 * r, r, r);
-    let cubic = horner(r, [1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0]);
-    let rest = fma(r * r * r, cubic, fma(r_lo, excess.hi, r_lo + excess.lo));
-    let base = Pair::sum(power, -1.0);
-    Pair::fused(power, excess.hi, base.hi).plus_small(base.lo).plus_small_product(power, rest)
-}
-
-/// e^`x` with the given sign bit.
-#[inline(always)]
-pub fn round_exp<P: Policy>(x: Pair, sign: u32, error: f32, is_valid: bool) -> Option<f32> {
-    let (value, scale) = exp_split(x);
-    let rounded = value.flipped(sign).round::<P>(error, is_valid & (x.hi.abs() < LIMIT));
-    rounded.map(|rounded| scale.apply(rounded))
+pub fn exp_of(x: Pair, error: f32, lift: u32) -> Guess {
+    let Reduced { power, r } = Reduced::of_pair(x);
+    let value = Reduced { power: Scale::new(lift).apply(power), r }.value();
+    Guess::new(value, value.hi, error + ERROR)
 }
 
 #[inline(always)]
-pub fn exp<P: Policy>(x: f32) -> Option<f32> {
-    round_exp::<P>(Pair::of(x), 0, ERROR, true)
+pub fn exp(x: f32) -> Guess {
+    Reduced::of(x).guess().provided(x.abs() < LIMIT)
 }
 
 #[inline(always)]
-pub fn exp2<P: Policy>(x: f32) -> Option<f32> {
-    round_exp::<P>(Pair::new(LN_2).times_float(x), 0, ERROR, true)
+pub fn exp2(x: f32) -> Guess {
+    let (k, steps) = nearest_integer(x, 128.0);
+    let r = Pair::new(LN_2).times_float(fma(k, -1.0 / 128.0, x));
+    Reduced::new(steps, |excess| r.plus_small(excess)).guess().provided(x.abs() < LIMIT / LN_2[0])
 }
 
 #[inline(always)]
-pub fn exp10<P: Policy>(x: f32) -> Option<f32> {
-    round_exp::<P>(Pair::new(LN_10).times_float(x), 0, ERROR, true)
+pub fn exp10(x: f32) -> Guess {
+    exp_of(Pair::new(LN_10).times_float(x), 0.0, 0).provided(x.abs() < LIMIT / LN_10[0])
 }
 
 #[inline(always)]
-pub fn pow<P: Policy>(x: f32, y: f32) -> Option<f32> {
+pub fn pow(x: f32, y: f32) -> Guess {
     let (integer, parity) = nearest_integer(y, 1.0);
-    let is_real = (x > 0.0) | (integer == y);
-    let is_valid = is_real & is_positive_normal(x.abs()) & (y.abs() < two_to(21));
-    let (logarithm, error) = ln_pair(x.abs());
-    // The pair that is rounded is below 2, and the product's own error is in the margin.
-    let error = fma(y.abs() * error, 2.125, ERROR);
-    round_exp::<P>(
-        logarithm.normalized().times_float(y),
-        x.to_bits() & parity << 31,
-        error,
-        is_valid,
-    )
+    let is_real = (x > 0.0) | ((integer == y) & (y.abs() < two_to(21)));
+    let logarithm = ln(x.abs());
+    let exponent = logarithm.value.normalized().times_float(y);
+    // The product's own error is in the logarithm's margin.
+    let power = exp_of(exponent, logarithm.error() * y.abs(), 0);
+    power.signed(x.to_bits() & parity << 31).provided(is_real & (exponent.hi.abs() < LIMIT))
+}
+
+/// e^`x` - 1, for `x` below [`LIMIT`] in size.
+#[inline(always)]
+fn excess(x: f32) -> Pair {
+    let reduced = Reduced::of(x);
+    let base = Pair::sum(reduced.power, -1.0);
+    let curve = horner(reduced.r.hi, [0.5, 1.0 / 6.0, 1.0 / 24.0]);
+    reduced.added_to(base.hi, curve).plus_small(base.lo)
+}
+
+/// A result with the error of [`excess`].
+#[inline(always)]
+fn like_excess(value: Pair) -> Guess {
+    Guess::around_zero(value, 1.5 * two_to(-32), two_to(-8), 0.5)
 }
 
 #[inline(always)]
-pub fn powi<P: Policy>(x: f32, n: i32) -> Option<f32> {
-    pow::<P>(x, n as f32)
-}
-
-#[inline(always)]
-pub fn exp_m1<P: Policy>(x: f32) -> Option<f32> {
+pub fn exp_m1(x: f32) -> Guess {
     // Everything from -18 down rounds alike, except the limit itself.
-    let is_valid = (x < LIMIT) & (x > f32::MIN);
-    exp_m1_pair(max(x, -18.0)).round_relative::<P>(EXP_M1_ERROR, is_valid)
+    let is_valid = (x < LIMIT) & (x > f32::MIN) & (x.abs() > two_to(-90));
+    like_excess(excess(max(x, -18.0))).provided(is_valid)
 }
 
 /// (E + E / (E + 1)) / 2, where E = e^|x| - 1.
 #[inline(always)]
-pub fn sinh<P: Policy>(x: f32) -> Option<f32> {
-    let excess = exp_m1_pair(x.abs());
-    let sum = excess.over(excess.plus(1.0)).added_to(excess.hi).plus_small(excess.lo);
-    sum.scaled(0.5).flipped(sign_bit(x)).round_relative::<P>(EXP_M1_ERROR, x.abs() < LIMIT)
+pub fn sinh(x: f32) -> Guess {
+    let excess = excess(x.abs()).normalized();
+    let sum = excess.over_normalized(excess.plus(1.0)).added_to_pair(excess);
+    let is_valid = (x.abs() < LIMIT) & (x.abs() > two_to(-90));
+    like_excess(sum.scaled(0.5)).signed(sign_bit(x)).provided(is_valid)
 }
 
 #[inline(always)]
-pub fn cosh<P: Policy>(x: f32) -> Option<f32> {
-    let (value, scale) = exp_split(Pair::of(x.abs()));
-    let power = value.scaled(scale.apply(0.5));
-    let sum = Pair::of(0.25).over(power).added_to(power.hi).plus_small(power.lo);
-    sum.round_relative::<P>(ERROR, x.abs() < LIMIT)
+pub fn cosh(x: f32) -> Guess {
+    let Reduced { power, r } = Reduced::of(x.abs());
+    let half = Reduced { power: 0.5 * power, r }.value();
+    let sum = Pair::of(0.25).over(half).added_to_pair(half);
+    Guess::new(sum, sum.hi, 1.5 * ERROR).provided(x.abs() < LIMIT)
 }
 
-/// E / (E + 2), where E = e^2|x| - 1.
 #[inline(always)]
-pub fn tanh<P: Policy>(x: f32) -> Option<f32> {
+pub fn tanh(x: f32) -> Guess {
+    // By the addition formula, with tanh h = h + h^2 g.
+    let curve = |Node { value, slope, h, .. }| {
+        let g = h * fma(h * h, 2.0 / 15.0, -1.0 / 3.0);
+        let u = fma(value, g * h, value);
+        (g - u) * slope.hi * rough_reciprocal(fma(u, h, 1.0))
+    };
     // Everything from 9.25 up rounds alike, except the limit itself.
-    let excess = exp_m1_pair(2.0 * min(x.abs(), 9.25));
-    let value = excess.over(excess.plus(2.0)).flipped(sign_bit(x));
-    value.round_relative::<P>(EXP_M1_ERROR, x.abs() < f32::INFINITY)
+    let value = taylor(min(x.abs(), 9.25), None, &TANH_NODES, 0, curve);
+    let guess = Guess::by_parts(value, [two_to(-39), two_to(-21)], FLOOR);
+    guess.signed(sign_bit(x)).provided(x.abs() < f32::INFINITY)
 }

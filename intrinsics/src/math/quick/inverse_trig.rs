@@ -1,18 +1,26 @@
 //! Inverse circular functions, each as the angle of a point. The point is reflected into the first
 //! octant and turned by a tabulated angle, which leaves a slope of at most 2^-6 for a polynomial.
 
+use super::guess::{FLOOR, Guess};
 use super::pair::Pair;
-use super::{fma, min, nearest_integer, rough_reciprocal, sign_bit, two_to};
+use super::{fma, min, nearest_integer, nearest_short, rough_reciprocal, sign_bit, two_to};
+use crate::math::tables::circular::{ANGLES, ARCTANGENTS};
 use crate::math::tables::entry;
-use crate::math::tables::quick::ANGLES;
-use crate::policy::Policy;
 
-/// The relative error of [`angle`].
-pub const ERROR: f32 = 1.5 * two_to(-36);
+#[inline(always)]
+fn guess(angle: Pair) -> Guess {
+    Guess::by_parts(angle, [two_to(-40), 1.5 * two_to(-21)], FLOOR)
+}
+
+/// The angle of a `slope` of at most 2^-6, which is close to `r`.
+#[inline(always)]
+fn small_angle(slope: Pair, r: f32) -> Pair {
+    slope.plus_small_product(r * r * r, fma(r * r, 0.2, -1.0 / 3.0))
+}
 
 /// The angle of (`x`, `y`), whose coordinates are not negative, or of (-`x`, `y`) if `leftward`.
 #[inline(always)]
-pub fn angle(y: Pair, x: Pair, leftward: bool) -> Pair {
+fn angle(y: Pair, x: Pair, leftward: bool) -> Pair {
     let is_steep = y.hi > x.hi;
     let (rise, run) = if is_steep { (x, y) } else { (y, x) };
     // Erring low keeps the rise within a factor of two of the drop, so their difference is exact.
@@ -21,14 +29,13 @@ pub fn angle(y: Pair, x: Pair, leftward: bool) -> Pair {
     let drop = Pair::product(-slope, run.hi);
     let above = Pair { hi: rise.hi + drop.hi, lo: fma(-slope, run.lo, drop.lo + rise.lo) };
     let below = Pair::fused(slope, rise.hi, run.hi).plus_small(fma(slope, rise.lo, run.lo));
-    let quotient = above.over(below);
-    let r = quotient.hi + quotient.lo;
-    let rest = quotient.plus_small_product(r * r * r, fma(r * r, 0.2, -1.0 / 3.0));
+    let quotient = above.over_normalized(below);
+    let rest = small_angle(quotient, quotient.hi + quotient.lo);
 
     let is_reversed = is_steep != leftward;
     let axis: u32 = if is_steep { 64 } else { 128 * u32::from(leftward) };
     let index = if is_reversed { axis.wrapping_sub(bits) } else { axis.wrapping_add(bits) };
-    let [base, base_lo] = entry(&ANGLES, index & 255).0;
+    let [base, base_lo] = entry(&ANGLES, index).0;
     rest.flipped(u32::from(is_reversed) << 31).plus_small(base_lo).added_to(base)
 }
 
@@ -39,26 +46,32 @@ fn complement(x: f32) -> Pair {
 }
 
 #[inline(always)]
-pub fn asin<P: Policy>(x: f32) -> Option<f32> {
+pub fn asin(x: f32) -> Guess {
     let value = angle(Pair::of(x.abs()), complement(x), false);
-    value.flipped(sign_bit(x)).round_relative::<P>(ERROR, true)
+    guess(value).signed(sign_bit(x))
 }
 
 #[inline(always)]
-pub fn acos<P: Policy>(x: f32) -> Option<f32> {
-    angle(complement(x), Pair::of(x.abs()), x < 0.0).round_relative::<P>(ERROR, true)
+pub fn acos(x: f32) -> Guess {
+    guess(angle(complement(x), Pair::of(x.abs()), x < 0.0))
+}
+
+/// With a run of 1 there is no need to reflect: the tabulated slopes thin out as they grow.
+#[inline(always)]
+pub fn atan(x: f32) -> Guess {
+    let (raised, index) = nearest_short(min(x.abs(), 127.0) + 1.0, 5, 1.0);
+    let slope = raised - 1.0;
+    let quotient =
+        Pair::ordered_sum(x.abs(), -slope).over_normalized(Pair::fused(x.abs(), slope, 1.0));
+    let base = Pair::new(entry(&ARCTANGENTS, index).0);
+    let value = small_angle(quotient, quotient.hi).added_to_pair(base);
+    guess(value).signed(sign_bit(x)).provided(x.abs() < two_to(17))
 }
 
 #[inline(always)]
-pub fn atan<P: Policy>(x: f32) -> Option<f32> {
-    let value = angle(Pair::of(x.abs()), Pair::of(1.0), false);
-    value.flipped(sign_bit(x)).round_relative::<P>(ERROR, x.abs() < two_to(120))
-}
-
-#[inline(always)]
-pub fn atan2<P: Policy>(y: f32, x: f32) -> Option<f32> {
+pub fn atan2(y: f32, x: f32) -> Guess {
     // Within these limits no reciprocal or rounding error underflows.
     let is_valid = (min(x.abs(), y.abs()) > two_to(-90)) & (x.abs() + y.abs() < two_to(120));
     let value = angle(Pair::of(y.abs()), Pair::of(x.abs()), x < 0.0);
-    value.flipped(sign_bit(y)).round_relative::<P>(ERROR, is_valid)
+    guess(value).signed(sign_bit(y)).provided(is_valid)
 }

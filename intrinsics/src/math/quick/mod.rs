@@ -1,26 +1,37 @@
 //! The GPU's common paths, in f32 instructions only, since most GPUs run f64 64 times slower.
 //!
-//! Each finds its result as a sum of two floats with a bound on the error, and returns it only if
-//! both ends of that interval round alike. Everything else, about one input in a thousand and all
-//! special values, is left to the wide algorithm. For a function of one argument, the exhaustive
-//! sweep proves the bound sufficient.
+//! Each makes a [`Guess`]: a sum of two floats with a bound on its error, which is the result if
+//! both ends of that interval round alike. Everything else, about one input in ten thousand and
+//! all special values, is left to the wide algorithm. For a function of one argument, the
+//! exhaustive sweep proves the bound sufficient.
+//!
+//! Tables are shaped by what a warp pays for 32 scattered reads, in instruction slots: 4 for a
+//! float out of 32, about 24 for a pair of floats, and 41 for four, however long the table is.
 
+mod bessel;
 mod erf;
 mod exp;
+mod gamma;
+mod guess;
 mod inverse_trig;
 mod log;
 mod pair;
+mod pieces;
 mod root;
+mod taylor;
 #[cfg(test)]
 mod tests;
 mod trig;
 
-pub use erf::{erf, erfc, normcdf};
-pub use exp::{cosh, exp, exp_m1, exp2, exp10, pow, powi, sinh, tanh};
+pub use bessel::{i0, i1, j0, j1, y0, y1};
+pub use erf::{erf, erfc, erfcinv, erfcx, erfinv, normcdf, normcdfinv};
+pub use exp::{cosh, exp, exp_m1, exp2, exp10, pow, sinh, tanh};
+pub use gamma::{lgamma, tgamma};
+pub use guess::Guess;
 pub use inverse_trig::{acos, asin, atan, atan2};
-pub use log::{acosh, asinh, atanh, ln, ln_1p, log2, log10};
+pub use log::{acosh, asinh, atanh, ln, ln_1p, log, log2, log10};
 pub use root::{cbrt, hypot, norm, rcbrt, rnorm, rsqrt};
-pub use trig::{cos, cospi, sin, sinpi, tan};
+pub use trig::{cos, cospi, sin, sinpi, tan, to_degrees, to_radians};
 
 use crate::backend::approximate;
 use crate::format::Format;
@@ -60,12 +71,22 @@ const fn two_to(exponent: i32) -> f32 {
     f32::from_bits(Format::F32.power_of_two(exponent) as u32)
 }
 
-/// The integer nearest to `x * scale`, which must be below 2^22, and bits that end in it.
+/// The integer nearest to `x * scale`, as a float and in two's complement. From 2^22 up, and for
+/// NaN, the second is garbage of at least that size.
 #[inline(always)]
 fn nearest_integer(x: f32, scale: f32) -> (f32, u32) {
     const SHIFT: f32 = 1.5 * two_to(23);
     let shifted = fma(x, scale, SHIFT);
-    (shifted - SHIFT, shifted.to_bits())
+    (shifted - SHIFT, shifted.to_bits().wrapping_sub(SHIFT.to_bits()))
+}
+
+/// The number nearest to `x` that has `places` bits after its leading one, and how many such
+/// numbers lie from `first` up to it. That count is huge if `x` is less, or is not finite.
+#[inline(always)]
+fn nearest_short(x: f32, places: u32, first: f32) -> (f32, u32) {
+    let dropped = 23 - places;
+    let rounded = x.to_bits().wrapping_add(1 << (dropped - 1)) >> dropped;
+    (f32::from_bits(rounded << dropped), rounded.wrapping_sub(first.to_bits() >> dropped))
 }
 
 #[inline(always)]

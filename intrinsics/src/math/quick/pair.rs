@@ -1,9 +1,7 @@
 //! Sums of two floats, with only as much care for the second as each use needs.
 
-use super::{fma, rough_reciprocal, two_to};
+use super::{fma, rough_reciprocal};
 use crate::backend::{approximate, two_sum};
-use crate::ops;
-use crate::policy::Policy;
 
 /// The unevaluated sum `hi + lo`, where `lo` is much the smaller but may exceed an ulp of `hi`.
 #[derive(Clone, Copy)]
@@ -80,6 +78,12 @@ impl Pair {
         Self::ordered_sum(large, self.hi).plus_small(self.lo)
     }
 
+    /// Adds a pair whose `hi` is `large`, as [`Pair::ordered_sum`] does.
+    #[inline(always)]
+    pub fn added_to_pair(self, large: Self) -> Self {
+        self.added_to(large.hi).plus_small(large.lo)
+    }
+
     /// Multiplies by a power of two of either sign.
     #[inline(always)]
     pub fn scaled(self, power: f32) -> Self {
@@ -106,7 +110,17 @@ impl Pair {
     /// The quotient. The relative error is about 2^-22 times the greater ratio of `lo` to `hi`.
     #[inline(always)]
     pub fn over(self, divisor: Self) -> Self {
-        let reciprocal = rough_reciprocal(divisor.hi + divisor.lo);
+        self.divide(divisor, rough_reciprocal(divisor.hi + divisor.lo))
+    }
+
+    /// [`Pair::over`] a divisor that is normalized.
+    #[inline(always)]
+    pub fn over_normalized(self, divisor: Self) -> Self {
+        self.divide(divisor, rough_reciprocal(divisor.hi))
+    }
+
+    #[inline(always)]
+    fn divide(self, divisor: Self, reciprocal: f32) -> Self {
         let hi = self.hi * reciprocal;
         Self { hi, lo: fma(-hi, divisor.lo, fma(-hi, divisor.hi, self.hi) + self.lo) * reciprocal }
     }
@@ -117,19 +131,5 @@ impl Pair {
         let reciprocal = approximate::rsqrt_seed(self.hi);
         let hi = self.hi * reciprocal;
         Self { hi, lo: (fma(-hi, hi, self.hi) + self.lo) * (0.5 * reciprocal) }
-    }
-
-    /// The rounded sum, if `is_valid` and every number within `error` of it rounds alike.
-    #[inline(always)]
-    pub fn round<P: Policy>(self, error: f32, is_valid: bool) -> Option<f32> {
-        let below = ops::add::<P::WithoutFtz, f32>(self.hi, self.lo - error);
-        let above = ops::add::<P::WithoutFtz, f32>(self.hi, self.lo + error);
-        ((below == above) & is_valid).then_some(below)
-    }
-
-    /// [`Pair::round`] with a relative error. It declines results whose `lo` may have underflowed.
-    #[inline(always)]
-    pub fn round_relative<P: Policy>(self, error: f32, is_valid: bool) -> Option<f32> {
-        self.round::<P>(fma(self.hi.abs(), error, two_to(-126)), is_valid)
     }
 }

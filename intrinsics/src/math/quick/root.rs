@@ -1,26 +1,24 @@
 //! Roots and norms, by one Newton step from a hardware seed, with an exact residual.
 
+use super::guess::Guess;
 use super::pair::Pair;
 use super::{fma, two_to};
 use crate::backend::approximate;
-use crate::ops;
-use crate::policy::{Ftz, Policy, Rn};
+use crate::policy::{Ftz, Rn};
 
-/// With e = 1 - x y^2, 1 / sqrt(x) is y + y e / 2 + 3 y e^2 / 8, and `margin` covers the last
-/// term. An `x` that is not positive and normal makes e a NaN.
+/// With e = 1 - x y^2, 1 / sqrt(x) is y + y e / 2 + 3 y e^2 / 8, and `error` covers the last term.
+/// `product` gives x y. An x that is not positive and normal makes e a NaN.
 #[inline(always)]
-fn reciprocal_root<P: Policy>(x: Pair, margin: f32) -> Option<f32> {
-    let y = approximate::rsqrt_seed(x.hi);
-    let root = Pair::product(x.hi, y).plus_small(x.lo * y);
+fn reciprocal_root(x: f32, product: impl Fn(f32) -> Pair, error: f32) -> Guess {
+    let y = approximate::rsqrt_seed(x);
+    let root = product(y);
     let e = fma(-root.lo, y, fma(-root.hi, y, 1.0));
-    let below = ops::fma::<P::WithoutFtz, f32>(0.5 * y, e - margin, y);
-    let above = ops::fma::<P::WithoutFtz, f32>(0.5 * y, e + margin, y);
-    (below == above).then_some(below)
+    Guess::new(Pair { hi: y, lo: 0.5 * y * e }, y, error)
 }
 
 #[inline(always)]
-pub fn rsqrt<P: Policy>(x: f32) -> Option<f32> {
-    reciprocal_root::<P>(Pair::of(x), two_to(-41))
+pub fn rsqrt(x: f32) -> Guess {
+    reciprocal_root(x, |y| Pair::product(x, y), two_to(-42))
 }
 
 /// A seed y for x^(-1/3), x y, and e = 1 - x y^3, which is NaN unless `x` is normal.
@@ -37,42 +35,42 @@ const CUBE_ERROR: f32 = two_to(-38);
 
 /// x y^2 (1 - e)^(-2/3).
 #[inline(always)]
-pub fn cbrt<P: Policy>(x: f32) -> Option<f32> {
+pub fn cbrt(x: f32) -> Guess {
     let (y, product, e) = cube_seed(x);
     let root = product.times_float(y);
     let root = root.plus_small_product(root.hi * e, fma(e, 5.0 / 9.0, 2.0 / 3.0));
-    root.round_relative::<P>(CUBE_ERROR, true)
+    Guess::new(root, root.hi, CUBE_ERROR)
 }
 
 /// y (1 - e)^(-1/3).
 #[inline(always)]
-pub fn rcbrt<P: Policy>(x: f32) -> Option<f32> {
+pub fn rcbrt(x: f32) -> Guess {
     let (y, _, e) = cube_seed(x);
-    Pair { hi: y, lo: y * e * fma(e, 2.0 / 9.0, 1.0 / 3.0) }.round_relative::<P>(CUBE_ERROR, true)
+    Guess::new(Pair { hi: y, lo: y * e * fma(e, 2.0 / 9.0, 1.0 / 3.0) }, y, CUBE_ERROR)
 }
 
-/// The error of a norm of up to four components, and twice that of its reciprocal.
-const NORM_ERROR: f32 = two_to(-39);
+/// The error of a norm of up to four components, or of its reciprocal.
+const NORM_ERROR: f32 = two_to(-40);
 
-/// The sum of the squares, unless it is so small that underflow might matter.
+/// Applies `finish` to the sum of the squares, unless that is so small that underflow might matter.
 #[inline(always)]
-fn sum_of_squares<const N: usize>(vector: [f32; N]) -> Option<Pair> {
+fn with_squares<const N: usize>(vector: [f32; N], finish: impl Fn(Pair) -> Guess) -> Guess {
     let squares = vector.into_iter().map(|x| Pair::product(x, x));
     let sum = squares.reduce(|sum, square| sum.plus(square.hi).plus_small(square.lo));
-    sum.filter(|sum| sum.hi > two_to(-100))
+    sum.map_or(Guess::NONE, |sum| finish(sum).provided(sum.hi > two_to(-100)))
 }
 
 #[inline(always)]
-pub fn norm<P: Policy, const N: usize>(vector: [f32; N]) -> Option<f32> {
-    sum_of_squares(vector)?.root().round_relative::<P>(NORM_ERROR, true)
+pub fn norm<const N: usize>(vector: [f32; N]) -> Guess {
+    with_squares(vector, |sum| Guess::new(sum.root(), sum.root().hi, NORM_ERROR))
 }
 
 #[inline(always)]
-pub fn rnorm<P: Policy, const N: usize>(vector: [f32; N]) -> Option<f32> {
-    reciprocal_root::<P>(sum_of_squares(vector)?, NORM_ERROR)
+pub fn rnorm<const N: usize>(vector: [f32; N]) -> Guess {
+    with_squares(vector, |sum| reciprocal_root(sum.hi, |y| sum.times_float(y), NORM_ERROR))
 }
 
 #[inline(always)]
-pub fn hypot<P: Policy>(x: f32, y: f32) -> Option<f32> {
-    norm::<P, 2>([x, y])
+pub fn hypot(x: f32, y: f32) -> Guess {
+    norm([x, y])
 }

@@ -1,129 +1,143 @@
-//! The quick paths run only on a GPU, but are plain Rust, so the CPU can sample them.
+//! The quick paths run only on a GPU, but are plain Rust, so the CPU can measure their errors.
+//! No sweep covers two arguments, so for those functions this is what the bounds rest on.
 
-use super::pair::Pair;
-use super::{inverse_trig, log};
-use crate::math::{self, quick};
-use crate::policy::{Ftz, Rd, Rn, Ru, Rz};
+extern crate std;
 
-/// The number of inputs for each function and policy. It is a prime, so no bit pattern is favoured.
-const SAMPLES: u32 = if cfg!(debug_assertions) { 4001 } else { 3_000_017 };
+use std::println;
 
-/// Checks that `quick` agrees with `wide` where it answers, and answers nearly all of `typical`.
-fn check(quick: impl Fn(f32) -> Option<f32>, wide: impl Fn(f32) -> f32, typical: (f32, f32)) {
-    let answers = |x: f32| {
-        let Some(result) = quick(x) else { return false };
-        assert_eq!(result.to_bits(), wide(x).to_bits(), "at {x:e} ({:#x})", x.to_bits());
-        true
-    };
-    let special = [0.0, 1.0, 2.0, f32::MIN_POSITIVE / 2.0, f32::MAX, f32::INFINITY, f32::NAN];
-    let spread = (0..SAMPLES).map(|i| f32::from_bits(i * (u32::MAX / SAMPLES)));
-    for x in special.into_iter().flat_map(|x| [x, -x]).chain(spread) {
-        answers(x);
-    }
-    let (from, to) = (f64::from(typical.0), f64::from(typical.1));
-    let inputs = (0..SAMPLES).map(|i| from + (to - from) * f64::from(i) / f64::from(SAMPLES));
-    let declined = inputs.filter(|&x| !answers(x as f32)).count() as u32;
-    assert!(declined < SAMPLES / 128, "declined {declined} of {SAMPLES} typical inputs");
-}
+use super::Guess;
+use crate::math::estimate::Estimate;
+use crate::math::wide::{Double, Wide, two_to};
+use crate::math::{bessel, erf, exp, gamma, inverse_trig, log, norm, pow, quick, root, trig};
+use crate::ops;
+use crate::policy::{Policy, Rd, Rn};
 
-macro_rules! tests {
-    ($($quick:ident = $wide:ident on $typical:expr;)*) => {$(
-        #[test]
-        fn $quick() {
-            check(quick::$quick::<Rn>, math::$wide::<Rn>, $typical);
-            check(quick::$quick::<Ftz<Rz>>, math::$wide::<Ftz<Rz>>, $typical);
-            check(quick::$quick::<Ftz<Ru>>, math::$wide::<Ftz<Ru>>, $typical);
-            check(quick::$quick::<Rd>, math::$wide::<Rd>, $typical);
-        }
-    )*};
-}
+/// The number of inputs of each kind. It is a prime, so no bit pattern is favoured.
+const SAMPLES: u32 = if cfg!(debug_assertions) { 4001 } else { 1_000_003 };
 
-tests! {
-    sin = sinf on (-10.0, 10.0);
-    cos = cosf on (-10.0, 10.0);
-    exp = expf on (-20.0, 20.0);
-    ln = logf on (0.5, 2.0);
-    tan = tanf on (-10.0, 10.0);
-    sinpi = sinpif on (-10.0, 10.0);
-    cospi = cospif on (-10.0, 10.0);
-    asin = asinf on (-1.0, 1.0);
-    acos = acosf on (-1.0, 1.0);
-    atan = atanf on (-10.0, 10.0);
-    exp2 = exp2f on (-120.0, 120.0);
-    exp10 = exp10f on (-37.0, 37.0);
-    exp_m1 = expm1f on (-20.0, 20.0);
-    sinh = sinhf on (-5.0, 5.0);
-    cosh = coshf on (-5.0, 5.0);
-    tanh = tanhf on (-12.0, 12.0);
-    log2 = log2f on (0.5, 2.0);
-    log10 = log10f on (0.5, 2.0);
-    ln_1p = log1pf on (-0.5, 10.0);
-    asinh = asinhf on (-10.0, 10.0);
-    acosh = acoshf on (1.0, 10.0);
-    atanh = atanhf on (-1.0, 1.0);
-    erf = erff on (-5.0, 5.0);
-    erfc = erfcf on (-5.0, 9.0);
-    normcdf = normcdff on (-12.0, 7.0);
-    cbrt = cbrtf on (-100.0, 100.0);
-    rcbrt = rcbrtf on (-100.0, 100.0);
-    rsqrt = rsqrtf on (0.01, 100.0);
-}
-
-#[test]
-fn two_arguments() {
-    for y in [-3.0, 0.7, 9.0] {
-        let typical = (if y == 0.7 { 0.1 } else { -10.0 }, 10.0);
-        check(|x| quick::pow::<Ru>(x, y), |x| math::powf::<Ru>(x, y), typical);
-        check(|x| quick::pow::<Rn>(y.abs(), x), |x| math::powf::<Rn>(y.abs(), x), typical);
-        check(|x| quick::atan2::<Rd>(y, x), |x| math::atan2f::<Rd>(y, x), typical);
-        check(|x| quick::hypot::<Rz>(x, y), |x| math::hypotf::<Rz>(x, y), typical);
-        check(|x| quick::rnorm::<Ru, 3>([x, y, 0.1]), |x| math::rnorm3df::<Ru>(x, y, 0.1), typical);
-    }
-}
-
-/// A sequence that fills [`from`, `to`) evenly. Each `stream` is independent of the others.
-fn spread(i: u32, stream: u8, from: f64, to: f64) -> f64 {
+/// A sequence that fills `range` evenly. Each `stream` is independent of the others.
+fn spread(i: u32, stream: u8, (from, to): (f64, f64)) -> f64 {
     from + (to - from) * (f64::from(i) * f64::from(stream).sqrt()).fract()
 }
 
-/// No sweep can cover two arguments, so the bounds that `pow` and `atan2` rest on are measured.
-/// `case` gives a pair, the true value and the bound, which must leave a margin.
-fn check_bound(case: impl Fn(u32) -> (Pair, f64, f32)) {
-    let share = |(pair, truth, bound): (Pair, f64, f32)| {
-        (f64::from(pair.hi) - truth + f64::from(pair.lo)).abs() / f64::from(bound)
+/// Floats of every size, floats near 0 and 1, and special ones.
+fn unusual(i: u32, stream: u8) -> f32 {
+    let special = [0.0, 1.0, 2.0, f32::MIN_POSITIVE / 2.0, f32::MAX, f32::INFINITY, f32::NAN];
+    let sign = if spread(i, stream + 8, (-1.0, 1.0)) < 0.0 { -1.0 } else { 1.0 };
+    let small = sign * spread(i, stream, (-24.0, 8.0)).exp2() as f32;
+    match i % 4 {
+        _ if i < 200 => sign * special[spread(i, stream, (0.0, 7.0)) as usize],
+        0 => f32::from_bits(spread(i, stream, (0.0, two_to(32))) as u32),
+        1 => 1.0 + small,
+        _ => small,
+    }
+}
+
+/// Whether the guess gives a result under `P`, which must then be the right one.
+fn answers<P: Policy>(guess: Guess, truth: Estimate<Double>, x: &[f32]) -> bool {
+    let expected = ops::narrow::<P>(truth.to_odd()).to_bits();
+    guess.round::<P>().inspect(|result| assert_eq!(result.to_bits(), expected, "{x:?}")).is_some()
+}
+
+/// The error of a guess, as a share of its bound.
+fn share_of_bound(guess: Guess, truth: Estimate<Double>) -> f64 {
+    let unit = f64::from(f32::from_bits(guess.scale.apply(1.0).to_bits() ^ guess.sign));
+    let truth = truth.value.times_power(two_to(truth.scale.clamp(-900, 900)) / unit);
+    let error = (truth - f64::from(guess.value.hi) - f64::from(guess.value.lo)).hi().abs();
+    if error == 0.0 { 0.0 } else { error / (f64::from(guess.size) * f64::from(guess.ratio)).abs() }
+}
+
+/// Checks that every guess keeps its bound with a margin, and that few `typical` ones fail.
+fn check<const N: usize>(
+    quick: impl Fn([f32; N]) -> Guess,
+    wide: impl Fn([f64; N]) -> Estimate<Double>,
+    typical: [(f64, f64); N],
+) {
+    let streams = [2, 3, 5, 7];
+    let usual = |i| core::array::from_fn(|k| spread(i, streams[k], typical[k]) as f32);
+    let odd = |i| core::array::from_fn(|k| unusual(i, streams[k]));
+    let share = |x: [f32; N]| {
+        let (guess, truth) = (quick(x), wide(x.map(f64::from)));
+        let is_used = answers::<Rn>(guess, truth, &x) | answers::<Rd>(guess, truth, &x);
+        // Where a function has levelled off, its argument is clamped.
+        let further = quick(x.map(|x| 1.01 * x)).value;
+        let is_clamped = (further.hi, further.lo) == (guess.value.hi, guess.value.lo);
+        (if is_used && !is_clamped { share_of_bound(guess, truth).abs() } else { 0.0 }, x)
     };
-    let worst = (0..10 * SAMPLES).map(|i| share(case(i))).max_by(f64::total_cmp).unwrap();
-    assert!(worst < 0.85, "the error reaches {worst} of its bound");
+    let cases = (0..SAMPLES).flat_map(|i| [usual(i), odd(i)]);
+    let (worst, x) = cases.map(share).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    let declined = (0..SAMPLES).filter(|&i| quick(usual(i)).round::<Rd>().is_none()).count();
+    println!("{worst:.3} of the bound at {x:?}; {declined} of {SAMPLES} declined");
+    assert!(worst < 0.9 && declined < SAMPLES as usize / 200);
 }
 
-#[test]
-fn the_logarithm_keeps_its_bound() {
-    check_bound(|i| {
-        let reach = [0.02, 1.0, 87.0][i as usize % 3];
-        let x = spread(i, 2, -reach, reach).exp() as f32;
-        let (value, bound) = log::ln_pair(x);
-        (value, f64::from(x).ln(), bound)
-    });
+macro_rules! tests {
+    ($($name:ident($($x:ident in $typical:expr),+) = $quick:expr, $wide:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            check(|[$($x),+]| $quick, |[$($x),+]| $wide, [$($typical),+]);
+        }
+    )*};
+    ($($module:ident::$name:ident on $typical:expr;)*) => {
+        tests!($($name(x in $typical) = quick::$name(x), $module::$name(x);)*);
+    };
 }
 
-#[test]
-fn the_exponential_keeps_its_bound() {
-    check_bound(|i| {
-        let hi = spread(i, 2, -87.0, 87.0) as f32;
-        let lo = hi * spread(i, 3, -1.0, 1.0) as f32 * f32::EPSILON;
-        let (value, scale) = super::exp::exp_split(Pair { hi, lo });
-        let truth = f64::from(hi).exp() * f64::from(lo).exp() / f64::from(scale.apply(1.0));
-        (value, truth, super::exp::ERROR)
-    });
+const TEN: (f64, f64) = (-10.0, 10.0);
+const UNIT: (f64, f64) = (-1.0, 1.0);
+
+tests! {
+    trig::sin on TEN;
+    trig::cos on TEN;
+    trig::tan on TEN;
+    trig::sinpi on TEN;
+    trig::cospi on TEN;
+    trig::to_degrees on TEN;
+    trig::to_radians on TEN;
+    inverse_trig::asin on UNIT;
+    inverse_trig::acos on UNIT;
+    inverse_trig::atan on TEN;
+    exp::exp on (-70.0, 70.0);
+    exp::exp2 on (-100.0, 100.0);
+    exp::exp10 on (-30.0, 30.0);
+    exp::exp_m1 on (-20.0, 20.0);
+    exp::sinh on TEN;
+    exp::cosh on TEN;
+    exp::tanh on TEN;
+    log::ln on (0.5, 2.0);
+    log::log2 on (0.5, 2.0);
+    log::log10 on (0.5, 2.0);
+    log::ln_1p on (-0.5, 10.0);
+    log::asinh on TEN;
+    log::acosh on (1.0, 10.0);
+    log::atanh on UNIT;
+    root::cbrt on TEN;
+    root::rcbrt on TEN;
+    root::rsqrt on (0.01, 100.0);
+    erf::erf on (-5.0, 5.0);
+    erf::erfc on (-5.0, 9.0);
+    erf::erfcx on (-9.0, 20.0);
+    erf::normcdf on (-12.0, 7.0);
+    erf::erfinv on UNIT;
+    erf::erfcinv on (0.0, 2.0);
+    erf::normcdfinv on (0.0, 1.0);
+    gamma::lgamma on (0.1, 30.0);
+    gamma::tgamma on (0.1, 35.0);
+    bessel::j0 on (0.0, 63.0);
+    bessel::j1 on (0.0, 63.0);
+    bessel::y0 on (0.0, 63.0);
+    bessel::y1 on (0.0, 63.0);
+    bessel::i0 on (0.0, 90.0);
+    bessel::i1 on (0.0, 90.0);
 }
 
-#[test]
-fn the_angle_keeps_its_bound() {
-    check_bound(|i| {
-        let [y, x] = [2, 3].map(|stream| spread(i, stream, -4.0, 4.0).exp() as f32);
-        let is_leftward = i % 4 == 0;
-        let value = inverse_trig::angle(Pair::of(y), Pair::of(x), is_leftward);
-        let truth = f64::from(y).atan2(if is_leftward { -x } else { x }.into());
-        (value, truth, value.hi * inverse_trig::ERROR)
-    });
+tests! {
+    pow(x in (0.1, 10.0), y in TEN) = quick::pow(x, y), pow::pow((x, y));
+    pow_near_one(x in (0.99, 1.01), y in (-1e2, 1e2)) = quick::pow(x, y), pow::pow((x, y));
+    pow_of_integer(x in TEN, n in (5.0, 9.0)) = quick::pow(x, n.ceil()), pow::pow((x, n.ceil()));
+    log(x in (0.1, 10.0), base in (2.0, 10.0)) = quick::log(x, base), log::log((x, base));
+    atan2(y in TEN, x in TEN) = quick::atan2(y, x), inverse_trig::atan2((y, x));
+    hypot(x in TEN, y in TEN) = quick::hypot(x, y), norm::hypot((x, y));
+    norm(x in TEN, y in TEN, z in TEN, w in TEN) = quick::norm([x, y, z, w]), norm::norm([x, y, z, w]);
+    rnorm(x in TEN, y in TEN, z in TEN, w in TEN) = quick::rnorm([x, y, z, w]), norm::rnorm([x, y, z, w]);
 }

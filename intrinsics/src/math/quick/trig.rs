@@ -1,14 +1,14 @@
 //! Circular functions: sin(k pi / 128 + r) = S + C r - S r^2 / 2 - C r^3 / 6 + ..., to the fifth
 //! power of |r| <= 2^-6.3, with S and C from a table.
 
+use super::guess::{FLOOR, Guess};
 use super::pair::Pair;
 use super::{fma, nearest_integer, two_to};
+use crate::math::tables::circular::{DEGREES_PER_RADIAN, PI, RADIANS_PER_DEGREE, SINES};
 use crate::math::tables::entry;
-use crate::math::tables::quick::{PI, SINES};
-use crate::policy::Policy;
 
-/// The relative error of a sine or cosine, apart from the reduction.
-const ERROR: f32 = 1.5 * two_to(-35);
+/// The error of a sine or cosine relative to each of its parts, apart from the reduction.
+const ERROR: [f32; 2] = [two_to(-39), 1.5 * two_to(-22)];
 
 /// The sine and cosine of an angle, either of which the compiler drops if it is unused.
 struct Point {
@@ -24,13 +24,13 @@ impl Point {
     fn radians(x: f32) -> Self {
         let (k, steps) = nearest_integer(x, 128.0 / PI[0]);
         let rest = Pair { hi: fma(k, -PI[0] / 128.0, x), lo: k * (-PI[1] / 128.0) };
-        Self::new(steps, rest, fma(x.abs(), two_to(-47), two_to(-126)), x)
+        Self::new(steps, rest, fma(x.abs(), 1.25 * two_to(-47), FLOOR), x)
     }
 
     #[inline(always)]
     fn half_turns(x: f32) -> Self {
         let (k, steps) = nearest_integer(x, 128.0);
-        Self::new(steps, Pair::new(PI).times_float(fma(k, -1.0 / 128.0, x)), two_to(-126), x)
+        Self::new(steps, Pair::new(PI).times_float(fma(k, -1.0 / 128.0, x)), FLOOR, x)
     }
 
     /// The angle `steps` * pi / 128 + `rest`, which was reduced from `x`.
@@ -56,37 +56,51 @@ impl Point {
     }
 
     #[inline(always)]
-    fn round<P: Policy>(self, pick: impl Fn(&Self) -> Pair) -> Option<f32> {
-        let value = pick(&self);
-        value.round::<P>(fma(value.hi.abs(), ERROR, self.error), self.is_valid)
+    fn guess(&self, value: Pair) -> Guess {
+        Guess::by_parts(value, ERROR, self.error).provided(self.is_valid)
     }
 }
 
 #[inline(always)]
-pub fn sin<P: Policy>(x: f32) -> Option<f32> {
-    Point::radians(x).round::<P>(|point| point.sin)
+pub fn sin(x: f32) -> Guess {
+    let point = Point::radians(x);
+    point.guess(point.sin)
 }
 
 #[inline(always)]
-pub fn cos<P: Policy>(x: f32) -> Option<f32> {
-    Point::radians(x).round::<P>(|point| point.cos)
+pub fn cos(x: f32) -> Guess {
+    let point = Point::radians(x);
+    point.guess(point.cos)
 }
 
 #[inline(always)]
-pub fn sinpi<P: Policy>(x: f32) -> Option<f32> {
-    Point::half_turns(x).round::<P>(|point| point.sin)
+pub fn sinpi(x: f32) -> Guess {
+    let point = Point::half_turns(x);
+    point.guess(point.sin)
 }
 
 #[inline(always)]
-pub fn cospi<P: Policy>(x: f32) -> Option<f32> {
-    Point::half_turns(x).round::<P>(|point| point.cos)
+pub fn cospi(x: f32) -> Guess {
+    let point = Point::half_turns(x);
+    point.guess(point.cos)
 }
 
 #[inline(always)]
-pub fn tan<P: Policy>(x: f32) -> Option<f32> {
+pub fn tan(x: f32) -> Guess {
     let Point { sin, cos, error, is_valid } = Point::radians(x);
-    let value = sin.over(cos.normalized());
+    let value = sin.over_normalized(cos.normalized());
     // The slope of the tangent magnifies the reduction's error.
     let size = (value.hi + value.lo).abs();
-    value.round::<P>(fma(size, fma(size, error, 1.5 * ERROR), error), is_valid)
+    let error = fma(size, fma(size, error, 1.25 * two_to(-34)), error);
+    Guess::absolute(value, error).provided(is_valid)
+}
+
+#[inline(always)]
+pub fn to_degrees(x: f32) -> Guess {
+    Guess::relative(Pair::new(DEGREES_PER_RADIAN).times_float(x), two_to(-45))
+}
+
+#[inline(always)]
+pub fn to_radians(x: f32) -> Guess {
+    Guess::relative(Pair::new(RADIANS_PER_DEGREE).times_float(x), two_to(-45))
 }

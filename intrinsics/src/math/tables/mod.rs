@@ -4,6 +4,7 @@
 
 use super::wide::{Double, Series};
 
+// In double-double, for the wide algorithms.
 #[rustfmt::skip]
 pub mod bessel;
 #[rustfmt::skip]
@@ -12,8 +13,28 @@ pub mod elementary;
 pub mod erf;
 #[rustfmt::skip]
 pub mod gamma;
+
+// In f32, for the quick paths.
 #[rustfmt::skip]
-pub mod quick;
+pub mod circular;
+#[rustfmt::skip]
+pub mod error_function;
+#[rustfmt::skip]
+pub mod exponential;
+#[rustfmt::skip]
+pub mod first_kind;
+#[rustfmt::skip]
+pub mod log_gamma;
+#[rustfmt::skip]
+pub mod logarithmic;
+#[rustfmt::skip]
+pub mod modified;
+#[rustfmt::skip]
+pub mod normal;
+#[rustfmt::skip]
+pub mod quantile;
+#[rustfmt::skip]
+pub mod second_kind;
 
 /// Two floats that a GPU loads with one instruction.
 #[derive(Clone, Copy)]
@@ -24,6 +45,20 @@ pub struct Row2(pub [f32; 2]);
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
 pub struct Row4(pub [f32; 4]);
+
+/// Polynomials, stored by coefficient so that a warp's reads fall in few cache lines. The last row
+/// is NaN, for arguments out of range.
+#[repr(C, align(128))]
+pub struct Pieces<const ROWS: usize, const PAIRS: usize, const PLAIN: usize> {
+    /// The first coefficients, each plus 3 and in two parts.
+    pub pairs: [[[f32; ROWS]; 2]; PAIRS],
+    /// The others. The low nine bits of the last are the exponent of the piece's scale.
+    pub plain: [[f32; ROWS]; PLAIN],
+    /// A bound on the error of any piece, roundings included, before it is scaled.
+    pub error: f32,
+}
+
+const NAN: f32 = f32::NAN;
 
 const fn d(hi: f64, lo: f64) -> Double {
     Double { hi, lo }
