@@ -1,7 +1,8 @@
-//! Remainders and integer quotients, by long division of the significands. All are exact before
-//! their one rounding.
+//! Remainders and integer quotients, if need be by long division of the significands. All are
+//! exact before their one rounding.
 
 use super::exact::{copysign, is_finite, is_nan, nan};
+use super::fused::with_fma;
 use crate::Real;
 use crate::ops;
 use crate::policy::{Policy, Rn};
@@ -47,8 +48,28 @@ impl Division {
 }
 
 /// The remainder of truncating division, and the low bits of the quotient's magnitude.
-#[inline(never)]
+#[inline]
 fn truncating<F: Real>(x: F, y: F) -> (F, u32) {
+    with_fma!(by_short_division(x, y)).unwrap_or_else(|| by_long_division(x, y))
+}
+
+/// A short quotient is the integer nearest to the rounded one, or the integer before that.
+#[inline(always)]
+fn by_short_division<F: Real>(x: F, y: F) -> Option<(F, u32)> {
+    let (dividend, divisor, zero) = (x.unsigned(), y.unsigned(), F::default());
+    let rest = |quotient: F| ops::fma::<Rn, F>(-quotient, divisor, dividend);
+    // Adding this leaves the nearest integer in the low bits.
+    let shift = F::power_of_two(F::FORMAT.fraction_bits() as i32);
+    let nearest = dividend / divisor + shift;
+    let shifted = nearest - if rest(nearest - shift) < zero { F::exactly(1.0) } else { zero };
+    let remainder = rest(shifted - shift);
+    let is_short = (nearest < shift + shift) & (remainder >= zero);
+    is_short.then_some((copysign(remainder, x), shifted.encode() as u32))
+}
+
+#[cold]
+#[inline(never)]
+fn by_long_division<F: Real>(x: F, y: F) -> (F, u32) {
     if !is_finite(x) || is_nan(y) || y == F::default() {
         return (nan(), 0);
     }
