@@ -36,7 +36,7 @@ fn debye<W: Wide>(kind: Kind, order: u32, x: f64) -> Estimate<W> {
         power = power * reciprocal.square();
     }
     // The phase is w + n atan(n / w), and w - x is small enough to add to x after reducing that.
-    let phase = Angle::radians(x).plus(n * (angle(n, w, false) - n / (w + x)));
+    let phase = Angle::radians(x).plus(n * (angle(n, w, 1.0) - n / (w + x)));
     kind.wave(order, phase, reciprocal, (p, q))
 }
 
@@ -54,7 +54,7 @@ fn climb<W: Wide>(kind: Kind, order: u32, x: f64) -> Option<Neighbours<W>> {
     let (mut low, mut high, mut amplitude) = (W::from(0.0), W::from(0.0), 0f64);
     for order in [first, first + 1] {
         let start: Estimate<W> = if first == 0 { kind.at(order, x) } else { debye(kind, order, x) };
-        (low, high, amplitude) = (high, start.value, 8.0 * start.error / W::ERROR);
+        (low, high, amplitude) = (high, start.value, 8.0 * start.error() / W::ERROR);
     }
     let step = W::from(2.0) / x;
     for k in first..order {
@@ -94,18 +94,20 @@ fn from_wronskian<W: Wide>(order: u32, x: f64) -> Estimate<W> {
     // J(n + 1) / J(n), by the recurrence downward from where its start no longer matters.
     let depth = 16 + 12 * turning_width(x) as u32;
     let step = W::from(2.0) / x;
-    let descend = |ratio: W, k: u32| (step * f64::from(order + 1 + k) - ratio).reciprocal();
-    let ratio = (0..depth).rev().fold(W::from(0.0), descend);
-    let wronskian = ratio * y.low - y.high;
+    let descend = |(high, low): (W, W), k: u32| {
+        (low, (step * f64::from(order + 1 + k)).times_plus(low, -high))
+    };
+    let (high, low) = (0..depth).rev().fold((0.0.into(), two_to(-400).into()), descend);
+    let wronskian = high / low * y.low - y.high;
     let value = W::constant(TWO_OVER_PI) / (wronskian * x);
     let relative = 2.0 * y.error * (y.high.hi() / y.low.hi() / wronskian.hi()).abs();
-    Estimate { value, error: value.hi().abs() * relative, scale: 0 }
+    Estimate::within(value, value.hi().abs() * relative)
 }
 
 #[inline(always)]
 fn from_recurrence<W: Wide>(kind: Kind, order: u32, x: f64) -> Estimate<W> {
     match climb(kind, order, x) {
-        Some(Neighbours { low, error, .. }) => Estimate { value: low, error, scale: 0 },
+        Some(Neighbours { low, error, .. }) => Estimate::within(low, error),
         None => Estimate::overflow(x).negated_if(true),
     }
 }

@@ -1,6 +1,7 @@
 //! The f32 library under CUDA's names.
 
-use super::estimate::{round_faithfully, rounded, try_quick};
+use super::estimate::{rounded, try_quick};
+use super::norm::Vector;
 use super::{bessel, bessel_order, exact, methods, norm, quick, remainder};
 use crate::ops;
 use crate::policy::Policy;
@@ -40,8 +41,8 @@ macro_rules! functions {
 /// The body of a Bessel function of order 0 or 1.
 macro_rules! bessel {
     ($name:ident($x:ident)) => {{
-        try_quick!(P, f32, quick::$name($x));
-        rounded!(P, f32, bessel::$name, ops::widen::<P>($x))
+        try_quick!(P, f32, quick::$name($x), everywhere);
+        rounded!(round::<P, f32>, bessel::$name, ops::widen::<P>($x) => (f64))
     }};
 }
 
@@ -167,12 +168,12 @@ methods! {
     ///
     /// It is within 1 ulp, and on the named side in a directed mode.
     fn jnf(n: i32, x: f32) -> f32 =
-        round_faithfully::<P, _>((n, ops::widen::<P>(x)), bessel_order::jn, bessel_order::jn);
+        rounded!(round_faithfully::<P>, bessel_order::jn, (n, ops::widen::<P>(x)) => (i32, f64));
     /// The Bessel function of the second kind and order `n`, which may be negative, as in C.
     ///
     /// It is within 1 ulp, and on the named side in a directed mode.
     fn ynf(n: i32, x: f32) -> f32 =
-        round_faithfully::<P, _>((n, ops::widen::<P>(x)), bessel_order::yn, bessel_order::yn);
+        rounded!(round_faithfully::<P>, bessel_order::yn, (n, ops::widen::<P>(x)) => (i32, f64));
 
     /// 1 / sqrt(`x`^2 + `y`^2).
     fn rhypotf(x: f32, y: f32) -> f32 = rnorm::<P, _>([x, y]);
@@ -185,9 +186,11 @@ methods! {
     /// The reciprocal of [`norm4df`].
     fn rnorm4df(x: f32, y: f32, z: f32, w: f32) -> f32 = rnorm::<P, _>([x, y, z, w]);
     /// The length of a vector of any number of components.
-    fn normf(vector: &[f32]) -> f32 = rounded!(P, f32, norm::norm, (P::default(), vector));
+    fn normf(vector: &[f32]) -> f32 =
+        rounded!(round::<P, f32>, norm::norm, (P::default(), vector) => for[V: Vector] (V));
     /// The reciprocal of [`normf`].
-    fn rnormf(vector: &[f32]) -> f32 = rounded!(P, f32, norm::rnorm, (P::default(), vector));
+    fn rnormf(vector: &[f32]) -> f32 =
+        rounded!(round::<P, f32>, norm::rnorm, (P::default(), vector) => for[V: Vector] (V));
 
     /// `x` - n `y`, where n is the integer nearest to `x` / `y`, ties to even.
     fn remainderf(x: f32, y: f32) -> f32 = remquof::<P>(x, y).0;
@@ -262,11 +265,11 @@ methods! {
 #[inline]
 fn norm<P: Policy, const N: usize>(vector: [f32; N]) -> f32 {
     try_quick!(P, f32, quick::norm(vector));
-    rounded!(P, f32, norm::norm, vector.map(ops::widen::<P>))
+    rounded!(round::<P, f32>, norm::norm, vector.map(ops::widen::<P>) => for[V: Vector] (V))
 }
 
 #[inline]
 fn rnorm<P: Policy, const N: usize>(vector: [f32; N]) -> f32 {
     try_quick!(P, f32, quick::rnorm(vector));
-    rounded!(P, f32, norm::rnorm, vector.map(ops::widen::<P>))
+    rounded!(round::<P, f32>, norm::rnorm, vector.map(ops::widen::<P>) => for[V: Vector] (V))
 }

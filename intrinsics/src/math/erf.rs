@@ -77,7 +77,7 @@ fn erfc_of_product<W: Wide>(x: f64, factor: W) -> Estimate<W> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn erf<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < two_to(-200) {
         multiple(x, TWO_OVER_ROOT_PI)
@@ -93,17 +93,17 @@ pub fn erf<W: Wide>(x: f64) -> Estimate<W> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn erfc<W: Wide>(x: f64) -> Estimate<W> {
     erfc_of_product(x, 1.0.into())
 }
 
-#[inline]
+#[inline(always)]
 pub fn normcdf<W: Wide>(x: f64) -> Estimate<W> {
     erfc_of_product(-x, W::constant(ROOT_HALF)).scaled(-1)
 }
 
-#[inline]
+#[inline(always)]
 pub fn erfcx<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY * W::TINY / 2.0 {
         return Estimate::nearly_one(-x);
@@ -160,7 +160,7 @@ fn inverse<W: Wide>(p: W, tail: f64, factor: W) -> Estimate<W> {
     Estimate::near(z * factor).negated_if(p.hi() < 0.0)
 }
 
-#[inline]
+#[inline(always)]
 pub fn erfinv<W: Wide>(x: f64) -> Estimate<W> {
     if W::IS_FINAL && x.abs() < two_to(-200) {
         return multiple(x, HALF_ROOT_PI);
@@ -168,12 +168,12 @@ pub fn erfinv<W: Wide>(x: f64) -> Estimate<W> {
     inverse(x.into(), 1.0 - x.abs(), 1.0.into())
 }
 
-#[inline]
+#[inline(always)]
 pub fn erfcinv<W: Wide>(x: f64) -> Estimate<W> {
     inverse(W::from(1.0) - x, x.min(2.0 - x), 1.0.into())
 }
 
-#[inline]
+#[inline(always)]
 pub fn normcdfinv<W: Wide>(x: f64) -> Estimate<W> {
     let root_two = W::constant(ROOT_HALF).times_power(2.0);
     inverse(W::from(2.0 * x) - 1.0, 2.0 * x.min(1.0 - x), root_two)

@@ -4,6 +4,7 @@
 //! in f64, and again in double-double if its error bound straddles a rounding boundary. For an
 //! f64 result it runs in double-double, and a directed mode first moves it outward by the bound.
 
+use super::fused::with_fma;
 use super::wide::{Double, Wide, two_to};
 use crate::Real;
 use crate::format::Format;
@@ -11,11 +12,12 @@ use crate::ops;
 use crate::policy::{Policy, Rn, Rounding};
 use crate::soft::Unpacked;
 
-/// A result within `error` * 2^`scale` of `value` * 2^`scale`.
+/// A result within [`error`](Self::error) * 2^`scale` of `value` * 2^`scale`.
 #[derive(Clone, Copy)]
 pub struct Estimate<W> {
     pub value: W,
-    pub error: f64,
+    /// `None` stands for the usual relative error, which has a cheaper rounding test.
+    error: Option<f64>,
     pub scale: i32,
 }
 
@@ -23,19 +25,29 @@ impl<W: Wide> Estimate<W> {
     /// A result with the usual relative error.
     #[inline]
     pub fn near(value: W) -> Self {
-        Self { value, error: value.hi().abs() * W::ERROR, scale: 0 }
+        Self { value, error: None, scale: 0 }
+    }
+
+    #[inline]
+    pub fn within(value: W, error: f64) -> Self {
+        Self { value, error: Some(error), scale: 0 }
+    }
+
+    #[inline]
+    pub fn error(self) -> f64 {
+        self.error.unwrap_or(self.value.hi().abs() * W::ERROR)
     }
 
     /// A sum that may have cancelled, whose error is that of a term of the given `size`.
     #[inline]
     pub fn difference(value: W, size: f64) -> Self {
-        Self { value, error: size.abs().max(value.hi().abs()) * W::ERROR, scale: 0 }
+        Self::within(value, size.abs().max(value.hi().abs()) * W::ERROR)
     }
 
     /// A result that is `x` itself, which may be infinite or NaN.
     #[inline]
     pub fn exact(x: f64) -> Self {
-        Self { value: x.into(), error: 0.0, scale: 0 }
+        Self::within(x.into(), 0.0)
     }
 
     #[inline]
@@ -46,7 +58,7 @@ impl<W: Wide> Estimate<W> {
     /// A result just off the nonzero float `x`, in the direction of the sign of `side`.
     #[inline]
     pub fn beside(x: f64, side: f64) -> Self {
-        Self { value: W::beside(x, side), error: 0.0, scale: 0 }
+        Self::within(W::beside(x, side), 0.0)
     }
 
     /// The result of an odd function that is `x` plus a negligible term with the sign of `side`.
@@ -85,22 +97,40 @@ impl<W: Wide> Estimate<W> {
     }
 }
 
-/// Rounds the result of `$algorithm`, a function generic over `Wide`, to `$format` under `$policy`.
-macro_rules! rounded {
-    ($policy:ty, $format:ty, $($algorithm:ident)::+, $arguments:expr) => {
-        $crate::math::estimate::round::<$policy, $format, _>(
-            $arguments,
-            $($algorithm)::+::<f64>,
-            $($algorithm)::+::<$crate::math::wide::Double>,
-        )
-    };
+/// A function that is generic over [`Wide`], as a type. Unlike a function value, it is sure to be
+/// inlined into code that is compiled for an fma.
+pub trait Algorithm<A> {
+    fn at<W: Wide>(arguments: A) -> Estimate<W>;
 }
 
-/// For f32 on a GPU, returns from the function with the guess `$quick`, if that is good enough.
+/// Calls `$round` with the `$algorithm` that takes a `$type`.
+macro_rules! rounded {
+    ($round:ident::<$($known:ty),+>, $($algorithm:ident)::+, $arguments:expr => $(for[$($generic:tt)+])? ($($type:ty),+)) => {{
+        use $crate::math::estimate::{Algorithm, Estimate, $round};
+        struct This;
+        #[allow(unused_parens)]
+        impl<$($($generic)+)?> Algorithm<($($type),+)> for This {
+            #[inline(always)]
+            fn at<W: $crate::math::wide::Wide>(arguments: ($($type),+)) -> Estimate<W> {
+                $($algorithm)::+(arguments)
+            }
+        }
+        $round::<$($known),+, This, _>($arguments)
+    }};
+}
+
+/// For f32, returns from the function with the guess `$quick`, if that is good enough. A CPU has
+/// fast f64, and tries a guess only `everywhere`, which is where the f64 algorithm is long.
 macro_rules! try_quick {
+    ($policy:ty, $format:ty, $quick:expr, everywhere) => {
+        try_quick!(@if $crate::math::fused::HAS_FMA, $policy, $format, $quick)
+    };
     ($policy:ty, $format:ty, $quick:expr) => {
-        if const { cfg!(gpu_math_device) && $crate::math::estimate::is_single::<$format>() } {
-            if let Some(result) = $quick.round::<$policy>() {
+        try_quick!(@if cfg!(gpu_math_device), $policy, $format, $quick)
+    };
+    (@if $is_wanted:expr, $policy:ty, $format:ty, $quick:expr) => {
+        if const { $is_wanted && $crate::math::estimate::is_single::<$format>() } {
+            if let Some(result) = $crate::math::fused::with_fma!($quick.round::<$policy>()) {
                 return $crate::math::estimate::convert(result);
             }
             core::hint::cold_path();
@@ -111,15 +141,11 @@ macro_rules! try_quick {
 pub(super) use {rounded, try_quick};
 
 #[inline(always)]
-pub fn round<P: Policy, F: Real, A: Copy>(
-    arguments: A,
-    first: impl Fn(A) -> Estimate<f64>,
-    last: impl Fn(A) -> Estimate<Double>,
-) -> F {
+pub fn round<P: Policy, F: Real, G: Algorithm<A>, A: Copy>(arguments: A) -> F {
     if const { is_single::<F>() } {
-        convert(ops::narrow::<P>(stand_in(arguments, first, last)))
+        convert(ops::narrow::<P>(stand_in::<G, A>(arguments)))
     } else {
-        F::decode(round_outward::<P::WithoutFtz, F>(final_estimate(arguments, last)))
+        F::decode(round_outward::<P::WithoutFtz, F>(final_estimate::<G, A>(arguments)))
     }
 }
 
@@ -134,26 +160,22 @@ pub const fn is_single<F: Real>() -> bool {
 }
 
 /// An f64 that rounds to the same f32 as the true result, under every policy.
-#[inline(never)]
-fn stand_in<A: Copy>(
-    arguments: A,
-    first: impl Fn(A) -> Estimate<f64>,
-    last: impl Fn(A) -> Estimate<Double>,
-) -> f64 {
-    first(arguments).settled().unwrap_or_else(|| final_stand_in(arguments, last))
+#[cfg_attr(gpu_math_device, cold, inline(never))]
+#[cfg_attr(not(gpu_math_device), inline)]
+fn stand_in<G: Algorithm<A>, A: Copy>(arguments: A) -> f64 {
+    with_fma!(match G::at::<f64>(arguments).settled() {
+        Some(result) => result,
+        None => final_stand_in::<G, A>(arguments),
+    })
 }
 
 /// Rounds to f32 where double-double is not known to settle every case, so that a directed
 /// result is still on the named side.
 #[inline(never)]
-pub fn round_faithfully<P: Policy, A: Copy>(
-    arguments: A,
-    first: impl Fn(A) -> Estimate<f64>,
-    last: impl Fn(A) -> Estimate<Double>,
-) -> f32 {
-    match first(arguments).settled() {
+pub fn round_faithfully<P: Policy, G: Algorithm<A>, A: Copy>(arguments: A) -> f32 {
+    match G::at::<f64>(arguments).settled() {
         Some(result) => ops::narrow::<P>(result),
-        None => f32::from_bits(round_outward::<P, f32>(final_estimate(arguments, last)) as u32),
+        None => f32::from_bits(round_outward::<P, f32>(final_estimate::<G, A>(arguments)) as u32),
     }
 }
 
@@ -162,16 +184,20 @@ impl Estimate<f64> {
     #[inline(always)]
     fn settled(self) -> Option<f64> {
         // Every f32, and every midpoint of two, is an f64 whose low 28 bits are zero.
-        let (below, above) = (self.value.abs() - self.error, self.value.abs() + self.error);
-        let is_settled = (below.to_bits() ^ above.to_bits()) >> 28 == 0;
+        const ULPS: u32 = (f64::ERROR * two_to(53)) as u32;
+        let size = self.value.abs();
+        let is_settled = match self.error {
+            None => (self.value.to_bits() as u32).wrapping_add(ULPS) % (1 << 28) > 2 * ULPS,
+            Some(error) => ((size - error).to_bits() ^ (size + error).to_bits()) >> 28 == 0,
+        };
         is_settled.then_some(scale_for_single(self.value, self.scale))
     }
 }
 
 #[cold]
 #[inline(never)]
-fn final_stand_in<A>(arguments: A, last: impl Fn(A) -> Estimate<Double>) -> f64 {
-    last(arguments).to_odd()
+fn final_stand_in<G: Algorithm<A>, A>(arguments: A) -> f64 {
+    with_fma!(G::at::<Double>(arguments)).to_odd()
 }
 
 impl Estimate<Double> {
@@ -191,13 +217,13 @@ fn scale_for_single(value: f64, scale: i32) -> f64 {
 
 /// One copy of the algorithm serves every policy.
 #[inline(never)]
-fn final_estimate<A>(arguments: A, last: impl Fn(A) -> Estimate<Double>) -> Estimate<Double> {
-    last(arguments)
+fn final_estimate<G: Algorithm<A>, A>(arguments: A) -> Estimate<Double> {
+    with_fma!(G::at(arguments))
 }
 
 #[inline(never)]
 fn round_outward<P: Policy, F: Real>(estimate: Estimate<Double>) -> u64 {
-    let Estimate { mut value, error, scale } = estimate;
+    let (Estimate { mut value, scale, .. }, error) = (estimate, estimate.error());
     let outward = match P::ROUNDING {
         Rounding::Nearest => 0.0,
         Rounding::TowardZero => -error.copysign(value.hi),

@@ -67,12 +67,12 @@ pub fn exp_of_product<W: Wide>(x: f64, factor: W) -> Estimate<W> {
     if t > 0.0 { Estimate::overflow(x) } else { Estimate::underflow(x) }
 }
 
-#[inline]
+#[inline(always)]
 pub fn exp<W: Wide>(x: f64) -> Estimate<W> {
     exp_of_product(x, 1.0.into())
 }
 
-#[inline]
+#[inline(always)]
 pub fn exp2<W: Wide>(x: f64) -> Estimate<W> {
     let (integer, exponent) = nearest_integer(x);
     if x == integer && x.abs() < 2000.0 {
@@ -81,7 +81,7 @@ pub fn exp2<W: Wide>(x: f64) -> Estimate<W> {
     exp_of_product(x, W::constant(LN_2))
 }
 
-#[inline]
+#[inline(always)]
 pub fn exp10<W: Wide>(x: f64) -> Estimate<W> {
     exact_power(10.0, x).unwrap_or_else(|| exp_of_product(x, W::constant(LN_10)))
 }
@@ -92,7 +92,7 @@ fn saturation<W: Wide>() -> f64 {
     0.7 * f64::from(W::RESULT_BITS + 3)
 }
 
-#[inline]
+#[inline(always)]
 pub fn exp_m1<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY * W::TINY {
         Estimate::nearly_identity(x, 1.0)
@@ -108,7 +108,7 @@ pub fn exp_m1<W: Wide>(x: f64) -> Estimate<W> {
 }
 
 /// (E + E / (E + 1)) / 2, where E = e^|x| - 1.
-#[inline]
+#[inline(always)]
 pub fn sinh<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         return Estimate::nearly_identity(x, x);
@@ -122,7 +122,7 @@ pub fn sinh<W: Wide>(x: f64) -> Estimate<W> {
     doubled.scaled(-1).negated_if(x < 0.0)
 }
 
-#[inline]
+#[inline(always)]
 pub fn cosh<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         Estimate::nearly_one(x.abs())
@@ -135,7 +135,7 @@ pub fn cosh<W: Wide>(x: f64) -> Estimate<W> {
 }
 
 /// E / (E + 2), where E = e^2x - 1.
-#[inline]
+#[inline(always)]
 pub fn tanh<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         Estimate::nearly_identity(x, -x)

@@ -53,7 +53,7 @@ fn reflection<W: Wide>(x: f64) -> W {
     W::constant(PI) / (Angle::<W>::half_turns(x).sin() * -x)
 }
 
-#[inline]
+#[inline(always)]
 pub fn tgamma<W: Wide>(x: f64) -> Estimate<W> {
     if x == 0.0 {
         return Estimate::exact(1.0 / x);
@@ -92,7 +92,7 @@ pub fn tgamma<W: Wide>(x: f64) -> Estimate<W> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn lgamma<W: Wide>(x: f64) -> Estimate<W> {
     if !x.is_finite() {
         return Estimate::exact(x.abs());

@@ -8,19 +8,21 @@ use super::tables::elementary::{ARCTANGENTS, ATAN_SERIES, PI};
 use super::tables::entry;
 use super::wide::{Wide, nearest_integer, split, two_to};
 
-/// The angle of the point (`x`, `y`), or of (-`x`, `y`) if `leftward`. Neither is negative.
+/// The angle of the point (`x`, `y`), once `x` has the sign of `side`. Neither is negative.
 #[inline(always)]
-pub fn angle<W: Wide>(y: W, x: W, leftward: bool) -> W {
-    let is_steep = y.hi() > x.hi();
-    let t = if is_steep { x } else { y } / if is_steep { y } else { x };
-    let (k, index) = nearest_integer(64.0 * t.hi());
+pub fn angle<W: Wide>(y: W, x: W, side: f64) -> W {
+    let rise = if x.hi() < y.hi() { x } else { y };
+    let run = if x.hi() < y.hi() { y } else { x };
+    let (k, index) = nearest_integer(64.0 * rise.hi() / run.hi());
     let c = k / 64.0;
-    let r = (t - c) / t.times_plus(c.into(), 1.0.into());
+    let r = run.times_plus((-c).into(), rise) / rise.times_plus(c.into(), run);
     let square = r.square();
     let flat = W::constant(*entry(&ARCTANGENTS, index as u32))
         + (r * square).times_plus(square.series(&ATAN_SERIES), r);
-    let half_turns = if is_steep { 0.5 } else { f64::from(u8::from(leftward)) };
-    W::constant(PI).times_power(half_turns) + flat.negated_if(is_steep != leftward)
+    // Signs stand in for branches, which random arguments would defeat.
+    let side = 1f64.copysign(side);
+    let turn = side * 1f64.copysign(x.hi() - y.hi());
+    W::constant(PI).times_power(0.5 - 0.25 * (side + turn)) + flat.times_power(turn)
 }
 
 /// sqrt(1 - x^2).
@@ -29,21 +31,21 @@ fn complement<W: Wide>(x: f64) -> W {
     ((W::from(1.0) - x) * (W::from(1.0) + x)).root()
 }
 
-#[inline]
+#[inline(always)]
 pub fn asin<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         Estimate::nearly_identity(x, x)
     } else if x.abs() <= 1.0 {
-        Estimate::near(angle::<W>(x.abs().into(), complement(x), false).negated_if(x < 0.0))
+        Estimate::near(angle::<W>(x.abs().into(), complement(x), 1.0).times_sign(x))
     } else {
         Estimate::undefined()
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn acos<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() <= 1.0 {
-        Estimate::near(angle(complement(x), x.abs().into(), x < 0.0))
+        Estimate::near(angle(complement(x), x.abs().into(), x))
     } else {
         Estimate::undefined()
     }
@@ -52,7 +54,7 @@ pub fn acos<W: Wide>(x: f64) -> Estimate<W> {
 /// A slope beyond this is as good as infinite.
 const STEEPEST: i32 = 120;
 
-#[inline]
+#[inline(always)]
 pub fn atan<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         Estimate::nearly_identity(x, -x)
@@ -60,18 +62,17 @@ pub fn atan<W: Wide>(x: f64) -> Estimate<W> {
         Estimate::undefined()
     } else {
         let slope = x.abs().min(two_to(STEEPEST));
-        Estimate::near(angle::<W>(slope.into(), 1.0.into(), false).negated_if(x < 0.0))
+        Estimate::near(angle::<W>(slope.into(), 1.0.into(), 1.0).times_sign(x))
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn atan2<W: Wide>((y, x): (f64, f64)) -> Estimate<W> {
-    let leftward = x.is_sign_negative();
     let is_ordinary = |x: f64| x != 0.0 && x.is_finite();
     let (rise, run) = if is_ordinary(y) && is_ordinary(x) {
         if W::IS_FINAL {
             let ((rise, above), (run, below)) = (split::<W>(y.abs()), split::<W>(x.abs()));
-            if above - below < -STEEPEST / 2 && !leftward {
+            if above - below < -STEEPEST / 2 && x > 0.0 {
                 return shallow(rise, run).scaled(above - below).negated_if(y < 0.0);
             }
             (rise * two_to((above - below).clamp(-STEEPEST, STEEPEST)), run)
@@ -85,7 +86,7 @@ pub fn atan2<W: Wide>((y, x): (f64, f64)) -> Estimate<W> {
     } else {
         (1.0, f64::from(u8::from(x.is_infinite())))
     };
-    Estimate::near(angle::<W>(rise.into(), run.into(), leftward)).negated_if(y.is_sign_negative())
+    Estimate::near(angle::<W>(rise.into(), run.into(), x).times_sign(y))
 }
 
 /// The angle of a negligible slope, which is just under the slope itself.

@@ -73,12 +73,12 @@ fn logarithm<W: Wide>(x: f64, base: f64, value: W) -> Estimate<W> {
     Estimate::near(value)
 }
 
-#[inline]
+#[inline(always)]
 pub fn ln<W: Wide>(x: f64) -> Estimate<W> {
     special(x).map_or_else(|| Estimate::near(ln_of_argument(x)), Estimate::exact)
 }
 
-#[inline]
+#[inline(always)]
 pub fn log2<W: Wide>(x: f64) -> Estimate<W> {
     match (special(x), split::<W>(x)) {
         (Some(result), _) => Estimate::exact(result),
@@ -87,7 +87,7 @@ pub fn log2<W: Wide>(x: f64) -> Estimate<W> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn log10<W: Wide>(x: f64) -> Estimate<W> {
     match special(x) {
         Some(result) => Estimate::exact(result),
@@ -96,7 +96,7 @@ pub fn log10<W: Wide>(x: f64) -> Estimate<W> {
 }
 
 /// Special values are those of the quotient of the two logarithms, as in std.
-#[inline]
+#[inline(always)]
 pub fn log<W: Wide>((x, base): (f64, f64)) -> Estimate<W> {
     match (special(x), special(base)) {
         (None, None) => logarithm(x, base, ln_of_argument::<W>(x) / ln_of_argument::<W>(base)),
@@ -108,7 +108,7 @@ pub fn log<W: Wide>((x, base): (f64, f64)) -> Estimate<W> {
 /// From here up, 1 is negligible beside x.
 const HUGE: f64 = two_to(110);
 
-#[inline]
+#[inline(always)]
 pub fn ln_1p<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY * W::TINY {
         Estimate::nearly_identity(x, -1.0)
@@ -130,7 +130,7 @@ fn ln_of_twice<W: Wide>(x: f64) -> Estimate<W> {
 }
 
 /// ln(1 + |x| + x^2 / (1 + sqrt(1 + x^2))).
-#[inline]
+#[inline(always)]
 pub fn asinh<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         return Estimate::nearly_identity(x, -x);
@@ -145,7 +145,7 @@ pub fn asinh<W: Wide>(x: f64) -> Estimate<W> {
 }
 
 /// ln(1 + t + sqrt(t (t + 2))), where t = x - 1.
-#[inline]
+#[inline(always)]
 pub fn acosh<W: Wide>(x: f64) -> Estimate<W> {
     if x < 1.0 {
         Estimate::undefined()
@@ -158,7 +158,7 @@ pub fn acosh<W: Wide>(x: f64) -> Estimate<W> {
 }
 
 /// ln(1 + 2 |x| / (1 - |x|)) / 2.
-#[inline]
+#[inline(always)]
 pub fn atanh<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         Estimate::nearly_identity(x, x)

@@ -20,24 +20,28 @@ fn argument<P: Policy, F: Real>(x: F) -> f64 {
     if const { is_single::<F>() } { ops::widen::<P>(convert(x)) } else { x.widened() }
 }
 
-/// Functions that round an algorithm's estimate, after trying a quick path for f32 on a GPU.
+/// Functions that round an algorithm's estimate, after trying a quick path for f32.
 macro_rules! approximated {
     ($(
         $(#[$doc:meta])*
-        fn $name:ident $parameters:tt = $($algorithm:ident)::+ $(, or $quick:path)?;
+        fn $name:ident $parameters:tt = $($algorithm:ident)::+ $(, or $($quick:ident)::+ $($everywhere:ident)?)?;
     )*) => {$(
-        approximated!(@one $(#[$doc])* $name $parameters [$($algorithm)::+] [$($quick)?]);
+        approximated!(@one $(#[$doc])* $name $parameters [$($algorithm)::+] [$($($quick)::+ $(, $everywhere)?)?]);
     )*};
     (@one $(#[$doc:meta])* $name:ident ($($x:ident),+) [$($algorithm:tt)+] $quick:tt) => {
         $(#[$doc])*
         #[inline]
         pub fn $name<P: Policy, F: Library>($($x: F),+) -> F {
             approximated!(@try $quick $($x),+);
-            rounded!(P, F, $($algorithm)+, ($(argument::<P, F>($x)),+))
+            let arguments = ($(argument::<P, F>($x)),+);
+            rounded!(round::<P, F>, $($algorithm)+, arguments => ($(approximated!(@type $x)),+))
         }
     };
+    (@type $x:ident) => { f64 };
     (@try [] $($x:ident),+) => {};
-    (@try [$quick:path] $($x:ident),+) => { try_quick!(P, F, $quick($(convert($x)),+)) };
+    (@try [$quick:path $(, $everywhere:ident)?] $($x:ident),+) => {
+        try_quick!(P, F, $quick($(convert($x)),+) $(, $everywhere)?)
+    };
 }
 
 approximated! {
@@ -98,29 +102,29 @@ approximated! {
     /// 1 / sqrt(x).
     fn rsqrt(x) = root::rsqrt, or quick::rsqrt;
     /// The cube root.
-    fn cbrt(x) = root::cbrt, or quick::cbrt;
+    fn cbrt(x) = root::cbrt, or quick::cbrt everywhere;
     /// 1 / cbrt(x).
-    fn rcbrt(x) = root::rcbrt, or quick::rcbrt;
+    fn rcbrt(x) = root::rcbrt, or quick::rcbrt everywhere;
     /// sqrt(x^2 + y^2).
     fn hypot(x, y) = norm::hypot, or quick::hypot;
     /// The error function.
-    fn error_function(x) = erf::erf, or quick::erf;
+    fn error_function(x) = erf::erf, or quick::erf everywhere;
     /// 1 - erf(x).
-    fn complementary_error_function(x) = erf::erfc, or quick::erfc;
+    fn complementary_error_function(x) = erf::erfc, or quick::erfc everywhere;
     /// e^(x^2) erfc(x).
-    fn scaled_complementary_error_function(x) = erf::erfcx, or quick::erfcx;
+    fn scaled_complementary_error_function(x) = erf::erfcx, or quick::erfcx everywhere;
     /// The inverse of erf.
-    fn inv_error_function(x) = erf::erfinv, or quick::erfinv;
+    fn inv_error_function(x) = erf::erfinv, or quick::erfinv everywhere;
     /// The inverse of erfc.
-    fn inv_complementary_error_function(x) = erf::erfcinv, or quick::erfcinv;
+    fn inv_complementary_error_function(x) = erf::erfcinv, or quick::erfcinv everywhere;
     /// The standard normal distribution function.
-    fn norm_cdf(x) = erf::normcdf, or quick::normcdf;
+    fn norm_cdf(x) = erf::normcdf, or quick::normcdf everywhere;
     /// The inverse of [`norm_cdf`].
-    fn inv_norm_cdf(x) = erf::normcdfinv, or quick::normcdfinv;
+    fn inv_norm_cdf(x) = erf::normcdfinv, or quick::normcdfinv everywhere;
     /// The gamma function.
-    fn gamma(x) = gamma::tgamma, or quick::tgamma;
+    fn gamma(x) = gamma::tgamma, or quick::tgamma everywhere;
     /// ln |gamma(x)|.
-    fn log_gamma(x) = gamma::lgamma, or quick::lgamma;
+    fn log_gamma(x) = gamma::lgamma, or quick::lgamma everywhere;
 }
 
 macro_rules! derived {
@@ -144,7 +148,7 @@ derived! {
         2 => ops::mul::<P, F>(x, x),
         _ => {
             try_quick!(P, F, quick::pow(convert(x), n as f32).provided(n.unsigned_abs() < 1 << 24));
-            rounded!(P, F, pow::pow, (argument::<P, F>(x), f64::from(n)))
+            rounded!(round::<P, F>, pow::pow, (argument::<P, F>(x), f64::from(n)) => (f64, f64))
         }
     };
     /// The greatest integer that is not above x.

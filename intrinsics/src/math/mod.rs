@@ -14,7 +14,7 @@
 //! assert_eq!(math::powf::<Ru>(9.0, 1.5), 27.0);
 //! ```
 
-// An f32 result comes from the first of three tiers that is sure of it: `quick`, on a GPU only;
+// An f32 result comes from the first of three tiers that is sure of it: `quick`, which needs an fma;
 // then the function's algorithm in f64; then the same algorithm in double-double, which also gives
 // the f64 results. `estimate` holds the rounding tests, and `wide` the two precisions.
 
@@ -25,6 +25,7 @@ mod erf;
 mod estimate;
 mod exact;
 mod exp;
+mod fused;
 mod gamma;
 mod inverse_trig;
 mod log;

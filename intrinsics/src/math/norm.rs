@@ -97,21 +97,21 @@ fn length<W: Wide>(vector: impl Vector, reciprocal: bool) -> Estimate<W> {
             side => Estimate::beside(candidate, f64::from(side as i8)),
         };
     }
-    Estimate { value, error, scale: 0 }
+    Estimate::within(value, error)
 }
 
-#[inline]
+#[inline(always)]
 pub fn norm<W: Wide>(vector: impl Vector) -> Estimate<W> {
     length(vector, false)
 }
 
 /// The components must be f32.
-#[inline]
+#[inline(always)]
 pub fn rnorm<W: Wide>(vector: impl Vector) -> Estimate<W> {
     length(vector, true)
 }
 
-#[inline]
+#[inline(always)]
 pub fn hypot<W: Wide>((x, y): (f64, f64)) -> Estimate<W> {
     if !W::IS_FINAL {
         return norm([x, y]);

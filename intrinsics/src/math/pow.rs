@@ -37,10 +37,10 @@ pub fn exact_power<W: Wide>(x: f64, mut y: f64) -> Option<Estimate<W>> {
     let power = if base == 1 { 1 } else { base.checked_pow(count.try_into().ok()?)? };
     // The halves are exact in f64, and so is their sum in double-double.
     let value = W::from((power & !0xffff) as f64) + (power & 0xffff) as f64;
-    (power < 1 << 54).then_some(Estimate { value, error: 0.0, scale: exponent * count })
+    (power < 1 << 54).then_some(Estimate::within(value, 0.0).scaled(exponent * count))
 }
 
-#[inline]
+#[inline(always)]
 pub fn pow<W: Wide>((x, y): (f64, f64)) -> Estimate<W> {
     let base = x.abs();
     let magnitude = if y == 0.0 || x == 1.0 {

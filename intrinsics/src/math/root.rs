@@ -4,7 +4,7 @@ use super::estimate::Estimate;
 use super::wide::{Wide, split, two_to};
 
 /// 1 / sqrt(x), which is exact at the powers of 4.
-#[inline]
+#[inline(always)]
 pub fn rsqrt<W: Wide>(x: f64) -> Estimate<W> {
     if !(x > 0.0 && x.is_finite()) {
         return Estimate::exact(1.0 / x.root());
@@ -45,7 +45,7 @@ fn reciprocal_cube_root<W: Wide>(m: f64) -> W {
     if W::IS_FINAL { refine(m, y) } else { y }
 }
 
-#[inline]
+#[inline(always)]
 pub fn cbrt<W: Wide>(x: f64) -> Estimate<W> {
     if x == 0.0 || !x.is_finite() {
         return Estimate::exact(x);
@@ -61,7 +61,7 @@ pub fn cbrt<W: Wide>(x: f64) -> Estimate<W> {
     estimate.scaled(scale).negated_if(x < 0.0)
 }
 
-#[inline]
+#[inline(always)]
 pub fn rcbrt<W: Wide>(x: f64) -> Estimate<W> {
     if x == 0.0 || !x.is_finite() {
         return Estimate::exact(1.0 / x);

@@ -110,7 +110,7 @@ fn multiply_window(factor: u64, first_bit: u32, carry: u64) -> (u64, u64) {
     factor.carrying_mul(high << shift | low >> 1 >> (63 - shift), carry)
 }
 
-#[inline]
+#[inline(always)]
 pub fn sin<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         Estimate::nearly_identity(x, -x)
@@ -121,7 +121,7 @@ pub fn sin<W: Wide>(x: f64) -> Estimate<W> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn cos<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         Estimate::nearly_one(-x.abs())
@@ -132,7 +132,7 @@ pub fn cos<W: Wide>(x: f64) -> Estimate<W> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn tan<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         Estimate::nearly_identity(x, x)
@@ -161,7 +161,7 @@ fn sin_of_half_turns<W: Wide>(x: f64, steps: i32, zero: f64) -> Estimate<W> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn sinpi<W: Wide>(x: f64) -> Estimate<W> {
     if W::IS_FINAL && x.abs() < two_to(-500) {
         return multiple(x, PI);
@@ -169,7 +169,7 @@ pub fn sinpi<W: Wide>(x: f64) -> Estimate<W> {
     sin_of_half_turns(x, 0, 0f64.copysign(x))
 }
 
-#[inline]
+#[inline(always)]
 pub fn cospi<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY / 4.0 {
         return Estimate::nearly_one(-x.abs());
@@ -187,12 +187,12 @@ pub fn multiple<W: Wide>(x: f64, constant: Double) -> Estimate<W> {
     Estimate::near(W::constant(constant) * x).scaled(scale)
 }
 
-#[inline]
+#[inline(always)]
 pub fn to_degrees<W: Wide>(x: f64) -> Estimate<W> {
     multiple(x, DEGREES_PER_RADIAN)
 }
 
-#[inline]
+#[inline(always)]
 pub fn to_radians<W: Wide>(x: f64) -> Estimate<W> {
     multiple(x, RADIANS_PER_DEGREE)
 }

@@ -2,6 +2,7 @@
 
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
+use super::fused::{HAS_FMA, with_fma};
 use crate::backend::two_sum;
 use crate::ops;
 use crate::policy::Rn;
@@ -61,6 +62,12 @@ pub trait Wide:
         Self::from(1.0) / self
     }
 
+    /// Negates if `x` has a sign bit.
+    #[inline]
+    fn times_sign(self, x: f64) -> Self {
+        self.times_power(1f64.copysign(x))
+    }
+
     #[inline]
     fn negated_if(self, negate: bool) -> Self {
         if negate { -self } else { self }
@@ -93,11 +100,7 @@ impl Wide for f64 {
     fn times_plus(self, factor: Self, addend: Self) -> Self {
         // The rounding test makes the result the same either way. Double-double has no such test,
         // so its algorithms must not call this on an f64.
-        if cfg!(any(gpu_math_device, target_feature = "fma", target_arch = "aarch64")) {
-            fma(self, factor, addend)
-        } else {
-            self * factor + addend
-        }
+        if HAS_FMA { fma(self, factor, addend) } else { self * factor + addend }
     }
 
     #[inline]
@@ -173,10 +176,20 @@ impl Wide for Double {
         Self::sum(root, (fma(-root, root, self.hi) + self.lo) / (2.0 * root))
     }
 
-    // One rolled loop serves every series, so it costs a GPU kernel few registers.
+    // Horner's rule in f64, and again on its rounding errors. One rolled loop serves every series,
+    // so it costs a GPU kernel few registers.
     #[inline(never)]
     fn series(self, series: &Series) -> Self {
-        series.terms.iter().rev().fold(0.0.into(), |sum: Self, &term| sum * self + term)
+        with_fma!({
+            let (mut sum, mut error) = (0.0, 0.0);
+            for term in series.terms.iter().rev() {
+                let product = sum * self.hi;
+                let product_error = fma(sum, self.lo, fma(sum, self.hi, -product));
+                let (next, sum_error) = two_sum(product, term.hi);
+                (sum, error) = (next, fma(error, self.hi, product_error + term.lo + sum_error));
+            }
+            Self::from(sum) + error
+        })
     }
 }
 

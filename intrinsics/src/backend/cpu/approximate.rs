@@ -2,6 +2,7 @@
 //! cases, but not its bits.
 
 use super::{flush, narrow, widen};
+use crate::backend::Arithmetic;
 use crate::policy::{Ftz, Policy, Rn};
 use crate::real::Encoding;
 
@@ -60,5 +61,5 @@ pub fn div_full<P: Policy>(x: f32, y: f32) -> f32 {
 /// An estimate of 1 / sqrt(x) within 2^-22, for a normal `x`.
 #[inline]
 pub fn rsqrt_seed(x: f32) -> f32 {
-    1.0 / libm::sqrtf(flush::<Ftz<Rn>, f32>(x))
+    1.0 / flush::<Ftz<Rn>, f32>(x).sqrt_in::<Rn>()
 }

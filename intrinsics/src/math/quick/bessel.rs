@@ -6,9 +6,6 @@ use super::{sign_bit, two_to};
 use crate::math::tables::Pieces;
 use crate::math::tables::{first_kind, modified, second_kind};
 
-/// Beyond their tables, the functions go straight to the wide algorithm.
-const END: f32 = 63.5;
-
 /// An odd function, from its quotient by `x`, which keeps small results accurate.
 #[inline(always)]
 fn odd(quotient: Guess, x: f32) -> Guess {
@@ -17,12 +14,12 @@ fn odd(quotient: Guess, x: f32) -> Guess {
 
 #[inline(always)]
 pub fn j0(x: f32) -> Guess {
-    if x.abs() < END { first_kind::J0.at(Place::even(x.abs())) } else { Guess::NONE }
+    first_kind::J0.at(Place::even(x.abs()))
 }
 
 #[inline(always)]
 pub fn j1(x: f32) -> Guess {
-    if x.abs() < END { odd(first_kind::J1.at(Place::even(x.abs())), x) } else { Guess::NONE }
+    odd(first_kind::J1.at(Place::even(x.abs())), x)
 }
 
 #[inline(always)]
@@ -38,9 +35,6 @@ pub fn i1(x: f32) -> Guess {
 /// The pieces shrink toward the pole, from 5 down to 2^-10.
 #[inline(always)]
 fn near_pole<const ROWS: usize>(table: &Pieces<ROWS, 6, 4>, x: f32) -> Guess {
-    if x >= END {
-        return Guess::NONE;
-    }
     // The even pieces take over at 5, after 50 geometric ones.
     let Place { row, h } = Place::even(x);
     let even = Place { row: row.wrapping_add(50 - 5), h };

@@ -5,7 +5,7 @@ use super::guess::{FLOOR, Guess, Scale};
 use super::pair::Pair;
 use super::pieces::Place;
 use super::taylor::{Node, taylor};
-use super::{fma, horner, max, min, sign_bit, two_to};
+use super::{fma, horner, sign_bit, two_to};
 use crate::math::tables::error_function::{ERF_NODES, ERFCX, ROOT_TWO};
 use crate::math::tables::normal::LOG_NORMCDF_NODES;
 use crate::math::tables::quantile::ERFCINV;
@@ -23,7 +23,7 @@ pub fn erf(x: f32) -> Guess {
         let fifth = horner(square, [0.1, -0.4, 2.0 / 15.0]);
         slope.hi * horner(h, [-x, third, fourth, fifth])
     };
-    let value = taylor(min(x.abs(), SATURATION), None, &ERF_NODES, 0, curve);
+    let value = taylor(x.abs().min(SATURATION), None, &ERF_NODES, 0, curve);
     let guess = Guess::by_parts(value, [two_to(-39), 1.5 * two_to(-22)], FLOOR);
     guess.signed(sign_bit(x)).provided(x.abs() < f32::INFINITY)
 }
@@ -47,13 +47,13 @@ fn normal(x: f32, x_lo: Option<f32>, exponent: i32) -> Guess {
 
 #[inline(always)]
 pub fn erfc(x: f32) -> Guess {
-    let z = Pair::new(ROOT_TWO).times_float(-max(x, -SATURATION));
+    let z = Pair::new(ROOT_TWO).times_float(-x.max(-SATURATION));
     normal(z.hi, Some(z.lo), 1).provided(x > f32::MIN)
 }
 
 #[inline(always)]
 pub fn normcdf(x: f32) -> Guess {
-    normal(min(x, SATURATION * ROOT_TWO[0]), None, 0).provided(x < f32::MAX)
+    normal(x.min(SATURATION * ROOT_TWO[0]), None, 0).provided(x < f32::MAX)
 }
 
 #[inline(always)]
@@ -83,7 +83,7 @@ pub fn erfinv(x: f32) -> Guess {
 
 #[inline(always)]
 pub fn erfcinv(x: f32) -> Guess {
-    let tail = min(x, 2.0 - x);
+    let tail = x.min(2.0 - x);
     let guess = quantile_ratio(tail, |node| tail - node).times(Pair::ordered_sum(1.0, -tail));
     guess.signed(sign_bit(1.0 - x)).provided(x != 1.0)
 }

@@ -5,7 +5,7 @@ use super::guess::{FLOOR, Guess, Scale};
 use super::log::ln;
 use super::pair::Pair;
 use super::taylor::{Node, taylor};
-use super::{fma, horner, max, min, nearest_integer, rough_reciprocal, sign_bit, two_to};
+use super::{fma, horner, nearest_integer, seed, sign_bit, two_to};
 use crate::math::tables::entry;
 use crate::math::tables::exponential::{LN_2, LN_10, LOG2_E, POWERS_OF_TWO, TANH_NODES};
 
@@ -120,7 +120,7 @@ fn like_excess(value: Pair) -> Guess {
 pub fn exp_m1(x: f32) -> Guess {
     // Everything from -18 down rounds alike, except the limit itself.
     let is_valid = (x < LIMIT) & (x > f32::MIN) & (x.abs() > two_to(-90));
-    like_excess(excess(max(x, -18.0))).provided(is_valid)
+    like_excess(excess(x.max(-18.0))).provided(is_valid)
 }
 
 /// (E + E / (E + 1)) / 2, where E = e^|x| - 1.
@@ -146,10 +146,10 @@ pub fn tanh(x: f32) -> Guess {
     let curve = |Node { value, slope, h, .. }| {
         let g = h * fma(h * h, 2.0 / 15.0, -1.0 / 3.0);
         let u = fma(value, g * h, value);
-        (g - u) * slope.hi * rough_reciprocal(fma(u, h, 1.0))
+        (g - u) * slope.hi * seed::reciprocal(fma(u, h, 1.0))
     };
     // Everything from 9.25 up rounds alike, except the limit itself.
-    let value = taylor(min(x.abs(), 9.25), None, &TANH_NODES, 0, curve);
+    let value = taylor(x.abs().min(9.25), None, &TANH_NODES, 0, curve);
     let guess = Guess::by_parts(value, [two_to(-39), two_to(-21)], FLOOR);
     guess.signed(sign_bit(x)).provided(x.abs() < f32::INFINITY)
 }

@@ -1,7 +1,7 @@
 //! What a quick path returns, and the test that rounds it.
 
 use super::pair::Pair;
-use super::{fma, min, two_to};
+use super::{fma, two_to};
 use crate::ops;
 use crate::policy::{Policy, Rounding};
 
@@ -75,7 +75,7 @@ impl Guess {
     /// absolute, and from `far` up relative again.
     #[inline(always)]
     pub fn around_zero(value: Pair, ratio: f32, knee: f32, far: f32) -> Self {
-        Self::new(value, fma(value.hi.abs(), knee / far, min(value.hi.abs(), knee)), ratio)
+        Self::new(value, fma(value.hi.abs(), knee / far, value.hi.abs().min(knee)), ratio)
     }
 
     /// The bound on the error of `value`.

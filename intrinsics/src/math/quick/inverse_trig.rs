@@ -3,7 +3,7 @@
 
 use super::guess::{FLOOR, Guess};
 use super::pair::Pair;
-use super::{fma, min, nearest_integer, nearest_short, rough_reciprocal, sign_bit, two_to};
+use super::{fma, nearest_integer, nearest_short, seed, sign_bit, two_to};
 use crate::math::tables::circular::{ANGLES, ARCTANGENTS};
 use crate::math::tables::entry;
 
@@ -24,7 +24,7 @@ fn angle(y: Pair, x: Pair, leftward: bool) -> Pair {
     let is_steep = y.hi > x.hi;
     let (rise, run) = if is_steep { (x, y) } else { (y, x) };
     // Erring low keeps the rise within a factor of two of the drop, so their difference is exact.
-    let (k, bits) = nearest_integer(rise.hi * rough_reciprocal(run.hi), 31.999);
+    let (k, bits) = nearest_integer(rise.hi * seed::reciprocal(run.hi), 31.999);
     let slope = k / 32.0;
     let drop = Pair::product(-slope, run.hi);
     let above = Pair { hi: rise.hi + drop.hi, lo: fma(-slope, run.lo, drop.lo + rise.lo) };
@@ -59,7 +59,7 @@ pub fn acos(x: f32) -> Guess {
 /// With a run of 1 there is no need to reflect: the tabulated slopes thin out as they grow.
 #[inline(always)]
 pub fn atan(x: f32) -> Guess {
-    let (raised, index) = nearest_short(min(x.abs(), 127.0) + 1.0, 5, 1.0);
+    let (raised, index) = nearest_short(x.abs().min(127.0) + 1.0, 5, 1.0);
     let slope = raised - 1.0;
     let quotient =
         Pair::ordered_sum(x.abs(), -slope).over_normalized(Pair::fused(x.abs(), slope, 1.0));
@@ -71,7 +71,7 @@ pub fn atan(x: f32) -> Guess {
 #[inline(always)]
 pub fn atan2(y: f32, x: f32) -> Guess {
     // Within these limits no reciprocal or rounding error underflows.
-    let is_valid = (min(x.abs(), y.abs()) > two_to(-90)) & (x.abs() + y.abs() < two_to(120));
+    let is_valid = (x.abs().min(y.abs()) > two_to(-90)) & (x.abs() + y.abs() < two_to(120));
     let value = angle(Pair::of(y.abs()), Pair::of(x.abs()), x < 0.0);
     guess(value).signed(sign_bit(y)).provided(is_valid)
 }

@@ -3,12 +3,10 @@
 
 use super::guess::{Guess, Scale};
 use super::pair::Pair;
-use super::{fma, horner, nearest_integer, rough_reciprocal, sign_bit, two_to};
-use crate::backend::approximate;
+use super::{fma, horner, seed, sign_bit, two_to};
 use crate::math::tables::entry;
 use crate::math::tables::exponential::{LOG2_E, LOG10_E};
 use crate::math::tables::logarithmic::{LN_2_FIXED, LOGARITHMS};
-use crate::policy::{Ftz, Rn};
 
 struct Reduced {
     /// e ln 2 - ln c, with an exact `hi`. It is not finite unless the argument is positive and normal.
@@ -21,10 +19,10 @@ struct Reduced {
 impl Reduced {
     #[inline(always)]
     fn of(x: f32) -> Self {
-        let (e, exponent) = nearest_integer(approximate::log2::<Ftz<Rn>>(x), 1.0);
+        let (e, exponent) = seed::exponent(x);
         let m = Scale::new(exponent).remove(x);
         const SHIFT: f32 = 1.5 * two_to(23 - 9);
-        let shifted = rough_reciprocal(m) + SHIFT;
+        let shifted = seed::reciprocal(m) + SHIFT;
         let (c, [hi, lo]) = (shifted - SHIFT, entry(&LOGARITHMS, shifted.to_bits() & 511).0);
         Self {
             whole: Pair { hi: fma(e, LN_2_FIXED[0], hi), lo: fma(e, LN_2_FIXED[1], lo) },
@@ -77,7 +75,7 @@ pub fn log(x: f32, base: f32) -> Guess {
     let (above, below) = (ln(x), ln(base));
     let (dividend, divisor) = (above.value.normalized(), below.value.normalized());
     let value = dividend.over_normalized(divisor);
-    let size = fma(value.hi.abs(), below.size, above.size) * rough_reciprocal(divisor.hi);
+    let size = fma(value.hi.abs(), below.size, above.size) * seed::reciprocal(divisor.hi);
     Guess::new(value, size, 1.125 * above.ratio).provided(x != 1.0)
 }
 

@@ -1,4 +1,4 @@
-//! The GPU's common paths, in f32 instructions only, since most GPUs run f64 64 times slower.
+//! The common paths, in f32 instructions only, since most GPUs run f64 64 times slower.
 //!
 //! Each makes a [`Guess`]: a sum of two floats with a bound on its error, which is the result if
 //! both ends of that interval round alike. Everything else, about one input in ten thousand and
@@ -18,6 +18,7 @@ mod log;
 mod pair;
 mod pieces;
 mod root;
+mod seed;
 mod taylor;
 #[cfg(test)]
 mod tests;
@@ -27,36 +28,18 @@ pub use bessel::{i0, i1, j0, j1, y0, y1};
 pub use erf::{erf, erfc, erfcinv, erfcx, erfinv, normcdf, normcdfinv};
 pub use exp::{cosh, exp, exp_m1, exp2, exp10, pow, sinh, tanh};
 pub use gamma::{lgamma, tgamma};
-pub use guess::Guess;
 pub use inverse_trig::{acos, asin, atan, atan2};
 pub use log::{acosh, asinh, atanh, ln, ln_1p, log, log2, log10};
 pub use root::{cbrt, hypot, norm, rcbrt, rnorm, rsqrt};
 pub use trig::{cos, cospi, sin, sinpi, tan, to_degrees, to_radians};
 
-use crate::backend::approximate;
 use crate::format::Format;
 use crate::ops;
-use crate::policy::{Ftz, Rn};
+use crate::policy::Rn;
 
 #[inline(always)]
 fn fma(a: f32, b: f32, c: f32) -> f32 {
     ops::fma::<Rn, f32>(a, b, c)
-}
-
-#[inline(always)]
-fn min(a: f32, b: f32) -> f32 {
-    ops::min::<Rn, f32>(a, b)
-}
-
-#[inline(always)]
-fn max(a: f32, b: f32) -> f32 {
-    ops::max::<Rn, f32>(a, b)
-}
-
-/// 1 / `x` within an ulp.
-#[inline(always)]
-fn rough_reciprocal(x: f32) -> f32 {
-    approximate::recip::<Ftz<Rn>>(x)
 }
 
 /// The polynomial with these coefficients, in rising order.

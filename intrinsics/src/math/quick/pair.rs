@@ -1,7 +1,7 @@
 //! Sums of two floats, with only as much care for the second as each use needs.
 
-use super::{fma, rough_reciprocal};
-use crate::backend::{approximate, two_sum};
+use super::{fma, seed};
+use crate::backend::two_sum;
 
 /// The unevaluated sum `hi + lo`, where `lo` is much the smaller but may exceed an ulp of `hi`.
 #[derive(Clone, Copy)]
@@ -110,13 +110,13 @@ impl Pair {
     /// The quotient. The relative error is about 2^-22 times the greater ratio of `lo` to `hi`.
     #[inline(always)]
     pub fn over(self, divisor: Self) -> Self {
-        self.divide(divisor, rough_reciprocal(divisor.hi + divisor.lo))
+        self.divide(divisor, seed::reciprocal(divisor.hi + divisor.lo))
     }
 
     /// [`Pair::over`] a divisor that is normalized.
     #[inline(always)]
     pub fn over_normalized(self, divisor: Self) -> Self {
-        self.divide(divisor, rough_reciprocal(divisor.hi))
+        self.divide(divisor, seed::reciprocal(divisor.hi))
     }
 
     #[inline(always)]
@@ -128,7 +128,7 @@ impl Pair {
     /// The square root of a pair that is nearly normalized, within 2^-42. Zero gives NaN.
     #[inline(always)]
     pub fn root(self) -> Self {
-        let reciprocal = approximate::rsqrt_seed(self.hi);
+        let reciprocal = seed::reciprocal_root(self.hi);
         let hi = self.hi * reciprocal;
         Self { hi, lo: (fma(-hi, hi, self.hi) + self.lo) * (0.5 * reciprocal) }
     }

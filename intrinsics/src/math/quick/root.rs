@@ -2,15 +2,13 @@
 
 use super::guess::Guess;
 use super::pair::Pair;
-use super::{fma, two_to};
-use crate::backend::approximate;
-use crate::policy::{Ftz, Rn};
+use super::{fma, seed, two_to};
 
 /// With e = 1 - x y^2, 1 / sqrt(x) is y + y e / 2 + 3 y e^2 / 8, and `error` covers the last term.
 /// `product` gives x y. An x that is not positive and normal makes e a NaN.
 #[inline(always)]
 fn reciprocal_root(x: f32, product: impl Fn(f32) -> Pair, error: f32) -> Guess {
-    let y = approximate::rsqrt_seed(x);
+    let y = seed::reciprocal_root(x);
     let root = product(y);
     let e = fma(-root.lo, y, fma(-root.hi, y, 1.0));
     Guess::new(Pair { hi: y, lo: 0.5 * y * e }, y, error)
@@ -24,8 +22,7 @@ pub fn rsqrt(x: f32) -> Guess {
 /// A seed y for x^(-1/3), x y, and e = 1 - x y^3, which is NaN unless `x` is normal.
 #[inline(always)]
 fn cube_seed(x: f32) -> (f32, Pair, f32) {
-    let logarithm = approximate::log2::<Ftz<Rn>>(x.abs());
-    let y = approximate::exp2::<Ftz<Rn>>(logarithm * (-1.0 / 3.0)).copysign(x);
+    let y = seed::reciprocal_cube_root(x).copysign(x);
     let (product, square) = (Pair::product(x, y), Pair::product(y, y));
     let e = fma(-product.hi, square.hi, 1.0);
     (y, product, fma(-product.lo, square.hi, fma(-product.hi, square.lo, e)))

@@ -5,7 +5,7 @@ extern crate std;
 
 use std::println;
 
-use super::Guess;
+use super::guess::Guess;
 use crate::math::estimate::Estimate;
 use crate::math::wide::{Double, Wide, two_to};
 use crate::math::{bessel, erf, exp, gamma, inverse_trig, log, norm, pow, quick, root, trig};

@@ -1,0 +1,46 @@
+//! Runs code with the processor's fused multiply-add, which a default x86-64 build does not assume.
+
+/// Whether [`with_fma`] makes an fma one instruction, on all but the oldest processors.
+pub const HAS_FMA: bool = cfg!(any(
+    gpu_math_device,
+    all(feature = "std", any(target_arch = "x86_64", target_arch = "aarch64"))
+));
+
+/// Evaluates an expression in code that is compiled for an fma, if the processor has one. Only what
+/// is inlined there gains.
+macro_rules! with_fma {
+    ($work:expr) => {
+        $crate::math::fused::dispatch(
+            #[inline(always)]
+            move || $work,
+        )
+    };
+}
+
+pub(super) use with_fma;
+
+#[inline(always)]
+pub fn dispatch<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    // A second copy that is not optimised would only slow the build.
+    if const { !cfg!(any(gpu_math_device, target_feature = "fma", debug_assertions)) } {
+        #[target_feature(enable = "fma")]
+        #[inline]
+        fn fused<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+
+        #[cold]
+        #[inline(never)]
+        fn emulated<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+
+        if !std::is_x86_feature_detected!("fma") {
+            return emulated(work);
+        }
+        // SAFETY: the processor has the feature.
+        return unsafe { fused(work) };
+    }
+    work()
+}
