@@ -1,12 +1,27 @@
 //! The library's functions as values, so that one test can walk through them all.
 
-use gpu_math_intrinsics::math::{self, methods};
-use gpu_math_intrinsics::policy::{Ftz, Rd, Rn, Ru, Rz};
+use gpu_math::math::{self, methods};
+use gpu_math::policy::{Ftz, Policy, Rd, Rn, Ru, Rz};
+use gpu_math::{Buffer, Device, Disjoint, Error, Grid, kernel};
 
 use crate::oracle::{Mode, Truth, Width};
 
-/// Takes the arguments, integers too, as f64, and returns the result likewise.
-type Instance = fn(&[f64]) -> f64;
+/// The arguments of one call, integers too. Those that the function lacks are ignored.
+pub type Arguments<F> = [F; 4];
+
+/// The results of one call, in the order of [`Mode::all`].
+pub type Results<F> = [F; 8];
+
+type Launch<F> =
+    fn(&Device, Grid, &Buffer<Arguments<F>>, &mut Buffer<Results<F>>) -> Result<(), Error>;
+
+/// A function in one width.
+pub struct Instances<F: bytemuck::Pod> {
+    /// The function in each mode.
+    pub host: Results<fn(Arguments<f64>) -> F>,
+    /// A kernel that calls it in every mode.
+    pub launch: Launch<F>,
+}
 
 /// What a parameter takes, with the range of everyday arguments.
 #[derive(Clone, Copy)]
@@ -23,14 +38,21 @@ pub struct Function {
     pub name: &'static str,
     /// The parameters, in order.
     pub parameters: &'static [Parameter],
-    single: [Instance; 8],
-    double: Option<[Instance; 8]>,
+    /// The f32 form.
+    pub single: Instances<f32>,
+    /// The f64 form, if there is one.
+    pub double: Option<Instances<f64>>,
 }
 
 impl Function {
+    /// Every function.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        FUNCTIONS.iter().chain(PARTS)
+    }
+
     /// The function of this name.
     pub fn named(name: &str) -> Option<&'static Self> {
-        FUNCTIONS.iter().find(|function| function.name == name)
+        Self::all().find(|function| function.name == name)
     }
 
     /// The formats that it exists in.
@@ -40,11 +62,17 @@ impl Function {
 
     /// The library's result.
     pub fn call(&self, arguments: &[f64], width: Width, mode: Mode) -> f64 {
-        let instances = match width {
-            Width::Single => &self.single,
-            Width::Double => self.double.as_ref().expect("an f64 form"),
-        };
-        instances[mode.index()](arguments)
+        let arguments = padded(arguments);
+        match (width, &self.double) {
+            (Width::Double, Some(double)) => double.host[mode.index()](arguments),
+            (Width::Double, None) => panic!("{} has no f64 form", self.name),
+            (Width::Single, _) => self.single.host[mode.index()](arguments).into(),
+        }
+    }
+
+    /// The library's result in every mode.
+    pub fn results(&self, arguments: &[f64], width: Width) -> Results<f64> {
+        Mode::all().map(|mode| self.call(arguments, width, mode))
     }
 
     /// Describes each mode in which the library's result breaks its promise.
@@ -77,6 +105,11 @@ impl Function {
     }
 }
 
+/// `arguments`, and then zeros.
+pub fn padded(arguments: &[f64]) -> Arguments<f64> {
+    std::array::from_fn(|i| arguments.get(i).copied().unwrap_or_default())
+}
+
 fn show(x: f64, width: Width) -> String {
     match width {
         Width::Single => format!("{:e} [{:#010x}]", x as f32, (x as f32).to_bits()),
@@ -84,41 +117,60 @@ fn show(x: f64, width: Width) -> String {
     }
 }
 
-/// A call as eight instances, in the order of [`Mode::all`], with `P` and `F` defined.
+/// The [`Instances`] of a call, in which `P` is the policy and `F` the type.
 macro_rules! instances {
-    ($float:ty, $parameters:tt, $call:expr) => {
-        instances!(@ $float, $parameters, $call, Rn, Rz, Ru, Rd, Ftz<Rn>, Ftz<Rz>, Ftz<Ru>, Ftz<Rd>)
-    };
-    (@ $float:ty, $parameters:tt, $call:expr, $($policy:ty),+) => {
-        [$(|arguments| {
-            type P = $policy;
-            #[allow(dead_code)]
-            type F = $float;
-            instances!(@bind arguments $parameters);
-            let result: $float = $call;
-            f64::from(result)
-        }),+]
-    };
-    (@bind $arguments:ident ($($x:ident),+)) => {
-        let &[$($x),+] = $arguments else { panic!("wrong number of arguments") };
-        $(let $x = $x as _;)+
-    };
+    ($name:ident, $float:ty, ($($x:ident),+), $call:expr) => {{
+        type F = $float;
+
+        #[cfg_attr(gpu_math_device, inline)]
+        #[cfg_attr(not(gpu_math_device), inline(never))]
+        fn call<P: Policy>([$($x,)+ ..]: Arguments<f64>) -> F {
+            $(let $x = $x as _;)+
+            $call
+        }
+
+        #[kernel]
+        fn $name(arguments: &[Arguments<$float>], results: &mut Disjoint<Results<$float>>) {
+            for (i, results) in results.owned() {
+                let arguments = arguments[i].map(f64::from);
+                *results = in_every_mode!(call(arguments));
+            }
+        }
+
+        Instances { host: in_every_mode!(call), launch: $name::launch }
+    }};
+}
+
+macro_rules! in_every_mode {
+    ($function:ident $($arguments:tt)?) => {[
+        $function::<Rn> $($arguments)?,
+        $function::<Rz> $($arguments)?,
+        $function::<Ru> $($arguments)?,
+        $function::<Rd> $($arguments)?,
+        $function::<Ftz<Rn>> $($arguments)?,
+        $function::<Ftz<Rz>> $($arguments)?,
+        $function::<Ftz<Ru>> $($arguments)?,
+        $function::<Ftz<Rd>> $($arguments)?,
+    ]};
 }
 
 /// Each line is a name, its parameters, the f32 call, and the f64 method if there is one.
 macro_rules! functions {
-    ($($name:ident($($x:ident: $parameter:expr),+) = $single:expr $(, $double:ident)?;)*) => {
-        /// Every function that returns one float.
-        pub static FUNCTIONS: &[Function] = &[$(Function {
+    (
+        $(#[$doc:meta])* $list:ident:
+        $($name:ident($($x:ident: $parameter:expr),+) = $single:expr $(, $double:ident)?;)*
+    ) => {
+        $(#[$doc])*
+        pub static $list: &[Function] = &[$(Function {
             name: stringify!($name),
             parameters: &[$($parameter),+],
-            single: instances!(f32, ($($x),+), $single($($x),+)),
-            double: functions!(@double ($($x),+) $($double)?),
+            single: instances!($name, f32, ($($x),+), $single($($x),+)),
+            double: functions!(@double $name ($($x),+) $($double)?),
         }),*];
     };
-    (@double $parameters:tt) => { None };
-    (@double ($($x:ident),+) $method:ident) => {
-        Some(instances!(f64, ($($x),+), methods::$method::<P, F>($($x),+)))
+    (@double $name:ident $parameters:tt) => { None };
+    (@double $name:ident ($($x:ident),+) $method:ident) => {
+        Some(instances!($name, f64, ($($x),+), methods::$method::<P, F>($($x),+)))
     };
 }
 
@@ -129,6 +181,8 @@ const UNIT: Parameter = Float(-1.0, 1.0);
 const POSITIVE: Parameter = Float(0.01, 100.0);
 
 functions! {
+    /// The functions that the oracle defines.
+    FUNCTIONS:
     sin(x: TEN) = math::sinf::<P>, sin;
     cos(x: TEN) = math::cosf::<P>, cos;
     tan(x: TEN) = math::tanf::<P>, tan;
@@ -200,4 +254,38 @@ functions! {
     rint(x: TEN) = math::rintf::<P>, round_ties_even;
     logb(x: TEN) = math::logbf::<P>;
     fract(x: TEN) = methods::fract::<P, F>, fract;
+}
+
+functions! {
+    /// The others, with each result as a float. `tests/exact.rs` checks them on the CPU.
+    PARTS:
+    nearbyint(x: TEN) = math::nearbyintf::<P>;
+    lrint(x: TEN) = |x| math::lrintf::<P>(x) as f32;
+    lround(x: TEN) = |x| math::lroundf::<P>(x) as f32;
+    ilogb(x: TEN) = |x| math::ilogbf::<P>(x) as f32;
+    modf(x: TEN) = |x| math::modff::<P>(x).0;
+    frexp(x: TEN) = |x| math::frexpf::<P>(x).0;
+    frexp_exponent(x: TEN) = |x| math::frexpf::<P>(x).1 as f32;
+    sincos(x: TEN, part: EITHER) = |x, part| pick(math::sincosf::<P>(x), part);
+    sincospi(x: TEN, part: EITHER) = |x, part| pick(math::sincospif::<P>(x), part);
+    remquo(x: POSITIVE, y: TEN) = |x, y| math::remquof::<P>(x, y).1 as f32;
+    nextafter(x: TEN, y: TEN) = math::nextafterf::<P>;
+    fmax(x: TEN, y: TEN) = math::fmaxf::<P>;
+    fmin(x: TEN, y: TEN) = math::fminf::<P>;
+    fabs(x: TEN) = math::fabsf::<P>;
+    // The sign of a NaN is not portable.
+    copysign(x: TEN, y: TEN) = |x, y: f32| if y.is_nan() { x } else { math::copysignf::<P>(x, y) };
+    classes(x: TEN) = classify::<P>;
+}
+
+const EITHER: Parameter = Integer(0, 1);
+
+fn pick((first, second): (f32, f32), part: i32) -> f32 {
+    if part == 0 { first } else { second }
+}
+
+fn classify<P: Policy>(x: f32) -> f32 {
+    let is_negative = math::signbitf::<P>(x) && !math::isnanf::<P>(x);
+    let answers = [math::finitef::<P>(x), math::isinff::<P>(x), math::isnanf::<P>(x), is_negative];
+    answers.into_iter().fold(0, |bits, answer| 2 * bits + u8::from(answer)).into()
 }

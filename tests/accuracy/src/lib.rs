@@ -3,3 +3,5 @@
 pub mod catalog;
 pub mod inputs;
 pub mod oracle;
+pub mod recorded;
+pub mod same_bits;

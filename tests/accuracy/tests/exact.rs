@@ -1,11 +1,11 @@
 //! The functions that return integers, pairs or bits, against the `libm` crate and std.
 
 use fastrand::Rng;
+use gpu_math::math::{self, methods};
+use gpu_math::policy::{Ftz, Rd, Rn, Ru};
 use gpu_math_accuracy::catalog::Parameter;
 use gpu_math_accuracy::inputs;
 use gpu_math_accuracy::oracle::Width;
-use gpu_math_intrinsics::math::{self, methods};
-use gpu_math_intrinsics::policy::{Ftz, Rd, Rn, Ru};
 
 fn pairs() -> impl Iterator<Item = (f32, f32)> {
     let (parameters, mut rng) = ([Parameter::Float(-10.0, 10.0); 2], Rng::with_seed(2));

@@ -2,10 +2,10 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
+use gpu_math::math;
+use gpu_math::policy::{Rd, Rn, Ru};
 use gpu_math_accuracy::catalog::Function;
 use gpu_math_accuracy::oracle::{Mode, Truth, Width};
-use gpu_math_intrinsics::math;
-use gpu_math_intrinsics::policy::{Rd, Rn, Ru};
 
 /// Checks the cases in each width of the function, after rounding the arguments to that width.
 fn check<const N: usize>(name: &str, cases: impl IntoIterator<Item = [f64; N]> + Clone) {

@@ -1,52 +1,63 @@
 //! Test vectors from glibc and CORE-MATH.
 
-use gpu_math_accuracy::catalog::Function;
-use gpu_math_accuracy::inputs::vectors::{number, read};
-use gpu_math_accuracy::oracle::{Mode, Truth, Width};
+use gpu_math::policy::{Policy, Rd, Rn, Ru, Rz};
+use gpu_math::{Real, ops};
+use gpu_math_accuracy::catalog::{FUNCTIONS, Function};
+use gpu_math_accuracy::inputs::vectors::{self, Vector};
+use gpu_math_accuracy::oracle::{Truth, Width, same};
+use rayon::prelude::*;
 
-/// Both the library and the oracle must agree with the results, which MPFR computed.
+/// Both the library and the oracle must agree with the results.
 #[test]
 #[ignore = "needs the glibc vectors"]
-fn glibc() {
-    let files = "acos asinh atan cbrt cosh erf exp exp2 expm1 hypot j0 jn lgamma log log2 pown rsqrt \
-                 sin sincos sinpi sqrt tan tanh y1 yn";
-    let (mut count, mut faults) = (0, Vec::new());
-    for file in files.split_whitespace() {
-        let (name, output) = match file {
-            "pown" => ("powi", 0),
-            "sincos" => ("cos", 1),
-            name => (name, 0),
-        };
-        let function = Function::named(name).expect("a function of that name");
-        for line in read(&format!("glibc/auto-libm-test-out-{file}.xz")).lines() {
-            let Some(case) = line.strip_prefix("= ") else { continue };
-            let fields: Vec<Vec<_>> =
-                case.split(" :").map(|x| x.split_whitespace().collect()).collect();
-            let width = match fields[0][2] {
-                "binary32" => Width::Single,
-                "binary64" if function.widths().contains(&Width::Double) => Width::Double,
-                _ => continue,
-            };
-            let directions = ["tonearest", "towardzero", "upward", "downward"];
-            let mode =
-                Mode::all()[directions.iter().position(|&x| x == fields[0][1]).expect("a mode")];
-            let arguments: Vec<_> = fields[0][3..].iter().map(|x| number(x)).collect();
-            if name == "powi" && f64::from(arguments[1] as i32) != arguments[1] {
-                continue;
-            }
-            let truth = Truth::of(name, &arguments, width);
-            let actual = function.call(&arguments, width, mode);
-            if truth.round(width, mode).to_bits() != number(fields[1][output]).to_bits() {
-                faults.push(format!("the oracle gives {:e}: {line}", truth.round(width, mode)));
-            } else if !truth.admits(actual, width, mode) {
-                faults.push(format!("the library gives {actual:e}: {line}"));
-            }
-            count += 1;
-        }
-    }
+fn glibc_functions() {
+    let fault = |function: &Function, vector: &Vector| {
+        let &Vector { width, mode, ref arguments, expected } = vector;
+        let truth = Truth::of(function.name, arguments, width);
+        let (rounded, actual) = (truth.round(width, mode), function.call(arguments, width, mode));
+        (!same(rounded, expected) || !truth.admits(actual, width, mode)).then(|| {
+            format!("{} gives {actual:e}, and the oracle {rounded:e}: {vector:?}", function.name)
+        })
+    };
+    let with_vectors = |function| vectors::glibc(function).into_iter().map(move |x| (function, x));
+    let cases: Vec<_> = FUNCTIONS.iter().flat_map(with_vectors).collect();
+    let faults: Vec<_> = cases.par_iter().filter_map(|(function, x)| fault(function, x)).collect();
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
-    println!("{count} cases");
-    assert!(count > 20_000);
+    println!("{} cases", cases.len());
+    assert!(cases.len() > 20_000);
+}
+
+fn operate<P: Policy, F: Real>(file: &str, x: &[F]) -> F {
+    match file {
+        "narrow-add" => ops::add::<P, F>(x[0], x[1]),
+        "narrow-mul" => ops::mul::<P, F>(x[0], x[1]),
+        "narrow-div" => ops::div::<P, F>(x[0], x[1]),
+        "narrow-sqrt" | "sqrt" => ops::sqrt::<P, F>(x[0]),
+        _ => ops::fma::<P, F>(x[0], x[1], x[2]),
+    }
+}
+
+fn operate_in<F: Real>(file: &str, vector: &Vector, convert: fn(f64) -> F) -> F {
+    let modes = [operate::<Rn, F>, operate::<Rz, F>, operate::<Ru, F>, operate::<Rd, F>];
+    let operands: Vec<_> = vector.arguments.iter().copied().map(convert).collect();
+    modes[vector.mode.index()](file, &operands)
+}
+
+#[test]
+#[ignore = "needs the glibc vectors"]
+fn glibc_operations() {
+    for file in ["narrow-add", "narrow-mul", "narrow-div", "narrow-sqrt", "sqrt", "fma"] {
+        let vectors = vectors::glibc_file(file, 0);
+        for vector in &vectors {
+            let actual = match vector.width {
+                Width::Single => operate_in(file, vector, |x| x as f32).into(),
+                Width::Double => operate_in(file, vector, |x| x),
+            };
+            assert!(same(actual, vector.expected), "{file} gives {actual:e}: {vector:?}");
+        }
+        println!("{} cases of {file}", vectors.len());
+        assert!(vectors.len() > 400);
+    }
 }
 
 #[test]
@@ -54,11 +65,9 @@ fn glibc() {
 fn worst_cases() {
     for (name, least) in [("atan2", 4_000), ("pow", 60_000)] {
         let function = Function::named(name).expect("a function of that name");
-        let text = read(&format!("core-math/{name}f.wc.xz"));
-        let pairs = text.lines().filter_map(|line| line.split('#').next()?.split_once(','));
-        let cases: Vec<_> =
-            pairs.map(|(a, b)| [a, b].map(|x| f64::from(number(x) as f32))).collect();
-        let faults: Vec<_> = cases.iter().flat_map(|x| function.faults(x, Width::Single)).collect();
+        let cases = vectors::worst_cases(function);
+        let faults: Vec<_> =
+            cases.par_iter().flat_map_iter(|x| function.faults(x, Width::Single)).collect();
         assert!(faults.is_empty(), "\n{}", faults.join("\n"));
         assert!(cases.len() > least);
     }

@@ -17,6 +17,7 @@ const SUITES: &[(&str, &str, Target)] = &[
     ("model", "gpu-math-model-tests", Target::Test("model")),
     ("programs", "gpu-math-program-tests", Target::Test("programs")),
     ("interval", "gpu-math-interval-tests", Target::Test("interval")),
+    ("sweep", "gpu-math-accuracy", Target::Program("sweep")),
     ("bench", "gpu-math-bench", Target::Program("bench")),
 ];
 

@@ -4,10 +4,18 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use crate::catalog::Function;
+use crate::oracle::{Mode, Width};
+
+/// Where the vectors are, if they are present.
+pub fn folder() -> PathBuf {
+    let beside = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../shared/vectors");
+    std::env::var_os("GPU_MATH_VECTORS").map_or_else(beside, PathBuf::from)
+}
+
 /// The text of a packed file.
 pub fn read(file: &str) -> String {
-    let beside = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../shared/vectors");
-    let path = std::env::var_os("GPU_MATH_VECTORS").map_or_else(beside, PathBuf::from).join(file);
+    let path = folder().join(file);
     let output = Command::new("xz").arg("-dc").arg(&path).output().expect("xz is installed");
     assert!(output.status.success(), "cannot unpack {}", path.display());
     String::from_utf8(output.stdout).expect("text")
@@ -29,6 +37,87 @@ pub fn number(text: &str) -> f64 {
         return decimal.parse().unwrap_or_else(|_| panic!("cannot read {text}"));
     };
     let places = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len()) as i32;
-    let integer = u64::from_str_radix(&digits.replace('.', ""), 16).expect("hex digits");
+    let integer = u128::from_str_radix(&digits.replace('.', ""), 16).expect("hex digits");
     libm::ldexp(integer as f64, exponent.parse::<i32>().expect("an exponent") - 4 * places)
+}
+
+/// A case of glibc's, whose result MPFR computed.
+#[derive(Debug)]
+pub struct Vector {
+    /// The format of the arguments and of the result.
+    pub width: Width,
+    /// The direction.
+    pub mode: Mode,
+    /// The arguments.
+    pub arguments: Vec<f64>,
+    /// The correctly rounded result.
+    pub expected: f64,
+}
+
+/// The f32 and f64 cases of a file, with the result at the position `output`.
+pub fn glibc_file(file: &str, output: usize) -> Vec<Vector> {
+    let parse = |line: &str| {
+        let (call, results) = line.strip_prefix("= ")?.split_once(" : ")?;
+        let words: Vec<_> = call.split_whitespace().collect();
+        let (format, limits) = words[2].split_once(":arg_fmt(").unwrap_or((words[2], ""));
+        let (width, widest) = match format {
+            "binary32" => (Width::Single, [127, 1, 149, 24]),
+            "binary64" => (Width::Double, [1023, 1, 1074, 53]),
+            _ => return None,
+        };
+        // A narrowing case states its arguments' greatest exponent, their number of leading ones,
+        // their least exponent and their precision.
+        let limits = limits.split([',', ')']).filter_map(|limit| limit.parse::<i32>().ok());
+        let mut limits = limits.zip(widest).enumerate();
+        let fits = |(k, (limit, widest)): (usize, (i32, i32))| match k {
+            1 => true,
+            2 => -limit <= widest,
+            _ => limit <= widest,
+        };
+        let directions = ["tonearest", "towardzero", "upward", "downward"];
+        limits.all(fits).then(|| Vector {
+            width,
+            mode: Mode::all()[directions.iter().position(|&x| x == words[1]).expect("a mode")],
+            arguments: words[3..].iter().map(|x| number(x)).collect(),
+            expected: number(results.split(' ').nth(output).expect("a result")),
+        })
+    };
+    read(&format!("glibc/auto-libm-test-out-{file}.xz")).lines().filter_map(parse).collect()
+}
+
+/// glibc's cases for `function`, in the widths that it has.
+pub fn glibc(function: &Function) -> Vec<Vector> {
+    let files = "acos asinh atan cbrt cosh erf exp exp2 expm1 hypot j0 jn lgamma log log2 rsqrt \
+                 sinpi sqrt tan tanh y1 yn";
+    let mut vectors = match function.name {
+        "sin" => ["sin", "sincos"].into_iter().flat_map(|file| glibc_file(file, 0)).collect(),
+        "cos" => glibc_file("sincos", 1),
+        "powi" => glibc_file("pown", 0),
+        name if files.split_whitespace().any(|file| file == name) => glibc_file(name, 0),
+        _ => Vec::new(),
+    };
+    vectors.retain(|Vector { width, arguments, .. }| {
+        let is_too_long = function.name == "powi" && f64::from(arguments[1] as i32) != arguments[1];
+        function.widths().contains(width) && !is_too_long
+    });
+    vectors
+}
+
+/// CORE-MATH's arguments whose f32 results are hardest to round.
+pub fn worst_cases(function: &Function) -> Vec<Vec<f64>> {
+    if !["atan2", "pow"].contains(&function.name) {
+        return Vec::new();
+    }
+    let text = read(&format!("core-math/{}f.wc.xz", function.name));
+    let pairs = text.lines().filter_map(|line| line.split('#').next()?.split_once(','));
+    pairs.map(|(a, b)| [a, b].map(|x| Width::Single.nearest(number(x))).into()).collect()
+}
+
+/// The arguments of all the vectors that are present.
+pub fn arguments(function: &Function, width: Width) -> Vec<Vec<f64>> {
+    if !folder().exists() {
+        return Vec::new();
+    }
+    let vectors = glibc(function).into_iter().filter(|vector| vector.width == width);
+    vectors.map(|vector| vector.arguments).chain(worst_cases(function)).collect()
 }

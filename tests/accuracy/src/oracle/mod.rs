@@ -8,7 +8,7 @@ use dashu_float::FBig;
 use dashu_float::ops::Abs;
 use dashu_float::round::mode::HalfEven;
 
-pub use round::{Direction, Mode, Width};
+pub use round::{Direction, Mode, Width, same};
 
 type Big = FBig<HalfEven>;
 

@@ -134,6 +134,7 @@ impl Truth {
     }
 }
 
-fn same(a: f64, b: f64) -> bool {
+/// Whether two results have the same bits, or are both NaN.
+pub fn same(a: f64, b: f64) -> bool {
     a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan())
 }

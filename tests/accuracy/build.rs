@@ -1,0 +1,7 @@
+//! Compiles the kernels, which takes minutes and which only the sweep needs.
+
+fn main() {
+    if std::env::var("PROFILE").is_ok_and(|profile| profile == "release") {
+        gpu_math::build();
+    }
+}
