@@ -6,6 +6,7 @@
 mod arithmetic;
 mod build;
 mod cpu;
+mod functions;
 mod gpu;
 mod kernels;
 mod launch;
@@ -30,6 +31,8 @@ enum Suite {
 const SUITES: &[(&str, Suite)] = &[
     ("arithmetic", Suite::Gpu(arithmetic::run)),
     ("kernels", Suite::Gpu(kernels::run)),
+    ("functions", Suite::Gpu(functions::run)),
+    ("functions-cpu", Suite::Host(functions::cpu::run)),
     ("launch", Suite::Gpu(launch::run)),
     ("cpu", Suite::Host(cpu::run)),
     ("build", Suite::Source(build::run)),

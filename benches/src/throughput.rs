@@ -80,7 +80,6 @@ pub enum Peer {
     /// One that need not.
     Cuda(String),
     /// The name and the rate, in G/s, of code that is not in this project.
-    #[allow(dead_code)]
     Published(&'static str, f64),
 }
 
