@@ -50,6 +50,7 @@ impl Rewriter<'_> {
             steps.push((binary.op, *binary.right));
             first = *binary.left;
         }
+        let start = syntax::at_start(Span::call_site(), &first);
         let is_long = steps.len() > 2 * MAX_NESTING;
         let mut statements = TokenStream::new();
         let (mut value, mut nesting) = (first, 0);
@@ -59,7 +60,7 @@ impl Rewriter<'_> {
                 statements.extend(quote!(let #partial = #value;));
                 (value, nesting) = (partial, 0);
             }
-            value = self.operator(value, index == 0, op, right);
+            value = self.operator(op.span().located_at(start), value, index == 0, op, right);
             nesting += usize::from(matches!(value, Expr::Verbatim(_)));
         }
         *expr = value;
@@ -70,9 +71,15 @@ impl Rewriter<'_> {
         self.policy().contract.is_some() && Product::is(expr)
     }
 
-    /// `right` is still to be rewritten, and so is `left` if `is_first`.
-    fn operator(&mut self, mut left: Expr, is_first: bool, op: BinOp, mut right: Expr) -> Expr {
-        let start = syntax::at_start(op.span(), &left);
+    /// `right` is still to be rewritten, and so is `left` if `is_first`. It begins at `start`.
+    fn operator(
+        &mut self,
+        start: Span,
+        mut left: Expr,
+        is_first: bool,
+        op: BinOp,
+        mut right: Expr,
+    ) -> Expr {
         let arithmetic =
             syntax::arithmetic(&op).filter(|_| may_be_float(&left) && may_be_float(&right));
         let (mut first_product, mut second_product) = (None, None);
@@ -120,12 +127,7 @@ impl Rewriter<'_> {
         Some(quote!(#policy, ::gpu_math::__private::op::#operator))
     }
 
-    fn binary(
-        &self,
-        left: &impl ToTokens,
-        op: BinOp,
-        right: &impl ToTokens,
-    ) -> Option<TokenStream> {
+    fn binary(&self, left: &Expr, op: BinOp, right: &Expr) -> Option<TokenStream> {
         let types = self.operator_types(op)?;
         let span = generated(op.span());
         let (l, r) = (

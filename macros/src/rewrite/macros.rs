@@ -26,10 +26,15 @@ fn is_among(names: &str, name: &str) -> bool {
 
 /// Refuses code that an enclosing attribute has rewritten, since that policy would win silently.
 pub fn check_not_rewritten(code: &TokenStream) -> Result<()> {
-    let text = code.to_string().replace([' ', '\n'], "");
-    if !["try_", "constant"]
-        .iter()
-        .any(|name| text.contains(&format!("gpu_math::__private::{name}")))
+    let text = code.to_string();
+    let is_dispatch = |rest: &str| {
+        let name = rest.trim_start_matches([' ', '\n', ':']);
+        name.starts_with("try_") || name.starts_with("constant")
+    };
+    // The first test is much the quickest, and every attribute comes here.
+    if !(text.contains("__private")
+        && text.contains("gpu_math")
+        && text.split("__private").skip(1).any(is_dispatch))
     {
         return Ok(());
     }

@@ -18,7 +18,20 @@ pub fn local(name: &str, span: Span) -> Ident {
 }
 
 /// The span of `operator`, moved to where `operand` starts, which is the line that a panic reports.
-pub fn at_start(operator: Span, operand: &impl ToTokens) -> Span {
+pub fn at_start(operator: Span, mut operand: &Expr) -> Span {
+    // Printing the whole operand at each operator would take quadratic time.
+    loop {
+        operand = match operand {
+            Expr::Binary(binary) => &binary.left,
+            Expr::Call(call) => &call.func,
+            Expr::Cast(cast) => &cast.expr,
+            Expr::Field(field) => &field.base,
+            Expr::Index(index) => &index.expr,
+            Expr::MethodCall(call) => &call.receiver,
+            Expr::Paren(inner) => return operator.located_at(inner.paren_token.span.open()),
+            _ => break,
+        };
+    }
     let first = operand.to_token_stream().into_iter().next();
     first.map_or(operator, |token| operator.located_at(token.span()))
 }

@@ -10,7 +10,7 @@ fn main() {
     let a = Vec::from_iter((0..size * size).map(cell));
     let mut c = vec![0; size * size];
     let mut totals = Totals { distance: 0, spread: 0 };
-    for _ in 0..20 {
+    for _ in 0..200 {
         for i in 0..size {
             for k in 0..size {
                 for j in 0..size {
