@@ -39,10 +39,6 @@ fn try_build() -> Result<(), Error> {
     // These may hold the crate's rules.
     let manifests = manifest.ancestors().skip(1).map(|folder| folder.join("Cargo.toml"));
     manifests.filter(|path| path.exists()).for_each(|path| watch(&path));
-    if env::var_os("GPU_MATH_DEVICE_BUILD").is_some() {
-        println!("cargo::rustc-env=GPU_MATH_AUDITED=1");
-        return Ok(());
-    }
 
     let out_dir = PathBuf::from(variable("OUT_DIR")?);
     let (folder, cache) = (out_dir.join("gpu-math"), out_dir.join("gpu-math-cache"));

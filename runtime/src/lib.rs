@@ -31,21 +31,23 @@
 
 #![no_std]
 
-#[cfg(feature = "runtime")]
+#[cfg(any(feature = "runtime", feature = "build"))]
 extern crate std;
 // For the paths that `#[gpu_math]` writes.
 extern crate self as gpu_math;
 
 pub use bytemuck;
-#[cfg(feature = "build")]
+#[cfg(all(feature = "build", not(gpu_math_nested)))]
 pub use gpu_math_compiler::build;
 pub use gpu_math_intrinsics::{
     Float, Real, bf16, consts, f16, fast, intrinsics, math, ops, policy,
 };
 pub use interval::Interval;
 pub use macros::{gpu_math, kernel, lit, plain, round};
+#[cfg(all(feature = "build", gpu_math_nested))]
+pub use nested::build;
 
-#[cfg(feature = "runtime")]
+#[cfg(all(feature = "runtime", not(gpu_math_device)))]
 mod cpu;
 #[cfg(feature = "runtime")]
 mod cuda;
@@ -57,10 +59,13 @@ mod interval;
 #[cfg(feature = "runtime")]
 mod kernel;
 mod macros;
+#[cfg(all(feature = "build", gpu_math_nested))]
+mod nested;
+#[cfg(feature = "runtime")]
+mod vectors;
 
 #[cfg(feature = "runtime")]
 pub use {
-    cpu::vectors::vectorized,
     host::argument::{Input, Output},
     host::buffer::Buffer,
     host::device::Device,
@@ -73,6 +78,7 @@ pub use {
     kernel::scatter::Scatter,
     kernel::vector::Vector,
     kernel::{atomic, block, disjoint, shared, thread, warp},
+    vectors::vectorized,
 };
 
 /// What most programs need.
@@ -101,7 +107,7 @@ pub mod __private {
             UncheckedValue, Value,
         },
         host::code::{Code, Compiled, PanicSite},
-        host::launch::{Kernel, body, launch_bound},
+        host::kernel::{Kernel, body, launch_bound},
         kernel::hardware::print,
         kernel::shared::{shared_array, shared_storage},
     };

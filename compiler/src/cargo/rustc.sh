@@ -1,9 +1,9 @@
 #!/bin/sh
-# Cargo runs rustc through this in the device build. Build scripts and macros are left as they are.
+# Cargo runs rustc through this in the device build. Build scripts and macros are for the host.
 for argument; do
     [ "$argument" = --target ] && is_for_device=1
 done
-[ -n "$is_for_device" ] || exec "$@"
+[ -n "$is_for_device" ] || exec "$@" --cfg gpu_math_nested
 [ -n "$CARGO_CRATE_NAME" ] || exec "$@" --cfg gpu_math_device
 
 # Above level 0, rustc copies barriers onto divergent paths and folds escapes out of sight.

@@ -59,7 +59,7 @@ impl<'a> Rewriter<'a> {
             options: TokenStream::new(),
             context: Context { policy, ..Context::default() },
             // `gpu_math::build()` watches the manifests.
-            is_rebuild_tracked: id.is_some(),
+            is_rebuild_tracked: build_output::directory().is_some(),
             labels: 0,
             errors: Vec::new(),
         }

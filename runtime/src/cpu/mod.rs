@@ -1,13 +1,9 @@
 //! The CPU backend: it runs the kernel's own function, with blocks spread over `rayon`'s threads.
 
-// The device build has the GPU's primitives, which call none of this.
-#![cfg_attr(gpu_math_device, allow(dead_code))]
-
 pub(crate) mod cooperation;
 mod panics;
 pub(crate) mod position;
 pub(crate) mod shared_memory;
-pub(crate) mod vectors;
 
 use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -15,10 +11,10 @@ use std::sync::OnceLock;
 
 use crate::host::argument::Thread;
 use crate::host::grid::Limits;
+use crate::vectors::try_with;
 use crate::{Error, Grid};
 use cooperation::Scheduler;
 use panics::Fault;
-use vectors::try_with;
 
 /// Those of a GPU, so that a launch that works here works there.
 pub(crate) const LIMITS: Limits = Limits {
@@ -44,8 +40,8 @@ impl Batch {
     /// a constant, the loop over `owned()` folds away and the loop over threads vectorises.
     #[inline]
     pub fn run<const MAY_WAIT: bool>(self, body: impl Fn(Thread)) {
-        // Copies that are not optimised, or not run, would only slow the build.
-        if const { !MAY_WAIT && !cfg!(any(debug_assertions, gpu_math_device)) } && self.owns_one {
+        // Copies that are not optimised would only slow the build.
+        if const { !MAY_WAIT && !cfg!(debug_assertions) } && self.owns_one {
             try_with!(
                 avx512,
                 #[inline(always)]

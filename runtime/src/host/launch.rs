@@ -1,25 +1,13 @@
 //! What a kernel's `launch` calls.
 
-#![allow(missing_docs, reason = "only the macros name these items")]
-
 use core::ffi::c_void;
 use core::ptr;
 
 use super::argument::{Argument, Kind, Thread};
-use super::code::Code;
-use super::grid::{Limits, MAX_THREADS};
+use super::grid::Limits;
+use super::kernel::Kernel;
 use crate::cpu::{self, Batch};
-use crate::cuda::function::Functions;
 use crate::{Device, Error, Grid};
-
-pub struct Kernel {
-    name: &'static str,
-    /// The entry's name in the PTX.
-    entry: &'static str,
-    code: &'static Code,
-    max_threads: u32,
-    functions: Functions,
-}
 
 /// Pointers to the bytes of each argument.
 struct Addresses<const N: usize>([*const u8; N]);
@@ -27,30 +15,7 @@ struct Addresses<const N: usize>([*const u8; N]);
 // SAFETY: the workers only read the bytes, and the launch outlives them.
 unsafe impl<const N: usize> Sync for Addresses<N> {}
 
-/// Checks `max_threads` or `min_blocks`.
-pub const fn launch_bound(bound: u64) -> u32 {
-    assert!(0 < bound && bound <= MAX_THREADS as u64, "a launch bound must be from 1 to 1,024");
-    bound as u32
-}
-
-/// Stable Rust takes an attribute on a closure only as an argument.
-#[inline(always)]
-pub fn body<Body: Fn(Thread)>(body: Body) -> Body {
-    body
-}
-
 impl Kernel {
-    /// A `max_threads` of 0 means that the kernel names none.
-    pub const fn new(
-        name: &'static str,
-        entry: &'static str,
-        code: &'static Code,
-        max_threads: u32,
-    ) -> Self {
-        let max_threads = if max_threads == 0 { MAX_THREADS } else { max_threads };
-        Self { name, entry, code, max_threads, functions: Functions::new() }
-    }
-
     /// # Safety
     /// `arguments` must be this kernel's, and `bind` must read them and call its function.
     #[inline]
@@ -61,10 +26,6 @@ impl Kernel {
         arguments: [Argument<'_>; N],
         bind: impl Fn(*const *const u8) -> Body + Sync,
     ) -> Result<(), Error> {
-        // The device build runs no launch, and need not compile the CPU backend for each kernel.
-        if cfg!(gpu_math_device) {
-            return Ok(());
-        }
         let addresses = Addresses(arguments.each_ref().map(|argument| argument.bytes));
         let addresses = &addresses;
         // Binding anew for each batch keeps the arguments in registers.

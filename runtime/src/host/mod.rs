@@ -7,7 +7,9 @@ pub mod device;
 pub mod error;
 mod foreign;
 pub mod grid;
-pub mod launch;
+pub mod kernel;
+#[cfg(not(gpu_math_device))]
+mod launch;
 pub mod memory;
 pub mod pinned;
 pub mod stream;

@@ -1,0 +1,54 @@
+//! A kernel, as `#[kernel]` describes it.
+
+#![allow(missing_docs, reason = "only the macros name these items")]
+
+use super::argument::Thread;
+use super::code::Code;
+use super::grid::MAX_THREADS;
+use crate::cuda::function::Functions;
+
+pub struct Kernel {
+    pub(super) name: &'static str,
+    /// The entry's name in the PTX.
+    pub(super) entry: &'static str,
+    pub(super) code: &'static Code,
+    pub(super) max_threads: u32,
+    pub(super) functions: Functions,
+}
+
+/// Checks `max_threads` or `min_blocks`.
+pub const fn launch_bound(bound: u64) -> u32 {
+    assert!(0 < bound && bound <= MAX_THREADS as u64, "a launch bound must be from 1 to 1,024");
+    bound as u32
+}
+
+/// Stable Rust takes an attribute on a closure only as an argument.
+#[inline(always)]
+pub fn body<Body: Fn(Thread)>(body: Body) -> Body {
+    body
+}
+
+impl Kernel {
+    /// A `max_threads` of 0 means that the kernel names none.
+    pub const fn new(
+        name: &'static str,
+        entry: &'static str,
+        code: &'static Code,
+        max_threads: u32,
+    ) -> Self {
+        let max_threads = if max_threads == 0 { MAX_THREADS } else { max_threads };
+        Self { name, entry, code, max_threads, functions: Functions::new() }
+    }
+
+    /// The device build runs nothing on the host, and is quicker without the CPU backend.
+    #[cfg(gpu_math_device)]
+    pub unsafe fn launch<const MAY_WAIT: bool, const N: usize, Body: Fn(Thread)>(
+        &self,
+        _: &crate::Device,
+        _: crate::Grid,
+        _: [super::argument::Argument<'_>; N],
+        _: impl Fn(*const *const u8) -> Body + Sync,
+    ) -> Result<(), crate::Error> {
+        unreachable!("the device build is never linked")
+    }
+}
