@@ -190,37 +190,38 @@ impl Plumbing {
         Parameter { name, passing, ty }: &Parameter,
         substitute: &dyn Fn(TokenStream) -> TokenStream,
     ) -> Self {
-        let (span, site) = (Span::mixed_site(), ty.span());
+        // A type that cannot be passed gives one error, if every use has the same span.
+        let span = Span::mixed_site().located_at(ty.span());
         let ty = substitute(ty.to_token_stream());
-        let private = quote_spanned!(site=> ::gpu_math::__private);
+        let private = quote_spanned!(span=> ::gpu_math::__private);
         let output =
             |shape| quote!(&mut (impl ::gpu_math::Output<#ty, #shape> + ?::core::marker::Sized));
         let elements = quote!(::gpu_math::disjoint::Elements);
         let (input, kind, borrow) = match passing {
-            Passing::Value => (ty.clone(), quote_spanned!(site=> Value<#ty>), quote!()),
+            Passing::Value => (ty.clone(), quote_spanned!(span=> Value<#ty>), quote!()),
             Passing::UncheckedValue => {
-                (ty.clone(), quote_spanned!(site=> UncheckedValue<#ty>), quote!())
+                (ty.clone(), quote_spanned!(span=> UncheckedValue<#ty>), quote!())
             }
-            Passing::Pointer => (ty.clone(), quote_spanned!(site=> Pointer<#ty>), quote!()),
+            Passing::Pointer => (ty.clone(), quote_spanned!(span=> Pointer<#ty>), quote!()),
             Passing::Slice => {
                 let input = quote!(&(impl ::gpu_math::Input<#ty> + ?::core::marker::Sized));
-                (input, quote_spanned!(site=> Slice<#ty>), quote!())
+                (input, quote_spanned!(span=> Slice<#ty>), quote!())
             }
             Passing::Scatter => {
-                (output(elements), quote_spanned!(site=> Scattered<#ty>), quote!(&))
+                (output(elements), quote_spanned!(span=> Scattered<#ty>), quote!(&))
             }
             Passing::Disjoint(None) => (
                 output(elements.clone()),
-                quote_spanned!(site=> Exclusive<#ty, #elements>),
+                quote_spanned!(span=> Exclusive<#ty, #elements>),
                 quote!(&mut),
             ),
             Passing::Disjoint(Some(layout)) => {
                 let layout = substitute(layout.to_token_stream());
                 let input = output(quote!(<#layout as ::gpu_math::disjoint::Layout>::Shape));
-                (input, quote_spanned!(site=> Exclusive<#ty, #layout>), quote!(&mut))
+                (input, quote_spanned!(span=> Exclusive<#ty, #layout>), quote!(&mut))
             }
         };
-        let kind = quote_spanned!(site=> <#private::#kind as #private::Parameter>);
+        let kind = quote_spanned!(span=> <#private::#kind as #private::Parameter>);
         let text = name.unraw().to_string();
         let argument = match passing {
             Passing::Slice => quote!(memory(#text, #kind::ABI, &::gpu_math::Input::lend(#name))),
