@@ -4,4 +4,5 @@ mod approximate;
 mod gpu;
 mod ieee;
 mod oracle;
+mod ptx;
 mod recorded;
