@@ -151,8 +151,10 @@ fn is_scalar((size, align): Layout) -> bool {
 /// The entry's parameters for one of the kernel's.
 fn words(module: &Module<'_>, kind: &Kind, layout: Layout) -> Vec<(Type, Vec<Attribute<'static>>)> {
     let (context, (size, align)) = (module.context, layout);
+    // As for a Rust slice. Without these, iterators test for null and some loads go byte by byte.
     let pointer = |flags: &[&'static str]| {
-        (context.pointer(), flags.iter().copied().map(Attribute::Flag).collect())
+        let flags = flags.iter().chain(&["nonnull", "noundef"]).copied().map(Attribute::Flag);
+        (context.pointer(), flags.chain([Attribute::Number("align", align.into())]).collect())
     };
     let count = (context.integer(64), Vec::new());
     match kind {
@@ -162,7 +164,7 @@ fn words(module: &Module<'_>, kind: &Kind, layout: Layout) -> Vec<(Type, Vec<Att
             let copy = Attribute::Typed("byval", context.bytes(size.into()));
             vec![(context.pointer(), vec![copy, Attribute::Number("align", align.into())])]
         }
-        Kind::Pointer => vec![pointer(&[])],
+        Kind::Pointer => vec![(context.pointer(), Vec::new())],
         // Unoptimised Rust says nothing about aliasing, and these two give `ld.global.nc`.
         Kind::Slice => vec![pointer(&["noalias", "readonly"]), count],
         Kind::Disjoint => vec![pointer(&["noalias"]), count],

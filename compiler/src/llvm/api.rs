@@ -58,6 +58,7 @@ macro_rules! api {
 api! {
     InitializeNVPTXTargetInfo();
     InitializeNVPTXTarget();
+    ParseCommandLineOptions(c_int, *const Text, Text);
     InitializeNVPTXTargetMC();
     InitializeNVPTXAsmPrinter();
     InstallFatalErrorHandler(extern "C" fn(Text));
