@@ -218,7 +218,6 @@ api! {
     IsAtomic(Raw) -> Bool;
     IsAtomicSingleThread(Raw) -> Bool;
     SetAtomicSyncScopeID(Raw, c_uint);
-    AddIncoming(Raw, *const Raw, *const Raw, c_uint);
 
     CreateBuilderInContext(Raw) -> Raw;
     DisposeBuilder(Raw);
@@ -231,7 +230,6 @@ api! {
     BuildInBoundsGEP2(Raw, Raw, Raw, *const Raw, c_uint, Text) -> Raw;
     BuildICmp(Raw, c_int, Raw, Raw, Text) -> Raw;
     BuildSelect(Raw, Raw, Raw, Raw, Text) -> Raw;
-    BuildPhi(Raw, Raw, Text) -> Raw;
     BuildBr(Raw, Raw) -> Raw;
     BuildRet(Raw, Raw) -> Raw;
     BuildRetVoid(Raw) -> Raw;

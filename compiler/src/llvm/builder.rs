@@ -71,10 +71,6 @@ impl Builder {
         Value(llvm!(BuildSelect(self.0, test, equal.0, unequal.0, UNNAMED)))
     }
 
-    pub fn phi(&self, ty: Type) -> Value {
-        Value(llvm!(BuildPhi(self.0, ty.0, UNNAMED)))
-    }
-
     pub fn jump(&self, block: Block) {
         llvm!(BuildBr(self.0, block.0));
     }

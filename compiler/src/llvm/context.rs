@@ -26,6 +26,10 @@ pub fn load(path: &Path) -> Result<String, libloading::Error> {
         llvm!(InitializeNVPTXTarget());
         llvm!(InitializeNVPTXTargetMC());
         llvm!(InitializeNVPTXAsmPrinter());
+        // A short loop must be unrolled for the arrays that it indexes to stay in registers.
+        let options = [c"gpu-math", c"-unroll-threshold=1500", c"-unroll-full-max-count=64"];
+        let options = options.map(CStr::as_ptr);
+        llvm!(ParseCommandLineOptions(options.len() as i32, options.as_ptr(), c"".as_ptr()));
         llvm!(InstallFatalErrorHandler(on_fatal_error));
     });
     let (mut major, mut minor, mut patch) = (0, 0, 0);

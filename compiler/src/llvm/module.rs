@@ -112,11 +112,20 @@ impl<'c> Module<'c> {
 
     /// Runs a pipeline in the syntax of `opt -passes`.
     pub fn run(&self, pipeline: &str) -> Result<(), Error> {
+        self.run_for(self.context.machine, pipeline)
+    }
+
+    /// [`Self::run`], with passes that do not know that the code is for a GPU.
+    pub fn run_untargeted(&self, pipeline: &str) -> Result<(), Error> {
+        self.run_for(std::ptr::null_mut(), pipeline)
+    }
+
+    fn run_for(&self, machine: Raw, pipeline: &str) -> Result<(), Error> {
         // A call costs a GPU far more than a CPU, and hides which memory its pointers are in.
         const INLINE_THRESHOLD: i32 = 1000;
         let (options, pipeline) = (llvm!(CreatePassBuilderOptions()), terminated(pipeline));
         llvm!(PassBuilderOptionsSetInlinerThreshold(options, INLINE_THRESHOLD));
-        let error = llvm!(RunPasses(self.raw, pipeline.as_ptr(), self.context.machine, options));
+        let error = llvm!(RunPasses(self.raw, pipeline.as_ptr(), machine, options));
         llvm!(DisposePassBuilderOptions(options));
         let Some(error) = non_null(error) else { return check(false) };
         let message = llvm!(GetErrorMessage(error));

@@ -455,8 +455,4 @@ impl Value {
             llvm!(SetAtomicSyncScopeID(self.0, scope));
         }
     }
-
-    pub fn add_incoming(self, value: Self, from: Block) {
-        llvm!(AddIncoming(self.0, &raw const value.0, &raw const from.0, 1));
-    }
 }

@@ -1,6 +1,7 @@
 //! Turns one kernel's module, still unoptimised and made for the host, into one for the GPU.
 
 pub mod builtins;
+mod cold;
 mod libdevice;
 mod panics;
 mod shared;
@@ -73,8 +74,13 @@ fn lower_linked<'c>(module: Module<'c>, entry: &Entry) -> Result<Lowered<'c>, Er
         }
     }
     let mut violations = Vec::from_iter(shared::place(&module, entry)?);
+    // LLVM threads no jumps for a GPU, and without that a `for` loop's counter hides in a select.
+    module.run_untargeted(
+        "cgscc(inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,jump-threading))",
+    )?;
     module.run("default<O3>")?;
     let panics = panics::report(&module)?;
     violations.extend(unsupported::find(&module, entry));
+    cold::mark(&module);
     Ok(Lowered { module, may_wait, panics, violations })
 }

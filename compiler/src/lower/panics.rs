@@ -2,7 +2,7 @@
 //!
 //! Before optimisation, each of the standard library's panic functions becomes a marker that keeps
 //! only its message and location, so that formatting costs nothing. After it, those two are
-//! constants, and each marker becomes a jump to one block that stores the site's code and exits.
+//! constants, and each marker becomes code that stores the site's code and exits.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -103,21 +103,12 @@ pub fn report(module: &Module<'_>) -> Result<Vec<PanicSite>, Error> {
     let locations =
         Vec::from_iter(module.variables().into_iter().filter(|&v| location(v).is_some()));
     let marker_name = |call: Value| Some(call.callee()?.name().strip_prefix(MARKER)?.to_owned());
-    let mut sites = Vec::new();
+    let signature = context.void().function(&[word, code]);
+    let (assembly, mut sites) = (signature.assembly(REPORT, "l,r,~{memory}", true), Vec::new());
     for function in module.functions() {
         let calls =
             function.instructions().into_iter().filter_map(|call| Some((call, marker_name(call)?)));
-        let calls = Vec::from_iter(calls);
-        if calls.is_empty() {
-            continue;
-        }
-        let (builder, exit) = Builder::in_new_block(context, function);
-        let (chosen, signature) = (builder.phi(code), context.void().function(&[word, code]));
-        let assembly = signature.assembly(REPORT, "l,r,~{memory}", true);
-        builder.call_as(signature, assembly, &[builder.load(word, status(module)), chosen]);
-        builder.unreachable();
-
-        for (call, name) in calls {
+        for (call, name) in Vec::from_iter(calls) {
             let [text, place] = [0, 1].map(|index| call.arguments()[index]);
             let message = fixed_message(&name).or_else(|| Some(message(&text.as_bytes()?)));
             let message = message.unwrap_or_else(|| "explicit panic".to_owned());
@@ -138,8 +129,10 @@ pub fn report(module: &Module<'_>) -> Result<Vec<PanicSite>, Error> {
                 .into_iter()
                 .rev()
                 .for_each(Value::erase);
-            Builder::at_end(context, block).jump(exit);
-            chosen.add_incoming(value, block);
+            // If sites shared one block, ptxas would keep the threads ready to meet there.
+            let builder = Builder::at_end(context, block);
+            builder.call_as(signature, assembly, &[builder.load(word, status(module)), value]);
+            builder.unreachable();
         }
     }
     module.run("globaldce")?;
