@@ -3,6 +3,7 @@
 use core::ffi::{CStr, c_void};
 use core::ptr;
 use std::boxed::Box;
+use std::string::String;
 use std::sync::{PoisonError, RwLock};
 use std::vec::Vec;
 
@@ -10,16 +11,16 @@ use cudarc::driver::result;
 use cudarc::driver::sys::CUfunction_attribute::{
     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as MAX_DYNAMIC_SHARED,
     CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK as MAX_THREADS,
-    CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES as STATIC_SHARED,
+    CU_FUNC_ATTRIBUTE_NUM_REGS as REGISTERS, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES as STATIC_SHARED,
 };
 use cudarc::driver::sys::CUjit_option::{
     CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
 };
 use cudarc::driver::sys::{self, CUfunction, CUmodule, CUresult};
 
-use super::Attempt;
 use super::context::Context;
 use super::panics::Alarm;
+use super::{Attempt, tuning};
 use crate::Error;
 use crate::host::code::Compiled;
 use crate::host::grid::Limits;
@@ -37,8 +38,8 @@ unsafe impl Send for Function {}
 // SAFETY: as above.
 unsafe impl Sync for Function {}
 
-/// One kernel, on each GPU that has launched it.
-pub struct Functions(RwLock<Vec<(usize, &'static Function)>>);
+/// One kernel, on each GPU that has launched it, for simple launches and for others.
+pub struct Functions(RwLock<Vec<((usize, bool), &'static Function)>>);
 
 impl Functions {
     pub const fn new() -> Self {
@@ -53,9 +54,11 @@ impl Functions {
         kernel: &'static str,
         entry: &str,
         code: &Compiled,
+        is_simple: bool,
     ) -> Result<&'static Function, Error> {
-        let find = |loaded: &[(usize, &'static Function)]| {
-            Some(loaded.iter().find(|(ordinal, _)| *ordinal == context.ordinal)?.1)
+        let key = (context.ordinal, is_simple);
+        let find = |loaded: &[(_, &'static Function)]| {
+            Some(loaded.iter().find(|(known, _)| *known == key)?.1)
         };
         if let Some(function) = find(&self.0.read().unwrap_or_else(PoisonError::into_inner)) {
             return Ok(function);
@@ -64,19 +67,49 @@ impl Functions {
         if let Some(function) = find(&loaded) {
             return Ok(function);
         }
-        let module = compile(kernel, code.ptx)?;
+        let module = compile(kernel, &tuned(kernel, entry, code.ptx, is_simple)?)?;
         let function = prepare(context, module, kernel, entry, code).inspect_err(|_| {
             // SAFETY: nothing has been launched from it.
             let _ = unsafe { result::module::unload(module) };
         })?;
         let function = Box::leak(Box::new(function));
-        loaded.push((context.ordinal, function));
+        loaded.push((key, function));
         Ok(function)
     }
 }
 
 fn terminated(text: &str) -> Vec<u8> {
     [text.as_bytes(), b"\0"].concat()
+}
+
+#[cold]
+fn tuned(kernel: &'static str, entry: &str, ptx: &str, is_simple: bool) -> Result<String, Error> {
+    let is_simple = is_simple && std::env::var_os("XNOSIMPLE").is_none();
+    let ptx = if is_simple { tuning::for_simple_launch(ptx) } else { ptx.into() };
+    if std::env::var_os("XNOCAP").is_some() {
+        return Ok(ptx);
+    }
+    tuning::with_few_registers(ptx, |probe| {
+        let module = compile(kernel, probe)?;
+        let registers = find_entry(module, entry).and_then(|handle| inspect(handle, REGISTERS));
+        // SAFETY: nothing has been launched from it.
+        unsafe { result::module::unload(module) }.to("unload a kernel")?;
+        registers
+    })
+}
+
+fn find_entry(module: CUmodule, entry: &str) -> Result<CUfunction, Error> {
+    let (entry, mut handle) = (terminated(entry), ptr::null_mut());
+    // SAFETY: the module is loaded, and the name ends with a zero.
+    unsafe { sys::cuModuleGetFunction(&raw mut handle, module, entry.as_ptr().cast()) }
+        .to("find a kernel")?;
+    Ok(handle)
+}
+
+fn inspect(handle: CUfunction, attribute: sys::CUfunction_attribute) -> Result<u32, Error> {
+    // SAFETY: the function's module is loaded.
+    let value = unsafe { result::function::get_function_attribute(handle, attribute) };
+    Ok(value.to("inspect a kernel")? as u32)
 }
 
 #[cold]
@@ -111,20 +144,13 @@ fn prepare(
     entry: &str,
     code: &Compiled,
 ) -> Result<Function, Error> {
-    let (entry, mut handle) = (terminated(entry), ptr::null_mut());
-    // SAFETY: the module is loaded, and the name ends with a zero.
-    let limits = unsafe {
-        sys::cuModuleGetFunction(&raw mut handle, module, entry.as_ptr().cast())
-            .to("find a kernel")?;
-        let get = |attribute| {
-            result::function::get_function_attribute(handle, attribute).to("inspect a kernel")
-        };
-        let shared_bytes = context.max_shared_bytes.saturating_sub(get(STATIC_SHARED)? as u32);
-        // Without this, a launch may ask for only 48 KiB.
-        sys::cuFuncSetAttribute(handle, MAX_DYNAMIC_SHARED, shared_bytes as i32)
-            .to("allow a kernel shared memory")?;
-        Limits { threads: get(MAX_THREADS)? as u32, shared_bytes }
-    };
+    let handle = find_entry(module, entry)?;
+    let shared_bytes = context.max_shared_bytes.saturating_sub(inspect(handle, STATIC_SHARED)?);
+    // Without this, a launch may ask for only 48 KiB.
+    // SAFETY: the function's module is loaded.
+    unsafe { sys::cuFuncSetAttribute(handle, MAX_DYNAMIC_SHARED, shared_bytes as i32) }
+        .to("allow a kernel shared memory")?;
+    let limits = Limits { threads: inspect(handle, MAX_THREADS)?, shared_bytes };
     if code.stack_bytes != 0 {
         context.reserve_stack(code.stack_bytes as usize)?;
     }

@@ -103,6 +103,13 @@ impl Grid {
         self.blocks.wide_volume() == 0 || self.threads.wide_volume() == 0
     }
 
+    /// Whether it has one dimension, and a thread for each of `count` elements.
+    pub(crate) fn is_line_for(self, count: usize) -> bool {
+        let Self { blocks, threads, .. } = self;
+        [blocks.y, blocks.z, threads.y, threads.z] == [1; 4]
+            && count as u64 <= u64::from(blocks.x) * u64::from(threads.x)
+    }
+
     #[inline]
     pub(crate) fn check(self, kernel: &'static str, limits: Limits) -> Result<(), Error> {
         let Self { blocks, threads, shared_bytes } = self;

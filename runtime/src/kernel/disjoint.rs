@@ -6,7 +6,7 @@
 use core::marker::PhantomData;
 use core::{iter, slice};
 
-use super::{block, thread};
+use super::{block, hardware, thread};
 use crate::host::argument::{Span, Thread};
 
 /// A buffer that a kernel writes, with each element lent to exactly one thread by `owned()`.
@@ -130,8 +130,13 @@ impl<T> Disjoint<T, Elements> {
     pub fn owned(&mut self) -> impl Iterator<Item = (usize, &mut T)> {
         let (start, Thread { index, count, owns_one }) = (self.start, self.thread);
         let (step, end) = if owns_one { (1, index + 1) } else { (count, self.rows) };
-        // SAFETY: the index is in bounds, and no other thread or step has it.
-        strided(index, step, end).map(move |index| (index, unsafe { &mut *start.add(index) }))
+        let (mut indices, mut is_done) = (strided(index, step, end), false);
+        iter::from_fn(move || {
+            let index = if is_done { None } else { indices.next() }?;
+            is_done = hardware::is_covered();
+            // SAFETY: the index is in bounds, and no other thread or step has it.
+            Some((index, unsafe { &mut *start.add(index) }))
+        })
     }
 }
 

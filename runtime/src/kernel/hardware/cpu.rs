@@ -15,6 +15,11 @@ pub use crate::cpu::shared_memory::{dynamic as dynamic_shared, named as shared};
 use crate::ops;
 use crate::policy::{Ftz, Rn};
 
+#[inline]
+pub fn is_covered() -> bool {
+    false
+}
+
 #[track_caller]
 pub fn barrier() {
     barrier_count(false);

@@ -44,6 +44,12 @@ pub fn index_in_block() -> u32 {
     thread.x + size.x * (thread.y + size.y * thread.z)
 }
 
+/// Whether no thread owns a second element. `cuda/tuning.rs` makes it true where it knows so.
+#[inline]
+pub fn is_covered() -> bool {
+    builtin!("ptx:mov.u32 $0, 0 /* is_covered */;" () -> u32) != 0
+}
+
 // `bar.sync` is undefined unless a warp's lanes are at one instruction, and the optimised MIR of
 // `core` may copy a call onto two paths. `barrier.sync` has no such rule.
 #[inline]
