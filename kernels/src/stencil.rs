@@ -2,8 +2,6 @@
 //!
 //! The weights are positive, so `lower` and `upper` stay bounds after any number of steps.
 
-use std::array;
-
 use gpu_math::prelude::*;
 
 /// The rows that one thread does, reusing what it has read.
@@ -20,19 +18,31 @@ pub fn grid(rows: usize, columns: usize) -> Grid {
 pub fn diffuse<P: Policy>(old: &[f32], new: &mut Disjoint<f32, Tiles<HEIGHT, 1>>) {
     assert!(old.len() == new.len(), "the plates differ in size");
     let (rows, columns) = (new.rows(), new.columns());
+    let mean = |north: f32, [west, middle, east]: [f32; 3], south: f32| {
+        ((north + south) + (west + east)).mul_add(0.125, 0.5 * middle)
+    };
     for mut tile in new.owned() {
         let (top, column) = tile.origin();
-        let (west, east) = (column.saturating_sub(1), (column + 1).min(columns - 1));
-        // `line` counts from the row above the tile.
-        let at = |line: usize, column: usize| {
-            old[(top + line).saturating_sub(1).min(rows - 1) * columns + column]
-        };
-        let middle: [f32; HEIGHT + 2] = array::from_fn(|line| at(line, column));
-        let sides: [_; HEIGHT] = array::from_fn(|row| (at(row + 1, west), at(row + 1, east)));
-        for row in 0..HEIGHT {
-            if let Some(cell) = tile.get_mut(row, 0) {
-                let around = (middle[row] + middle[row + 2]) + (sides[row].0 + sides[row].1);
-                *cell = around.mul_add(0.125, 0.5 * middle[row + 1]);
+        if 0 < top && top + HEIGHT < rows && 0 < column && column + 1 < columns {
+            // Away from the edges, one check covers the three cells of each line.
+            let start = (top - 1) * columns + column - 1;
+            let lines: [[f32; 3]; HEIGHT + 2] = std::array::from_fn(|line| {
+                *old[start + line * columns..].first_chunk().expect("the line is inside")
+            });
+            for (row, [above, line, below]) in lines.array_windows().enumerate() {
+                if let Some(cell) = tile.get_mut(row, 0) {
+                    *cell = mean(above[1], *line, below[1]);
+                }
+            }
+            continue;
+        }
+        let beside =
+            |index: usize, end: usize| [index.saturating_sub(1), index, (index + 1).min(end - 1)];
+        for row in top..rows.min(top + HEIGHT) {
+            let [north, line, south] = beside(row, rows).map(|row| row * columns);
+            let line = beside(column, columns).map(|column| old[line + column]);
+            if let Some(cell) = tile.get_mut(row - top, 0) {
+                *cell = mean(old[north + column], line, old[south + column]);
             }
         }
     }

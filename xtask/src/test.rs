@@ -34,7 +34,9 @@ pub fn run() -> Result<()> {
     let skips = unmet.iter().flat_map(|need| ["--skip", need]);
 
     cmd!(shell, "cargo test --workspace").run()?;
-    cmd!(shell, "cargo test --workspace --tests -- --ignored needs_ {skips...}").run()?;
+    // A leak test reads the GPU's free memory.
+    let alone = memory.map(|_| "--test-threads=1");
+    cmd!(shell, "cargo test --workspace --tests -- --ignored needs_ {skips...} {alone...}").run()?;
     if !unmet.is_empty() {
         eprintln!("not run on this machine: the tests named {}", unmet.join(" or "));
     }

@@ -50,7 +50,7 @@ pub struct Operation {
     pub evaluate: fn([u64; 3]) -> u64,
     /// The digest of a unary operation on a range of encodings, on the CPU.
     pub sweep: fn(Range<u64>) -> u64,
-    /// Computes cases on a device, from operands as [`draw`](fn@crate::draw) lays them out.
+    /// Computes cases on a GPU, from operands as [`draw`](fn@crate::draw) lays them out.
     pub launch: Launch,
     /// The PTX of that kernel.
     pub ptx: &'static str,
@@ -122,6 +122,10 @@ fn each_case<A, const N: usize>(
     results: &mut Disjoint<u64>,
     function: impl Function<A, N>,
 ) {
+    // The CPU calls `evaluate`, and compiling these for it too would take minutes.
+    if !cfg!(gpu_math_device) {
+        return;
+    }
     let count = results.len();
     for (index, result) in results.owned() {
         *result = function.apply(|place| operands[place * count + index]);
@@ -138,7 +142,7 @@ macro_rules! operations {
             }
         )*)*
 
-        pub const OPERATIONS: &[Operation] = &[$($({
+        pub static OPERATIONS: &[Operation] = &[$($({
             let (arity, operand, result) = signature(&source::$name);
             Operation {
                 name: stringify!($name),

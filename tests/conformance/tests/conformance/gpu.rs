@@ -57,7 +57,8 @@ impl Comparison {
     ) -> Result<Vec<(&'static Operation, u64)>> {
         let (device, length) = (&self.device, count.min(CHUNK) as usize);
         let (mut operands, mut results) = (device.zeros(3 * length)?, device.zeros(length)?);
-        let grid = Grid::new(1024, 256);
+        // With too few threads every time, the driver compiles each kernel only once.
+        let grid = Grid::cover(length / 64);
         let mut digests = Vec::new();
         for (number, &family) in FAMILIES.iter().enumerate() {
             let members = self.twins.iter().filter(|(one, _)| choose(one) == Some(family));

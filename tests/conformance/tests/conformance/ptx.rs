@@ -8,7 +8,8 @@ use rayon::prelude::*;
 /// The parts of each instruction that has a float type, such as `["add", "rz", "f32"]`.
 fn float_instructions(ptx: &str) -> Vec<Vec<&str>> {
     let parts = ptx.split_whitespace().map(|word| word.split('.').collect::<Vec<_>>());
-    let is_float = |parts: &Vec<&str>| parts.iter().any(|part| ["f16", "f32", "f64"].contains(part));
+    let is_float =
+        |parts: &Vec<&str>| parts.iter().any(|part| ["f16", "f32", "f64"].contains(part));
     parts.filter(|parts| !parts[0].is_empty() && is_float(parts)).collect()
 }
 
@@ -48,7 +49,8 @@ fn fault(operation: &Operation, ptx: &str) -> Option<String> {
         Rounding::Down => "rm",
     };
     // ptxas may fuse an instruction that names no mode.
-    let may_fuse = |parts: &&Vec<_>| ["add", "sub", "mul"].contains(&parts[0]) && mode(parts).is_none();
+    let may_fuse =
+        |parts: &&Vec<_>| ["add", "sub", "mul"].contains(&parts[0]) && mode(parts).is_none();
     if let Some(parts) = instructions.iter().find(may_fuse) {
         return Some(format!("{operation} has `{}`", parts.join(".")));
     }
