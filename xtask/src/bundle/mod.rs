@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use xshell::{Shell, cmd};
+use xshell::cmd;
 
 use crate::workspace;
 
@@ -46,14 +46,22 @@ pub fn run(names: &[String], out: Option<PathBuf>) -> Result<()> {
         shell.remove_path(bundle.join(target.folder()).join(name))?;
     }
 
+    let is_wanted = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
+    let suites: Vec<_> = SUITES.iter().filter(|(name, ..)| is_wanted(name)).collect();
+    // In one build the suites share their dependencies, whatever features each asks for.
+    let selection = suites.iter().flat_map(|(_, package, target)| {
+        let (kind, name) = target.kind_and_name();
+        [format!("--package={package}"), format!("--{kind}={name}")]
+    });
+    let format = "--message-format=json-render-diagnostics";
+    let messages = cmd!(shell, "cargo build --release {selection...} {format}").read()?;
+
     let mut size = 0;
-    for (name, package, target) in SUITES {
-        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
-            let built = target.build(&shell, package)?;
-            let packed = shell.create_dir(bundle.join(target.folder()))?.join(name);
-            cmd!(shell, "strip -o {packed} {built}").quiet().run()?;
-            size += fs::metadata(packed)?.len();
-        }
+    for (name, _, target) in suites {
+        let built = target.executable(&messages)?;
+        let packed = shell.create_dir(bundle.join(target.folder()))?.join(name);
+        cmd!(shell, "strip -o {packed} {built}").quiet().run()?;
+        size += fs::metadata(packed)?.len();
     }
     shell.copy_file("xtask/src/bundle/run.sh", shell.create_dir(&bundle)?)?;
     ensure!(size < SIZE_LIMIT, "the bundle has {size} bytes, and the limit is {SIZE_LIMIT}");
@@ -69,19 +77,21 @@ impl Target {
         }
     }
 
-    /// Builds the target, and returns its executable.
-    fn build(self, shell: &Shell, package: &str) -> Result<PathBuf> {
-        let (kind, name) = match self {
+    fn kind_and_name(self) -> (&'static str, &'static str) {
+        match self {
             Self::Test(name) => ("test", name),
             Self::Program(name) => ("bin", name),
-        };
-        let format = "--message-format=json-render-diagnostics";
-        let messages = cmd!(shell, "cargo build --release -p {package} --{kind} {name} {format}");
+        }
+    }
+
+    /// Finds its executable in cargo's messages.
+    fn executable(self, messages: &str) -> Result<PathBuf> {
+        let (kind, name) = self.kind_and_name();
         let executable = |line: &str| {
             let message: Value = serde_json::from_str(line).ok()?;
             let is_ours = message["target"]["name"] == name && message["target"]["kind"][0] == kind;
             message["executable"].as_str().filter(|_| is_ours).map(PathBuf::from)
         };
-        messages.read()?.lines().find_map(executable).context("cargo built no executable")
+        messages.lines().find_map(executable).context("cargo built no executable")
     }
 }
