@@ -84,9 +84,7 @@ fn terminated(text: &str) -> Vec<u8> {
 
 #[cold]
 fn tuned(kernel: &'static str, entry: &str, ptx: &str, is_simple: bool) -> Result<String, Error> {
-    let is_simple = is_simple && std::env::var_os("XNOSIMPLE").is_none();
     let ptx = if is_simple { tuning::for_simple_launch(ptx) } else { ptx.into() };
-    if std::env::var_os("XNOCAP").is_some() {
         return Ok(ptx);
     }
     tuning::with_few_registers(ptx, |probe| {

@@ -40,7 +40,6 @@ fn assert_none(is_wrong: impl Fn(&Operation) -> bool + Sync) {
 }
 
 #[test]
-#[ignore = "no digests are recorded yet"]
 fn the_cpu_gives_what_a_gpu_gave() {
     assert_none(|operation| {
         let result = |index| (operation.evaluate)(operation.family().case(index));
