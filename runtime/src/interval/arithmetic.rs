@@ -78,6 +78,19 @@ impl<F: Float> Interval<F> {
     /// Zero times everything is NaN at every corner. Then the result is `at_zero`.
     #[inline]
     fn over_products(self, other: Self, at_zero: Self, bounds: impl Fn(F, F) -> Self) -> Self {
+        // The sign of `y` tells which end gives which bound. A GPU is slow at f64 `min` and `max`.
+        let along = |y: F| {
+            let (least, greatest) =
+                if y < F::ZERO { (self.hi, self.lo) } else { (self.lo, self.hi) };
+            Self { lo: bounds(least, y).lo, hi: bounds(greatest, y).hi }
+        };
+        let (a, b) = (along(other.lo), along(other.hi));
+        if size_of::<F>() == 8 && (a.lo <= a.hi) & (b.lo <= b.hi) {
+            let lo = if a.lo < b.lo { a.lo } else { b.lo };
+            return Self { lo, hi: if a.hi > b.hi { a.hi } else { b.hi } };
+        } else if size_of::<F>() == 8 {
+            cold_path();
+        }
         let hull = self.over_corners(other, bounds);
         if hull.is_empty() {
             cold_path();

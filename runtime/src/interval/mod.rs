@@ -94,6 +94,11 @@ impl<F: Float> Interval<F> {
     /// The finite float nearest to the middle: 0 for [`ENTIRE`](Self::ENTIRE), and NaN if empty.
     #[inline]
     pub fn midpoint(self) -> F {
+        let middle = (self.lo + self.hi) * F::from(0.5f32);
+        if middle.is_finite() {
+            return middle;
+        }
+        core::hint::cold_path();
         if self == Self::ENTIRE {
             F::ZERO
         } else {
