@@ -25,12 +25,11 @@ pub(crate) const LIMITS: Limits = Limits {
 /// Each stack takes two memory mappings, and Linux allows a process about 65,000.
 const MAX_STACKS: usize = 16_384;
 
-/// Some threads of the current block.
+/// Some threads of the launch, by their launch-wide indices.
 #[derive(Clone)]
 pub struct Batch {
-    threads: Range<u32>,
-    /// The launch-wide index of the block's first thread, and the number of threads in the launch.
-    first: usize,
+    threads: Range<usize>,
+    /// The number of threads in the launch.
     count: usize,
     owns_one: bool,
 }
@@ -65,9 +64,9 @@ impl Batch {
 
     #[inline(always)]
     fn each<const OWNS_ONE: bool>(self, body: impl Fn(Thread)) {
-        let Self { threads, first, count, .. } = self;
-        for index in first + threads.start as usize..first + threads.end as usize {
-            position::enter_thread((index - first) as u32);
+        let Self { threads, count, .. } = self;
+        for index in threads {
+            position::enter_index(index);
             body(Thread { index, count, owns_one: OWNS_ONE });
         }
     }
@@ -91,7 +90,7 @@ impl Launch<'_> {
         let workers = if blocks == 1 { 1 } else { rayon::current_num_threads() };
         let workers = workers.min(blocks).min(most_workers);
         // Long enough to keep the counter quiet, and short enough to even out the load.
-        let turn = blocks.div_ceil(workers * 64);
+        let turn = blocks.div_ceil(if workers == 1 { 1 } else { workers * 32 });
         let (next, fault) = (AtomicUsize::new(0), OnceLock::new());
         let take_turns = || {
             let mut scheduler = Scheduler::default();
@@ -100,8 +99,7 @@ impl Launch<'_> {
                 if first >= blocks {
                     break;
                 }
-                (first..blocks.min(first + turn))
-                    .try_for_each(|block| self.run_block(block, &mut scheduler))?;
+                self.run_blocks(first..blocks.min(first + turn), &mut scheduler)?;
             }
             Ok(())
         };
@@ -128,20 +126,25 @@ impl Launch<'_> {
         }
     }
 
-    fn run_block(&self, block: usize, scheduler: &mut Scheduler) -> Result<(), Fault> {
+    fn run_blocks(&self, mut blocks: Range<usize>, scheduler: &mut Scheduler) -> Result<(), Fault> {
         let size = self.grid.threads.volume();
-        let (first, count) = (block * size, self.grid.blocks.volume() * size);
-        let run = |threads, owns_one| (self.run)(Batch { threads, first, count, owns_one });
-        position::enter_block(self.grid, block);
+        let count = self.grid.blocks.volume() * size;
+        let run = |threads, owns_one| (self.run)(Batch { threads, count, owns_one });
         if self.may_wait {
-            shared_memory::enter_block(self.grid.shared_bytes);
-            return scheduler.run(size as u32, &|thread| run(thread..thread + 1, false));
+            return blocks.try_for_each(|block| {
+                position::enter_block(self.grid, block);
+                shared_memory::enter_block(self.grid.shared_bytes);
+                scheduler.run(size as u32, &|thread| {
+                    let index = block * size + thread as usize;
+                    run(index..index + 1, false);
+                })
+            });
         }
-        let single_owners = self.single_owners.saturating_sub(first).min(size) as u32;
-        run(0..single_owners, true);
-        if single_owners < size as u32 {
-            run(single_owners..size as u32, false);
-        }
+        position::enter_block(self.grid, blocks.start);
+        let (start, end) = (blocks.start * size, blocks.end * size);
+        let split = self.single_owners.clamp(start, end);
+        run(start..split, true);
+        run(split..end, false);
         Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! Which thread of which block this CPU thread is running.
 
 use core::cell::Cell;
+use core::hint::cold_path;
 
 use crate::{Dim3, Grid};
 
@@ -8,17 +9,28 @@ std::thread_local! {
     // Outside a launch, code is the only thread of its grid.
     static GRID: Cell<Grid> = const { Cell::new(Grid::SINGLE) };
     static BLOCK: Cell<Dim3> = const { Cell::new(Dim3 { x: 0, y: 0, z: 0 }) };
-    static THREAD: Cell<u32> = const { Cell::new(0) };
+    /// The launch-wide index of this thread, that of `BLOCK`'s first, and the size of a block.
+    static INDEX: Cell<usize> = const { Cell::new(0) };
+    static FIRST: Cell<usize> = const { Cell::new(0) };
+    static SIZE: Cell<usize> = const { Cell::new(1) };
 }
 
 pub(super) fn enter_block(grid: Grid, block: usize) {
     GRID.set(grid);
     BLOCK.set(grid.blocks.coordinates(block));
+    SIZE.set(grid.threads.volume());
+    FIRST.set(block * SIZE.get());
+}
+
+/// The block follows when it is asked for, so that one loop can run many blocks.
+#[inline]
+pub(super) fn enter_index(index: usize) {
+    INDEX.set(index);
 }
 
 #[inline]
 pub(super) fn enter_thread(thread: u32) {
-    THREAD.set(thread);
+    enter_index(FIRST.get() + thread as usize);
 }
 
 pub(super) fn leave() {
@@ -27,8 +39,17 @@ pub(super) fn leave() {
 }
 
 #[inline]
+fn catch_up() {
+    if INDEX.get() - FIRST.get() >= SIZE.get() {
+        cold_path();
+        enter_block(GRID.get(), INDEX.get() / SIZE.get());
+    }
+}
+
+#[inline]
 pub fn index_in_block() -> u32 {
-    THREAD.get()
+    catch_up();
+    (INDEX.get() - FIRST.get()) as u32
 }
 
 #[inline]
@@ -38,6 +59,7 @@ pub fn thread_idx() -> Dim3 {
 
 #[inline]
 pub fn block_idx() -> Dim3 {
+    catch_up();
     BLOCK.get()
 }
 
