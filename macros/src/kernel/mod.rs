@@ -224,9 +224,11 @@ impl Plumbing {
         let kind = quote_spanned!(span=> <#private::#kind as #private::Parameter>);
         let text = name.unraw().to_string();
         let argument = match passing {
-            Passing::Slice => quote!(memory(#text, #kind::ABI, &::gpu_math::Input::lend(#name))),
+            Passing::Slice => {
+                quote!(memory(#text, #kind::ABI, #kind::COVERS, &::gpu_math::Input::lend(#name)))
+            }
             Passing::Scatter | Passing::Disjoint(_) => {
-                quote!(memory(#text, #kind::ABI, &::gpu_math::Output::lend_mut(#name)))
+                quote!(memory(#text, #kind::ABI, #kind::COVERS, &::gpu_math::Output::lend_mut(#name)))
             }
             _ => quote!(value(#text, #kind::ABI, &#name)),
         };

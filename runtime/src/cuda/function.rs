@@ -18,9 +18,10 @@ use cudarc::driver::sys::CUjit_option::{
 };
 use cudarc::driver::sys::{self, CUfunction, CUmodule, CUresult};
 
+use super::Attempt;
 use super::context::Context;
 use super::panics::Alarm;
-use super::{Attempt, tuning};
+use super::tuning::{self, Shape};
 use crate::Error;
 use crate::host::code::Compiled;
 use crate::host::grid::Limits;
@@ -38,8 +39,18 @@ unsafe impl Send for Function {}
 // SAFETY: as above.
 unsafe impl Sync for Function {}
 
-/// One kernel, on each GPU that has launched it, for simple launches and for others.
-pub struct Functions(RwLock<Vec<((usize, bool), &'static Function)>>);
+/// One kernel, for each GPU and shape that it has been launched with.
+pub struct Functions(RwLock<Vec<Loaded>>);
+
+struct Loaded {
+    ordinal: usize,
+    /// `None` if it suits any launch.
+    shape: Option<Shape>,
+    function: &'static Function,
+}
+
+/// After this many on one GPU, every other shape shares one function.
+const MAX_SHAPES: usize = 4;
 
 impl Functions {
     pub const fn new() -> Self {
@@ -54,11 +65,12 @@ impl Functions {
         kernel: &'static str,
         entry: &str,
         code: &Compiled,
-        is_simple: bool,
+        shape: Shape,
     ) -> Result<&'static Function, Error> {
-        let key = (context.ordinal, is_simple);
-        let find = |loaded: &[(_, &'static Function)]| {
-            Some(loaded.iter().find(|(known, _)| *known == key)?.1)
+        let is_here = |each: &&Loaded| each.ordinal == context.ordinal;
+        let find = |loaded: &[Loaded]| {
+            let suits = |each: &&Loaded| each.shape.is_none_or(|known| known == shape);
+            Some(loaded.iter().filter(is_here).find(suits)?.function)
         };
         if let Some(function) = find(&self.0.read().unwrap_or_else(PoisonError::into_inner)) {
             return Ok(function);
@@ -67,13 +79,14 @@ impl Functions {
         if let Some(function) = find(&loaded) {
             return Ok(function);
         }
-        let module = compile(kernel, &tuned(kernel, entry, code.ptx, is_simple)?)?;
+        let shape = (loaded.iter().filter(is_here).count() < MAX_SHAPES).then_some(shape);
+        let module = compile(kernel, &tuned(kernel, entry, code.ptx, shape)?)?;
         let function = prepare(context, module, kernel, entry, code).inspect_err(|_| {
             // SAFETY: nothing has been launched from it.
             let _ = unsafe { result::module::unload(module) };
         })?;
         let function = Box::leak(Box::new(function));
-        loaded.push((key, function));
+        loaded.push(Loaded { ordinal: context.ordinal, shape, function });
         Ok(function)
     }
 }
@@ -83,10 +96,13 @@ fn terminated(text: &str) -> Vec<u8> {
 }
 
 #[cold]
-fn tuned(kernel: &'static str, entry: &str, ptx: &str, is_simple: bool) -> Result<String, Error> {
-    let ptx = if is_simple { tuning::for_simple_launch(ptx) } else { ptx.into() };
-        return Ok(ptx);
-    }
+fn tuned(
+    kernel: &'static str,
+    entry: &str,
+    ptx: &str,
+    shape: Option<Shape>,
+) -> Result<String, Error> {
+    let ptx = shape.map_or_else(|| ptx.into(), |shape| shape.specialise(ptx));
     tuning::with_few_registers(ptx, |probe| {
         let module = compile(kernel, probe)?;
         let registers = find_entry(module, entry).and_then(|handle| inspect(handle, REGISTERS));

@@ -8,7 +8,7 @@ pub mod event;
 pub mod function;
 mod panics;
 pub mod queue;
-mod tuning;
+pub mod tuning;
 
 use cudarc::driver::DriverError;
 use cudarc::driver::sys::CUresult;

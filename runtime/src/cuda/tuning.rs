@@ -3,21 +3,44 @@
 use std::format;
 use std::string::String;
 
-use crate::Error;
+use crate::{Dim3, Error, Grid};
 
 /// What `compiler/src/lower/cold.rs` puts at the start of a `#[cold]` function.
 const COLD: &str = "/* cold */";
 
-/// For a launch with one dimension, and a thread for each element of each plain `Disjoint`. The
-/// driver then drops most of the index arithmetic, and the loop over `owned()`.
-pub fn for_simple_launch(ptx: &str) -> String {
-    let mut ptx = ptx.replace("0 /* is_covered */", "1");
-    for (register, value) in [("tid", 0), ("ctaid", 0), ("ntid", 1), ("nctaid", 1)] {
-        for axis in ["y", "z"] {
-            ptx = ptx.replace(&format!(", %{register}.{axis};"), &format!(", {value};"));
-        }
+/// What a launch has in common with most others of its kernel.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub struct Shape {
+    threads: Dim3,
+    /// Whether the blocks lie along x.
+    is_line: bool,
+    /// Whether no `owned()` gives a thread a second element, row or tile.
+    is_covered: bool,
+}
+
+impl Shape {
+    pub fn of(Grid { blocks, threads, .. }: Grid, is_covered: bool) -> Self {
+        Self { threads, is_line: blocks.y == 1 && blocks.z == 1, is_covered }
     }
-    ptx
+
+    /// Puts in constants, with which the driver drops index arithmetic and the loop over `owned()`.
+    pub fn specialise(self, ptx: &str) -> String {
+        let mut ptx = ptx.replace("0 /* is_covered */", if self.is_covered { "1" } else { "0" });
+        let mut fix = |register: &str, axis: &str, value: u32| {
+            ptx = ptx.replace(&format!(", %{register}.{axis};"), &format!(", {value};"));
+        };
+        for (axis, size) in [("x", self.threads.x), ("y", self.threads.y), ("z", self.threads.z)] {
+            fix("ntid", axis, size);
+            if size == 1 {
+                fix("tid", axis, 0);
+            }
+            if self.is_line && axis != "x" {
+                fix("nctaid", axis, 1);
+                fix("ctaid", axis, 0);
+            }
+        }
+        ptx
+    }
 }
 
 /// Keeps `#[cold]` functions from costing a light kernel registers, and so threads in flight.
@@ -79,16 +102,20 @@ mod tests {
 .maxntid 256
 {
 mov.u32 %r1, %ntid.x;
-mov.u32 %r2, %ntid.y;
+mov.u32 %r2, %ctaid.y;
 mov.u32 %r3, %tid.z;
 mov.u32 %r4, 0 /* is_covered */;
 }
 ";
 
     #[test]
-    fn a_simple_launch_keeps_only_x() {
-        let moves = "%r1, %ntid.x;\nmov.u32 %r2, 1;\nmov.u32 %r3, 0;\nmov.u32 %r4, 1;";
-        assert!(for_simple_launch(PTX).contains(moves));
+    fn only_what_the_shape_fixes_is_constant() {
+        let values = |grid, is_covered| {
+            let ptx = Shape::of(grid, is_covered).specialise(PTX);
+            ptx.lines().filter_map(|line| Some(line.split_once(", ")?.1)).collect::<String>()
+        };
+        assert_eq!(values(Grid::new(9, 64), true), "64;0;0;1;");
+        assert_eq!(values(Grid::new((9, 2), (8, 1, 2)), false), "8;%ctaid.y;%tid.z;0;");
     }
 
     #[test]

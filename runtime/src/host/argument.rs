@@ -14,7 +14,7 @@ use cudarc::driver::sys::CUstream;
 
 use super::memory::{Memory, Usage};
 use crate::disjoint::{Elements, Layout};
-use crate::{Disjoint, Scatter, thread};
+use crate::{Disjoint, Grid, Scatter, thread};
 
 /// The thread that a kernel's function runs as.
 #[derive(Clone, Copy)]
@@ -137,22 +137,30 @@ pub struct Signature<const N: usize> {
     pub parameters: [Abi; N],
 }
 
+/// Whether a grid has a thread for each part that it deals out of so many rows and columns.
+type Covers = fn(Grid, usize, usize) -> bool;
+
 pub struct Argument<'a> {
     pub(crate) name: &'static str,
     pub(crate) abi: Abi,
     pub(crate) bytes: *const u8,
     pub(crate) loan: Option<&'a Loan<'a>>,
+    covers: Covers,
 }
 
 impl<'a> Argument<'a> {
     #[inline]
     pub fn value<T>(name: &'static str, abi: Abi, value: &'a T) -> Self {
-        Self { name, abi, bytes: ptr::from_ref(value).cast(), loan: None }
+        Self { name, abi, bytes: ptr::from_ref(value).cast(), loan: None, covers: |_, _, _| true }
     }
 
     #[inline]
-    pub fn memory(name: &'static str, abi: Abi, loan: &'a Loan<'a>) -> Self {
-        Self { loan: Some(loan), ..Self::value(name, abi, &loan.span) }
+    pub fn memory(name: &'static str, abi: Abi, covers: Covers, loan: &'a Loan<'a>) -> Self {
+        Self { loan: Some(loan), covers, ..Self::value(name, abi, &loan.span) }
+    }
+
+    pub(crate) fn is_covered_by(&self, grid: Grid) -> bool {
+        self.loan.is_none_or(|loan| (self.covers)(grid, loan.span.rows, loan.span.columns))
     }
 
     pub(crate) fn usage(&self) -> Usage {
@@ -163,6 +171,7 @@ impl<'a> Argument<'a> {
 /// One kind of kernel parameter.
 pub trait Parameter {
     const ABI: Abi;
+    const COVERS: Covers = |_, _, _| true;
     type Stored: Copy;
     type Passed<'a>;
 
@@ -192,13 +201,14 @@ impl<T: NoUninit> PlainValue for T {}
 /// Defines a parameter kind whose `pass` relies on the caller's promise.
 macro_rules! parameters {
     ($(
-        $name:ident<$($generic:ident: $bound:path),*> = $kind:expr,
+        $name:ident<$($generic:ident: $bound:path),*> = $kind:expr $(; $covers:expr)?,
         |$stored:ident: $stored_type:ty, $thread:pat_param| -> $passed:ty { $body:expr }
     )*) => {$(
         pub struct $name<$($generic),*>(PhantomData<($($generic,)*)>);
 
         impl<$($generic: $bound),*> Parameter for $name<$($generic),*> {
             const ABI: Abi = $kind;
+            $(const COVERS: Covers = $covers;)?
             type Stored = $stored_type;
             type Passed<'a> = $passed;
 
@@ -222,7 +232,7 @@ parameters! {
     Slice<T: Pod> = Abi::of::<T>(Kind::Slice), |span: Span, _| -> &'a [T] {
         slice::from_raw_parts(span.start.cast(), span.rows)
     }
-    Exclusive<T: Pod, L: Layout> = Abi::of::<T>(if L::IS_MATRIX { Kind::Matrix } else { Kind::Disjoint }),
+    Exclusive<T: Pod, L: Layout> = Abi::of::<T>(if L::IS_MATRIX { Kind::Matrix } else { Kind::Disjoint }); L::covers,
     |span: Span, thread| -> Disjoint<T, L> { Disjoint::new(span, thread) }
     Scattered<T: Pod> = Abi::of::<T>(Kind::Scatter), |span: Span, _| -> Scatter<T> {
         Scatter::new(span.start.cast(), span.rows)

@@ -30,7 +30,7 @@ impl From<(u32, u32, u32)> for Dim3 {
 }
 
 impl Dim3 {
-    fn wide_volume(self) -> u128 {
+    pub(crate) fn wide_volume(self) -> u128 {
         u128::from(self.x) * u128::from(self.y) * u128::from(self.z)
     }
 
@@ -101,13 +101,6 @@ impl Grid {
 
     pub(crate) fn is_empty(self) -> bool {
         self.blocks.wide_volume() == 0 || self.threads.wide_volume() == 0
-    }
-
-    /// Whether it has one dimension, and a thread for each of `count` elements.
-    pub(crate) fn is_line_for(self, count: usize) -> bool {
-        let Self { blocks, threads, .. } = self;
-        [blocks.y, blocks.z, threads.y, threads.z] == [1; 4]
-            && count as u64 <= u64::from(blocks.x) * u64::from(threads.x)
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use super::argument::{Argument, Kind, Thread};
 use super::grid::Limits;
 use super::kernel::Kernel;
 use crate::cpu::{self, Batch};
+use crate::cuda::tuning::Shape;
 use crate::{Device, Error, Grid};
 
 /// Pointers to the bytes of each argument.
@@ -53,8 +54,8 @@ impl Kernel {
         let code =
             self.code.0.as_ref().map_err(|&reason| Error::NoPtx { kernel: self.name, reason })?;
         let _current = queue.context.enter()?;
-        let is_simple = grid.is_line_for(disjoint_lengths(arguments).max().unwrap_or(0));
-        let function = self.functions.get(queue.context, self.name, self.entry, code, is_simple)?;
+        let shape = Shape::of(grid, arguments.iter().all(|argument| argument.is_covered_by(grid)));
+        let function = self.functions.get(queue.context, self.name, self.entry, code, shape)?;
         grid.check(self.name, self.limits(function.limits))?;
         let addresses = arguments.iter().flat_map(|argument| {
             (0..argument.abi.words()).map(|word| argument.bytes.cast::<usize>().wrapping_add(word))
@@ -81,16 +82,11 @@ impl Kernel {
     ) -> Result<(), Error> {
         grid.check(self.name, self.limits(cpu::LIMITS))?;
         let threads = grid.blocks.volume() * grid.threads.volume();
-        let lengths = disjoint_lengths(arguments);
+        let outputs = arguments.iter().filter(|argument| argument.abi.kind == Kind::Disjoint);
+        let lengths = outputs.filter_map(|argument| Some(argument.loan?.span.rows));
         let single_owners = lengths.map(|len| if len <= threads { len } else { 0 }).min();
         let single_owners = single_owners.unwrap_or(threads);
         let may_wait = self.code.may_wait();
         cpu::Launch { kernel: self.name, grid, may_wait, single_owners, run }.run()
     }
-}
-
-/// The length of each output that is dealt out by element.
-fn disjoint_lengths(arguments: &[Argument<'_>]) -> impl Iterator<Item = usize> {
-    let outputs = arguments.iter().filter(|argument| argument.abi.kind == Kind::Disjoint);
-    outputs.filter_map(|argument| Some(argument.loan?.span.rows))
 }

@@ -7,6 +7,7 @@ use core::marker::PhantomData;
 use core::{iter, slice};
 
 use super::{block, hardware, thread};
+use crate::Grid;
 use crate::host::argument::{Span, Thread};
 
 /// A buffer that a kernel writes, with each element lent to exactly one thread by `owned()`.
@@ -28,6 +29,9 @@ pub trait Layout: sealed::Sealed {
     type Shape;
     #[doc(hidden)]
     const IS_MATRIX: bool;
+    /// Whether `owned()` gives no thread a second item.
+    #[doc(hidden)]
+    fn covers(grid: Grid, rows: usize, columns: usize) -> bool;
 }
 
 mod sealed {
@@ -51,21 +55,56 @@ pub enum Tiles<const HEIGHT: usize = 1, const WIDTH: usize = 1> {}
 pub enum TwoDimensional {}
 
 macro_rules! layouts {
-    ($([$($generics:tt)*] $layout:ty: $shape:ty, $is_matrix:literal;)*) => {$(
+    ($([$($generics:tt)*] $layout:ty: $shape:ty, $is_matrix:literal, $covers:expr;)*) => {$(
         impl<$($generics)*> sealed::Sealed for $layout {}
 
         impl<$($generics)*> Layout for $layout {
             type Shape = $shape;
             const IS_MATRIX: bool = $is_matrix;
+
+            fn covers(grid: Grid, rows: usize, columns: usize) -> bool {
+                $covers(grid, rows, columns)
+            }
         }
     )*};
 }
 
 layouts! {
-    [] Elements: Elements, false;
-    [] Rows: TwoDimensional, true;
-    [] BlockRows: TwoDimensional, true;
-    [const HEIGHT: usize, const WIDTH: usize] Tiles<HEIGHT, WIDTH>: TwoDimensional, true;
+    [] Elements: Elements, false, has_thread_each;
+    [] Rows: TwoDimensional, true, has_thread_each;
+    [] BlockRows: TwoDimensional, true, has_block_each;
+    [const HEIGHT: usize, const WIDTH: usize] Tiles<HEIGHT, WIDTH>: TwoDimensional, true, has_tile_each::<HEIGHT, WIDTH>;
+}
+
+fn has_thread_each(grid: Grid, rows: usize, _: usize) -> bool {
+    rows as u128 <= grid.blocks.wide_volume().saturating_mul(grid.threads.wide_volume())
+}
+
+fn has_block_each(grid: Grid, rows: usize, _: usize) -> bool {
+    rows as u128 <= grid.blocks.wide_volume()
+}
+
+fn has_tile_each<const HEIGHT: usize, const WIDTH: usize>(
+    grid: Grid,
+    rows: usize,
+    columns: usize,
+) -> bool {
+    let reach = |blocks: u32, threads: u32, side: usize| {
+        u128::from(blocks) * u128::from(threads) * side as u128
+    };
+    rows as u128 <= reach(grid.blocks.y, grid.threads.y, HEIGHT)
+        && columns as u128 <= reach(grid.blocks.x, grid.threads.x, WIDTH)
+}
+
+/// Ends after one item where the launch is known to have no more, so that the loop folds away.
+#[inline]
+fn unless_covered<T>(mut items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    let mut is_done = false;
+    iter::from_fn(move || {
+        let item = if is_done { None } else { items.next() }?;
+        is_done = hardware::is_covered();
+        Some(item)
+    })
 }
 
 /// `first`, `first + step` and so on, below `end`. All three are below 2^63, so no sum wraps.
@@ -130,13 +169,9 @@ impl<T> Disjoint<T, Elements> {
     pub fn owned(&mut self) -> impl Iterator<Item = (usize, &mut T)> {
         let (start, Thread { index, count, owns_one }) = (self.start, self.thread);
         let (step, end) = if owns_one { (1, index + 1) } else { (count, self.rows) };
-        let (mut indices, mut is_done) = (strided(index, step, end), false);
-        iter::from_fn(move || {
-            let index = if is_done { None } else { indices.next() }?;
-            is_done = hardware::is_covered();
+        unless_covered(strided(index, step, end))
             // SAFETY: the index is in bounds, and no other thread or step has it.
-            Some((index, unsafe { &mut *start.add(index) }))
-        })
+            .map(move |index| (index, unsafe { &mut *start.add(index) }))
     }
 }
 
@@ -145,7 +180,7 @@ impl<T> Disjoint<T, Rows> {
     #[inline]
     pub fn owned(&mut self) -> impl Iterator<Item = (usize, &mut [T])> {
         let Self { start, rows, columns, thread, .. } = *self;
-        strided(thread.index, thread.count, rows).map(move |row| {
+        unless_covered(strided(thread.index, thread.count, rows)).map(move |row| {
             // SAFETY: the row is in bounds, and no other thread or step has it.
             (row, unsafe { slice::from_raw_parts_mut(start.add(row * columns), columns) })
         })
@@ -158,7 +193,7 @@ impl<T> Disjoint<T, BlockRows> {
     #[inline]
     pub fn owned(&mut self) -> impl Iterator<Item = (usize, BlockRow<'_, T>)> {
         let Self { start, rows, columns, .. } = *self;
-        strided(block::index(), block::count(), rows).map(move |row| {
+        unless_covered(strided(block::index(), block::count(), rows)).map(move |row| {
             // SAFETY: the row is in bounds.
             let start = unsafe { start.add(row * columns) };
             (row, BlockRow { start, columns, borrow: PhantomData })
@@ -202,7 +237,7 @@ impl<T, const HEIGHT: usize, const WIDTH: usize> Disjoint<T, Tiles<HEIGHT, WIDTH
         let has_tiles = (block.z | own.z == 0) & (first_column < columns);
         let mut row = if has_tiles { along(block.y, size.y, own.y, HEIGHT) } else { rows };
         let mut column = first_column;
-        iter::from_fn(move || {
+        unless_covered(iter::from_fn(move || {
             let tile = (row < rows).then_some(Tile {
                 start,
                 rows,
@@ -216,7 +251,7 @@ impl<T, const HEIGHT: usize, const WIDTH: usize> Disjoint<T, Tiles<HEIGHT, WIDTH
                 (row, column) = (row + along(grid.y, size.y, 0, HEIGHT), first_column);
             }
             Some(tile)
-        })
+        }))
     }
 }
 
@@ -247,5 +282,20 @@ impl<T, const HEIGHT: usize, const WIDTH: usize> Tile<'_, T, HEIGHT, WIDTH> {
         (row < self.rows && column < self.columns)
             // SAFETY: the element is in the matrix, and in no other tile.
             .then(|| unsafe { &mut *self.start.add(row * self.columns + column) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grid_covers_up_to_its_last_owner() {
+        let grid = Grid::new((3, 2, 2), (5, 4));
+        assert!(Elements::covers(grid, 240, 1) && !Elements::covers(grid, 241, 1));
+        assert!(Rows::covers(grid, 240, 999) && !Rows::covers(grid, 241, 1));
+        assert!(BlockRows::covers(grid, 12, 999) && !BlockRows::covers(grid, 13, 1));
+        let tiles = |rows, columns| Tiles::<2, 7>::covers(grid, rows, columns);
+        assert!(tiles(16, 105) && !tiles(17, 105) && !tiles(16, 106));
     }
 }

@@ -44,7 +44,7 @@ pub fn index_in_block() -> u32 {
     thread.x + size.x * (thread.y + size.y * thread.z)
 }
 
-/// Whether no thread owns a second element. `cuda/tuning.rs` makes it true where it knows so.
+/// Whether no thread owns a second item of a `Disjoint`. `cuda/tuning.rs` makes it true where it knows so.
 #[inline]
 pub fn is_covered() -> bool {
     builtin!("ptx:mov.u32 $0, 0 /* is_covered */;" () -> u32) != 0
