@@ -1,4 +1,4 @@
-// Fills and sums buffers where they lie, since copying them would take longer than the benchmarks.
+// Fills and compares buffers where they lie, since copying them would take longer than the benchmarks.
 
 typedef unsigned long long u64;
 
@@ -25,9 +25,9 @@ extern "C" __global__ void fill_8(double* values, u64 count, u64 seed, double a,
     fill(values, count, seed, {a, b}, {c, d});
 }
 
-extern "C" __global__ void checksum(const unsigned* words, u64 count, u64* total) {
+extern "C" __global__ void differences(const unsigned* left, const unsigned* right, u64 count, u64* total) {
     u64 sum = 0;
     for (u64 i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
-        sum += mix(i << 32 | words[i]);
+        sum += left[i] != right[i];
     atomicAdd(total, sum);
 }

@@ -44,20 +44,13 @@ impl Gpu {
         Ok(buffer)
     }
 
-    /// Fills a buffer of whole 32-bit words with zeros.
-    pub fn clear<T: Pod>(&self, buffer: &mut Buffer<T>) -> Result<()> {
-        let arguments =
-            [buffer.device_ptr(), (buffer.len() * size_of::<T>() / 4) as u64, 0, 0, 0, 0, 0];
-        // SAFETY: it writes that many words, from ranges that hold only zero.
-        unsafe { self.buffers.function("fill_4")?.launch(1024, 256, arguments) }
-    }
-
-    /// A hash of a buffer's whole 32-bit words.
-    pub fn checksum<T: Pod>(&self, buffer: &Buffer<T>) -> Result<u64> {
-        let (total, count) = (self.device.zeros::<u64>(1)?, buffer.len() * size_of::<T>() / 4);
-        let arguments = [buffer.device_ptr(), count as u64, total.device_ptr()];
-        // SAFETY: it reads `count` words of the buffer, and adds to the total.
-        unsafe { self.buffers.function("checksum")?.launch(1024, 256, arguments) }?;
+    /// How many whole 32-bit words differ.
+    pub fn differences<T: Pod>(&self, left: &Buffer<T>, right: &Buffer<T>) -> Result<u64> {
+        let total = self.device.zeros::<u64>(1)?;
+        let count = (left.len().min(right.len()) * size_of::<T>() / 4) as u64;
+        let arguments = [left.device_ptr(), right.device_ptr(), count, total.device_ptr()];
+        // SAFETY: it reads `count` words of each buffer, and adds to the total.
+        unsafe { self.buffers.function("differences")?.launch(1024, 256, arguments) }?;
         Ok(total.to_vec()?[0])
     }
 }

@@ -163,7 +163,6 @@ impl Case {
         let ours =
             || Ok(launch(&gpu.device, Grid::new(blocks, BLOCK), stride, &operands, &mut results)?);
         let ours = rate(gpu.seconds(ours)?);
-        let checksum = gpu.checksum(&results)?;
 
         let mut row = Row { name: self.name.clone(), ours, target: self.target, ..Row::default() };
         for peer in &self.peers {
@@ -174,11 +173,11 @@ impl Case {
             }
             let Some(source) = self.source(peer) else { continue };
             let function = functions.get(&source).context("a peer was not compiled")?;
-            let results = gpu.device.zeros::<R>(threads)?;
-            let arguments = [stride.into(), operands.device_ptr(), results.device_ptr()];
+            let theirs = gpu.device.zeros::<R>(threads)?;
+            let arguments = [stride.into(), operands.device_ptr(), theirs.device_ptr()];
             // SAFETY: each thread reads `quads` of the operands, and writes one of the results.
             let rate = rate(gpu.seconds(|| unsafe { function.launch(blocks, BLOCK, arguments) })?);
-            row.differs |= matches!(peer, Peer::Twin(_)) && gpu.checksum(&results)? != checksum;
+            row.differs |= matches!(peer, Peer::Twin(_)) && gpu.differences(&results, &theirs)? > 0;
             if rate > row.peer {
                 (row.peer, row.peer_name) = (rate, source.2.into());
             }

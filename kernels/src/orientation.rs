@@ -1,4 +1,4 @@
-//! The exact orientation of triangles: f32 intervals decide nearly all, and exact sums the rest.
+//! The exact orientation of triangles: an f32 error bound decides nearly all, and exact sums the rest.
 
 use bytemuck::{Pod, Zeroable};
 use gpu_math::prelude::*;
@@ -13,14 +13,15 @@ pub struct Point(pub f32, pub f32);
 pub fn orientation(points: &[Point], triangles: &[[u32; 3]], signs: &mut Disjoint<i8>) {
     for (i, sign) in signs.owned() {
         let [a, b, c] = triangles[i].map(|corner| points[corner as usize]);
-        let from = |start: f32, end: f32| Interval::point(end) - start;
-        let left = from(a.0, b.0) * from(a.1, c.1);
-        let right = from(a.1, b.1) * from(a.0, c.0);
-        let (is_positive, is_negative) = (left.lo() > right.hi(), left.hi() < right.lo());
-        *sign = i8::from(is_positive) - i8::from(is_negative);
-        if *sign == 0 {
-            *sign = exact_sign(a, b, c);
-        }
+        let (left, right) = ((b.0 - a.0) * (c.1 - a.1), (b.1 - a.1) * (c.0 - a.0));
+        // Shewchuk's bound, with room for underflow. After an overflow the test fails.
+        let error =
+            round!(ru, (left.abs() + right.abs()).mul_add(2.0 * f32::EPSILON, f32::MIN_POSITIVE));
+        *sign = if (left - right).abs() > error {
+            if left > right { 1 } else { -1 }
+        } else {
+            exact_sign(a, b, c)
+        };
     }
 }
 

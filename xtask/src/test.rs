@@ -36,7 +36,8 @@ pub fn run() -> Result<()> {
     cmd!(shell, "cargo test --workspace").run()?;
     // A leak test reads the GPU's free memory.
     let alone = memory.map(|_| "--test-threads=1");
-    cmd!(shell, "cargo test --workspace --tests -- --ignored needs_ {skips...} {alone...}").run()?;
+    cmd!(shell, "cargo test --workspace --tests -- --ignored needs_ {skips...} {alone...}")
+        .run()?;
     if !unmet.is_empty() {
         eprintln!("not run on this machine: the tests named {}", unmet.join(" or "));
     }

@@ -46,14 +46,14 @@ const SUBJECTS: &[Subject] = subjects! {
     nbody: 0.97;
     stencil: 0.97;
     histogram: 0.97;
-    softmax: 2.0, inexact None;
+    softmax: 0.97, inexact None;
 };
 
-/// Seconds, and whether the results differ.
+/// Seconds, and the words in which the results differ.
 struct Times {
     ours: f64,
     peer: f64,
-    differs: bool,
+    differences: u64,
 }
 
 /// A GPU, and the CUDA C kernel to beat on it.
@@ -63,7 +63,7 @@ struct Track<'a> {
 }
 
 impl Track<'_> {
-    /// Times each side on its own `length` zeros. The peer is given their address.
+    /// Times each side on an output of `length` elements. The peer is given its address.
     fn race<T: Pod>(
         &self,
         length: usize,
@@ -71,12 +71,16 @@ impl Track<'_> {
         peer: impl Fn(Function, u64) -> Result<()>,
     ) -> Result<Times> {
         // Both write the same memory, since its place affects the speed.
-        let mut output = self.gpu.device.zeros(length)?;
-        let ours = self.gpu.seconds(|| Ok(ours(&mut output)?))?;
-        let checksum = self.gpu.checksum(&output)?;
-        self.gpu.clear(&mut output)?;
-        let peer = self.gpu.seconds(|| peer(self.peer, output.device_ptr()))?;
-        Ok(Times { ours, peer, differs: self.gpu.checksum(&output)? != checksum })
+        let device = &self.gpu.device;
+        let mut output = device.zeros(length)?;
+        let our_seconds = self.gpu.seconds(|| Ok(ours(&mut output)?))?;
+        let peer_seconds = self.gpu.seconds(|| peer(self.peer, output.device_ptr()))?;
+
+        let (mut our_output, peer_output) = (device.zeros(length)?, device.zeros(length)?);
+        ours(&mut our_output)?;
+        peer(self.peer, peer_output.device_ptr())?;
+        let differences = self.gpu.differences(&our_output, &peer_output)?;
+        Ok(Times { ours: our_seconds, peer: peer_seconds, differences })
     }
 }
 
@@ -101,14 +105,16 @@ pub fn run(gpu: &Gpu, report: &mut Report) -> Result<()> {
             let targets = if is_twin { Some(Some(subject.target)) } else { subject.inexact };
             let Some(target) = targets else { continue };
             let track = Track { gpu, peer: module.function(entry)? };
-            let Times { ours, peer, differs } = (subject.race)(&track, shrink)?;
+            let Times { ours, peer, differences } = (subject.race)(&track, shrink)?;
+            // A function that goes through f64 misrounds about one result in 2^28.
+            let allowed = if subject.inexact.is_some() { 4 } else { 0 };
             rows.push(Row {
                 name: subject.name.into(),
                 ours: 1e6 * ours,
                 peer: 1e6 * peer,
                 peer_name: "CUDA C".into(),
                 target: target.filter(|_| shrink == 0),
-                differs: differs && is_twin,
+                differs: is_twin && differences > allowed,
             });
         }
         report.add(Table::new(title, Unit::Cost("microseconds"), rows));

@@ -1,12 +1,3 @@
-struct Interval { float lo, hi; };
-
-__device__ Interval from(float start, float end) { return {__fsub_rd(end, start), __fsub_ru(end, start)}; }
-
-__device__ Interval operator*(Interval x, Interval y) {
-    return {fminf(fminf(__fmul_rd(x.lo, y.lo), __fmul_rd(x.lo, y.hi)), fminf(__fmul_rd(x.hi, y.lo), __fmul_rd(x.hi, y.hi))),
-            fmaxf(fmaxf(__fmul_ru(x.lo, y.lo), __fmul_ru(x.lo, y.hi)), fmaxf(__fmul_ru(x.hi, y.lo), __fmul_ru(x.hi, y.hi)))};
-}
-
 __device__ int exact_sign(float2 a, float2 b, float2 c) {
     double parts[] = {(double)a.x * b.y, -(double)a.y * b.x, (double)b.x * c.y,
                       -(double)b.y * c.x, (double)c.x * a.y, -(double)c.y * a.x};
@@ -30,7 +21,7 @@ extern "C" __global__ void twin(const float2* __restrict__ points, const uint3* 
     if (i >= n) return;
     uint3 corners = triangles[i];
     float2 a = points[corners.x], b = points[corners.y], c = points[corners.z];
-    Interval left = from(a.x, b.x) * from(a.y, c.y), right = from(a.y, b.y) * from(a.x, c.x);
-    int sign = (left.lo > right.hi) - (left.hi < right.lo);
-    signs[i] = sign ? sign : exact_sign(a, b, c);
+    float left = (b.x - a.x) * (c.y - a.y), right = (b.y - a.y) * (c.x - a.x);
+    float error = __fmaf_ru(__fadd_ru(fabsf(left), fabsf(right)), 0x1p-22f, 0x1p-126f);
+    signs[i] = fabsf(left - right) > error ? left > right ? 1 : -1 : exact_sign(a, b, c);
 }
