@@ -1,5 +1,7 @@
-//! Compiles the kernels.
+//! Compiles the kernels, which takes minutes and which only a timed run needs.
 
 fn main() {
-    gpu_math::build();
+    if std::env::var("PROFILE").is_ok_and(|profile| profile == "release") {
+        gpu_math::build();
+    }
 }
