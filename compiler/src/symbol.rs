@@ -30,7 +30,7 @@ pub fn crate_of(path: &str) -> &str {
 }
 
 pub fn is_standard(crate_name: &str) -> bool {
-    matches!(crate_name, "core" | "alloc" | "std")
+    matches!(crate_name, "core" | "alloc" | "std" | "std_detect")
 }
 
 /// Whether this is ours or Rust's own, and so not code that the user could change.

@@ -41,16 +41,18 @@ impl Violation {
         Self { attribute, problem, remedy, chain }
     }
 
-    /// At `instruction`, in a module that holds one lowered kernel.
+    /// At `instruction`, in a module that holds one lowered kernel. `explain` is given the last crate
+    /// on the way there that is not a library's, and gives the problem and the remedy.
     pub(crate) fn in_kernel(
         module: &Module<'_>,
         entry: &Entry,
         instruction: Value,
-        problem: String,
-        remedy: String,
+        explain: impl FnOnce(&str) -> (String, String),
     ) -> Self {
         let calls = calls_from(&entry.name, instruction);
-        let chain = calls.into_iter().flat_map(|call| call.frames(module.context)).collect();
+        let chain = Vec::from_iter(calls.into_iter().flat_map(|call| call.frames(module.context)));
+        let mut crates = chain.iter().rev().map(|frame| crate_of(&frame.function));
+        let (problem, remedy) = explain(crates.find(|name| !is_library(name)).unwrap_or_default());
         Self::new(Some(entry.attribute.clone()), chain, problem, remedy)
     }
 

@@ -37,13 +37,9 @@ pub fn place(module: &Module<'_>, entry: &Entry) -> Result<Option<Violation>, Er
             let [size, align] = [size, align].map(|n| n.as_integer().expect("the macro passes constants"));
             total = u64::next_multiple_of(total, align) + size;
             if total > STATIC_LIMIT && violation.is_none() {
-                violation = Some(Violation::in_kernel(
-                    module,
-                    entry,
-                    call,
-                    format!("this brings the kernel's shared memory to {total} bytes, and a GPU allows {STATIC_LIMIT}"),
-                    "use `shared::dynamic`, with `Grid::shared_bytes`, for more".to_owned(),
-                ));
+                let problem = format!("this brings the kernel's shared memory to {total} bytes, and a GPU allows {STATIC_LIMIT}");
+                let remedy = "use `shared::dynamic`, with `Grid::shared_bytes`, for more".to_owned();
+                violation = Some(Violation::in_kernel(module, entry, call, |_| (problem, remedy)));
             }
             let ty = context.bytes(size.max(1));
             let variable = module.add_variable("shared", ty, SHARED_SPACE);

@@ -7,7 +7,7 @@ use super::builtins;
 use crate::Violation;
 use crate::abi::Entry;
 use crate::llvm::{Builder, Linkage, Module, TypeKind, Value};
-use crate::symbol::{crate_of, demangled, is_in, is_rust, is_standard};
+use crate::symbol::{demangled, is_in, is_rust};
 
 const HIDDEN: &str = "gpu_math.unsupported ";
 
@@ -101,8 +101,9 @@ pub fn find(module: &Module<'_>, entry: &Entry) -> Option<Violation> {
         module.globals().filter(|global| global.is_declaration() && !is_provided(&global.name()));
     let violations = missing.filter_map(|global| {
         let user = instruction_using(global, 0)?;
-        let (problem, remedy) = explain(global, &responsible_crate(module, user));
-        Some((!global.is_function(), Violation::in_kernel(module, entry, user, problem, remedy)))
+        let violation =
+            Violation::in_kernel(module, entry, user, |culprit| explain(global, culprit));
+        Some((!global.is_function(), violation))
     });
     violations
         .min_by_key(|(is_variable, violation)| (violation.line(), *is_variable))
@@ -119,13 +120,6 @@ fn instruction_using(value: Value, depth: usize) -> Option<Value> {
             .take_while(|_| depth < 16)
             .find_map(|user| instruction_using(user, depth + 1))
     })
-}
-
-/// The innermost crate around `instruction` that is not the standard library.
-fn responsible_crate(module: &Module<'_>, instruction: Value) -> String {
-    let frames = instruction.frames(module.context);
-    let mut crates = frames.iter().rev().map(|frame| crate_of(&frame.function));
-    crates.find(|name| !is_standard(name)).unwrap_or("std").to_owned()
 }
 
 fn explain(global: Value, culprit: &str) -> (String, String) {

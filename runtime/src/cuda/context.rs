@@ -9,6 +9,7 @@ use std::vec::Vec;
 use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN as MAX_SHARED;
 use cudarc::driver::sys::{self, CUcontext, CUresult};
 use cudarc::driver::{DriverError, result};
+use libloading::Library;
 
 use super::Attempt;
 use crate::Error;
@@ -27,13 +28,18 @@ unsafe impl Send for Context {}
 // SAFETY: as above.
 unsafe impl Sync for Context {}
 
+/// `cudarc` panics if this is missing, and its own test for it depends on a user's features.
+pub fn driver() -> Result<&'static Library, Error> {
+    static DRIVER: OnceLock<Option<Library>> = OnceLock::new();
+    let name = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
+    // SAFETY: it is NVIDIA's driver, whose initialisers may run on any thread.
+    DRIVER.get_or_init(|| unsafe { Library::new(name) }.ok()).as_ref().ok_or(Error::NoDriver)
+}
+
 pub fn device_count() -> Result<usize, Error> {
     static COUNT: OnceLock<Result<usize, Error>> = OnceLock::new();
     let start = || {
-        // SAFETY: it loads only NVIDIA's driver, whose initialisers may run on any thread.
-        if !unsafe { sys::is_culib_present() } {
-            return Err(Error::NoDriver);
-        }
+        driver()?;
         match result::init() {
             Err(DriverError(CUresult::CUDA_ERROR_NO_DEVICE)) => return Ok(0),
             // The toolkit has a stand-in for the driver, to link against.

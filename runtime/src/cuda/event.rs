@@ -3,10 +3,10 @@
 use core::time::Duration;
 
 use cudarc::driver::result;
-use cudarc::driver::sys::{self, CUevent, CUevent_flags, CUevent_wait_flags, CUresult, CUstream};
+use cudarc::driver::sys::{CUevent, CUevent_flags, CUevent_wait_flags, CUresult, CUstream};
 
 use super::Attempt;
-use super::context::Context;
+use super::context::{Context, driver};
 use crate::Error;
 
 /// An event that has been recorded.
@@ -59,10 +59,10 @@ impl Marker {
         type ElapsedTime = unsafe extern "C" fn(*mut f32, CUevent, CUevent) -> CUresult;
         let _current = self.context.enter()?;
         let mut milliseconds = 0.0;
-        // SAFETY: the symbol has this type, and both events are live. `cudarc` binds only its
+        // SAFETY: the symbol has this type, and both events are live. `cudarc` may bind only its
         // successor, which drivers before 12.8 lack.
         unsafe {
-            match sys::culib().get::<ElapsedTime>(c"cuEventElapsedTime") {
+            match driver()?.get::<ElapsedTime>(c"cuEventElapsedTime") {
                 Ok(elapsed) => elapsed(&raw mut milliseconds, earlier.handle, self.handle),
                 Err(_) => CUresult::CUDA_ERROR_NOT_FOUND,
             }

@@ -20,6 +20,8 @@ static MOCK: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
     rustc.args(["--edition=2024", "--crate-type=cdylib", "--crate-name=cuda", "--out-dir"]);
     assert!(rustc.arg(&folder).arg(source).status().unwrap().success());
+    // As in a real installation, both names lead to one file.
+    let _ = std::os::unix::fs::symlink("libcuda.so", folder.join("libcuda.so.1"));
     folder
 });
 
