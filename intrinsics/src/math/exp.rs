@@ -9,8 +9,11 @@ use super::tables::elementary::{EXP_SERIES, EXP_STEP, LN_2, LN_10, LOG2_E, POWER
 use super::tables::entry;
 use super::wide::{Wide, nearest_integer, two_to};
 
-/// Beyond this, e^t and e^-t are out of every format's range.
-pub const LIMIT: f64 = 800.0;
+/// Beyond this, e^t and e^-t are out of the range of every result that `W` serves.
+#[inline]
+fn limit<W: Wide>() -> f64 {
+    if W::IS_FINAL { 800.0 } else { 105.0 }
+}
 
 /// e^t as 2^`scale` * `power` * (1 + `excess`).
 struct Reduced<W> {
@@ -60,7 +63,7 @@ pub fn exp_of_product<W: Wide>(x: f64, factor: W) -> Estimate<W> {
         // The product may have underflowed.
         return Estimate::nearly_one(x * 1f64.copysign(factor.hi()));
     }
-    if t.abs() < LIMIT {
+    if t.abs() < limit::<W>() {
         let (value, scale) = exp_split(factor * x);
         return Estimate::near(value).scaled(scale);
     }

@@ -5,6 +5,7 @@
 //! small S is zero, so the result is as accurate as r.
 
 use super::estimate::Estimate;
+use super::fused::HAS_FMA;
 use super::pow::is_integer;
 use super::tables::elementary::{
     COS_SERIES, DEGREES_PER_RADIAN, PI, RADIANS_PER_DEGREE, SIN_SERIES, SINE_STEP, SINES,
@@ -30,8 +31,8 @@ impl<W: Wide> Angle<W> {
         if W::IS_FINAL && x.abs() < PI.hi / 128.0 {
             return Self { steps: 0, rest: x.into() };
         }
-        if !W::IS_FINAL && x.abs() < two_to(20) {
-            // Cody and Waite's reduction: the first two products are exact.
+        if !W::IS_FINAL && x.abs() < two_to(if HAS_FMA { 36 } else { 20 }) {
+            // Cody and Waite's reduction: the first two products are exact, or fused.
             let (k, steps) = nearest_integer(x * (64.0 / PI.hi));
             let rest = SINE_STEP.iter().fold(x, |rest, &part| k.times_plus(-part, rest));
             return Self { steps, rest: rest.into() };

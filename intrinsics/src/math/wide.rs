@@ -77,7 +77,7 @@ pub trait Wide:
 impl Wide for f64 {
     const IS_FINAL: bool = false;
     const RESULT_BITS: i32 = 24;
-    const ERROR: f64 = two_to(-41);
+    const ERROR: f64 = two_to(-43);
     const EPSILON: f64 = two_to(-53);
 
     #[inline]

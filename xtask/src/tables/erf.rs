@@ -32,7 +32,7 @@ pub fn generate(source: &mut Source) {
     piece(source, "ERFINV_CENTRE", "w", 3.125, fit(in_w, &big(3.125), &big(3.125), 22));
     for (name, centre, radius, terms) in [
         ("ERFINV_NEAR", 3.25, 0.75, 18),
-        ("ERFINV_FAR", 7.25, 3.25, 22),
+        ("ERFINV_FAR", 7.25, 3.25, 25),
         ("ERFINV_END", 19.0, 8.5, 20),
     ] {
         piece(

@@ -24,6 +24,13 @@ fn node(value: &Big, slope: &Big) -> String {
     row(&[parts(value, [24, 24]), parts(slope, [24, 24])].concat())
 }
 
+/// A multiple of 2^-`places`, and the rest.
+fn split(x: Big, places: isize) -> [Big; 2] {
+    let head = fixed_point(&x, places);
+    let tail = x - &head;
+    [head, tail]
+}
+
 fn thirty_seconds(range: std::ops::RangeInclusive<i32>) -> impl Iterator<Item = Big> {
     range.map(|i| big(i) >> 5)
 }
@@ -51,11 +58,7 @@ pub fn exponential(source: &mut Source) {
 }
 
 pub fn logarithmic(source: &mut Source) {
-    let split = |x: Big| {
-        let head = fixed_point(&x, 16);
-        let tail = x - &head;
-        [head, tail]
-    };
+    let split = |x: Big| split(x, 16);
     let doc = "ln 2, as a multiple of 2^-16 and the rest.";
     source.constant(doc, "LN_2_FIXED: [f32; 2]", singles(&split(ln_2())));
     let rows = (512..768).chain(256..512).map(|i| row(&split(-(big(i) >> 9).ln())));
@@ -72,6 +75,8 @@ pub fn circular(source: &mut Source) {
             ("pi / 180.", "RADIANS_PER_DEGREE", pi() / 180),
         ],
     );
+    let doc = "pi, as a multiple of 2^-15 and the rest.";
+    source.constant(doc, "PI_FIXED: [f32; 2]", singles(&split(pi(), 15)));
     let rows = (0..256).map(|i| big(i) >> 7).map(|x| node(&x.sin_pi(), &x.cos_pi()));
     source.table("The sine and cosine of i pi / 128, each in two parts.", "SINES", "Row4", rows);
 

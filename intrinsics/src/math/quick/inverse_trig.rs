@@ -1,10 +1,10 @@
-//! Inverse circular functions, each as the angle of a point. The point is reflected into the first
-//! octant and turned by a tabulated angle, which leaves a slope of at most 2^-6 for a polynomial.
+//! Inverse circular functions, each as the angle of a point. The point is turned back by a
+//! tabulated angle, which leaves about 2^-6 at most for a polynomial.
 
 use super::guess::{FLOOR, Guess};
 use super::pair::Pair;
 use super::{fma, nearest_integer, nearest_short, seed, sign_bit, two_to};
-use crate::math::tables::circular::{ANGLES, ARCTANGENTS};
+use crate::math::tables::circular::{ANGLES, ARCTANGENTS, PI_FIXED, SINES};
 use crate::math::tables::entry;
 
 #[inline(always)]
@@ -20,15 +20,14 @@ fn small_angle(slope: Pair, r: f32) -> Pair {
 
 /// The angle of (`x`, `y`), whose coordinates are not negative, or of (-`x`, `y`) if `leftward`.
 #[inline(always)]
-fn angle(y: Pair, x: Pair, leftward: bool) -> Pair {
-    let is_steep = y.hi > x.hi;
+fn angle(y: f32, x: f32, leftward: bool) -> Pair {
+    let is_steep = y > x;
     let (rise, run) = if is_steep { (x, y) } else { (y, x) };
     // Erring low keeps the rise within a factor of two of the drop, so their difference is exact.
-    let (k, bits) = nearest_integer(rise.hi * seed::reciprocal(run.hi), 31.999);
+    let (k, bits) = nearest_integer(rise * seed::reciprocal(run), 31.999);
     let slope = k / 32.0;
-    let drop = Pair::product(-slope, run.hi);
-    let above = Pair { hi: rise.hi + drop.hi, lo: fma(-slope, run.lo, drop.lo + rise.lo) };
-    let below = Pair::fused(slope, rise.hi, run.hi).plus_small(fma(slope, rise.lo, run.lo));
+    let drop = Pair::product(-slope, run);
+    let (above, below) = (Pair { hi: rise + drop.hi, ..drop }, Pair::fused(slope, rise, run));
     let quotient = above.over_normalized(below);
     let rest = small_angle(quotient, quotient.hi + quotient.lo);
 
@@ -45,15 +44,40 @@ fn complement(x: f32) -> Pair {
     Pair::product(-x, x).added_to(1.0).normalized().root()
 }
 
+/// asin `x` as k pi / 128 and a rest, whose sine is x cos(k pi / 128) - sqrt(1 - x^2) sin(k pi / 128).
+#[inline(always)]
+fn arcsine(x: f32) -> (f32, Pair) {
+    let root = complement(x);
+    // This difference is sqrt(2) sin(asin x - pi / 4), so a cubic in it gives k.
+    let gap = x - root.hi;
+    let (k, steps) = nearest_integer(gap, fma(gap * gap, 3.36, 28.61));
+    let [sin, sin_lo, cos, cos_lo] = entry(&SINES, steps.wrapping_add(32) & 255).0;
+    let drop = root.times(Pair::new([-sin, -sin_lo]));
+    let rise = Pair::new([cos, cos_lo]).times_float(x);
+    let rest = Pair { hi: rise.hi + drop.hi, lo: rise.lo + drop.lo };
+    let r = rest.hi + rest.lo;
+    (k, rest.plus_small_product(r * r * r, fma(r * r, 3.0 / 40.0, 1.0 / 6.0)))
+}
+
+/// `steps` * pi / 128 + `rest`.
+#[inline(always)]
+fn turned(steps: f32, rest: Pair) -> Guess {
+    let angle =
+        rest.plus_small_product(steps, PI_FIXED[1] / 128.0).added_to(steps * (PI_FIXED[0] / 128.0));
+    Guess::by_parts(angle, [two_to(-39), 1.75 * two_to(-22)], FLOOR)
+}
+
 #[inline(always)]
 pub fn asin(x: f32) -> Guess {
-    let value = angle(Pair::of(x.abs()), complement(x), false);
-    guess(value).signed(sign_bit(x))
+    let (k, rest) = arcsine(x.abs());
+    turned(32.0 + k, rest).signed(sign_bit(x))
 }
 
 #[inline(always)]
 pub fn acos(x: f32) -> Guess {
-    guess(angle(complement(x), Pair::of(x.abs()), x < 0.0))
+    let (k, rest) = arcsine(x.abs());
+    let side = -1f32.copysign(x);
+    turned(fma(side, 32.0 + k, 64.0), rest.scaled(side))
 }
 
 /// With a run of 1 there is no need to reflect: the tabulated slopes thin out as they grow.
@@ -72,6 +96,6 @@ pub fn atan(x: f32) -> Guess {
 pub fn atan2(y: f32, x: f32) -> Guess {
     // Within these limits no reciprocal or rounding error underflows.
     let is_valid = (x.abs().min(y.abs()) > two_to(-90)) & (x.abs() + y.abs() < two_to(120));
-    let value = angle(Pair::of(y.abs()), Pair::of(x.abs()), x < 0.0);
+    let value = angle(y.abs(), x.abs(), x < 0.0);
     guess(value).signed(sign_bit(y)).provided(is_valid)
 }

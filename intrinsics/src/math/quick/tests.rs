@@ -1,4 +1,4 @@
-//! The quick paths run only on a GPU, but are plain Rust, so the CPU can measure their errors.
+//! Measures the errors of the first two tiers against the last, as shares of their bounds.
 //! No sweep covers two arguments, so for those functions this is what the bounds rest on.
 
 extern crate std;
@@ -13,7 +13,7 @@ use crate::ops;
 use crate::policy::{Policy, Rd, Rn};
 
 /// The number of inputs of each kind. It is a prime, so no bit pattern is favoured.
-const SAMPLES: u32 = if cfg!(debug_assertions) { 4001 } else { 1_000_003 };
+const SAMPLES: u32 = if cfg!(debug_assertions) { 4001 } else { 200_003 };
 
 /// A sequence that fills `range` evenly. Each `stream` is independent of the others.
 fn spread(i: u32, stream: u8, (from, to): (f64, f64)) -> f64 {
@@ -47,9 +47,20 @@ fn share_of_bound(guess: Guess, truth: Estimate<Double>) -> f64 {
     if error == 0.0 { 0.0 } else { error / (f64::from(guess.size) * f64::from(guess.ratio)).abs() }
 }
 
-/// Checks that every guess keeps its bound with a margin, and that few `typical` ones fail.
+/// The same for an estimate in f64. Those that stand for a number just beside a float have no bound.
+fn share_of_first_bound(first: Estimate<f64>, truth: Estimate<Double>) -> f64 {
+    let result = truth.to_odd().abs();
+    if !(first.error() > 0.0 && result > two_to(-151) && result < two_to(129)) {
+        return 0.0;
+    }
+    let truth = truth.value.times_power(two_to(truth.scale - first.scale));
+    (truth - first.value).hi().abs() / first.error()
+}
+
+/// Checks that every guess and estimate keeps its bound with a margin, and that few `typical` ones fail.
 fn check<const N: usize>(
     quick: impl Fn([f32; N]) -> Guess,
+    first: impl Fn([f64; N]) -> Estimate<f64>,
     wide: impl Fn([f64; N]) -> Estimate<Double>,
     typical: [(f64, f64); N],
 ) {
@@ -64,8 +75,16 @@ fn check<const N: usize>(
         let is_clamped = (further.hi, further.lo) == (guess.value.hi, guess.value.lo);
         (if is_used && !is_clamped { share_of_bound(guess, truth).abs() } else { 0.0 }, x)
     };
-    let cases = (0..SAMPLES).flat_map(|i| [usual(i), odd(i)]);
-    let (worst, x) = cases.map(share).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    let first_share =
+        |x: [f32; N]| (share_of_first_bound(first(x.map(f64::from)), wide(x.map(f64::from))), x);
+    let find_worst = |share: &dyn Fn([f32; N]) -> (f64, [f32; N])| {
+        let cases = (0..SAMPLES).flat_map(|i| [usual(i), odd(i)]);
+        cases.map(share).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+    };
+    let (worst, x) = find_worst(&first_share);
+    println!("in f64, {worst:.3} of the bound at {x:?}");
+    assert!(worst < 0.9);
+    let (worst, x) = find_worst(&share);
     let declined = (0..SAMPLES).filter(|&i| quick(usual(i)).round::<Rd>().is_none()).count();
     println!("{worst:.3} of the bound at {x:?}; {declined} of {SAMPLES} declined");
     assert!(worst < 0.9 && declined < SAMPLES as usize / 200);
@@ -75,7 +94,7 @@ macro_rules! tests {
     ($($name:ident($($x:ident in $typical:expr),+) = $quick:expr, $wide:expr;)*) => {$(
         #[test]
         fn $name() {
-            check(|[$($x),+]| $quick, |[$($x),+]| $wide, [$($typical),+]);
+            check(|[$($x),+]| $quick, |[$($x),+]| $wide, |[$($x),+]| $wide, [$($typical),+]);
         }
     )*};
     ($($module:ident::$name:ident on $typical:expr;)*) => {

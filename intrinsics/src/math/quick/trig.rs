@@ -14,6 +14,8 @@ const ERROR: [f32; 2] = [two_to(-39), 1.5 * two_to(-22)];
 struct Point {
     sin: Pair,
     cos: Pair,
+    /// Of the distance from the table's angle.
+    square: f32,
     /// The absolute error that the reduction adds, and a floor under which results are declined.
     error: f32,
     is_valid: bool,
@@ -50,6 +52,7 @@ impl Point {
         Self {
             sin: turn(s, c),
             cos: turn(c, s.scaled(-1.0)),
+            square,
             error,
             is_valid: x.abs() < two_to(15),
         }
@@ -87,11 +90,11 @@ pub fn cospi(x: f32) -> Guess {
 
 #[inline(always)]
 pub fn tan(x: f32) -> Guess {
-    let Point { sin, cos, error, is_valid } = Point::radians(x);
+    let Point { sin, cos, square, error, is_valid } = Point::radians(x);
     let value = sin.over_normalized(cos.normalized());
     // The slope of the tangent magnifies the reduction's error.
     let size = (value.hi + value.lo).abs();
-    let error = fma(size, fma(size, error, 1.25 * two_to(-34)), error);
+    let error = fma(size, fma(size, error, fma(square, 1.25 * two_to(-21), two_to(-38))), error);
     Guess::absolute(value, error).provided(is_valid)
 }
 

@@ -11,6 +11,9 @@ pub const DEGREES_PER_RADIAN: [f32; 2] = [57.29578, -6.6880244e-7];
 /// pi / 180.
 pub const RADIANS_PER_DEGREE: [f32; 2] = [0.017453292, 1.351996e-10];
 
+/// pi, as a multiple of 2^-15 and the rest.
+pub const PI_FIXED: [f32; 2] = [3.1416016, -8.90891e-6];
+
 /// The sine and cosine of i pi / 128, each in two parts.
 pub static SINES: [Row4; 256] = [
     Row4([0.0, 0.0, 1.0, 0.0]), Row4([0.024541229, -4.86716e-10, 0.9996988, 9.662543e-10]),

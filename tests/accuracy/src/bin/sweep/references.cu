@@ -161,6 +161,11 @@ DEVICE Enclosure positive_difference(double x, double y) {
 // A conversion to an integer below `limit` in size, as it reads after rounding to f32.
 DEVICE Enclosure integer(double x, double limit) { return exact(fmin(fmax(x, -limit), limit) + 0); }
 
+DEVICE int low_quotient(double x, double y) {
+    int quotient;
+    return isnan(remquo(x, y, &quotient)) ? 0 : quotient % 8;
+}
+
 DEVICE int exponent(double x) { return is_ordinary(x) ? ilogb(x) + 1 : 0; }
 
 DEVICE double significand_of(double x) { return ldexp(x, -exponent(x)); }
@@ -248,5 +253,10 @@ JUDGE(jn, jnf(x, y), first_kind(x, y))
 JUDGE(yn, ynf(x, y), second_kind(x, y))
 JUDGE(fmod, fmodf(x, y), exact(fmod(x, y)))
 JUDGE(remainder, remainderf(x, y), exact(remainder(x, y)))
+JUDGE(remquo, float(low_quotient(x, y)), exact(low_quotient(x, y)))
+JUDGE(rem_euclid, fmodf(x, y) < 0 ? fmodf(x, y) + fabsf(y) : fmodf(x, y),
+      Enclosure{fmod(x, y), fmod(x, y) < 0 ? fabs(y) : 0, 0})
+JUDGE(fmax, fmaxf(x, y), exact(fmax(x, y)))
+JUDGE(fmin, fminf(x, y), exact(fmin(x, y)))
 JUDGE(fdim, fdimf(x, y), positive_difference(x, y))
 JUDGE(ldexp, ldexpf(x, y), exact(ldexp(x, int(clamped(y, 400)))))
