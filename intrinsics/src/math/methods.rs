@@ -5,6 +5,7 @@
 use super::estimate::{convert, is_single, rounded, try_quick};
 use super::{erf, exact, exp, gamma, inverse_trig, log, norm, pow, quick, remainder, root, trig};
 use crate::Real;
+use crate::backend::approximate;
 use crate::ops;
 use crate::policy::{Policy, Rd, Rn, Ru, Rz};
 
@@ -99,8 +100,6 @@ approximated! {
     fn atanh(x) = log::atanh, or quick::atanh;
     /// x^y.
     fn powf(x, y) = pow::pow, or quick::pow;
-    /// 1 / sqrt(x).
-    fn rsqrt(x) = root::rsqrt, or quick::rsqrt;
     /// The cube root.
     fn cbrt(x) = root::cbrt, or quick::cbrt everywhere;
     /// 1 / cbrt(x).
@@ -150,6 +149,17 @@ derived! {
             try_quick!(P, F, quick::pow(convert(x), n as f32).provided(n.unsigned_abs() < 1 << 24));
             rounded!(round::<P, F>, pow::pow, (argument::<P, F>(x), f64::from(n)) => (f64, f64))
         }
+    };
+    /// 1 / sqrt(x).
+    fn rsqrt(x: F) -> F = {
+        try_quick!(P, F, quick::rsqrt(convert(x)));
+        // It normalises vectors, so zeros and subnormals are not rare.
+        let x = ops::flush::<P, F>(x);
+        if const { is_single::<F>() } && [0.0, f32::INFINITY].contains(&convert(x)) {
+            return convert(approximate::rsqrt_seed(convert(x)));
+        }
+        try_quick!(P, F, quick::rsqrt_of_tiny(convert(x)));
+        rounded!(round::<P, F>, root::rsqrt, argument::<P, F>(x) => (f64))
     };
     /// The greatest integer that is not above x.
     fn floor(x: F) -> F = exact::integral::<P, Rd, F>(x);

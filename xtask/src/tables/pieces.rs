@@ -44,7 +44,10 @@ pub fn table(
 ) -> Table {
     let (rows, errors): (Vec<_>, Vec<_>) =
         pieces.map(|piece| piece.row(&function, pairs, pairs + plain)).unzip();
-    let column = |j: usize| rows.iter().map(|row| row[j]).chain([f32::NAN]).collect();
+    // Each column starts a cache line, so that nearby pieces share one.
+    let length = (rows.len() + 1).next_multiple_of(32);
+    let column =
+        |j: usize| (0..length).map(|i| rows.get(i).map_or(f32::NAN, |row| row[j])).collect();
     let error = errors.into_iter().fold(0.0, f64::max) as f32;
     Table { pairs, columns: (0..2 * pairs + plain).map(column).collect(), error }
 }

@@ -101,7 +101,7 @@ pub fn error_function(source: &mut Source) {
         node(&(1 - erfcx(&x) * &gaussian), &((gaussian << 1) / pi().sqrt()))
     });
     source.table("erf and its slope at i / 32, each in two parts.", "ERF_NODES", "Row4", rows);
-    let pieces = table(|t| erfcx(&(t - 1u8)), geometric(0, 1e6), (5, 5));
+    let pieces = table(|t| erfcx(&(t - 1u8)), geometric(0, 8e6), (5, 5));
     source.pieces("erfcx(t - 1).", "ERFCX", pieces);
 }
 
@@ -116,24 +116,24 @@ pub fn normal(source: &mut Source) {
 }
 
 pub fn quantile(source: &mut Source) {
-    let pieces = table(|t| erfcinv(t) / (1u8 - t), geometric(-32, 1.0), (4, 5));
+    let pieces = table(|t| erfcinv(t) / (1u8 - t), geometric(-31, 1.0), (4, 5));
     source.pieces("erfcinv(t) / (1 - t).", "ERFCINV", pieces);
 }
 
 pub fn log_gamma(source: &mut Source) {
-    source.pieces("ln gamma(x).", "LOG_GAMMA", table(ln_gamma, geometric(-12, 2e7), (6, 4)));
+    source.pieces("ln gamma(x).", "LOG_GAMMA", table(ln_gamma, geometric(-10, 3e6), (6, 4)));
 }
 
 pub fn first_kind(source: &mut Source) {
     let bessel = Bessel::new();
-    source.pieces("J0(x).", "J0", table(|x| bessel.j(0, x), even(0..=63), (6, 4)));
-    source.pieces("J1(x) / x.", "J1", table(|x| bessel.j(1, x) / x, even(0..=63), (6, 4)));
+    source.pieces("J0(x).", "J0", table(|x| bessel.j(0, x), even(0..=62), (6, 4)));
+    source.pieces("J1(x) / x.", "J1", table(|x| bessel.j(1, x) / x, even(0..=62), (6, 4)));
 }
 
 pub fn second_kind(source: &mut Source) {
     let bessel = Bessel::new();
     for n in [0, 1] {
-        let pieces = table(|x| bessel.y(n, x), geometric(-10, 5.0).chain(even(5..=63)), (6, 4));
+        let pieces = table(|x| bessel.y(n, x), geometric(-10, 5.0).chain(even(5..=81)), (6, 4));
         source.pieces(&format!("Y{n}(x)."), &format!("Y{n}"), pieces);
     }
 }

@@ -72,7 +72,7 @@ pub fn erfcx(x: f32) -> Guess {
 /// erfcinv(t) / (1 - t), where t is near `tail`, and at the exact `distance` from a node.
 #[inline(always)]
 fn quantile_ratio(tail: f32, distance: impl Fn(f32) -> f32) -> Guess {
-    ERFCINV.at(Place::geometric_in(tail, two_to(-32), distance))
+    ERFCINV.at(Place::geometric_in(tail, two_to(-31), distance))
 }
 
 #[inline(always)]

@@ -8,7 +8,7 @@ use crate::math::tables::log_gamma::LOG_GAMMA;
 
 #[inline(always)]
 pub fn lgamma(x: f32) -> Guess {
-    LOG_GAMMA.at(Place::geometric(x, two_to(-12)))
+    LOG_GAMMA.at(Place::geometric(x, two_to(-10)))
 }
 
 #[inline(always)]

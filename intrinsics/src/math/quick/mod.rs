@@ -30,7 +30,7 @@ pub use exp::{cosh, exp, exp_m1, exp2, exp10, pow, sinh, tanh};
 pub use gamma::{lgamma, tgamma};
 pub use inverse_trig::{acos, asin, atan, atan2};
 pub use log::{acosh, asinh, atanh, ln, ln_1p, log, log2, log10};
-pub use root::{cbrt, hypot, norm, rcbrt, rnorm, rsqrt};
+pub use root::{cbrt, hypot, norm, rcbrt, rnorm, rsqrt, rsqrt_of_tiny};
 pub use trig::{cos, cospi, sin, sinpi, tan, to_degrees, to_radians};
 
 use crate::format::Format;

@@ -1,6 +1,6 @@
 //! Roots and norms, by one Newton step from a hardware seed, with an exact residual.
 
-use super::guess::Guess;
+use super::guess::{Guess, Scale};
 use super::pair::Pair;
 use super::{fma, seed, two_to};
 
@@ -17,6 +17,11 @@ fn reciprocal_root(x: f32, product: impl Fn(f32) -> Pair, error: f32) -> Guess {
 #[inline(always)]
 pub fn rsqrt(x: f32) -> Guess {
     reciprocal_root(x, |y| Pair::product(x, y), two_to(-42))
+}
+
+#[inline(always)]
+pub fn rsqrt_of_tiny(x: f32) -> Guess {
+    rsqrt(x * two_to(24)).scaled(Scale::new(12))
 }
 
 /// A seed y for x^(-1/3), x y, and e = 1 - x y^3, which is NaN unless `x` is normal.

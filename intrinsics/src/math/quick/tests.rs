@@ -142,8 +142,8 @@ tests! {
     erf::normcdfinv on (0.0, 1.0);
     gamma::lgamma on (0.1, 30.0);
     gamma::tgamma on (0.1, 35.0);
-    bessel::j0 on (0.0, 63.0);
-    bessel::j1 on (0.0, 63.0);
+    bessel::j0 on (0.0, 62.0);
+    bessel::j1 on (0.0, 62.0);
     bessel::y0 on (0.0, 63.0);
     bessel::y1 on (0.0, 63.0);
     bessel::i0 on (0.0, 90.0);

@@ -46,8 +46,8 @@ pub struct Row2(pub [f32; 2]);
 #[repr(C, align(16))]
 pub struct Row4(pub [f32; 4]);
 
-/// Polynomials, stored by coefficient so that a warp's reads fall in few cache lines. The last row
-/// is NaN, for arguments out of range.
+/// Polynomials, stored by coefficient so that a warp's reads fall in few cache lines. The last rows
+/// are NaN, for arguments out of range.
 #[repr(C, align(128))]
 pub struct Pieces<const ROWS: usize, const PAIRS: usize, const PLAIN: usize> {
     /// The first coefficients, each plus 3 and in two parts.
