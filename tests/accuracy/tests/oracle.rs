@@ -4,6 +4,7 @@ use fastrand::Rng;
 use gpu_math_accuracy::catalog::{FUNCTIONS, Function};
 use gpu_math_accuracy::inputs;
 use gpu_math_accuracy::oracle::Width;
+use rayon::prelude::*;
 
 /// Checks the cases that `cases` gives for each function, or for those named in `ACCURACY_ONLY`.
 fn check(cases: impl Fn(&Function, Width) -> Vec<Vec<f64>>) {
@@ -13,8 +14,8 @@ fn check(cases: impl Fn(&Function, Width) -> Vec<Vec<f64>>) {
     for function in FUNCTIONS.iter().filter(|function| is_chosen(function.name)) {
         for &width in function.widths() {
             let cases = cases(function, width);
-            let first_faults = cases.iter().filter_map(|case| function.faults(case, width).pop());
-            faults.extend(first_faults.take(4));
+            let found = cases.par_iter().filter_map(|case| function.faults(case, width).pop());
+            faults.extend(found.collect::<Vec<_>>().into_iter().take(4));
         }
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));

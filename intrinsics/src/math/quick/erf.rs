@@ -5,7 +5,7 @@ use super::guess::{FLOOR, Guess, Scale};
 use super::pair::Pair;
 use super::pieces::Place;
 use super::taylor::{Node, taylor};
-use super::{fma, horner, sign_bit, two_to};
+use super::{NEARLY_ONE, fma, horner, sign_bit, two_to};
 use crate::math::tables::error_function::{ERF_NODES, ERFCX, ROOT_TWO};
 use crate::math::tables::normal::LOG_NORMCDF_NODES;
 use crate::math::tables::quantile::ERFCINV;
@@ -58,7 +58,8 @@ pub fn normcdf(x: f32) -> Guess {
 
 #[inline(always)]
 pub fn erfcx(x: f32) -> Guess {
-    let right = ERFCX.at(Place::geometric_in(x.abs() + 1.0, 1.0, |node| x.abs() - (node - 1.0)));
+    let right =
+        ERFCX.at(Place::geometric_in(x.abs() + NEARLY_ONE, 1.0, |node| x.abs() - (node - 1.0)));
     if x >= 0.0 {
         return right;
     }

@@ -3,7 +3,7 @@
 
 use super::guess::{FLOOR, Guess};
 use super::pair::Pair;
-use super::{fma, nearest_integer, nearest_short, seed, sign_bit, two_to};
+use super::{NEARLY_ONE, fma, nearest_integer, nearest_short, seed, sign_bit, two_to};
 use crate::math::tables::circular::{ANGLES, ARCTANGENTS, PI_FIXED, SINES};
 use crate::math::tables::entry;
 
@@ -83,7 +83,7 @@ pub fn acos(x: f32) -> Guess {
 /// With a run of 1 there is no need to reflect: the tabulated slopes thin out as they grow.
 #[inline(always)]
 pub fn atan(x: f32) -> Guess {
-    let (raised, index) = nearest_short(x.abs().min(127.0) + 1.0, 5, 1.0);
+    let (raised, index) = nearest_short(x.abs().min(127.0) + NEARLY_ONE, 5, 1.0);
     let slope = raised - 1.0;
     let quotient =
         Pair::ordered_sum(x.abs(), -slope).over_normalized(Pair::fused(x.abs(), slope, 1.0));

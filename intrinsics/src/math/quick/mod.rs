@@ -72,6 +72,10 @@ fn nearest_short(x: f32, places: u32, first: f32) -> (f32, u32) {
     (f32::from_bits(rounded << dropped), rounded.wrapping_sub(first.to_bits() >> dropped))
 }
 
+/// Adding this in place of 1 never rounds a number up to a node more than twice its size, so its
+/// distance from its node is exact.
+const NEARLY_ONE: f32 = 1.0 - two_to(-23);
+
 #[inline(always)]
 fn sign_bit(x: f32) -> u32 {
     x.to_bits() & 1 << 31

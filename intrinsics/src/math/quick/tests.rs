@@ -160,3 +160,19 @@ tests! {
     norm(x in TEN, y in TEN, z in TEN, w in TEN) = quick::norm([x, y, z, w]), norm::norm([x, y, z, w]);
     rnorm(x in TEN, y in TEN, z in TEN, w in TEN) = quick::rnorm([x, y, z, w]), norm::rnorm([x, y, z, w]);
 }
+
+/// Sampling misses these: the floats under the end of a first piece, and large low parts.
+#[test]
+fn rare_arguments() {
+    let [slope, point] = [1.0 / 64.0, 0.125f32].map(|end| end.to_bits());
+    for step in 1..40 {
+        let [slope, point] = [slope, point].map(|end| f32::from_bits(end - step));
+        answers::<Rn>(quick::atan(slope), inverse_trig::atan(slope.into()), &[slope]);
+        answers::<Rn>(quick::erfcx(point), erf::erfcx(point.into()), &[point]);
+        answers::<Rd>(quick::erfcx(point), erf::erfcx(point.into()), &[point]);
+    }
+    for x in [2418.969, 10436.318, 19157.562, 19738.734] {
+        answers::<Rn>(quick::tan(x), trig::tan(x.into()), &[x]);
+        answers::<Rd>(quick::tan(x), trig::tan(x.into()), &[x]);
+    }
+}

@@ -22,11 +22,12 @@ struct Point {
 }
 
 impl Point {
+    /// The reduction's error is taken `margin` times.
     #[inline(always)]
-    fn radians(x: f32) -> Self {
+    fn radians(x: f32, margin: f32) -> Self {
         let (k, steps) = nearest_integer(x, 128.0 / PI[0]);
         let rest = Pair { hi: fma(k, -PI[0] / 128.0, x), lo: k * (-PI[1] / 128.0) };
-        Self::new(steps, rest, fma(x.abs(), 1.25 * two_to(-47), FLOOR), x)
+        Self::new(steps, rest, fma(x.abs(), margin * two_to(-47), FLOOR), x)
     }
 
     #[inline(always)]
@@ -66,13 +67,13 @@ impl Point {
 
 #[inline(always)]
 pub fn sin(x: f32) -> Guess {
-    let point = Point::radians(x);
+    let point = Point::radians(x, 1.25);
     point.guess(point.sin)
 }
 
 #[inline(always)]
 pub fn cos(x: f32) -> Guess {
-    let point = Point::radians(x);
+    let point = Point::radians(x, 1.25);
     point.guess(point.cos)
 }
 
@@ -90,7 +91,8 @@ pub fn cospi(x: f32) -> Guess {
 
 #[inline(always)]
 pub fn tan(x: f32) -> Guess {
-    let Point { sin, cos, square, error, is_valid } = Point::radians(x);
+    // The low parts grow with x, and the division errs in step with them.
+    let Point { sin, cos, square, error, is_valid } = Point::radians(x, 4.0);
     let value = sin.over_normalized(cos.normalized());
     // The slope of the tangent magnifies the reduction's error.
     let size = (value.hi + value.lo).abs();
