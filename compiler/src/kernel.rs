@@ -117,6 +117,9 @@ impl Backend<'_> {
             let instructions = module.functions().into_iter().flat_map(Value::instructions);
             instructions
                 .for_each(|each| each.relocate(&context, |path| !is_library(crate_of(path))));
+        } else {
+            // The precompiled `core` brings its own.
+            module.strip_debug_info();
         }
         module.verify()?;
         let calls = stack::Calls::of(&module);

@@ -129,6 +129,7 @@ fn precompiled_core_is_linked(device: &Device) -> Outcome {
     text::launch(device, Grid::new(1, 1), 255.25, &device.upload(expected)?, &mut out)?;
     let line = out.to_vec()?[0];
     assert_eq!((&line[..expected.len()], line[31]), (&expected[..], 1));
+    assert!(!text::PTX.contains(".loc\t"));
     Ok(())
 }
 
