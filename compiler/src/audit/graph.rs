@@ -6,8 +6,7 @@ use super::fold::OPERATION;
 use super::inventory::Operation;
 use super::plain::Plain;
 use super::scope::{ENTER, LEAVE, Policy, REFUSED, SCOPE, Scope};
-use crate::llvm::{Module, Type, Value};
-use crate::symbol::demangled;
+use crate::llvm::{Context, Module, Type, Value};
 
 pub struct Graph {
     pub functions: HashMap<Value, Function>,
@@ -54,7 +53,7 @@ impl Graph {
     pub fn new(module: &Module<'_>, address_taken: &[Value]) -> Self {
         let defined = module.functions().into_iter().filter(|function| !function.is_declaration());
         let functions: HashMap<_, _> =
-            defined.map(|function| (function, Function::new(function))).collect();
+            defined.map(|function| (function, Function::new(module.context, function))).collect();
         let mut pointees = HashMap::<_, Vec<_>>::new();
         for &function in address_taken.iter().filter(|function| functions.contains_key(function)) {
             pointees.entry(function.signature()).or_default().push(function);
@@ -75,19 +74,21 @@ impl Graph {
 }
 
 impl Function {
-    fn new(function: Value) -> Self {
+    fn new(context: &Context, function: Value) -> Self {
         let (mut summary, mut seen) = (Self::default(), HashSet::new());
         let mut pending = vec![(function.blocks()[0], Vec::new())];
         while let Some((block, mut regions)) = pending.pop() {
             if seen.insert(block) {
-                block.instructions().for_each(|instruction| summary.add(instruction, &mut regions));
+                block
+                    .instructions()
+                    .for_each(|instruction| summary.add(context, instruction, &mut regions));
                 pending.extend(block.successors().map(|next| (next, regions.clone())));
             }
         }
         summary
     }
 
-    fn add(&mut self, instruction: Value, regions: &mut Vec<Region>) {
+    fn add(&mut self, context: &Context, instruction: Value, regions: &mut Vec<Region>) {
         let region = regions.last().copied();
         let mut step = |action| self.steps.push(Step { instruction, region, action });
         let mut referenced = Vec::new();
@@ -100,7 +101,7 @@ impl Function {
         };
         if !callee.is_function() {
             // Dropping a trait object reaches only `Drop` code, and matches any `fn(&mut self)`.
-            if !is_drop(instruction) {
+            if !is_drop(context, instruction) {
                 step(Action::CallThroughPointer);
             }
             return;
@@ -126,8 +127,8 @@ impl Function {
 }
 
 /// Whether this call through a pointer is of the first slot of a vtable.
-fn is_drop(call: Value) -> bool {
-    demangled(call.function()).starts_with("core::ptr::drop_in_place")
+fn is_drop(context: &Context, call: Value) -> bool {
+    call.frames(context).last().is_some_and(|frame| frame.function == "core::ptr::drop_in_place")
 }
 
 /// The defined functions among the operands of `user`, and in the constants that they point to.

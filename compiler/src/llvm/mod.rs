@@ -7,19 +7,25 @@
 
 #[macro_use]
 pub(crate) mod api;
+mod attribute;
 mod builder;
 mod context;
 mod debug;
+mod instruction;
 mod module;
+mod types;
 mod value;
 
 use std::ffi::{CStr, CString, c_char};
 
+pub use attribute::{Attribute, Place};
 pub use builder::Builder;
 pub use context::{Context, embedded_bitcode, load, working_on};
 pub use debug::Frame;
+pub use instruction::{Block, Opcode};
 pub use module::Module;
-pub use value::{Attribute, Block, Linkage, Opcode, Place, Type, TypeKind, Value};
+pub use types::{Type, TypeKind};
+pub use value::{Linkage, Value};
 
 use api::Raw;
 

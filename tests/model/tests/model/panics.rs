@@ -61,6 +61,16 @@ fn each_kind_of_panic_names_its_line(device: &Device) -> Outcome {
     Ok(())
 }
 
+#[test]
+fn the_ptx_lists_each_site() {
+    for (case, message) in
+        [(0, "index out of bounds"), (2, "a tenth element"), (3, "case {} is not allowed")]
+    {
+        let site = format!("{}:{}: {message}\n", file!(), FIRST_CASE + case);
+        assert!(fail::PTX.contains(&site), "no {site} in\n{}", fail::PTX);
+    }
+}
+
 #[kernel]
 fn gather(x: &[u32], out: &mut Disjoint<u32>) {
     out.owned().for_each(|(i, out)| *out = x[i] + 1);

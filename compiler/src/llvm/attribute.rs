@@ -1,0 +1,94 @@
+//! Attributes of functions, parameters and calls.
+
+use super::{Context, Type, Value};
+
+#[derive(Clone, Copy)]
+pub enum Attribute<'a> {
+    Flag(&'a str),
+    Number(&'a str, u64),
+    Typed(&'a str, Type),
+    Text(&'a str, &'a str),
+}
+
+/// What an attribute is on.
+#[derive(Clone, Copy)]
+pub enum Place {
+    Function,
+    Parameter(u32),
+}
+
+impl Place {
+    fn index(self) -> u32 {
+        match self {
+            Self::Function => u32::MAX,
+            Self::Parameter(index) => index + 1,
+        }
+    }
+}
+
+fn attribute_kind(name: &str) -> u32 {
+    llvm!(GetEnumAttributeKindForName(name.as_ptr().cast(), name.len()))
+}
+
+impl Value {
+    pub fn has_attribute(self, name: &str) -> bool {
+        let kind = attribute_kind(name);
+        !llvm!(GetEnumAttributeAtIndex(self.0, Place::Function.index(), kind)).is_null()
+    }
+
+    /// On a function or a call.
+    pub fn add_attributes(self, context: &Context, place: Place, attributes: &[Attribute<'_>]) {
+        let context = context.raw;
+        for &attribute in attributes {
+            let raw = match attribute {
+                Attribute::Flag(name) => {
+                    llvm!(CreateEnumAttribute(context, attribute_kind(name), 0))
+                }
+                Attribute::Number(name, n) => {
+                    llvm!(CreateEnumAttribute(context, attribute_kind(name), n))
+                }
+                Attribute::Typed(name, ty) => {
+                    llvm!(CreateTypeAttribute(context, attribute_kind(name), ty.0))
+                }
+                Attribute::Text(key, value) => {
+                    let [(a, a_len), (b, b_len)] =
+                        [key, value].map(|s| (s.as_ptr().cast(), s.len() as u32));
+                    llvm!(CreateStringAttribute(context, a, a_len, b, b_len))
+                }
+            };
+            if self.is_function() {
+                llvm!(AddAttributeAtIndex(self.0, place.index(), raw));
+            } else {
+                llvm!(AddCallSiteAttribute(self.0, place.index(), raw));
+            }
+        }
+    }
+
+    pub fn remove_attribute(self, name: &str) {
+        let index = Place::Function.index();
+        match attribute_kind(name) {
+            0 => llvm!(RemoveStringAttributeAtIndex(
+                self.0,
+                index,
+                name.as_ptr().cast(),
+                name.len() as u32
+            )),
+            kind => llvm!(RemoveEnumAttributeAtIndex(self.0, index, kind)),
+        }
+    }
+
+    /// Overrides what the source said about inlining this function, at each call too.
+    pub fn set_inlined(self, context: &Context, is_inlined: bool) {
+        let [add, remove] =
+            if is_inlined { ["alwaysinline", "noinline"] } else { ["noinline", "alwaysinline"] };
+        self.remove_attribute(remove);
+        self.add_attributes(context, Place::Function, &[Attribute::Flag(add)]);
+        for call in self.calls() {
+            llvm!(RemoveCallSiteEnumAttribute(
+                call.0,
+                Place::Function.index(),
+                attribute_kind(remove)
+            ));
+        }
+    }
+}
