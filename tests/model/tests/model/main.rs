@@ -37,6 +37,7 @@ mod atomics;
 mod cooperation;
 #[cfg(target_os = "linux")]
 mod driver;
+mod functions;
 mod host;
 mod interop;
 mod outputs;
