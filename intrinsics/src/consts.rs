@@ -1,4 +1,4 @@
-//! Mathematical constants, rounded under a policy. These are f32, and [`f64`](self::f64) has the same names.
+//! Mathematical constants, rounded under a policy. These are f32, and [`mod@f64`] has the same names.
 //!
 //! In annotated code, `consts::pi()` takes the surrounding policy.
 //!

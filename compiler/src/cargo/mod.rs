@@ -127,7 +127,9 @@ fn build_member(
         Some(exact) => features::flags(package, exact, invocation, has_siblings),
         None => invocation.features(),
     };
-    flags.push(format!("--package={}", text(&package["id"])));
+    // An ID is never ambiguous, but cargo cannot read back one whose name is not ASCII.
+    let id = if request.package.is_ascii() { text(&package["id"]) } else { &request.package };
+    flags.push(format!("--package={id}"));
     let run = |targets: Vec<String>, is_development, inputs: &mut Inputs| {
         if targets.is_empty() {
             return Ok(Batch::default());

@@ -3,7 +3,7 @@
 use crate::policy::{Rd, Rn, Ru};
 use crate::{bf16, f16, ops};
 
-/// [`f16`] or [`bf16`].
+/// [`struct@f16`] or [`bf16`].
 pub trait Half: Copy {
     #[doc(hidden)]
     fn widen(self) -> f32;
