@@ -56,6 +56,9 @@ struct NvccFlags {
     /// The C++ standard
     #[arg(long, default_value = "c++17", value_parser = PossibleValuesParser::new(["c++11", "c++14", "c++17", "c++20"]))]
     std: String,
+    /// The GPU that `__CUDA_ARCH__` stands for
+    #[arg(long, default_value = "sm_75", value_parser = architecture)]
+    arch: u32,
     /// Flush f32 subnormals to zero [default: false]
     #[arg(long, value_name = "BOOL")]
     ftz: Option<bool>,
@@ -76,6 +79,10 @@ struct NvccFlags {
     restrict: bool,
 }
 
+fn architecture(name: &str) -> Result<u32> {
+    name.strip_prefix("sm_").and_then(|number| number.parse().ok()).context("expected a name such as sm_90")
+}
+
 impl Arguments {
     fn options(&self) -> Options {
         let (nvcc, is_fast) = (&self.nvcc, self.nvcc.use_fast_math);
@@ -83,6 +90,7 @@ impl Arguments {
             include_folders: nvcc.include.clone(),
             definitions: nvcc.define.clone(),
             standard: nvcc.std.clone(),
+            architecture: nvcc.arch,
             instances: self.instantiate.clone(),
             kernels: self.kernel.clone(),
             ftz: nvcc.ftz.unwrap_or(is_fast),

@@ -18,9 +18,10 @@
 #define __managed__ __attribute__((device))
 #define __grid_constant__
 #define __forceinline__ __inline__
+#define __inline_hint__
 #define __align__(n) __attribute__((aligned(n)))
 #define __builtin_align__(n) __align__(n)
-#define __launch_bounds__(...)
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __maxnreg__(n)
 #define __both __host__ __device__
 
@@ -103,17 +104,17 @@ __device__ long long __mul64hi(long long, long long);
 __device__ clock_t clock();
 __device__ long long clock64();
 
-enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };
-enum { cudaTextureType1D = 1, cudaTextureType2D, cudaTextureType3D };
-template <class T, int dimensions = 1, cudaTextureReadMode mode = cudaReadModeElementType>
-struct __attribute__((device_builtin_texture_type)) texture {
-    int normalized, filterMode, addressMode[3];
-};
-typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t, CUtexObject;
-template <class T> __device__ T tex1Dfetch(texture<T, 1, cudaReadModeElementType>, int);
-#define __SAMPLER(name)                                                                          \
-    template <class T, class... At> __device__ T name(cudaTextureObject_t, At...);               \
-    template <class T, int n, cudaTextureReadMode mode, class... At> __device__ T name(texture<T, n, mode>, At...);
-__SAMPLER(tex1D) __SAMPLER(tex2D) __SAMPLER(tex3D) __SAMPLER(tex2DLod) __SAMPLER(tex2DLayered)
-__SAMPLER(tex2Dgather) __SAMPLER(texCubemap)
-template <class T> __device__ T tex1Dfetch(cudaTextureObject_t, int);
+// The names of toolkits before 11, which old code still has.
+__device__ inline float int_as_float(int n) { return __int_as_float(n); }
+__device__ inline int float_as_int(float x) { return __float_as_int(x); }
+__device__ inline unsigned __ballot(int vote) { return __ballot_sync(__activemask(), vote); }
+__device__ inline int __all(int vote) { return __all_sync(__activemask(), vote); }
+__device__ inline int __any(int vote) { return __any_sync(__activemask(), vote); }
+#define __OLD_SHUFFLE(name, Lane)                                                             \
+    template <class T> __device__ decltype(+T()) name(T value, Lane lane, int width = 32) {   \
+        return name##_sync(__activemask(), value, lane, width);                               \
+    }
+__OLD_SHUFFLE(__shfl, int) __OLD_SHUFFLE(__shfl_up, unsigned)
+__OLD_SHUFFLE(__shfl_down, unsigned) __OLD_SHUFFLE(__shfl_xor, int)
+
+#include "texture.h"

@@ -20,7 +20,11 @@
         __both T(float); __both T(double); __both T(int); __both T(unsigned);                         \
         __both operator float() const;                                                                \
     };                                                                                                \
-    struct __align__(4) T##2 { T x, y; };                                                             \
+    struct __align__(4) T##2 {                                                                        \
+        T x, y;                                                                                       \
+        T##2() = default;                                                                             \
+        __both T##2(T x, T y) : x(x), y(y) {}                                                         \
+    };                                                                                                \
     __MODES(T, __float2##name, float)                                                                 \
     __both T __float2##name(float), __double2##name(double), __ushort_as_##name(unsigned short);      \
     __both float __##name##2float(T);                                                                 \
@@ -30,8 +34,23 @@
     __HALF_COMPARISON(T, ==, __heq) __HALF_COMPARISON(T, <, __hlt) __HALF_COMPARISON(T, <=, __hle)    \
     __HALF_COMPARISON(T, >, __hgt) __HALF_COMPARISON(T, >=, __hge)                                    \
     __device__ inline bool operator!=(T a, T b) { return float(a) != float(b); }                      \
-    __device__ T __hneg(T), __hdiv(T, T), __hfma(T, T, T), operator/(T, T), atomicAdd(T*, T);         \
-    __device__ T##2 atomicAdd(T##2*, T##2);                                                           \
+    __device__ T __hneg(T), __hdiv(T, T), __hfma(T, T, T), operator/(T, T);                           \
+    __device__ inline T##2 atomicAdd(T##2* place, T##2 value) {                                       \
+        for (unsigned *word = (unsigned*)place, old = *word, seen;; old = seen) {                     \
+            T##2 before = __builtin_bit_cast(T##2, old);                                              \
+            seen = atomicCAS(word, old, __builtin_bit_cast(unsigned, before + value));                \
+            if (seen == old) return before;                                                           \
+        }                                                                                             \
+    }                                                                                                 \
+    __device__ inline T atomicAdd(T* place, T value) {                                                \
+        unsigned shift = (size_t)place % 4 * 8, *word = (unsigned*)(place - shift / 16);              \
+        for (unsigned old = *word, seen;; old = seen) {                                               \
+            T before = __ushort_as_##name(old >> shift);                                              \
+            unsigned sum = __##name##_as_ushort(before + value);                                      \
+            seen = atomicCAS(word, old, old & ~(0xffffu << shift) | sum << shift);                    \
+            if (seen == old) return before;                                                           \
+        }                                                                                             \
+    }                                                                                                 \
     __device__ inline T operator-(T a) { return __hneg(a); }                                          \
     __device__ inline T##2 __hfma2(T##2 a, T##2 b, T##2 c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; } \
     __both inline T##2 __halves2##name##2(T x, T y) { return {x, y}; }                                \

@@ -27,7 +27,7 @@ template <class T, size_t n> struct array {
 enum float_denorm_style { denorm_indeterminate = -1, denorm_absent, denorm_present };
 enum float_round_style { round_indeterminate = -1, round_toward_zero, round_to_nearest };
 template <class T> struct numeric_limits {
-    static constexpr bool is_signed = __is_signed(T), is_integer = __is_integral(T);
+    static constexpr bool is_signed = is_signed_v<T>, is_integer = is_integral_v<T>;
     static constexpr int digits = enable_if_t<is_integer, int>(8 * sizeof(T) - is_signed);
     static constexpr T max() { return T(~0ULL >> (64 - digits)); }
     static constexpr T min() { return is_signed ? T(~0ULL << (digits & 63)) : T(0); }
@@ -51,6 +51,7 @@ template <> struct numeric_limits<bool>;
 __FLOAT_LIMITS(float, __FLT, f) __FLOAT_LIMITS(double, __DBL, )
 
 #if __cplusplus >= 202002L
+struct partial_ordering;
 namespace numbers {
 #define __NUMBER(name, value) \
     template <class T> inline constexpr T name##_v = T(value); inline constexpr double name = value;

@@ -1,4 +1,5 @@
 // <type_traits>, <utility> and <concepts>, as far as kernels use them.
+// clang's tree lacks the value of a built-in trait, so each is read back from a template argument.
 #pragma once
 
 namespace std {
@@ -22,13 +23,13 @@ template <bool, class A, class B> struct conditional { typedef A type; };
 template <class A, class B> struct conditional<false, A, B> { typedef B type; };
 template <bool v, class A, class B> using conditional_t = typename conditional<v, A, B>::type;
 template <class A, class B> struct is_same : bool_constant<__is_same(A, B)> {};
-template <class A, class B> constexpr bool is_same_v = __is_same(A, B);
+template <class A, class B> constexpr bool is_same_v = is_same<A, B>::value;
 template <class A, class B> struct is_convertible : bool_constant<__is_convertible_to(A, B)> {};
-template <class A, class B> constexpr bool is_convertible_v = __is_convertible_to(A, B);
+template <class A, class B> constexpr bool is_convertible_v = is_convertible<A, B>::value;
 
 #define __PREDICATE(name)                                            \
     template <class T> struct name : bool_constant<__##name(T)> {};  \
-    template <class T> constexpr bool name##_v = __##name(T);
+    template <class T> constexpr bool name##_v = name<T>::value;
 __PREDICATE(is_integral) __PREDICATE(is_floating_point) __PREDICATE(is_arithmetic) __PREDICATE(is_signed)
 __PREDICATE(is_unsigned) __PREDICATE(is_pointer) __PREDICATE(is_const) __PREDICATE(is_enum)
 __PREDICATE(is_trivially_copyable)

@@ -11,6 +11,8 @@ pub struct Options {
     pub definitions: Vec<String>,
     /// `--std`, such as `c++17`.
     pub standard: String,
+    /// The number in `--gpu-architecture=sm_75`, which sets `__CUDA_ARCH__`.
+    pub architecture: u32,
     /// Instances of kernel templates that the file does not launch, such as `scale<float>`.
     pub instances: Vec<String>,
     /// The names of the kernels to translate. With none, all are.
@@ -37,6 +39,7 @@ impl Default for Options {
             include_folders: Vec::new(),
             definitions: Vec::new(),
             standard: "c++17".to_owned(),
+            architecture: 75,
             instances: Vec::new(),
             kernels: Vec::new(),
             ftz: false,
@@ -50,18 +53,15 @@ impl Default for Options {
     }
 }
 
-impl Options {
-    /// C++ that makes the instances when it follows the file, one on each line.
-    pub(crate) fn instantiations(&self) -> String {
-        let line = |(number, instance): (usize, &String)| {
-            format!(
-                "auto* gpu_math_instance_{number} = &{};\n",
-                instance.replace(['\r', '\n'], " ")
-            )
-        };
-        self.instances.iter().enumerate().map(line).collect()
-    }
+/// C++ that makes the instances when it follows the file, one on each line.
+pub fn instantiations(instances: &[String]) -> String {
+    let line = |(number, instance): (usize, &String)| {
+        format!("auto* gpu_math_instance_{number} = &{};\n", instance.replace(['\r', '\n'], " "))
+    };
+    instances.iter().enumerate().map(line).collect()
+}
 
+impl Options {
     /// The arguments that make nvcc compile a file in the same way.
     pub(crate) fn nvcc_arguments(&self) -> std::io::Result<Vec<String>> {
         let mut arguments = vec![format!("--std={}", self.standard)];

@@ -11,8 +11,10 @@ use crate::clang::{Node, Parsed, Position};
 use crate::error::Problem;
 use crate::index::Index;
 use crate::lower::Unit;
+use crate::options::instantiations;
 use crate::rust::module::Module;
 use crate::rust::{argument_names, comment};
+use crate::source::decode;
 use crate::types::Types;
 use crate::verify::Interface;
 use crate::{Clang, Error, Options};
@@ -37,6 +39,9 @@ pub struct Translation {
     pub code: String,
     #[serde(skip)]
     pub(crate) interfaces: Vec<Interface>,
+    /// C++ that makes the instances which the file does not make itself.
+    #[serde(skip)]
+    pub(crate) epilogue: String,
 }
 
 /// A `__global__` function.
@@ -95,7 +100,16 @@ fn is_called(full_name: &str, name: &str) -> bool {
 
 /// Translates the kernels of a `.cu` file, and of the headers that it includes.
 pub fn translate(clang: &Clang, source: &Path, options: &Options) -> Result<Translation, Error> {
-    let work = || Ok(translate_tree(&clang.parse(source, options)?, source, options));
+    let work = || {
+        let parsed = clang.parse(source, options)?;
+        let launched = launched_instances(&Index::new(&parsed));
+        if launched.is_empty() {
+            return Ok(translate_tree(&parsed, source, options));
+        }
+        drop(parsed);
+        let options = Options { instances: [&options.instances[..], &launched].concat(), ..options.clone() };
+        Ok(translate_tree(&clang.parse(source, &options)?, source, &options))
+    };
     thread::scope(|scope| {
         let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         worker.map_err(Error::io(source))?.join().unwrap_or_else(|_| {
@@ -158,7 +172,10 @@ fn translate_tree(parsed: &Parsed, source: &Path, options: &Options) -> Translat
     }
     let (missing_headers, failed_instances) =
         (parsed.missing_headers.clone(), parsed.failed_instances.clone());
+    let mut instances = options.instances.clone();
+    instances.retain(|it| failed_instances.iter().all(|(failed, _)| failed != it));
     Translation {
+        epilogue: instantiations(&instances),
         source: source.to_owned(),
         kernels,
         missing_headers,
@@ -183,6 +200,24 @@ fn kernels<'a>(index: &Index<'a>) -> Vec<&'a Node> {
     }));
     found.sort_by_key(|node| node.position().map(|it| (it.file, it.offset)));
     found
+}
+
+/// Each `kernel<..>` that stands before a `<<<` and has no instance yet. clang drops a launch whose
+/// arguments have an error, as they do where a host header is missing.
+fn launched_instances(index: &Index) -> Vec<String> {
+    let mut found = Vec::new();
+    for template in kernels(index).into_iter().filter(|node| !node.is_function()) {
+        for (_, file) in index.sources.user_files() {
+            for start in file.occurrences(template.name()) {
+                let rest = &file.all_code()[start as usize + template.name().len()..];
+                let statement = decode(rest.split(|byte| b";{}".contains(byte)).next().unwrap_or_default());
+                let arguments = statement.split_once("<<<").map(|(arguments, _)| arguments.trim());
+                let arguments = arguments.filter(|it| it.starts_with('<') && it.ends_with('>'));
+                found.extend(arguments.map(|it| index.qualified_name(template) + it));
+            }
+        }
+    }
+    found.into_iter().unique().collect()
 }
 
 fn full_name(types: &Types, kernel: &Node) -> String {

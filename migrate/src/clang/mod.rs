@@ -2,6 +2,7 @@
 
 mod headers;
 mod tree;
+mod unindent;
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -13,12 +14,14 @@ use std::{env, io};
 use itertools::Itertools;
 use tempfile::TempDir;
 pub use tree::{Node, NodeId, Position, TypeName};
+use unindent::Unindented;
 
+use crate::options::instantiations;
 use crate::source::Sources;
 use crate::{Error, Options};
 
 const MAX_SOURCE_BYTES: u64 = 4 << 20;
-const MAX_DUMP_BYTES: u64 = 2 << 30;
+const MAX_DUMP_BYTES: u64 = 1 << 30;
 const OLDEST_VERSION: u32 = 16;
 const NEWEST_VERSION: u32 = 24;
 
@@ -82,9 +85,10 @@ impl Clang {
         let [main, log, dependencies] =
             ["--instantiate", "log", "dependencies"].map(|name| scratch.path().join(name));
         let start = || -> io::Result<_> {
-            fs::write(&main, options.instantiations())?;
+            fs::write(&main, instantiations(&options.instances))?;
             let mut command = Command::new(&self.program);
             command.args(FLAGS.split_whitespace()).arg(format!("-std={}", options.standard));
+            command.arg("-U__CUDA_ARCH__").arg(format!("-D__CUDA_ARCH__={}0", options.architecture));
             // With these, a header that is missing is listed, and is no error.
             command.args(["-Xclang", "-MG", "-Xclang", "-MT", "-Xclang", "headers"]);
             command.args(["-Xclang", "-dependency-file", "-Xclang"]).arg(&dependencies);
@@ -97,7 +101,7 @@ impl Clang {
             command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(File::create(&log)?).spawn()
         };
         let mut child = start().map_err(Error::io(&self.program))?;
-        let mut dump = child.stdout.take().expect("it is piped").take(MAX_DUMP_BYTES);
+        let mut dump = Unindented::new(child.stdout.take().expect("it is piped")).take(MAX_DUMP_BYTES);
         let tree = tree::read(&mut dump);
         if tree.is_err() {
             // It fails only if clang has ended already.

@@ -96,6 +96,8 @@ impl<'a> Lowering<'_, 'a> {
                 let value = self.value(&node.inner[1])?;
                 self.convert(value, &self.type_of(node)?)
             }
+            "__builtin_assume" => Ok(Value::new(Expr::Tuple(Vec::new()), Type::Void)),
+            "__builtin_unreachable" => Ok(Value::new(Expr::call("unreachable!", []), Type::Void)),
             _ if name.starts_with("__") => refuse!("`{name}` is not supported"),
             _ => refuse!("calls through function pointers are not supported"),
         }
@@ -152,9 +154,7 @@ impl<'a> Lowering<'_, 'a> {
             }
             "__grid_sync" => refuse!("synchronising a whole grid is not supported"),
             "malloc" | "free" | "clock" | "clock64" => refuse!("`{name}` is not supported"),
-            _ if name.starts_with("tex") => refuse!(
-                "`{name}` is not supported, since host code decides how it filters and clamps"
-            ),
+            _ if name.starts_with("tex") => return self.sample(name, &arguments, result),
             _ => {}
         }
         let (outputs, inputs): (Vec<_>, Vec<_>) =
@@ -218,17 +218,7 @@ impl<'a> Lowering<'_, 'a> {
                 );
                 Value::new(to.method("write_bytes", [byte, count]), Type::Void)
             }
-            ("tex1Dfetch", [texture, index]) => {
-                let (texture, element) = self.texture(texture)?;
-                return Ok(Some(Value::new(
-                    Expr::call("tex1d_fetch", [texture, self.value_as(index, &Type::I32)?]),
-                    element,
-                )));
-            }
             (_, [pointer, operands @ ..]) if name.starts_with("atomic") => {
-                if !result.is_scalar() {
-                    refuse!("atomics on 16-bit floats are not supported");
-                }
                 let mut all = vec![self.value_as(pointer, &result.clone().pointer(false))?];
                 for operand in operands {
                     all.push(self.value_as(operand, result)?);
@@ -283,7 +273,7 @@ impl<'a> Lowering<'_, 'a> {
             "__hadd" | "__hsub" | "__hmul" | "__hneg" => {
                 Expr::call(format!("half::{}", &name[3..]), operands)
             }
-            "__hfma" if ty == "f16" => Expr::call("half::fma", operands),
+            "__hfma" => Expr::call("half::fma", operands),
             _ if name.ends_with("_as_ushort") => operands.remove(0).method("to_bits", []),
             _ if name.starts_with("__ushort_as") => {
                 Expr::call(format!("{ty}::from_bits"), operands)

@@ -17,7 +17,8 @@ impl<'a> Lowering<'_, 'a> {
             let place = self.assignment(node, true, &mut before)?;
             return Ok(self.load(place)?.map(|expr| expr.after(before)));
         }
-        let Some(call) = self.unit.analysis.call(node, self.scope) else {
+        let call = self.unit.analysis.call(node, self.scope);
+        let Some(call) = call.filter(|call| !call.callee.name().starts_with("__builtin_")) else {
             return self.clang_builtin(node);
         };
         if call.callee.body().is_none() && self.index.is_builtin(call.callee) {

@@ -131,6 +131,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
         self.output.operator = signature.operator;
         self.output.result = Some(signature.result.clone()).filter(|ty| *ty != Type::Void);
         self.choose_math();
+        self.output.launch_bounds = self.launch_bounds();
         self.declare_parameters(signature)?;
 
         let source = definition.body().expect("a signature needs a body");
@@ -170,6 +171,15 @@ impl<'u, 'a> Lowering<'u, 'a> {
             Some(*self.modes.first().filter(|_| self.modes.len() == 1).unwrap_or(&NEAREST));
         let (position, comments) = (self.scope.position(), self.index.comments(self.scope));
         Item { name, detail, position, comments, uses: self.uses, kind: kind(self.output) }
+    }
+
+    /// They are only hints, so those that cannot be read are left out.
+    fn launch_bounds(&mut self) -> Vec<i128> {
+        let attribute = self.scope.children("CUDALaunchBoundsAttr").next();
+        let operands = attribute.map_or(&[][..], |attribute| &attribute.inner);
+        let mut aside = Lowering::new(self.unit, self.scope);
+        let value = |node| aside.value(node).ok()?.constant().filter(|value| (1..=1024).contains(value));
+        operands.iter().take(2).map_while(value).collect()
     }
 
     fn choose_math(&mut self) {

@@ -10,7 +10,7 @@ use crate::clang::Node;
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::{Expr, Function, Item, ItemId, ItemKind, Stmt, Symbol};
 use crate::rust::{argument_names, brief_name, is_plain};
-use crate::types::{Type, template_arguments};
+use crate::types::Type;
 
 #[derive(Clone)]
 pub struct Global {
@@ -130,7 +130,7 @@ impl<'a> Unit<'a> {
         Ok(Global { id: self.add(item), ty, range: None })
     }
 
-    fn item_for(&self, declaration: &'a Node, name: String, kind: ItemKind) -> Item {
+    pub(super) fn item_for(&self, declaration: &'a Node, name: String, kind: ItemKind) -> Item {
         let (position, comments) = (declaration.position(), self.index.comments(declaration));
         Item { name, detail: self.detail(declaration), position, comments, uses: Vec::new(), kind }
     }
@@ -204,20 +204,6 @@ impl<'a> Unit<'a> {
             lowering.into_item(if is_const { name } else { name.to_lowercase() }, detail, kind);
         Ok(Global { id: self.add(item), ty, range: value.range })
     }
-
-    /// A texture reference over linear memory, as a slice.
-    fn texture(&mut self, variable: &'a Node, element: Type) -> ItemId {
-        if let Some(Ok(known)) = self.globals.get(&variable.id) {
-            return known.id;
-        }
-        let (declared, ty, slice) = (element.clone(), element.clone(), Some(element.clone()));
-        let symbol =
-            Symbol { space: "texture", declared, ty, slice, initial: None, link_names: Vec::new() };
-        let id =
-            self.add(self.item_for(variable, variable.name().to_owned(), ItemKind::Symbol(symbol)));
-        self.globals.insert(variable.id, Ok(Global { id, ty: element, range: None }));
-        id
-    }
 }
 
 impl<'a> Lowering<'_, 'a> {
@@ -250,31 +236,6 @@ impl<'a> Lowering<'_, 'a> {
         let is_const = pointer_type.pointee().is_some_and(|target| target.is_const);
         let pointer = self.convert(Value::new(expr, pointer_type), &ty.pointer(is_const))?;
         self.dereference(pointer)
-    }
-
-    pub fn texture(&mut self, argument: &'a Node) -> Outcome<(Expr, Type)> {
-        let mut named = None;
-        argument.walk(&mut |part| named = named.or(part.named().and_then(|id| self.index.get(id))));
-        let variable = named
-            .filter(|it| it.is_variable() && !self.index.scope(it).is_some_and(Node::is_function));
-        let Some(variable) =
-            variable.filter(|_| !argument.contains(&|it| it.kind == "ConditionalOperator"))
-        else {
-            refuse!("texture objects are not supported, since host code decides what they return");
-        };
-        let texture = match self.types.of(variable, variable)?.ty {
-            Type::Record(id) => self.index.get(id),
-            _ => None,
-        };
-        let Some((texture, element)) =
-            texture.and_then(|it| Some((it, *template_arguments(it).first()?)))
-        else {
-            refuse!("texture objects are not supported, since host code decides what they return");
-        };
-        let element = self.types.argument_type(element, texture)?.ty;
-        let id = self.unit.texture(self.index.definition(variable), element.clone());
-        self.uses.push(id);
-        Ok((Expr::Item(id), element))
     }
 
     /// A constant for the macro that `node` is the whole of, if its value is a constant number.

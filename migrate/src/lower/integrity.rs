@@ -11,14 +11,18 @@ pub fn check(index: &Index, function: &Node) -> Outcome<()> {
     if index.errors.is_empty() {
         return Ok(());
     }
-    let mut damaged = None;
-    function.walk(&mut |node| {
-        let is_marked = node.kind == "RecoveryExpr" || node.flag("isInvalid");
-        if damaged.is_none() && (is_marked || node.kind == "CompoundStmt" && has_gap(index, node)) {
-            damaged = Some(node);
-        }
-    });
-    damaged.map_or(Ok(()), |node| Err(Problem::new(index.invalid(function.name())).at(node)))
+    let problem = |node| Problem::new(index.invalid(function.name())).at(node);
+    damage(index, function).map(problem).map_or(Ok(()), Err)
+}
+
+fn damage<'n>(index: &Index, node: &'n Node) -> Option<&'n Node> {
+    let is_marked = node.kind == "RecoveryExpr" || node.flag("isInvalid");
+    if is_marked || node.kind == "CompoundStmt" && has_gap(index, node) {
+        return Some(node);
+    }
+    // An empty block stands for the branch of `if constexpr` that is not taken.
+    let is_discarded = |child: &&Node| node.flag("isConstexpr") && child.kind == "CompoundStmt" && child.inner.is_empty();
+    node.inner.iter().filter(|child| !is_discarded(child)).find_map(|child| damage(index, child))
 }
 
 /// Whether a `;` follows the statement without being part of it.

@@ -16,6 +16,7 @@ mod place;
 mod signature;
 mod statement;
 mod text;
+mod texture;
 mod usage;
 mod value;
 
@@ -46,6 +47,8 @@ pub struct Unit<'a> {
     pending: Vec<(ItemId, &'a Node, Rc<Signature>)>,
     globals: HashMap<NodeId, Outcome<global::Global>>,
     macros: HashMap<(String, String), ItemId>,
+    /// A texture reference is a slice, or a texture object, or both.
+    textures: HashMap<(NodeId, bool), ItemId>,
     /// The variable that each field of a closure captures.
     captures: HashMap<NodeId, Vec<Option<NodeId>>>,
 }
@@ -62,6 +65,7 @@ impl<'a> Unit<'a> {
             pending: Vec::new(),
             globals: HashMap::new(),
             macros: HashMap::new(),
+            textures: HashMap::new(),
             captures: HashMap::new(),
         }
     }

@@ -31,7 +31,7 @@ const ROOT_NAMES: [&str; 16] = [
     "thread",
     "warp",
 ];
-const PRELUDE_NAMES: [&str; 4] = ["assert", "panic", "size_of", "core"];
+const PRELUDE_NAMES: [&str; 5] = ["assert", "panic", "unreachable", "size_of", "core"];
 const PRIMITIVES: [&str; 14] = [
     "bool", "f32", "f64", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "usize", "isize",
     "str",
@@ -343,7 +343,10 @@ impl<'a> Module<'a> {
         let options = options.into_iter().flatten().join(", ");
         let options = if options.is_empty() { options } else { format!("({options})") };
         let first = if function.is_kernel { self.import("kernel") } else { "inline" };
-        format!("#[{first}]\n#[{}{options}]\n", self.import("gpu_math"))
+        let bounds = ["max_threads", "min_blocks"].iter().zip(&function.launch_bounds);
+        let bounds = bounds.map(|(key, value)| format!("{key} = {value}")).join(", ");
+        let bounds = if bounds.is_empty() || !function.is_kernel { String::new() } else { format!("({bounds})") };
+        format!("#[{first}{bounds}]\n#[{}{options}]\n", self.import("gpu_math"))
     }
 
     fn function_text(&mut self, id: ItemId, function: &'a Function) -> String {
@@ -426,6 +429,7 @@ impl<'a> Module<'a> {
                 None => "zero".to_owned(),
             };
             lines.push(match symbol.space {
+                "texture" if symbol.slice.is_none() => format!("- `{name}` is a texture object with the settings of that reference."),
                 "texture" => format!("- `{name}` is the memory that was bound to the texture."),
                 space => format!("- `{name}` was a `{space}` `{ty}`, which starts as {start}."),
             });

@@ -117,6 +117,8 @@ pub enum Receiver {
 #[derive(Default)]
 pub struct Function {
     pub is_kernel: bool,
+    /// The values in `__launch_bounds__`.
+    pub launch_bounds: Vec<i128>,
     /// The record in whose `impl` it stands.
     pub owner: Option<NodeId>,
     /// How the first parameter is `self`, if it is.

@@ -77,6 +77,10 @@ impl<'a> Types<'a> {
         };
         let mut found = self.with_name(name);
         found.retain(|node| is_wanted(node));
+        // A type with no name goes by its place in the source, which no scope need confirm.
+        if name.starts_with('(') && found.len() == 1 {
+            return found;
+        }
         let within = |found: &[&'a Node], holds: &dyn Fn(Option<&'a Node>) -> bool| -> Vec<_> {
             found.iter().copied().filter(|node| holds(self.visible_scope(node))).collect()
         };

@@ -72,7 +72,8 @@ impl Interface {
         Self {
             name: module.item_name(id),
             symbol: definition.text("mangledName").to_owned(),
-            parameters: parameters(module, id),
+            parameters: match calls.iter().any(|name| name.starts_with("texture::") || *name == "tex1d_fetch") {
+ true => Err("it reads a texture".to_owned()), false => parameters(module, id) },
             is_two_dimensional: calls.iter().any(|name| name.ends_with("idx_y")),
             has_dynamic_shared: calls.contains("shared::dynamic_ptr"),
         }
@@ -92,9 +93,6 @@ fn parameters(module: &Module, id: ItemId) -> Result<Vec<Parameter>, String> {
     }
     for symbol_id in module.symbols(id) {
         let (name, symbol) = (module.item_name(symbol_id), module.symbol(symbol_id));
-        if symbol.space == "texture" {
-            return Err("it reads a texture".to_owned());
-        }
         let element = symbol.declared.innermost();
         let is_copy = symbol.ty == symbol.declared;
         let ty = if is_copy { symbol.ty.clone() } else { element.clone().pointer(false) };

@@ -35,13 +35,11 @@ pub(crate) fn files(
 ) -> Result<Vec<(String, String)>, Error> {
     let mut originals = Vec::new();
     for (module, translation) in modules {
-        let mut instances = options.instances.clone();
-        instances.retain(|it| translation.failed_instances.iter().all(|(failed, _)| failed != it));
         originals.push(Original {
             module: (*module).to_owned(),
             source: std::path::absolute(&translation.source)
                 .map_err(Error::io(&translation.source))?,
-            epilogue: Options { instances, ..Options::default() }.instantiations(),
+            epilogue: translation.epilogue.clone(),
             kernels: translation.interfaces.clone(),
         });
     }

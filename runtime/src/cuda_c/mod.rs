@@ -7,6 +7,7 @@ pub mod half;
 mod index;
 mod integer;
 mod printf;
+pub mod texture;
 mod vector;
 
 pub use core::ffi::c_void;

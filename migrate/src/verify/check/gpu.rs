@@ -69,8 +69,8 @@ impl Build {
         // SAFETY: it is a whole cubin, or text that ends with a zero. The module is never unloaded.
         let module = unsafe { result::module::load_data(image.as_ptr().cast()) }
             .with_context(|| format!("cannot load {title}"))?;
-        // SAFETY: the module is loaded.
         let find = |name: &String| {
+            // SAFETY: the module is loaded.
             unsafe { result::module::get_function(module, CString::new(&**name).ok()?) }.ok()
         };
         let function = names
