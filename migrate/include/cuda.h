@@ -104,6 +104,19 @@ __device__ long long __mul64hi(long long, long long);
 __device__ clock_t clock();
 __device__ long long clock64();
 
+#define __REDUCE(name, T, result)                                     \
+    __device__ inline T name(unsigned mask, T value) {                \
+        T all = __shfl_sync(mask, value, __ffs(mask) - 1);            \
+        for (unsigned rest = mask & mask - 1; rest; rest &= rest - 1) { \
+            T next = __shfl_sync(mask, value, __ffs(rest) - 1);       \
+            all = result;                                             \
+        }                                                             \
+        return all;                                                   \
+    }
+__REDUCE(__reduce_add_sync, int, all + next) __REDUCE(__reduce_add_sync, unsigned, all + next)
+__REDUCE(__reduce_min_sync, int, min(all, next)) __REDUCE(__reduce_min_sync, unsigned, min(all, next))
+__REDUCE(__reduce_max_sync, int, max(all, next)) __REDUCE(__reduce_max_sync, unsigned, max(all, next))
+
 // The names of toolkits before 11, which old code still has.
 __device__ inline float int_as_float(int n) { return __int_as_float(n); }
 __device__ inline int float_as_int(float x) { return __float_as_int(x); }

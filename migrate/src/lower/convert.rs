@@ -248,7 +248,7 @@ fn to_integer(value: Value, int: Int) -> Value {
             Expr::Int { value: int.wrap(value), int, is_hex, has_suffix: false }
         }
         // The cast in between changes nothing that is kept.
-        Expr::Cast { operand, from: from @ (Type::Int(_) | Type::Bool), .. }
+        Expr::Cast { operand, from: from @ (Type::Int(_) | Type::Bool | Type::Void), .. }
             if value
                 .ty
                 .int()

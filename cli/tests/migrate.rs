@@ -1,0 +1,184 @@
+//! `cargo gpu-math migrate`, on files as people have them. `tests/migrate` runs translations.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const SCALE: &str = "// Scales it.\n__global__ void scale(float* x) {\n    x[0] *= 2; // twice\n}\n";
+
+struct Project(TempDir);
+
+struct Run {
+    succeeded: bool,
+    errors: String,
+}
+
+impl Project {
+    fn new(source: impl AsRef<[u8]>) -> Self {
+        let project = Self(tempfile::Builder::new().prefix("my kernels ").tempdir().unwrap());
+        fs::write(project.path("k.cu"), source).unwrap();
+        project
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-gpu-math"));
+        command.current_dir(&self.0).args(["gpu-math", "migrate", "k.cu", "-o", "out"]);
+        command
+    }
+
+    fn migrate(&self, flags: &[&str]) -> Run {
+        Run::of(self.command().args(flags))
+    }
+}
+
+impl Run {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self { succeeded: output.status.success(), errors: String::from_utf8(output.stderr).unwrap() }
+    }
+
+    #[track_caller]
+    fn succeeds(&self) {
+        assert!(self.succeeded, "{}", self.errors);
+    }
+
+    #[track_caller]
+    fn fails_with(&self, message: &str) {
+        assert!(!self.succeeded && self.errors.contains(message), "{}", self.errors);
+    }
+}
+
+#[test]
+fn without_clang_it_says_how_to_install_it() {
+    let project = Project::new(SCALE);
+    Run::of(project.command().env("CLANG", project.path("none"))).fails_with("apt install clang");
+}
+
+mod needs_clang {
+    use super::*;
+
+    #[track_caller]
+    fn translated(source: impl AsRef<[u8]>, flags: &[&str]) -> String {
+        let project = Project::new(source);
+        project.migrate(flags).succeeds();
+        project.read("out/src/k.rs")
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn encodings_and_line_ends_make_no_difference() {
+        let source = SCALE.replace("twice", "doublé");
+        let clean = translated(&source, &[]);
+        assert!(clean.contains("// Scales it.\n") && clean.contains("*x *= 2.0; // doublé\n"), "{clean}");
+        assert_eq!(translated(format!("\u{feff}{}", source.replace('\n', "\r\n")), &[]), clean);
+        assert_eq!(translated(Vec::from_iter(source.chars().map(|c| c as u8)), &[]), clean);
+        let host = "#include <GL/glut.h>\nint main() { glutMainLoop(); }\n";
+        assert_eq!(translated(source + host, &[]), clean);
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn comments_and_strings_stay_text() {
+        let source = "/*! a\n pub fn b() {} */\n__global__ void k() {\n/// c /* d\nprintf(\"\\\"); e(); {} \\\\\");\n}";
+        let code = translated(source, &[]);
+        for part in ["// ! a\n// pub fn b() {}\n", "// c /* d\n", r#"printf(c"\"); e(); {} \\", ());"#] {
+            assert!(code.contains(part), "{part} is not in {code}");
+        }
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn a_refusal_is_for_one_kernel_and_has_a_place() {
+        let project = Project::new(format!("__device__ void f() {{\n asm(\"exit;\");\n}}\n__global__ void odd() {{ f(); }}\n{SCALE}"));
+        project.migrate(&["--json", "summary.json"]).fails_with("k.cu:2: refused `odd`: inline PTX is not supported");
+        let code = project.read("out/src/k.rs");
+        assert!(code.contains("fn scale") && !code.contains("odd"), "{code}");
+        let summary: Value = serde_json::from_str(&project.read("summary.json")).unwrap();
+        assert_eq!([&summary["translated"], &summary["refused"], &summary["files"][0]["kernels"][0]["at"]["line"]], [1, 1, 2]);
+        project.migrate(&["--force", "--kernel", "scale"]).succeeds();
+        project.migrate(&["--force", "--kernel", "scal"]).fails_with("no kernel is named `scal`");
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn code_that_clang_drops_is_never_left_out() {
+        let project = Project::new("__device__ Missing table[4];\n__global__ void k(int* x) {\n x[0] = 1;\n table[0] = 2;\n}");
+        project.migrate(&[]).fails_with("refused `k`");
+        assert!(!project.path("out").exists());
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn templates_need_an_instance() {
+        let source = "template <class T, int N> __global__ void fill(T* x) { *x = N; }\n";
+        let project = Project::new(source);
+        project.migrate(&[]).fails_with("--instantiate 'fill<..>'");
+        project.migrate(&["--instantiate", "fill<float>"]).fails_with("cannot instantiate `fill<float>`");
+        let code = translated(source, &["--instantiate", "fill<float, 3>", "--instantiate", "fill<char, 4>"]);
+        assert!(code.contains("fn fill_f32_3(x: *mut f32)") && code.contains("fn fill_i8_4("), "{code}");
+        let code = translated(format!("{source}void f(Unknown u) {{ fill<long, 5><<<1, 1>>>(u.data); }}"), &[]);
+        assert!(code.contains("fn fill_i64_5("), "{code}");
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn nvccs_flags_choose_the_policy() {
+        let source = "__global__ void k(float a, float* x) { *x = sinf(a) * SCALE + a / *x; }";
+        for (flags, part) in [
+            ("", "#[gpu_math(contract)]"),
+            ("--fmad=false --ftz=true", "#[gpu_math(ftz)]"),
+            ("--fmad=false --math cuda", "#[gpu_math(math = \"cuda\")]"),
+            ("--use_fast_math", "#[gpu_math(ftz, contract, math = \"fast\")]"),
+            ("--prec-div=false", "fast::div_full::<policy::Rn>(a, *x)"),
+        ] {
+            let code = translated(source, &Vec::from_iter(flags.split_whitespace().chain(["-DSCALE=2.5f"])));
+            assert!(code.contains(part) && code.contains("const SCALE: f32 = 2.5;"), "{flags}: {code}");
+        }
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn only_force_overwrites() {
+        let project = Project::new(SCALE);
+        project.migrate(&[]).succeeds();
+        fs::write(project.path("out/src/k.rs"), "edited").unwrap();
+        project.migrate(&[]).fails_with("pass --force");
+        assert_eq!(project.read("out/src/k.rs"), "edited");
+        project.migrate(&["--force"]).succeeds();
+        assert!(project.read("out/src/k.rs").contains("fn scale"));
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn files_past_the_limits_are_refused() {
+        Project::new(SCALE.repeat(70_000)).migrate(&[]).fails_with("larger than 4 MiB");
+        let deep = format!("__global__ void k(int* x) {{ *x = 1{}; }}", " + 1".repeat(1100));
+        Project::new(deep).migrate(&[]).fails_with("more than 1000 levels deep");
+        Project::new("int main() {}").migrate(&[]).fails_with("no `__global__` function was found");
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn verify_lists_every_argument() {
+        let project = Project::new("struct P { int n; float* data; };\n__constant__ float c[2];\n__global__ void k(P p) { p.data[p.n] = c[1]; }");
+        let library = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+        project.migrate(&["--verify", "--fmad=false", "--gpu-math-path", library]).succeeds();
+        let plan = project.read("out/verify.toml");
+        for part in ["\"--fmad=false\"", "kernel = \"k::k\"", "\"p.n\" = 32", "\"p.data\" = { length", "c = { range"] {
+            assert!(plan.contains(part), "{part} is not in {plan}");
+        }
+        assert!(project.read("out/examples/verify/main.rs").contains("out::k::k::PTX"));
+        assert!(project.read("out/Cargo.toml").contains("runtime\""));
+    }
+}

@@ -1,0 +1,178 @@
+// Loops, jumps and the order of evaluation.
+
+use gpu_math::cuda_c::At;
+use gpu_math::{gpu_math, kernel};
+
+pub const ADD: i32 = 0;
+pub const DOUBLE: i32 = 4;
+pub const NEGATE: i32 = 5;
+pub const STOP: i32 = 6;
+
+#[inline]
+#[gpu_math]
+pub unsafe fn next(counter: *mut i32) -> i32 {
+    let place: *mut i32 = counter;
+    *place += 1;
+    *place
+}
+
+#[inline]
+#[gpu_math]
+pub fn factorial(n: u32) -> u32 {
+    if n != 0 { n.wrapping_mul(factorial(n.wrapping_sub(1))) } else { 1 }
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn loops(n: i32, out: *mut i32) {
+    let mut i: i32 = 0;
+    let mut sum: i32 = 0;
+    i = n;
+    while i >= 0 {
+        sum = sum * 2 + i;
+        i -= 1;
+    }
+    *out = sum;
+    *out.at(1) = i; // it outlives the loop
+
+    sum = 0;
+    let mut step: u32 = 1;
+    while step < 100 {
+        'body: {
+            if step == 4 {
+                break 'body;
+            }
+            sum = sum.wrapping_add(step as i32);
+        }
+        step <<= 1;
+    }
+    *out.at(2) = sum;
+
+    let mut limit = n;
+    let mut rounds: i32 = 0;
+    let mut j: i32 = 0;
+    while j < limit {
+        limit -= 1;
+        j += 1;
+        rounds += 1;
+    }
+    *out.at(3) = rounds;
+
+    loop {
+        'body: {
+            if ({
+                rounds -= 1;
+                rounds
+            }) % 2
+                != 0
+            {
+                break 'body;
+            }
+            *out.at(4) += 10;
+        }
+        if !(rounds > 0) {
+            break;
+        }
+    }
+    'to_found: {
+        for row in 0..n {
+            let mut column: i32 = 0;
+            while column <= row {
+                if row * column > 5 {
+                    *out.at(5) = 10 * row + column;
+                    break 'to_found;
+                }
+                column += 2;
+            }
+        }
+        *out.at(5) = -1;
+    }
+    let mut table: [i32; 4] = [1, 2, 0, 0];
+    let __range1: *mut [i32; 4] = &raw mut table;
+    let mut __begin1: *mut i32 = __range1.cast::<i32>();
+    let __end1: *mut i32 = __range1.cast::<i32>().at(4);
+    while __begin1 != __end1 {
+        let entry: *mut i32 = __begin1;
+        *entry += n;
+        __begin1 = __begin1.at(1);
+    }
+    *out.at(6) = table[1] * table[3];
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn interpret(mut program: *const i32, out: *mut i32) {
+    let mut value: i32 = 1;
+    loop {
+        match *({
+            let old: *const i32 = program;
+            program = old.at(1);
+            old
+        }) {
+            ADD => {
+                value += *program;
+                program = program.at(1);
+            }
+            NEGATE => {
+                value = -value;
+                // Falls through.
+                value *= 2;
+                continue;
+            }
+            DOUBLE => {
+                value *= 2;
+                continue;
+            }
+            STOP => {
+                *out = value;
+                return;
+            }
+            _ => {
+                value = 0;
+            }
+        }
+        value += 1;
+    }
+}
+
+// `same` and `out` may be one buffer.
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn order(out: *mut i32, same: *const i32) {
+    let mut counter: i32 = 0;
+    let mut at: i32 = 0;
+    *out.at(at) = (next(&raw mut counter) != 0 || next(&raw mut counter) != 0) as i32;
+    at += 1;
+    *out.at(at) = counter;
+    at += 1;
+    let place: *mut i32 = out.at(next(&raw mut counter));
+    *place += 5; // the index is computed once
+    counter += 1;
+    *out.at(3) = counter * 10;
+    let before = *same.at(4);
+    *out.at(4) = 9;
+    *out.at(5) = *same.at(4) - before;
+    *(if counter > 2 { out.at(6) } else { out.at(7) }) = factorial((counter + 2) as u32) as i32;
+}
+
+// Names that Rust keeps for itself.
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn match_(in_2: i32, ref_: *mut i32) {
+    let type_ = in_2 + 1;
+    let self_ = type_ * 2;
+    let in_ = self_ + in_2;
+    {
+        let type_ = in_;
+        *ref_ = type_;
+    }
+    *ref_.at(1) = type_;
+}

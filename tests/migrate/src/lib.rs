@@ -1,0 +1,12 @@
+//! Kernels translated from CUDA C++.
+
+// The names, the variables and the raw pointers are those of the CUDA code.
+#![allow(non_camel_case_types, non_snake_case, non_upper_case_globals, unsafe_op_in_unsafe_fn)]
+#![allow(unreachable_code, unused_assignments, unused_comparisons, unused_mut, unused_variables)]
+// As in C++, code that would overflow or index out of bounds is an error only if it runs.
+#![allow(arithmetic_overflow, unconditional_panic)]
+
+pub mod control;
+pub mod numbers;
+pub mod objects;
+pub mod threads;

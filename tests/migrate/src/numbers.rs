@@ -1,0 +1,170 @@
+// Conversions and rounding.
+
+use gpu_math::cuda_c::{
+    At, Stride, byte_perm, double, ffs, funnelshift_l, global_dim_x, global_idx_x, half, mul24,
+    rhadd, sad, umulhi,
+};
+use gpu_math::{atomic, f16, gpu_math, intrinsics, kernel, math, round};
+
+// 2^32 over the golden ratio
+pub const GOLDEN: u32 = 0x9e3779b9;
+pub const TENTH: f64 = 0.1;
+
+#[inline]
+#[gpu_math]
+pub fn add(a: f16, b: f16) -> f16 {
+    half::add(a, b)
+}
+
+#[inline]
+#[gpu_math]
+pub fn mul(a: f16, b: f16) -> f16 {
+    half::mul(a, b)
+}
+
+#[inline]
+#[gpu_math]
+pub fn neg(a: f16) -> f16 {
+    half::neg(a)
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn atomicAdd(place: *mut f16, value: f16) -> f16 {
+    let shift = (place as u64 % 4 * 8) as u32;
+    let word: *mut u32 = place.at(-((shift / 16) as i64)).cast::<u32>();
+    let mut old = *word;
+    let mut seen: u32 = 0;
+    loop {
+        let before = f16::from_bits((old >> shift) as u16);
+        let sum = add(before, value).to_bits() as u32;
+        seen = atomic::raw::cas(word, old, (old & !(0xffff << shift)) | (sum << shift));
+        if seen == old {
+            return before;
+        }
+        old = seen;
+    }
+}
+
+// Each line depends on a rule of C that Rust does not have.
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn integers(minus_seven: i32, three: u32, mut big: u8, count: i32, out: *mut i64) {
+    *out = ((minus_seven as u32) < three) as i64; // compared as unsigned
+    *out.at(1) = (minus_seven as u32 / three) as i64;
+    *out.at(2) = (minus_seven % 4) as i64;
+    *out.at(3) = (big as i32 + big as i32) as i64; // promoted to int
+    *out.at(4) = (big as i32 + big as i32) as u8 as i64;
+    *out.at(5) = three.wrapping_mul(GOLDEN) as i64;
+    *out.at(6) = three.wrapping_sub(4) as i64;
+    *out.at(7) = !(big as i32) as i64;
+    *out.at(8) = (minus_seven >> 1) as i64;
+    *out.at(9) = 1_u32.unbounded_shl(count as u32) as i64; // the hardware gives 0 from 32 on
+    *out.at(10) = big as i8 as i64;
+    *out.at(11) = three.wrapping_neg() as i64;
+    *out.at(12) = ((minus_seven == 0) as i32
+        + (three != 0 && big != 0) as i32
+        + (three > 2) as i32 * 4) as i64;
+    let mut narrow: i16 = 32767;
+    narrow = narrow.wrapping_add(three as i16);
+    *out.at(13) = narrow as i64;
+    big = (big as i32 / minus_seven) as u8;
+    *out.at(14) = big as i64;
+    let mut scaled = minus_seven;
+    scaled = (scaled as f32 * 1.5) as i32;
+    *out.at(15) = scaled as i64;
+    *out.at(16) = ((size_of::<i64>() as u64).wrapping_mul(minus_seven as u64) / 2) as i64;
+    *out.at(17) = (minus_seven as u32).min(three) as i64;
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn bits(x: u32, y: i32, out: *mut u32) {
+    *out = x.count_ones();
+    *out.at(1) = y.leading_zeros();
+    *out.at(2) = ffs(x as i32) as u32;
+    *out.at(3) = x.reverse_bits();
+    *out.at(4) = umulhi(x, x);
+    *out.at(5) = mul24(y, 0x1000003) as u32;
+    *out.at(6) = byte_perm(x, y as u32, 0x7410);
+    *out.at(7) = funnelshift_l(x, y as u32, 36);
+    *out.at(8) = sad(y, 5, 1);
+    *out.at(9) = rhadd(y, 0) as u32;
+}
+
+// The literal makes both operations double, so the sum is rounded to float only once.
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math(contract)]
+pub unsafe fn add_tenth(n: i32, x: &[f32], y: *mut f32) {
+    for i in (global_idx_x() as i32..n).stride(global_dim_x() as i32) {
+        *y.at(i) = (*y.at(i) as f64 + x[i as usize] as f64 * TENTH) as f32;
+    }
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math(rounding = "rz")]
+pub unsafe fn toward_zero(a: f32, x: f32, y: f32, out: *mut f32) {
+    *out = a * x + y;
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn enclose(a: f64, b: f64, out: *mut f64) {
+    *out = round!(rd, a / b);
+    *out.at(1) = round!(ru, a / b);
+    *out.at(2) = round!(rd, round!(rn, a / b) as f32) as f64;
+}
+
+// nvcc fuses the first, and never an intrinsic.
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math(contract)]
+pub unsafe fn fusing(a: f32, b: f32, c: f32, out: *mut f32) {
+    *out = a * b + c;
+    *out.at(1) = round!(rn, a * b) + c;
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn functions(x: f32, out: *mut f64) {
+    *out = x.sqrt() as f64; // the float overload
+    *out.at(1) = (x as f64).sqrt();
+    *out.at(2) = (x as f64).powf(3.0);
+    *out.at(3) = (7.5_f32 % x) as f64;
+    *out.at(4) = (x * 10000000000.0) as i32 as f64; // saturates
+    *out.at(5) = (x + 0.5).round_ties_even() as f64;
+    let mut exponent: i32 = 0;
+    *out.at(6) = ({
+        let parts = math::frexpf(x * 6.0);
+        exponent = parts.1;
+        parts.0
+    }) as f64;
+    *out.at(7) = exponent as f64;
+    *out.at(8) = double::rsqrt(8.0 * x as f64);
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn halves(x: f32, y: f32, out: *mut f16) {
+    let a = intrinsics::float2half(x);
+    let b = intrinsics::float2half(y);
+    *out = add(a, b);
+    *out.at(1) = mul(a, b);
+    *out.at(2) = half::fma(a, b, neg(a));
+    atomicAdd(out.at(3), a);
+}

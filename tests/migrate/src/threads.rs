@@ -1,0 +1,198 @@
+// Shared memory, warps, atomics and the variables of the device.
+
+use gpu_math::cuda_c::{At, Item, float4, global_idx_x, printf, texture};
+use gpu_math::{atomic, gpu_math, kernel, raw_shared, shared, thread, warp};
+
+pub const SIDE: i32 = 8;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct thread_block {
+    pub _padding0: [u8; 1],
+}
+
+impl thread_block {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn thread_rank() -> u32 {
+        (thread::thread_idx_z() * thread::block_dim_y() + thread::thread_idx_y())
+            * thread::block_dim_x()
+            + thread::thread_idx_x()
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct thread_block_tile {
+    pub _padding0: [u8; 1],
+}
+
+impl thread_block_tile {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn thread_rank() -> u32 {
+        const threads: u32 = 32;
+
+        thread_block::thread_rank() % threads
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn meta_group_rank() -> u32 {
+        const threads: u32 = 32;
+
+        thread_block::thread_rank() / threads
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn first_lane() -> u32 {
+        const threads: u32 = 32;
+
+        if threads == 32 { 0 } else { warp::lane_id() / threads * threads }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn mask() -> u32 {
+        const threads: u32 = 32;
+
+        (0xffffffff_u32 >> (32 - threads)).unbounded_shl(thread_block_tile::first_lane())
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn shfl_xor(value: i32, bits: u32) -> i32 {
+        const threads: u32 = 32;
+
+        warp::warp_shuffle_xor(thread_block_tile::mask(), value, bits, threads)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct plus {
+    pub _padding0: [u8; 1],
+}
+
+impl plus {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn call(self, a: i32, b: i32) -> i32 {
+        a + b
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub fn this_thread_block() -> thread_block {
+    thread_block::ZERO
+}
+
+#[inline]
+#[gpu_math]
+pub fn tiled_partition(_unused: thread_block) -> thread_block_tile {
+    thread_block_tile::ZERO
+}
+
+#[inline]
+#[gpu_math]
+pub fn reduce(tile: thread_block_tile, mut value: i32, combine: plus) -> i32 {
+    const threads: u32 = 32;
+
+    // A butterfly from the widest step down, which is the order that CUDA rounds in.
+    let mut step = threads / 2;
+    while step > 0 {
+        value = combine.call(value, thread_block_tile::shfl_xor(value, step));
+        step /= 2;
+    }
+    value
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn weigh(lane: i32, weights: *const i32) -> i32 {
+    *weights.at(lane % 3) * lane
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel(max_threads = 64)]
+#[gpu_math]
+pub unsafe fn transpose(in_: *const i32, out: *mut i32) {
+    let tile: *mut [i32; 9] = raw_shared!([[i32; 9]; 8]).cast();
+    *tile.at(thread::thread_idx_y()).item(thread::thread_idx_x()) =
+        *in_.at(thread::thread_idx_y() * SIDE as u32 + thread::thread_idx_x());
+    thread::sync_threads();
+    *out.at(thread::thread_idx_y() * SIDE as u32 + thread::thread_idx_x()) =
+        *tile.at(thread::thread_idx_x()).item(thread::thread_idx_y());
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn block_sums(in_: *const i32, out: *mut i32) {
+    let partial: *mut i32 = shared::dynamic_ptr().cast();
+    let warp = tiled_partition(this_thread_block());
+    let sum = reduce(warp, *in_.at(global_idx_x()), plus::ZERO);
+    if thread_block_tile::thread_rank() == 0 {
+        *partial.at(thread_block_tile::meta_group_rank()) = sum;
+    }
+    thread::sync_threads();
+    if thread::thread_idx_x() < thread::block_dim_x() / warp::WARP_SIZE {
+        atomic::raw::add(out.at(thread::block_idx_x()), *partial.at(thread::thread_idx_x()));
+    }
+}
+
+/// - `weights` was a `__constant__` `[i32; 3]`, which starts as zero.
+/// - `visits` was a `__device__` `u32`, which starts as zero.
+///
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn neighbours(out: *mut i32, weights: &[i32], visits: *mut u32) {
+    let weights = weights.as_ptr();
+    let lane = thread::thread_idx_x() as i32;
+    *out.at(lane) = warp::warp_shuffle_up(0xffffffff, weigh(lane, weights), 1, 32)
+        + warp::warp_vote_ballot(0xffffffff, lane < 5).count_ones() as i32;
+    atomic::raw::inc(visits, 9);
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn sample(texture: u64, out: *mut float4) {
+    *out.at(thread::thread_idx_x()) =
+        texture::tex1d_fetch::<float4>(texture, thread::thread_idx_x() as i32);
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn sample_plane(texture: u64, x: f32, y: f32, out: *mut f32) {
+    *out = texture::tex2d::<f32>(texture, x, y);
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn greet(x: f32, out: *mut i32) {
+    *out = printf(
+        c"\"%s\" {%5.2f} %g %d%%\n",
+        (c"caf\xe9".as_ptr().cast::<i8>(), x as f64, 1e-5_f64, -7),
+    );
+}

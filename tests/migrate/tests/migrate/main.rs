@@ -1,0 +1,16 @@
+//! `src/` is the translation of `cuda/`. It is checked in, so that running it needs no clang.
+
+mod current;
+mod gpu;
+mod values;
+
+use gpu_math::bytemuck::Pod;
+use gpu_math::{Device, Error};
+
+/// Gives `launch` a pointer to a buffer that starts as `start`, and returns what it ends as.
+fn output<T: Pod>(device: &Device, start: &[T], launch: impl FnOnce(*mut T) -> Result<(), Error>) -> Vec<T> {
+    let mut buffer = device.upload(start).unwrap();
+    launch(buffer.as_mut_ptr()).unwrap();
+    device.synchronize().unwrap();
+    buffer.to_vec().unwrap()
+}
