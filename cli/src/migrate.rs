@@ -80,7 +80,9 @@ struct NvccFlags {
 }
 
 fn architecture(name: &str) -> Result<u32> {
-    name.strip_prefix("sm_").and_then(|number| number.parse().ok()).context("expected a name such as sm_90")
+    name.strip_prefix("sm_")
+        .and_then(|number| number.parse().ok())
+        .context("expected a name such as sm_90")
 }
 
 impl Arguments {

@@ -7,7 +7,8 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-const SCALE: &str = "// Scales it.\n__global__ void scale(float* x) {\n    x[0] *= 2; // twice\n}\n";
+const SCALE: &str =
+    "// Scales it.\n__global__ void scale(float* x) {\n    x[0] *= 2; // twice\n}\n";
 
 struct Project(TempDir);
 
@@ -45,7 +46,10 @@ impl Project {
 impl Run {
     fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        Self { succeeded: output.status.success(), errors: String::from_utf8(output.stderr).unwrap() }
+        Self {
+            succeeded: output.status.success(),
+            errors: String::from_utf8(output.stderr).unwrap(),
+        }
     }
 
     #[track_caller]
@@ -80,7 +84,10 @@ mod needs_clang {
     fn encodings_and_line_ends_make_no_difference() {
         let source = SCALE.replace("twice", "doublé");
         let clean = translated(&source, &[]);
-        assert!(clean.contains("// Scales it.\n") && clean.contains("*x *= 2.0; // doublé\n"), "{clean}");
+        assert!(
+            clean.contains("// Scales it.\n") && clean.contains("*x *= 2.0; // doublé\n"),
+            "{clean}"
+        );
         assert_eq!(translated(format!("\u{feff}{}", source.replace('\n', "\r\n")), &[]), clean);
         assert_eq!(translated(Vec::from_iter(source.chars().map(|c| c as u8)), &[]), clean);
         let host = "#include <GL/glut.h>\nint main() { glutMainLoop(); }\n";
@@ -92,7 +99,9 @@ mod needs_clang {
     fn comments_and_strings_stay_text() {
         let source = "/*! a\n pub fn b() {} */\n__global__ void k() {\n/// c /* d\nprintf(\"\\\"); e(); {} \\\\\");\n}";
         let code = translated(source, &[]);
-        for part in ["// ! a\n// pub fn b() {}\n", "// c /* d\n", r#"printf(c"\"); e(); {} \\", ());"#] {
+        for part in
+            ["// ! a\n// pub fn b() {}\n", "// c /* d\n", r#"printf(c"\"); e(); {} \\", ());"#]
+        {
             assert!(code.contains(part), "{part} is not in {code}");
         }
     }
@@ -100,12 +109,23 @@ mod needs_clang {
     #[test]
     #[ignore = "needs clang"]
     fn a_refusal_is_for_one_kernel_and_has_a_place() {
-        let project = Project::new(format!("__device__ void f() {{\n asm(\"exit;\");\n}}\n__global__ void odd() {{ f(); }}\n{SCALE}"));
-        project.migrate(&["--json", "summary.json"]).fails_with("k.cu:2: refused `odd`: inline PTX is not supported");
+        let project = Project::new(format!(
+            "__device__ void f() {{\n asm(\"exit;\");\n}}\n__global__ void odd() {{ f(); }}\n{SCALE}"
+        ));
+        project
+            .migrate(&["--json", "summary.json"])
+            .fails_with("k.cu:2: refused `odd`: inline PTX is not supported");
         let code = project.read("out/src/k.rs");
         assert!(code.contains("fn scale") && !code.contains("odd"), "{code}");
         let summary: Value = serde_json::from_str(&project.read("summary.json")).unwrap();
-        assert_eq!([&summary["translated"], &summary["refused"], &summary["files"][0]["kernels"][0]["at"]["line"]], [1, 1, 2]);
+        assert_eq!(
+            [
+                &summary["translated"],
+                &summary["refused"],
+                &summary["files"][0]["kernels"][0]["at"]["line"]
+            ],
+            [1, 1, 2]
+        );
         project.migrate(&["--force", "--kernel", "scale"]).succeeds();
         project.migrate(&["--force", "--kernel", "scal"]).fails_with("no kernel is named `scal`");
     }
@@ -113,7 +133,9 @@ mod needs_clang {
     #[test]
     #[ignore = "needs clang"]
     fn code_that_clang_drops_is_never_left_out() {
-        let project = Project::new("__device__ Missing table[4];\n__global__ void k(int* x) {\n x[0] = 1;\n table[0] = 2;\n}");
+        let project = Project::new(
+            "__device__ Missing table[4];\n__global__ void k(int* x) {\n x[0] = 1;\n table[0] = 2;\n}",
+        );
         project.migrate(&[]).fails_with("refused `k`");
         assert!(!project.path("out").exists());
     }
@@ -124,10 +146,21 @@ mod needs_clang {
         let source = "template <class T, int N> __global__ void fill(T* x) { *x = N; }\n";
         let project = Project::new(source);
         project.migrate(&[]).fails_with("--instantiate 'fill<..>'");
-        project.migrate(&["--instantiate", "fill<float>"]).fails_with("cannot instantiate `fill<float>`");
-        let code = translated(source, &["--instantiate", "fill<float, 3>", "--instantiate", "fill<char, 4>"]);
-        assert!(code.contains("fn fill_f32_3(x: *mut f32)") && code.contains("fn fill_i8_4("), "{code}");
-        let code = translated(format!("{source}void f(Unknown u) {{ fill<long, 5><<<1, 1>>>(u.data); }}"), &[]);
+        project
+            .migrate(&["--instantiate", "fill<float>"])
+            .fails_with("cannot instantiate `fill<float>`");
+        let code = translated(
+            source,
+            &["--instantiate", "fill<float, 3>", "--instantiate", "fill<char, 4>"],
+        );
+        assert!(
+            code.contains("fn fill_f32_3(x: *mut f32)") && code.contains("fn fill_i8_4("),
+            "{code}"
+        );
+        let code = translated(
+            format!("{source}void f(Unknown u) {{ fill<long, 5><<<1, 1>>>(u.data); }}"),
+            &[],
+        );
         assert!(code.contains("fn fill_i64_5("), "{code}");
     }
 
@@ -142,8 +175,14 @@ mod needs_clang {
             ("--use_fast_math", "#[gpu_math(ftz, contract, math = \"fast\")]"),
             ("--prec-div=false", "fast::div_full::<policy::Rn>(a, *x)"),
         ] {
-            let code = translated(source, &Vec::from_iter(flags.split_whitespace().chain(["-DSCALE=2.5f"])));
-            assert!(code.contains(part) && code.contains("const SCALE: f32 = 2.5;"), "{flags}: {code}");
+            let code = translated(
+                source,
+                &Vec::from_iter(flags.split_whitespace().chain(["-DSCALE=2.5f"])),
+            );
+            assert!(
+                code.contains(part) && code.contains("const SCALE: f32 = 2.5;"),
+                "{flags}: {code}"
+            );
         }
     }
 
@@ -171,11 +210,19 @@ mod needs_clang {
     #[test]
     #[ignore = "needs clang"]
     fn verify_lists_every_argument() {
-        let project = Project::new("struct P { int n; float* data; };\n__constant__ float c[2];\n__global__ void k(P p) { p.data[p.n] = c[1]; }");
+        let project = Project::new(
+            "struct P { int n; float* data; };\n__constant__ float c[2];\n__global__ void k(P p) { p.data[p.n] = c[1]; }",
+        );
         let library = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
         project.migrate(&["--verify", "--fmad=false", "--gpu-math-path", library]).succeeds();
         let plan = project.read("out/verify.toml");
-        for part in ["\"--fmad=false\"", "kernel = \"k::k\"", "\"p.n\" = 32", "\"p.data\" = { length", "c = { range"] {
+        for part in [
+            "\"--fmad=false\"",
+            "kernel = \"k::k\"",
+            "\"p.n\" = 32",
+            "\"p.data\" = { length",
+            "c = { range",
+        ] {
             assert!(plan.contains(part), "{part} is not in {plan}");
         }
         assert!(project.read("out/examples/verify/main.rs").contains("out::k::k::PTX"));

@@ -107,7 +107,8 @@ pub fn translate(clang: &Clang, source: &Path, options: &Options) -> Result<Tran
             return Ok(translate_tree(&parsed, source, options));
         }
         drop(parsed);
-        let options = Options { instances: [&options.instances[..], &launched].concat(), ..options.clone() };
+        let options =
+            Options { instances: [&options.instances[..], &launched].concat(), ..options.clone() };
         Ok(translate_tree(&clang.parse(source, &options)?, source, &options))
     };
     thread::scope(|scope| {
@@ -210,7 +211,8 @@ fn launched_instances(index: &Index) -> Vec<String> {
         for (_, file) in index.sources.user_files() {
             for start in file.occurrences(template.name()) {
                 let rest = &file.all_code()[start as usize + template.name().len()..];
-                let statement = decode(rest.split(|byte| b";{}".contains(byte)).next().unwrap_or_default());
+                let statement =
+                    decode(rest.split(|byte| b";{}".contains(byte)).next().unwrap_or_default());
                 let arguments = statement.split_once("<<<").map(|(arguments, _)| arguments.trim());
                 let arguments = arguments.filter(|it| it.starts_with('<') && it.ends_with('>'));
                 found.extend(arguments.map(|it| index.qualified_name(template) + it));

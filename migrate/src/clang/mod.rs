@@ -88,7 +88,9 @@ impl Clang {
             fs::write(&main, instantiations(&options.instances))?;
             let mut command = Command::new(&self.program);
             command.args(FLAGS.split_whitespace()).arg(format!("-std={}", options.standard));
-            command.arg("-U__CUDA_ARCH__").arg(format!("-D__CUDA_ARCH__={}0", options.architecture));
+            command
+                .arg("-U__CUDA_ARCH__")
+                .arg(format!("-D__CUDA_ARCH__={}0", options.architecture));
             // With these, a header that is missing is listed, and is no error.
             command.args(["-Xclang", "-MG", "-Xclang", "-MT", "-Xclang", "headers"]);
             command.args(["-Xclang", "-dependency-file", "-Xclang"]).arg(&dependencies);
@@ -101,7 +103,8 @@ impl Clang {
             command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(File::create(&log)?).spawn()
         };
         let mut child = start().map_err(Error::io(&self.program))?;
-        let mut dump = Unindented::new(child.stdout.take().expect("it is piped")).take(MAX_DUMP_BYTES);
+        let mut dump =
+            Unindented::new(child.stdout.take().expect("it is piped")).take(MAX_DUMP_BYTES);
         let tree = tree::read(&mut dump);
         if tree.is_err() {
             // It fails only if clang has ended already.

@@ -85,6 +85,23 @@ impl<'a> Lowering<'_, 'a> {
             }
             "LValueToRValueBitCast" => {
                 let (value, ty) = (self.value(operand)?, self.type_of(node)?);
+                match (&value.ty, &ty) {
+                    (Type::Float(bits), Type::Int(_)) => {
+                        return self.convert(
+                            Value::new(value.expr.method("to_bits", []), Type::unsigned(*bits)),
+                            &ty,
+                        );
+                    }
+                    (Type::Int(_), Type::Float(bits)) => {
+                        let word = self.convert(value, &Type::unsigned(*bits))?.expr;
+                        return Ok(Value::new(
+                            Expr::call(format!("f{bits}::from_bits"), [word]),
+                            ty,
+                        ));
+                    }
+                    (Type::Int(_), Type::Int(_)) => return self.convert(value, &ty),
+                    _ => {}
+                }
                 self.output.is_unsafe = true;
                 let name = "core::mem::transmute::<_, {}>".to_owned();
                 Ok(Value::new(Expr::Call(name, Some(ty.clone()), vec![value.expr.anchored()]), ty))

@@ -178,7 +178,8 @@ impl<'u, 'a> Lowering<'u, 'a> {
         let attribute = self.scope.children("CUDALaunchBoundsAttr").next();
         let operands = attribute.map_or(&[][..], |attribute| &attribute.inner);
         let mut aside = Lowering::new(self.unit, self.scope);
-        let value = |node| aside.value(node).ok()?.constant().filter(|value| (1..=1024).contains(value));
+        let value =
+            |node| aside.value(node).ok()?.constant().filter(|value| (1..=1024).contains(value));
         operands.iter().take(2).map_while(value).collect()
     }
 

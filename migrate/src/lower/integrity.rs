@@ -21,7 +21,9 @@ fn damage<'n>(index: &Index, node: &'n Node) -> Option<&'n Node> {
         return Some(node);
     }
     // An empty block stands for the branch of `if constexpr` that is not taken.
-    let is_discarded = |child: &&Node| node.flag("isConstexpr") && child.kind == "CompoundStmt" && child.inner.is_empty();
+    let is_discarded = |child: &&Node| {
+        node.flag("isConstexpr") && child.kind == "CompoundStmt" && child.inner.is_empty()
+    };
     node.inner.iter().filter(|child| !is_discarded(child)).find_map(|child| damage(index, child))
 }
 

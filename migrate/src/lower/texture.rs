@@ -12,8 +12,13 @@ impl<'a> Lowering<'_, 'a> {
     pub fn sample(&mut self, name: &str, arguments: &[&'a Node], texel: Type) -> Outcome<Value> {
         let source = arguments[0];
         let is_object = self.type_of(source)? == Type::U64;
-        let is_slice = name == "tex1Dfetch" && !is_object && !source.type_text().contains("Normalized");
-        let texture = if is_object { self.value(source)?.expr } else { self.texture_parameter(source, is_slice.then_some(&texel))? };
+        let is_slice =
+            name == "tex1Dfetch" && !is_object && !source.type_text().contains("Normalized");
+        let texture = if is_object {
+            self.value(source)?.expr
+        } else {
+            self.texture_parameter(source, is_slice.then_some(&texel))?
+        };
         let mut operands = vec![texture];
         for coordinate in &arguments[1..] {
             operands.push(self.value(coordinate)?.expr);
@@ -22,10 +27,17 @@ impl<'a> Lowering<'_, 'a> {
             return Ok(Value::new(Expr::call("tex1d_fetch", operands), texel));
         }
         let is_readable = match &texel {
-            Type::Record(id) => self.types.record(*id)?.library_name.as_ref().is_some_and(|it| it.ends_with(['2', '4'])),
+            Type::Record(id) => self
+                .types
+                .record(*id)?
+                .library_name
+                .as_ref()
+                .is_some_and(|it| it.ends_with(['2', '4'])),
             number => number.is_float() || number.int().is_some(),
         };
-        if !is_readable || self.types.holds(&texel, &|part| [Type::F64, Type::I64, Type::U64].contains(part)) {
+        if !is_readable
+            || self.types.holds(&texel, &|part| [Type::F64, Type::I64, Type::U64].contains(part))
+        {
             refuse!("a texture of this type is not supported");
         }
         self.output.is_unsafe = true;
@@ -38,15 +50,27 @@ impl<'a> Lowering<'_, 'a> {
         let mut named = Vec::new();
         source.walk(&mut |part| named.extend(part.named().filter(|_| part.kind == "DeclRefExpr")));
         let variable = if let [only] = named[..] { self.index.get(only) } else { None };
-        let is_global = |it: &&Node| it.is_variable() && !self.index.scope(it).is_some_and(Node::is_function);
+        let is_global =
+            |it: &&Node| it.is_variable() && !self.index.scope(it).is_some_and(Node::is_function);
         let Some(variable) = variable.filter(is_global).map(|it| self.index.definition(it)) else {
             refuse!("a texture reference is supported only where it is named directly");
         };
         let key = (variable.id, element.is_some());
         let id = self.unit.textures.get(&key).copied().unwrap_or_else(|| {
             let (ty, slice) = (element.cloned().unwrap_or(Type::U64), element.cloned());
-            let symbol = Symbol { space: "texture", declared: ty.clone(), ty, slice, initial: None, link_names: Vec::new() };
-            self.unit.add(self.unit.item_for(variable, variable.name().to_owned(), ItemKind::Symbol(symbol)))
+            let symbol = Symbol {
+                space: "texture",
+                declared: ty.clone(),
+                ty,
+                slice,
+                initial: None,
+                link_names: Vec::new(),
+            };
+            self.unit.add(self.unit.item_for(
+                variable,
+                variable.name().to_owned(),
+                ItemKind::Symbol(symbol),
+            ))
         });
         self.unit.textures.insert(key, id);
         self.uses.push(id);

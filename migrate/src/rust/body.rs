@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::module::Module;
 use super::names::{Names, identifier};
 use super::syntax::{Expr, Function, Label, LocalId, LoopHead, Mode, NEAREST, Stmt};
+use crate::types::Type;
 
 pub struct Body<'m, 'a> {
     pub module: &'m mut Module<'a>,
@@ -110,6 +111,7 @@ impl<'m, 'a> Body<'m, 'a> {
                 let ty = &self.function.locals[id.0].ty;
                 let is_inferred = matches!(value, Expr::Method(_, "cast", None, _))
                     || value.is_untyped()
+                    || matches!(ty, Type::Array(..)) && ty.innermost().is_pointer()
                     || ty.is_pointer() && !matches!(value, Expr::Call(_, Some(_), _));
                 let annotation = is_inferred.then(|| format!(": {}", self.module.type_name(ty)));
                 format!(

@@ -345,7 +345,11 @@ impl<'a> Module<'a> {
         let first = if function.is_kernel { self.import("kernel") } else { "inline" };
         let bounds = ["max_threads", "min_blocks"].iter().zip(&function.launch_bounds);
         let bounds = bounds.map(|(key, value)| format!("{key} = {value}")).join(", ");
-        let bounds = if bounds.is_empty() || !function.is_kernel { String::new() } else { format!("({bounds})") };
+        let bounds = if bounds.is_empty() || !function.is_kernel {
+            String::new()
+        } else {
+            format!("({bounds})")
+        };
         format!("#[{first}{bounds}]\n#[{}{options}]\n", self.import("gpu_math"))
     }
 
@@ -429,7 +433,9 @@ impl<'a> Module<'a> {
                 None => "zero".to_owned(),
             };
             lines.push(match symbol.space {
-                "texture" if symbol.slice.is_none() => format!("- `{name}` is a texture object with the settings of that reference."),
+                "texture" if symbol.slice.is_none() => {
+                    format!("- `{name}` is a texture object with the settings of that reference.")
+                }
                 "texture" => format!("- `{name}` is the memory that was bound to the texture."),
                 space => format!("- `{name}` was a `{space}` `{ty}`, which starts as {start}."),
             });

@@ -120,8 +120,13 @@ impl<'a> Types<'a> {
             }
             self.index.check(field)?;
             // A closure's field has no name, and is placed at the variable that it captures.
-            let captured = field.name_location.filter(|_| node.flag("isImplicit")).map(|it| self.index.sources.token(it.spelled));
-            let name = [field.name(), captured.unwrap_or_default()].into_iter().find(|it| it.starts_with(|c: char| c.is_alphabetic() || c == '_'));
+            let captured = field
+                .name_location
+                .filter(|_| node.flag("isImplicit"))
+                .map(|it| self.index.sources.token(it.spelled));
+            let name = [field.name(), captured.unwrap_or_default()]
+                .into_iter()
+                .find(|it| it.starts_with(|c: char| c.is_alphabetic() || c == '_'));
             let name = name.unwrap_or("inner");
             let ty = self.of(field, node)?.ty;
             members.push((

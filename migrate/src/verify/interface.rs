@@ -72,8 +72,13 @@ impl Interface {
         Self {
             name: module.item_name(id),
             symbol: definition.text("mangledName").to_owned(),
-            parameters: match calls.iter().any(|name| name.starts_with("texture::") || *name == "tex1d_fetch") {
- true => Err("it reads a texture".to_owned()), false => parameters(module, id) },
+            parameters: match calls
+                .iter()
+                .any(|name| name.starts_with("texture::") || *name == "tex1d_fetch")
+            {
+                true => Err("it reads a texture".to_owned()),
+                false => parameters(module, id),
+            },
             is_two_dimensional: calls.iter().any(|name| name.ends_with("idx_y")),
             has_dynamic_shared: calls.contains("shared::dynamic_ptr"),
         }

@@ -24,24 +24,45 @@ pub struct Gpu {
 }
 
 /// Freed when it is dropped.
-struct Memory(CUdeviceptr);
+struct Memory {
+    address: CUdeviceptr,
+    size: usize,
+}
 
 impl Memory {
+    fn unset(size: usize) -> Result<Self> {
+        // SAFETY: it is read only as bytes.
+        Ok(Self { address: unsafe { result::malloc_sync(size) }?, size })
+    }
+
     fn new(bytes: &[u8]) -> Result<Self> {
-        // SAFETY: the allocation is as long as `bytes`, and is written before it is read.
-        unsafe {
-            let memory = Self(result::malloc_sync(bytes.len())?);
-            result::memcpy_htod_sync(memory.0, bytes)?;
-            Ok(memory)
-        }
+        let memory = Self::unset(bytes.len())?;
+        // SAFETY: the sizes agree.
+        unsafe { result::memcpy_htod_sync(memory.address, bytes) }?;
+        Ok(memory)
+    }
+
+    fn copy_from(&self, source: &Self) -> Result<()> {
+        // SAFETY: both have at least this size.
+        Ok(unsafe {
+            result::memcpy_dtod_sync(self.address, source.address, self.size.min(source.size))
+        }?)
+    }
+
+    fn read(&self) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; self.size];
+        // SAFETY: the sizes agree.
+        unsafe { result::memcpy_dtoh_sync(&mut bytes, self.address) }?;
+        Ok(bytes)
     }
 }
 
 impl Drop for Memory {
     fn drop(&mut self) {
         // SAFETY: it is ours. After a fault or a timeout, the process ends instead.
-        let _ =
-            is_idle().is_ok_and(|is_idle| is_idle).then(|| unsafe { result::free_sync(self.0) });
+        let _ = is_idle()
+            .is_ok_and(|is_idle| is_idle)
+            .then(|| unsafe { result::free_sync(self.address) });
     }
 }
 
@@ -157,14 +178,15 @@ impl Gpu {
         let mut theirs = Build::load("the original", cubin, &symbols(&kernel.symbol, cubin))?;
         let mut ours =
             Build::load("the translation", ptx.as_bytes(), &[entry.0.trim().to_owned()])?;
+        let size = inputs.memory.len();
         let (pristine, memory, status) =
-            (Memory::new(&inputs.memory)?, Memory::new(&inputs.memory)?, Memory::new(&[0; 4])?);
-        ours.set(&["gpu_math_status".to_owned()], &status.0.to_le_bytes())?;
+            (Memory::new(&inputs.memory)?, Memory::unset(size)?, Memory::new(&[0; 4])?);
+        ours.set(&["gpu_math_status".to_owned()], &status.address.to_le_bytes())?;
 
         for region in &inputs.regions {
             let (parameter, offset) = region.pointer;
             inputs.values[parameter][offset..][..8]
-                .copy_from_slice(&(memory.0 + region.bytes.start as u64).to_le_bytes());
+                .copy_from_slice(&(memory.address + region.bytes.start as u64).to_le_bytes());
         }
         for (position, (parameter, value)) in parameters.iter().zip(&inputs.values).enumerate() {
             let region = inputs.regions.iter().find(|it| it.pointer.0 == position);
@@ -180,45 +202,37 @@ impl Gpu {
                 Some(region) => {
                     let variable =
                         theirs.set(&parameter.variable, &inputs.memory[region.bytes.clone()])?;
-                    theirs.variables.extend(
-                        variable.map(|it| {
-                            (it, memory.0 + region.bytes.start as u64, region.bytes.len())
-                        }),
-                    );
+                    theirs.variables.extend(variable.map(|it| {
+                        (it, memory.address + region.bytes.start as u64, region.bytes.len())
+                    }));
                 }
             }
         }
 
-        let size = inputs.memory.len();
-        let run = |build: &Build| {
-            // SAFETY: both blocks have this size.
-            unsafe { result::memcpy_dtod_sync(memory.0, pristine.0, size) }?;
-            self.run(build, launch).with_context(|| format!("{} failed", build.title))
-        };
-        let read = |source: &Memory, size| {
-            let mut bytes = vec![0u8; size];
-            // SAFETY: the source has this size.
-            unsafe { result::memcpy_dtoh_sync(&mut bytes, source.0) }.map(|()| bytes)
-        };
-        let turn = Turn::take(&self.turn)?;
+        // The first results of the original and of the translation, and the original's last.
+        let kept = [Memory::unset(size)?, Memory::unset(size)?, Memory::unset(size)?];
         let mut microseconds = [f64::MAX; 2];
-        let mut results = Vec::new();
+        let turn = Turn::take(&self.turn)?;
         for round in 0..TIMED_RUNS {
-            for (build, least) in [&theirs, &ours].into_iter().zip(&mut microseconds) {
-                *least = least.min(run(build)?);
-                if round == 0 || round == TIMED_RUNS - 1 && ptr::eq(build, &theirs) {
-                    results.push(read(&memory, size)?);
+            for (side, build) in [&theirs, &ours].into_iter().enumerate() {
+                memory.copy_from(&pristine)?;
+                let time =
+                    self.run(build, launch).with_context(|| format!("{} failed", build.title))?;
+                microseconds[side] = microseconds[side].min(time);
+                match (round, side) {
+                    (0, _) => kept[side].copy_from(&memory)?,
+                    (_, 0) => kept[2].copy_from(&memory)?,
+                    _ => {}
                 }
             }
         }
+        let has_panicked = status.read()? != [0; 4];
         drop(turn);
         ensure!(
-            read(&status, 4)? == [0; 4],
-            "the translation panicked: an index is out of bounds, a divisor is zero or an assertion failed"
+            !has_panicked,
+            "the translation panicked, as it does on an index out of bounds or a zero divisor"
         );
-        let [original, translated, again] = &results[..] else {
-            unreachable!("three results are kept")
-        };
+        let (original, translated, again) = (&kept[0].read()?, &kept[1].read()?, &kept[2].read()?);
         Ok(match (inputs.differences(original, again), inputs.differences(original, translated)) {
             (unsteady, _) if !unsteady.is_empty() => Outcome::Unsteady(unsteady.join("; ")),
             (_, differences) if !differences.is_empty() => Outcome::Differs(differences.join("; ")),

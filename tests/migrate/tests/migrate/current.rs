@@ -13,11 +13,17 @@ fn needs_clang_translation_is_current() {
     let (root, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
     fs::copy(root.join("../../rustfmt.toml"), scratch.path().join("rustfmt.toml")).unwrap();
     let (clang, options) = (Clang::find().unwrap(), Options::default());
-    let translations = FILES.map(|name| translate(&clang, &root.join(format!("cuda/{name}.cu")), &options).unwrap());
+    let translations = FILES
+        .map(|name| translate(&clang, &root.join(format!("cuda/{name}.cu")), &options).unwrap());
     for kernel in translations.iter().flat_map(|it| &it.kernels) {
         assert!(matches!(kernel.verdict, Verdict::Translated { .. }), "{kernel:?}");
     }
-    let package = Package { folder: scratch.path().join("kernels"), library: None, verify: false, force: false };
+    let package = Package {
+        folder: scratch.path().join("kernels"),
+        library: None,
+        verify: false,
+        force: false,
+    };
     package.write(&translations, &options).unwrap();
     for file in FILES.iter().chain(&["lib"]).map(|name| format!("src/{name}.rs")) {
         let new = fs::read_to_string(package.folder.join(&file)).unwrap();

@@ -7,13 +7,17 @@ use gpu_math_migrate_tests::threads::{sample, sample_plane};
 
 use crate::output;
 
-fn texture(describe: impl FnOnce(&mut sys::CUDA_RESOURCE_DESC, &mut sys::CUDA_TEXTURE_DESC)) -> u64 {
+fn texture(
+    describe: impl FnOnce(&mut sys::CUDA_RESOURCE_DESC, &mut sys::CUDA_TEXTURE_DESC),
+) -> u64 {
     let _context = gpu_math_test_support::Cuda::new().unwrap();
     // SAFETY: zero is a value of every field, and the driver checks the descriptions.
     unsafe {
         let (mut resource, mut sampler, mut texture) = (std::mem::zeroed(), std::mem::zeroed(), 0);
         describe(&mut resource, &mut sampler);
-        sys::cuTexObjectCreate(&raw mut texture, &resource, &sampler, std::ptr::null()).result().unwrap();
+        sys::cuTexObjectCreate(&raw mut texture, &resource, &sampler, std::ptr::null())
+            .result()
+            .unwrap();
         texture
     }
 }
@@ -21,7 +25,8 @@ fn texture(describe: impl FnOnce(&mut sys::CUDA_RESOURCE_DESC, &mut sys::CUDA_TE
 #[test]
 fn the_cpu_refuses_a_texture() {
     // SAFETY: it panics before it uses either argument.
-    let launch = unsafe { sample::launch(&Device::cpu(), Grid::new(1, 1), 0, std::ptr::null_mut()) };
+    let launch =
+        unsafe { sample::launch(&Device::cpu(), Grid::new(1, 1), 0, std::ptr::null_mut()) };
     assert!(launch.unwrap_err().to_string().contains("a texture object can be read only on a GPU"));
 }
 
@@ -34,20 +39,34 @@ fn needs_gpu_textures_fetch_and_filter() {
 
     let line = texture(|resource, _| {
         resource.resType = sys::CUresourcetype::CU_RESOURCE_TYPE_LINEAR;
-        resource.res.linear = sys::CUDA_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_3 { devPtr: pointer, format, numChannels: 4, sizeInBytes: 1024 };
+        resource.res.linear = sys::CUDA_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_3 {
+            devPtr: pointer,
+            format,
+            numChannels: 4,
+            sizeInBytes: 1024,
+        };
     });
     // SAFETY: the texture returns four floats, and there is an output for each thread.
-    let out = output(&device, &[float4::ZERO; 2], |out| unsafe { sample::launch(&device, Grid::new(1, 2), line, out) });
+    let out = output(&device, &[float4::ZERO; 2], |out| unsafe {
+        sample::launch(&device, Grid::new(1, 2), line, out)
+    });
     assert_eq!(out, [make_float4(0.0, 1.0, 2.0, 3.0), make_float4(4.0, 5.0, 6.0, 7.0)]);
 
     let plane = texture(|resource, sampler| {
         resource.resType = sys::CUresourcetype::CU_RESOURCE_TYPE_PITCH2D;
         resource.res.pitch2D = sys::CUDA_RESOURCE_DESC_st__bindgen_ty_1__bindgen_ty_4 {
-            devPtr: pointer, format, numChannels: 1, width: 128, height: 2, pitchInBytes: 512,
+            devPtr: pointer,
+            format,
+            numChannels: 1,
+            width: 128,
+            height: 2,
+            pitchInBytes: 512,
         };
         sampler.filterMode = sys::CUfilter_mode::CU_TR_FILTER_MODE_LINEAR;
     });
     // SAFETY: the texture is a plane of floats. The point is between the columns 2 and 3 of row 1.
-    let out = output(&device, &[0.0], |out| unsafe { sample_plane::launch(&device, Grid::new(1, 1), plane, 3.0, 1.5, out) });
+    let out = output(&device, &[0.0], |out| unsafe {
+        sample_plane::launch(&device, Grid::new(1, 1), plane, 3.0, 1.5, out)
+    });
     assert_eq!(out, [130.5]);
 }

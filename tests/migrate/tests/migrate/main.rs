@@ -8,7 +8,11 @@ use gpu_math::bytemuck::Pod;
 use gpu_math::{Device, Error};
 
 /// Gives `launch` a pointer to a buffer that starts as `start`, and returns what it ends as.
-fn output<T: Pod>(device: &Device, start: &[T], launch: impl FnOnce(*mut T) -> Result<(), Error>) -> Vec<T> {
+fn output<T: Pod>(
+    device: &Device,
+    start: &[T],
+    launch: impl FnOnce(*mut T) -> Result<(), Error>,
+) -> Vec<T> {
     let mut buffer = device.upload(start).unwrap();
     launch(buffer.as_mut_ptr()).unwrap();
     device.synchronize().unwrap();

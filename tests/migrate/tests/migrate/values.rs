@@ -33,8 +33,24 @@ on_both_backends! {
 
 fn integers_follow_c(device: &Device) {
     let expected = [
-        0, 1_431_655_763, -3, 400, 144, 0xdaa6_6d2b, 0xffff_ffff, -201, -4, 0, -56, 0xffff_fffd, 5,
-        -32766, 228, -10, i64::MAX - 27, 3,
+        0,
+        1_431_655_763,
+        -3,
+        400,
+        144,
+        0xdaa6_6d2b,
+        0xffff_ffff,
+        -201,
+        -4,
+        0,
+        -56,
+        0xffff_fffd,
+        5,
+        -32766,
+        228,
+        -10,
+        i64::MAX - 27,
+        3,
     ];
     assert_eq!(alone!(device, [9; 18], numbers::integers(-7, 3, 200, 35)), expected);
 }
@@ -48,7 +64,9 @@ fn a_double_literal_widens(device: &Device) {
     let x = Vec::from_iter((0..1000).map(|n| n as f32));
     let input = device.upload(&x).unwrap();
     // SAFETY: both buffers have 1,000 elements.
-    let y = output(device, &[1.0; 1000], |y| unsafe { numbers::add_tenth::launch(device, Grid::new(2, 64), 1000, &input, y) });
+    let y = output(device, &[1.0; 1000], |y| unsafe {
+        numbers::add_tenth::launch(device, Grid::new(2, 64), 1000, &input, y)
+    });
     let nearest = |n| format!("{}e-1", n + 10).parse::<f32>().unwrap();
     assert_eq!(y, Vec::from_iter((0..1000).map(nearest)));
     assert!(x.iter().zip(&y).any(|(x, y)| x.mul_add(0.1, 1.0) != *y), "f32 would do as well");
@@ -93,7 +111,9 @@ fn switch_falls_through(device: &Device) {
 
 fn order_and_aliasing(device: &Device) {
     // SAFETY: the kernel uses eight elements.
-    let out = output(device, &[0; 8], |out| unsafe { control::order::launch(device, Grid::new(1, 1), out, out) });
+    let out = output(device, &[0; 8], |out| unsafe {
+        control::order::launch(device, Grid::new(1, 1), out, out)
+    });
     assert_eq!(out, [1, 1, 5, 30, 9, 9, 120, 0]);
 }
 
@@ -102,9 +122,13 @@ fn keywords(device: &Device) {
 }
 
 fn layout(device: &Device) {
-    let one = objects::Padded { tag: -1, weight: 30.5, counts: [0, 200, 0], ..objects::Padded::ZERO };
+    let one =
+        objects::Padded { tag: -1, weight: 30.5, counts: [0, 200, 0], ..objects::Padded::ZERO };
     let many = device.upload(&[objects::Padded::ZERO, one]).unwrap();
-    assert_eq!(alone!(device, [0; 6], objects::layout(one, many.as_ptr())), [24, 16, 44, 229, 0x3f80_0000, 3]);
+    assert_eq!(
+        alone!(device, [0; 6], objects::layout(one, many.as_ptr())),
+        [24, 16, 44, 229, 0x3f80_0000, 3]
+    );
 }
 
 fn operators(device: &Device) {
@@ -120,21 +144,28 @@ fn classes(device: &Device) {
 fn shared_tile(device: &Device) {
     let input = device.upload(&Vec::from_iter(0..64)).unwrap();
     // SAFETY: both buffers have an element for each thread.
-    let out = output(device, &[0; 64], |out| unsafe { threads::transpose::launch(device, Grid::new(1, (8, 8)), input.as_ptr(), out) });
+    let out = output(device, &[0; 64], |out| unsafe {
+        threads::transpose::launch(device, Grid::new(1, (8, 8)), input.as_ptr(), out)
+    });
     assert_eq!(out, Vec::from_iter((0..64).map(|n| n % 8 * 8 + n / 8)));
 }
 
 fn warps_and_atomics(device: &Device) {
-    let (input, grid) = (device.upload(&Vec::from_iter(1..=192)).unwrap(), Grid::new(2, 96).shared_bytes(12));
+    let (input, grid) =
+        (device.upload(&Vec::from_iter(1..=192)).unwrap(), Grid::new(2, 96).shared_bytes(12));
     // SAFETY: there is an input for each thread, and an output for each block.
-    let out = output(device, &[0; 2], |out| unsafe { threads::block_sums::launch(device, grid, input.as_ptr(), out) });
+    let out = output(device, &[0; 2], |out| unsafe {
+        threads::block_sums::launch(device, grid, input.as_ptr(), out)
+    });
     assert_eq!(out, [48 * 97, 48 * 289]);
 }
 
 fn device_variables(device: &Device) {
     let (weights, mut visits) = (device.upload(&[1, 10, 100]).unwrap(), device.zeros(1).unwrap());
     // SAFETY: there is an output for each thread.
-    let out = output(device, &[0; 32], |out| unsafe { threads::neighbours::launch(device, Grid::new(1, 32), out, &weights, visits.as_mut_ptr()) });
+    let out = output(device, &[0; 32], |out| unsafe {
+        threads::neighbours::launch(device, Grid::new(1, 32), out, &weights, visits.as_mut_ptr())
+    });
     assert_eq!(out[..6], [5, 5, 15, 205, 8, 45]);
     assert_eq!(visits.to_vec().unwrap(), [2]);
 }
