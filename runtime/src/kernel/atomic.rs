@@ -196,6 +196,7 @@ pub fn update<T: Atom>(array: &Scatter<T>, index: usize, change: impl Fn(T) -> T
 pub mod raw {
     use super::Atom;
     pub use super::on_pointers::*;
+    use crate::kernel::hardware;
 
     /// Replaces the value by what `change` makes of it.
     ///
@@ -229,7 +230,7 @@ pub mod raw {
     #[inline]
     pub unsafe fn inc(place: *mut u32, limit: u32) -> u32 {
         // SAFETY: the caller's promise.
-        unsafe { update(place, |old| if old >= limit { 0 } else { old + 1 }) }
+        unsafe { hardware::count_up(place, limit) }
     }
 
     /// Counts down to 0, then starts again at `limit`.
@@ -239,6 +240,6 @@ pub mod raw {
     #[inline]
     pub unsafe fn dec(place: *mut u32, limit: u32) -> u32 {
         // SAFETY: the caller's promise.
-        unsafe { update(place, |old| if old == 0 || old > limit { limit } else { old - 1 }) }
+        unsafe { hardware::count_down(place, limit) }
     }
 }

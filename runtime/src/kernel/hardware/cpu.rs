@@ -110,6 +110,22 @@ pub unsafe fn store<T: Pod>(place: *mut T, mut value: T) {
     unsafe { copy_atomically(&raw mut value, place) }
 }
 
+/// # Safety
+/// `place` must be aligned and valid, in global or shared memory.
+#[inline]
+pub unsafe fn count_up(place: *mut u32, limit: u32) -> u32 {
+    // SAFETY: the caller's promise.
+    unsafe { update(place, |old| if old >= limit { 0 } else { old + 1 }) }
+}
+
+/// # Safety
+/// `place` must be aligned and valid, in global or shared memory.
+#[inline]
+pub unsafe fn count_down(place: *mut u32, limit: u32) -> u32 {
+    // SAFETY: the caller's promise.
+    unsafe { update(place, |old| if old == 0 || old > limit { limit } else { old - 1 }) }
+}
+
 /// A GPU flushes subnormals in global memory, and keeps them in shared memory.
 ///
 /// # Safety

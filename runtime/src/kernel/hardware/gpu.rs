@@ -152,6 +152,20 @@ pub unsafe fn hardware_add_f64(place: *mut f64, value: f64) -> f64 {
     builtin!("ptx!atom.add.f64 $0, [$1], $2;" (place: *mut f64, value: f64) -> f64)
 }
 
+/// # Safety
+/// `place` must be aligned and valid, in global or shared memory.
+#[inline]
+pub unsafe fn count_up(place: *mut u32, limit: u32) -> u32 {
+    builtin!("ptx!atom.inc.u32 $0, [$1], $2;" (place: *mut u32, limit: u32) -> u32)
+}
+
+/// # Safety
+/// `place` must be aligned and valid, in global or shared memory.
+#[inline]
+pub unsafe fn count_down(place: *mut u32, limit: u32) -> u32 {
+    builtin!("ptx!atom.dec.u32 $0, [$1], $2;" (place: *mut u32, limit: u32) -> u32)
+}
+
 /// Collects text, so that a line from one thread is not mixed with another's.
 struct Line {
     bytes: [u8; 256],
