@@ -139,7 +139,10 @@ impl<'a> Lowering<'_, 'a> {
         let is_signed = ty.int()?.is_signed;
         let is_known_shape = match (condition.text("opcode"), step.text("opcode")) {
             ("<", "++") | (">", "--") => true,
-            ("<", "+=") => self.type_of(&amount[0]).is_ok_and(|it| it.int().is_some()),
+            ("<" | "<=", "+=") => {
+                (is_signed || condition.text("opcode") == "<")
+                    && self.type_of(&amount[0]).is_ok_and(|it| it.int().is_some())
+            }
             // An unsigned counter would wrap around and never end where Rust's range does end.
             ("<=", "++") | (">=", "--") => is_signed,
             _ => false,
@@ -216,7 +219,10 @@ impl<'a> Lowering<'_, 'a> {
         };
         let range = if high.is_untyped() { low.anchored() } else { low }.binary(dots, high);
         let range = match step.filter(|step| !matches!(step.expr, Expr::Int { value: 1, .. })) {
-            Some(step) => range.method("stride", [step.expr]),
+            Some(step) => {
+                self.output.is_unsafe = true;
+                range.method("stride", [step.expr])
+            }
             None if is_up => range,
             None => range.method("rev", []),
         };

@@ -16,6 +16,8 @@ pub struct Interface {
     pub name: String,
     /// The name in the original's object code.
     pub symbol: String,
+    /// The part of that which is its own name in C++.
+    pub mangled_part: String,
     /// Or why inputs cannot be made up for them.
     pub parameters: Result<Vec<Parameter>, String>,
     /// Whether it looks at `.y` of its indices.
@@ -72,6 +74,7 @@ impl Interface {
         Self {
             name: module.item_name(id),
             symbol: definition.text("mangledName").to_owned(),
+            mangled_part: format!("{}{}", definition.name().len(), definition.name()),
             parameters: match calls
                 .iter()
                 .any(|name| name.starts_with("texture::") || *name == "tex1d_fetch")

@@ -34,7 +34,7 @@ pub trait Count: Copy + PartialOrd {
     #[doc(hidden)]
     fn to_offset(self) -> isize;
     #[doc(hidden)]
-    fn step(self, step: Self) -> Self;
+    unsafe fn step(self, step: Self) -> Self;
 }
 
 macro_rules! counts {
@@ -46,7 +46,12 @@ macro_rules! counts {
             }
 
             #[inline(always)]
-            fn step(self, step: Self) -> Self {
+            unsafe fn step(self, step: Self) -> Self {
+                // LLVM can count the rounds, and so unroll them, only if the sum never wraps.
+                if cfg!(gpu_math_device) && Self::MIN != 0 {
+                    // SAFETY: the caller's promise.
+                    return unsafe { self.unchecked_add(step) };
+                }
                 self.wrapping_add(step)
             }
         }
@@ -95,17 +100,24 @@ pointers!(const mut);
 /// C's `for (i = start; i < end; i += step)`.
 pub trait Stride<T> {
     /// Like `step_by`, but the step has the range's type, and there is no division to count rounds.
-    fn stride(self, step: T) -> impl Iterator<Item = T>;
+    ///
+    /// # Safety
+    /// As in C, a signed counter must not overflow. An unsigned one wraps.
+    unsafe fn stride(self, step: T) -> impl Iterator<Item = T>;
 }
 
 impl<T: Count> Stride<T> for Range<T> {
     #[inline(always)]
-    fn stride(self, step: T) -> impl Iterator<Item = T> {
+    unsafe fn stride(self, step: T) -> impl Iterator<Item = T> {
         let Range { start: mut next, end } = self;
         iter::from_fn(move || {
             let current = next;
-            next = current.step(step);
-            if current < end { Some(current) } else { None }
+            if current < end {
+                // SAFETY: the caller's promise.
+                next = unsafe { current.step(step) };
+                return Some(current);
+            }
+            None
         })
     }
 }

@@ -43,5 +43,5 @@ __global__ void sample_plane(cudaTextureObject_t texture, float x, float y, floa
 }
 
 __global__ void greet(float x, int* out) {
-    *out = printf("\"%s\" {%5.2f} %g %d%%\n", "caf\xe9", x, 1e-5, -7);
+    *out = printf("\"%s\" {%5.2f} %g %d%%\n", "caf\xc3\xa9", x, 1e-5, -7);
 }

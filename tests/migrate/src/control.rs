@@ -1,6 +1,6 @@
 // Loops, jumps and the order of evaluation.
 
-use gpu_math::cuda_c::At;
+use gpu_math::cuda_c::{At, Stride};
 use gpu_math::{gpu_math, kernel};
 
 pub const ADD: i32 = 0;
@@ -78,13 +78,11 @@ pub unsafe fn loops(n: i32, out: *mut i32) {
     }
     'to_found: {
         for row in 0..n {
-            let mut column: i32 = 0;
-            while column <= row {
+            for column in (0..row + 1).stride(2) {
                 if row * column > 5 {
                     *out.at(5) = 10 * row + column;
                     break 'to_found;
                 }
-                column += 2;
             }
         }
         *out.at(5) = -1;

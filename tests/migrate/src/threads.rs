@@ -193,6 +193,6 @@ pub unsafe fn sample_plane(texture: u64, x: f32, y: f32, out: *mut f32) {
 pub unsafe fn greet(x: f32, out: *mut i32) {
     *out = printf(
         c"\"%s\" {%5.2f} %g %d%%\n",
-        (c"caf\xe9".as_ptr().cast::<i8>(), x as f64, 1e-5_f64, -7),
+        (c"caf\xc3\xa9".as_ptr().cast::<i8>(), x as f64, 1e-5_f64, -7),
     );
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use cudarc::driver::sys::{self, CUdeviceptr, CUevent_flags, CUfunction, CUmodule, CUresult};
 use cudarc::driver::{CudaContext, result};
+use itertools::Itertools;
 
 use super::inputs::Inputs;
 use super::{Launch, Outcome};
@@ -133,16 +134,18 @@ impl Build {
     }
 }
 
-/// The names that nvcc may have given a kernel. It differs from clang on internal linkage.
-fn symbols(symbol: &str, cubin: &[u8]) -> Vec<String> {
-    let tail = symbol.split_once("_GLOBAL__N_1").map(|(_, tail)| tail);
+/// The names that nvcc may have given a kernel. It differs from clang on internal linkage and on
+/// concepts, so the last resort is the cubin's only kernel with this name in it.
+fn symbols(kernel: &Interface, cubin: &[u8]) -> Vec<String> {
     let sections = cubin
         .split(|&byte| byte == 0)
         .filter_map(|name| std::str::from_utf8(name.strip_prefix(b".text.")?).ok());
-    let anonymous = sections.filter(|name| tail.is_some_and(|tail| name.ends_with(tail)));
-    [symbol.to_owned(), symbol.replacen("_ZL", "_Z", 1)]
+    let part =
+        kernel.symbol.split_once("_GLOBAL__N_1").map_or(&*kernel.mangled_part, |(_, tail)| tail);
+    let only = sections.filter(|name| name.contains(part)).all_equal_value().ok();
+    [kernel.symbol.clone(), kernel.symbol.replacen("_ZL", "_Z", 1)]
         .into_iter()
-        .chain(anonymous.map(str::to_owned))
+        .chain(only.map(str::to_owned))
         .collect()
 }
 
@@ -175,7 +178,7 @@ impl Gpu {
             .split_once(".entry ")
             .and_then(|(_, rest)| rest.split_once('('))
             .context("the kernel has no PTX")?;
-        let mut theirs = Build::load("the original", cubin, &symbols(&kernel.symbol, cubin))?;
+        let mut theirs = Build::load("the original", cubin, &symbols(kernel, cubin))?;
         let mut ours =
             Build::load("the translation", ptx.as_bytes(), &[entry.0.trim().to_owned()])?;
         let size = inputs.memory.len();

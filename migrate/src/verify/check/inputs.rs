@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
+use gpu_math_intrinsics::{bf16, f16, policy::Rn};
 use serde::Deserialize;
 
 use crate::verify::interface::{Content, Number, Parameter};
@@ -64,8 +65,8 @@ impl Number {
             (Self::Integer { .. }, _) => value.floor() as i128 as u64,
             (Self::Float { bytes: 8, .. }, _) => value.to_bits(),
             (Self::Float { bytes: 4, .. }, _) => (value as f32).to_bits().into(),
-            (Self::Float { exponent: 5, .. }, _) => half::f16::from_f64(value).to_bits().into(),
-            (Self::Float { .. }, _) => half::bf16::from_f64(value).to_bits().into(),
+            (Self::Float { exponent: 5, .. }, _) => f16::from_f64::<Rn>(value).to_bits().into(),
+            (Self::Float { .. }, _) => bf16::from_f64::<Rn>(value).to_bits().into(),
         };
         target[..self.size()].copy_from_slice(&bits.to_le_bytes()[..self.size()]);
     }

@@ -171,7 +171,7 @@ fn device_variables(device: &Device) {
 }
 
 fn printing(device: &Device) {
-    // C counts the characters of `"café" { 1.50} 1e-05 -7%`, and CUDA the arguments.
-    let count = if device.is_gpu() { 4 } else { 25 };
+    // C counts the bytes of `"café" { 1.50} 1e-05 -7%`, and CUDA the arguments.
+    let count = if device.is_gpu() { 4 } else { 26 };
     assert_eq!(alone!(device, [0], threads::greet(1.5)), [count]);
 }
