@@ -138,6 +138,10 @@ mod needs_clang {
         );
         project.migrate(&[]).fails_with("refused `k`");
         assert!(!project.path("out").exists());
+        let unclosed = format!("void host() {{\n{SCALE}");
+        Project::new(unclosed)
+            .migrate(&[])
+            .fails_with("k.cu:3: refused `scale`: function definition is not allowed here");
     }
 
     #[test]

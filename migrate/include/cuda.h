@@ -117,6 +117,13 @@ __REDUCE(__reduce_add_sync, int, all + next) __REDUCE(__reduce_add_sync, unsigne
 __REDUCE(__reduce_min_sync, int, min(all, next)) __REDUCE(__reduce_min_sync, unsigned, min(all, next))
 __REDUCE(__reduce_max_sync, int, max(all, next)) __REDUCE(__reduce_max_sync, unsigned, max(all, next))
 
+template <class T> __device__ std::enable_if_t<__is_integral(T), unsigned> __match_any_sync(unsigned mask, T value) {
+    unsigned same = 0;
+    for (unsigned rest = mask; rest; rest &= rest - 1)
+        if (__shfl_sync(mask, value, __ffs(rest) - 1) == value) same |= rest & -rest;
+    return same;
+}
+
 // The names of toolkits before 11, which old code still has.
 __device__ inline float int_as_float(int n) { return __int_as_float(n); }
 __device__ inline int float_as_int(float x) { return __float_as_int(x); }

@@ -53,6 +53,12 @@
     }                                                                                                 \
     __device__ inline T operator-(T a) { return __hneg(a); }                                          \
     __device__ inline T##2 __hfma2(T##2 a, T##2 b, T##2 c) { return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)}; } \
+    __device__ inline T __hmax(T a, T b) { return fmaxf(a, b); }                                      \
+    __device__ inline T __hmin(T a, T b) { return fminf(a, b); }                                      \
+    __device__ inline T __habs(T a) { return fabsf(a); }                                              \
+    __device__ inline T __int2##name##_rn(int n) { return n; }                                        \
+    __device__ inline T##2 __hmax2(T##2 a, T##2 b) { return {__hmax(a.x, b.x), __hmax(a.y, b.y)}; }   \
+    __device__ inline T##2 __hmin2(T##2 a, T##2 b) { return {__hmin(a.x, b.x), __hmin(a.y, b.y)}; }   \
     __both inline T##2 __halves2##name##2(T x, T y) { return {x, y}; }                                \
     __both inline T##2 make_##name##2(T x, T y) { return {x, y}; }                                    \
     __both inline T##2 __##name##2##name##2(T x) { return {x, x}; }                                   \

@@ -47,6 +47,9 @@ typedef struct _IO_FILE FILE;
 #define INT64_MAX LONG_MAX
 #define UINT64_MAX ULONG_MAX
 #define SIZE_MAX ULONG_MAX
+#define UINT8_C(n) n
+#define UINT16_C(n) n
+#define INT32_C(n) n
 #define UINT32_C(n) n##U
 #define INT64_C(n) n##L
 #define UINT64_C(n) n##UL
@@ -74,6 +77,8 @@ void *calloc(size_t, size_t), *realloc(void*, size_t), exit(int), abort(), srand
 int fprintf(FILE*, const char*, ...), sprintf(char*, const char*, ...), fflush(FILE*), fclose(FILE*);
 int rand(), atoi(const char*), strcmp(const char*, const char*);
 double atof(const char*), drand48();
+int memcmp(const void*, const void*, size_t), puts(const char*);
+long atol(const char*), time(time_t*);
 size_t strlen(const char*);
 FILE* fopen(const char*, const char*);
 }

@@ -1,4 +1,4 @@
-// The parts of the C++ library that kernels use, and the outlines of some that host code uses.
+// The parts of the C++ library that kernels use.
 #pragma once
 
 namespace std {
@@ -61,36 +61,8 @@ __NUMBER(sqrt3, 1.7320508075688772) __NUMBER(inv_sqrt3, 0.5773502691896257)
 __NUMBER(egamma, 0.5772156649015329) __NUMBER(phi, 1.618033988749895)
 }
 #endif
-
-struct string {
-    template <class... T> string(const T&...);
-    template <class T> string operator+(const T&) const;
-    template <class T> string& operator+=(const T&);
-    template <class T> bool operator==(const T&) const;
-    const char* c_str() const;
-};
-string operator+(const char*, const string&);
-struct ostream { template <class T> ostream& operator<<(const T&); };
-extern ostream cout, cerr;
-extern const char endl;
-template <class T> struct vector {
-    template <class... A> vector(const A&...);
-    T &operator[](size_t) const, *data() const, *begin() const, *end() const;
-    size_t size() const;
-    void push_back(const T&), resize(size_t);
-};
-template <class K, class V> struct map { V& operator[](const K&); };
 }
 
 namespace cuda { namespace std { using namespace ::std; } }
 
-namespace thrust {
-template <class T> struct device_ptr { T* get() const; };
-template <class T> T *raw_pointer_cast(T*);
-template <class T> T *raw_pointer_cast(device_ptr<T>);
-template <class T> struct host_vector : std::vector<T> { using std::vector<T>::vector; };
-template <class T> struct device_vector : std::vector<T> {
-    using std::vector<T>::vector;
-    device_ptr<T> data() const;
-};
-}
+#include "host_library.h"

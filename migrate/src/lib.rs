@@ -6,6 +6,7 @@
 
 mod clang;
 mod error;
+mod find;
 mod index;
 mod lower;
 mod options;

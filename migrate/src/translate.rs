@@ -1,6 +1,5 @@
 //! From one file to one module, with a verdict on each kernel.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, thread};
 
@@ -9,12 +8,12 @@ use serde::Serialize;
 
 use crate::clang::{Node, Parsed, Position};
 use crate::error::Problem;
+use crate::find::{kernels, launched_instances, lost_kernels};
 use crate::index::Index;
 use crate::lower::Unit;
 use crate::options::instantiations;
 use crate::rust::module::Module;
 use crate::rust::{argument_names, comment};
-use crate::source::decode;
 use crate::types::Types;
 use crate::verify::Interface;
 use crate::{Clang, Error, Options};
@@ -171,6 +170,14 @@ fn translate_tree(parsed: &Parsed, source: &Path, options: &Options) -> Translat
         };
         kernels.push(Kernel { name, place: place(node.position()), verdict });
     }
+    for (name, error) in lost_kernels(&index).into_iter().filter(|(name, _)| is_wanted(name)) {
+        let at = || place(Some(error.position));
+        kernels.push(Kernel {
+            name,
+            place: at(),
+            verdict: Verdict::Refused { reason: error.message.clone(), at: at() },
+        });
+    }
     let (missing_headers, failed_instances) =
         (parsed.missing_headers.clone(), parsed.failed_instances.clone());
     let mut instances = options.instances.clone();
@@ -184,42 +191,6 @@ fn translate_tree(parsed: &Parsed, source: &Path, options: &Options) -> Translat
         code,
         interfaces,
     }
-}
-
-/// The kernels that have a body, and the kernel templates that have no instance, in the source's order.
-fn kernels<'a>(index: &Index<'a>) -> Vec<&'a Node> {
-    let is_kernel = |node: &&Node| {
-        node.has("CUDAGlobalAttr") && (node.body().is_some() || node.flag("isInvalid"))
-    };
-    let mut found: Vec<_> = index.functions.iter().copied().filter(is_kernel).collect();
-    let templates = found.iter().filter_map(|kernel| index.template(kernel));
-    let instantiated: HashSet<_> =
-        templates.map(|template| index.first_template(template)).collect();
-    found.extend(index.kernel_templates.iter().filter(|template| {
-        let is_defined = template.children("FunctionDecl").next().is_some_and(|it| is_kernel(&it));
-        is_defined && !instantiated.contains(&index.first_template(template))
-    }));
-    found.sort_by_key(|node| node.position().map(|it| (it.file, it.offset)));
-    found
-}
-
-/// Each `kernel<..>` that stands before a `<<<` and has no instance yet. clang drops a launch whose
-/// arguments have an error, as they do where a host header is missing.
-fn launched_instances(index: &Index) -> Vec<String> {
-    let mut found = Vec::new();
-    for template in kernels(index).into_iter().filter(|node| !node.is_function()) {
-        for (_, file) in index.sources.user_files() {
-            for start in file.occurrences(template.name()) {
-                let rest = &file.all_code()[start as usize + template.name().len()..];
-                let statement =
-                    decode(rest.split(|byte| b";{}".contains(byte)).next().unwrap_or_default());
-                let arguments = statement.split_once("<<<").map(|(arguments, _)| arguments.trim());
-                let arguments = arguments.filter(|it| it.starts_with('<') && it.ends_with('>'));
-                found.extend(arguments.map(|it| index.qualified_name(template) + it));
-            }
-        }
-    }
-    found.into_iter().unique().collect()
 }
 
 fn full_name(types: &Types, kernel: &Node) -> String {

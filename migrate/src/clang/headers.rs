@@ -10,7 +10,7 @@ macro_rules! headers {
 }
 
 /// Each header, its text, and the other names that it answers to.
-const HEADERS: [(&str, &str, &str); 11] = headers! {
+const HEADERS: [(&str, &str, &str); 12] = headers! {
     "cuda.h": "cuda_runtime.h cuda_runtime_api.h device_functions.h device_launch_parameters.h \
         vector_types.h vector_functions.h builtin_types.h driver_types.h math_functions.h",
     "libc.h": "stdio.h stdlib.h string.h stddef.h stdint.h inttypes.h stdbool.h limits.h float.h \
@@ -23,10 +23,11 @@ const HEADERS: [(&str, &str, &str); 11] = headers! {
     "half.h": "cuda_fp16.h cuda_bf16.h cublas_v2.h cublasLt.h mma.h",
     "complex.h": "cuComplex.h cufft.h cufftXt.h",
     "texture.h": "",
+    "host_library.h": "",
     "cooperative_groups.h": "cooperative_groups/reduce.h",
     "standard_library.h": "algorithm array bit limits numbers utility string vector map iostream \
         fstream sstream cuda/std/limits cuda/std/type_traits cuda/std/array cuda/std/utility \
-        compare thrust/device_vector.h thrust/host_vector.h",
+        chrono compare random thrust/device_vector.h thrust/host_vector.h",
 };
 
 /// The folder that holds the headers' text. Only their aliases are on the include path, so that
