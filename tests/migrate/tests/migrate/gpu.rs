@@ -1,9 +1,9 @@
-//! Textures, which only a GPU has.
+//! What only a GPU has: textures, and its own instructions.
 
 use cudarc::driver::sys;
 use gpu_math::cuda_c::{float4, make_float4};
 use gpu_math::{Device, Grid};
-use gpu_math_migrate_tests::threads::{sample, sample_plane};
+use gpu_math_migrate_tests::threads::{block_sums, greet, neighbours, sample, sample_plane};
 
 use crate::output;
 
@@ -69,4 +69,12 @@ fn needs_gpu_textures_fetch_and_filter() {
         sample_plane::launch(&device, Grid::new(1, 1), plane, 3.0, 1.5, out)
     });
     assert_eq!(out, [130.5]);
+}
+
+#[test]
+#[ignore = "needs ptxas"]
+fn needs_ptxas_to_assemble() {
+    for ptx in [sample::PTX, sample_plane::PTX, greet::PTX, neighbours::PTX, block_sums::PTX] {
+        gpu_math_test_support::assemble(ptx, "sm_70").unwrap();
+    }
 }
