@@ -18,32 +18,49 @@ pub fn grid(rows: usize, columns: usize) -> Grid {
 pub fn diffuse<P: Policy>(old: &[f32], new: &mut Disjoint<f32, Tiles<HEIGHT, 1>>) {
     assert!(old.len() == new.len(), "the plates differ in size");
     let (rows, columns) = (new.rows(), new.columns());
-    let mean = |north: f32, [west, middle, east]: [f32; 3], south: f32| {
-        ((north + south) + (west + east)).mul_add(0.125, 0.5 * middle)
-    };
     for mut tile in new.owned() {
         let (top, column) = tile.origin();
-        if 0 < top && top + HEIGHT < rows && 0 < column && column + 1 < columns {
+        if 0 < top
+            && top + HEIGHT < rows
+            && 0 < column
+            && column + 1 < columns
+            && let Some(cells) = tile.whole_mut()
+        {
             // Away from the edges, one check covers the three cells of each line.
-            let start = (top - 1) * columns + column - 1;
+            let mut rest = &old[(top - 1) * columns + column - 1..];
             let lines: [[f32; 3]; HEIGHT + 2] = std::array::from_fn(|line| {
-                *old[start + line * columns..].first_chunk().expect("the line is inside")
-            });
-            for (row, [above, line, below]) in lines.array_windows().enumerate() {
-                if let Some(cell) = tile.get_mut(row, 0) {
-                    *cell = mean(above[1], *line, below[1]);
+                let three = *rest.first_chunk().expect("the line is inside");
+                if line <= HEIGHT {
+                    rest = &rest[columns..];
                 }
+                three
+            });
+            for ([cell], [above, line, below]) in cells.into_iter().zip(lines.array_windows()) {
+                *cell = mean::<P>(above[1], *line, below[1]);
             }
-            continue;
-        }
-        let beside =
-            |index: usize, end: usize| [index.saturating_sub(1), index, (index + 1).min(end - 1)];
-        for row in top..rows.min(top + HEIGHT) {
-            let [north, line, south] = beside(row, rows).map(|row| row * columns);
-            let line = beside(column, columns).map(|column| old[line + column]);
-            if let Some(cell) = tile.get_mut(row - top, 0) {
-                *cell = mean(old[north + column], line, old[south + column]);
+        } else {
+            for row in top..rows.min(top + HEIGHT) {
+                *tile.get_mut(row - top, 0).expect("the cell is inside") =
+                    at_edge::<P>(old, columns, row * columns, column);
             }
         }
     }
+}
+
+/// The cell in `column` of the row at `start`. It stands in for each neighbour that it lacks.
+#[cold]
+#[inline(never)]
+fn at_edge<P: Policy>(old: &[f32], columns: usize, start: usize, column: usize) -> f32 {
+    let (line, own) = (&old[start..][..columns], start + column);
+    let or_own = |cell: Option<&f32>| *cell.unwrap_or(&old[own]);
+    let [west, east] = [column.wrapping_sub(1), column + 1].map(|index| or_own(line.get(index)));
+    let [north, south] =
+        [own.wrapping_sub(columns), own + columns].map(|index| or_own(old.get(index)));
+    mean::<P>(north, [west, old[own], east], south)
+}
+
+#[gpu_math(policy = P)]
+#[inline]
+fn mean<P: Policy>(north: f32, [west, middle, east]: [f32; 3], south: f32) -> f32 {
+    ((north + south) + (west + east)).mul_add(0.125, 0.5 * middle)
 }

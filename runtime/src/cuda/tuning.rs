@@ -54,7 +54,9 @@ pub fn with_few_registers(
 ) -> Result<String, Error> {
     /// With the first, a GPU holds all the threads that it can. Past the last, the convention for
     /// such calls costs the kernel more registers than it saves.
-    const LIMITS: [u32; 2] = [32, 40];
+    const LIMITS: [u32; 3] = [32, 40, 48];
+    /// With no limit, the driver takes a few registers that it can do without.
+    const SLACK: u32 = 2;
 
     let has_own_limit = ptx.contains("\n.minnctapersm ");
     let Some((head, body)) = split_at_entry_body(&ptx).filter(|_| !has_own_limit) else {
@@ -67,7 +69,7 @@ pub fn with_few_registers(
         return Ok(ptx);
     }
     let needed = registers(&(ptx.replace(COLD, "ret;") + &addresses))?;
-    Ok(match LIMITS.into_iter().find(|&limit| needed <= limit) {
+    Ok(match LIMITS.into_iter().find(|&limit| needed <= limit + SLACK) {
         Some(limit) => format!("{head}\n.maxnreg {limit}{body}{addresses}"),
         None => ptx,
     })
@@ -121,10 +123,10 @@ mov.u32 %r4, 0 /* is_covered */;
     #[test]
     fn only_a_light_kernel_is_limited() {
         let tuned = |ptx: &str, needed| with_few_registers(ptx.into(), |_| Ok(needed)).unwrap();
-        let light = tuned(PTX, 33);
+        let light = tuned(PTX, 35);
         assert!(light.contains(".maxntid 256\n.maxnreg 40\n{") && light.contains(COLD));
         assert!(light.ends_with("}\n.visible .global .u64 gpu_math_cold_0 = _$rare;\n"));
-        assert_eq!(tuned(PTX, 41), PTX);
+        assert_eq!(tuned(PTX, 51), PTX);
         let bounded = PTX.replace("256\n", "256\n.minnctapersm 2\n");
         assert_eq!(tuned(&bounded, 20), bounded);
     }

@@ -4,7 +4,7 @@
 //! has element 1, and by elements thread 1 has it.
 
 use core::marker::PhantomData;
-use core::{iter, slice};
+use core::{array, hint, iter, slice};
 
 use super::{block, hardware, thread};
 use crate::Grid;
@@ -255,6 +255,16 @@ impl<T, const HEIGHT: usize, const WIDTH: usize> Disjoint<T, Tiles<HEIGHT, WIDTH
     }
 }
 
+/// `&mut *place`, which an `Option` or an iterator then need not test for null.
+#[inline]
+unsafe fn lend<'a, T>(place: *mut T) -> &'a mut T {
+    // SAFETY: the caller promises that the reference is valid.
+    unsafe {
+        hint::assert_unchecked(!place.is_null());
+        &mut *place
+    }
+}
+
 /// A tile that one thread owns. It may overhang the matrix.
 pub struct Tile<'a, T, const HEIGHT: usize, const WIDTH: usize> {
     start: *mut T,
@@ -272,6 +282,18 @@ impl<T, const HEIGHT: usize, const WIDTH: usize> Tile<'_, T, HEIGHT, WIDTH> {
         (self.row, self.column)
     }
 
+    /// All its rows, unless it overhangs the matrix. One check then covers every element.
+    #[inline]
+    pub fn whole_mut(&mut self) -> Option<[&mut [T; WIDTH]; HEIGHT]> {
+        let Self { start, rows, columns, row, column, .. } = *self;
+        (row + HEIGHT <= rows && column + WIDTH <= columns).then(|| {
+            // SAFETY: each row of the tile is in the matrix, apart from the others and from other tiles.
+            array::from_fn(|line| unsafe {
+                lend(start.add((row + line) * columns + column).cast())
+            })
+        })
+    }
+
     /// The element at this row and column of the tile, unless that is outside it or the matrix.
     #[inline]
     pub fn get_mut(&mut self, row: usize, column: usize) -> Option<&mut T> {
@@ -281,7 +303,7 @@ impl<T, const HEIGHT: usize, const WIDTH: usize> Tile<'_, T, HEIGHT, WIDTH> {
         let (row, column) = (self.row + row, self.column + column);
         (row < self.rows && column < self.columns)
             // SAFETY: the element is in the matrix, and in no other tile.
-            .then(|| unsafe { &mut *self.start.add(row * self.columns + column) })
+            .then(|| unsafe { lend(self.start.add(row * self.columns + column)) })
     }
 }
 
