@@ -25,6 +25,12 @@ impl Gpu {
 
     /// The median seconds that the GPU takes over what `launch` starts.
     pub fn seconds(&self, mut launch: impl FnMut() -> Result<()>) -> Result<f64> {
+        // For some milliseconds after buffers are made or freed, memory is slower.
+        let mut warmed = 0.0;
+        launch()?;
+        while warmed < 0.01 {
+            warmed += self.cuda.time(&mut launch)?;
+        }
         timing::median(|| self.cuda.time(&mut launch))
     }
 

@@ -103,19 +103,6 @@ pub fn compare(
 ) -> Result<()> {
     let cases: Vec<_> = cases.into_iter().filter(|case| report.wants(&case.name)).collect();
     let functions = compile_peers(&gpu.cuda, &cases)?;
-    // The driver compiles a kernel at its first launch, and many at once take less time.
-    let (device, idle) = (&gpu.device, Grid::new(1, BLOCK));
-    cases.par_iter().try_for_each(|case| match case.kernel {
-        Kernel::InRegisters32(launch) => {
-            launch(device, idle, 0, &device.zeros(0)?, &mut device.zeros(0)?)
-        }
-        Kernel::InRegisters64(launch) => {
-            launch(device, idle, 0, &device.zeros(0)?, &mut device.zeros(0)?)
-        }
-        Kernel::Streaming(launch) => {
-            launch(device, idle, 0, &device.zeros(0)?, &mut device.zeros(0)?)
-        }
-    })?;
     let row = |case: &Case| match case.kernel {
         Kernel::InRegisters32(launch) => case.measure(gpu, &functions, launch),
         Kernel::InRegisters64(launch) => case.measure(gpu, &functions, launch),

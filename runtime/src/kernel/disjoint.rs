@@ -4,7 +4,7 @@
 //! has element 1, and by elements thread 1 has it.
 
 use core::marker::PhantomData;
-use core::{array, hint, iter, slice};
+use core::{array, iter, slice};
 
 use super::{block, hardware, thread};
 use crate::Grid;
@@ -255,16 +255,6 @@ impl<T, const HEIGHT: usize, const WIDTH: usize> Disjoint<T, Tiles<HEIGHT, WIDTH
     }
 }
 
-/// `&mut *place`, which an `Option` or an iterator then need not test for null.
-#[inline]
-unsafe fn lend<'a, T>(place: *mut T) -> &'a mut T {
-    // SAFETY: the caller promises that the reference is valid.
-    unsafe {
-        hint::assert_unchecked(!place.is_null());
-        &mut *place
-    }
-}
-
 /// A tile that one thread owns. It may overhang the matrix.
 pub struct Tile<'a, T, const HEIGHT: usize, const WIDTH: usize> {
     start: *mut T,
@@ -289,7 +279,7 @@ impl<T, const HEIGHT: usize, const WIDTH: usize> Tile<'_, T, HEIGHT, WIDTH> {
         (row + HEIGHT <= rows && column + WIDTH <= columns).then(|| {
             // SAFETY: each row of the tile is in the matrix, apart from the others and from other tiles.
             array::from_fn(|line| unsafe {
-                lend(start.add((row + line) * columns + column).cast())
+                &mut *start.add((row + line) * columns + column).cast()
             })
         })
     }
@@ -303,7 +293,7 @@ impl<T, const HEIGHT: usize, const WIDTH: usize> Tile<'_, T, HEIGHT, WIDTH> {
         let (row, column) = (self.row + row, self.column + column);
         (row < self.rows && column < self.columns)
             // SAFETY: the element is in the matrix, and in no other tile.
-            .then(|| unsafe { lend(self.start.add(row * self.columns + column)) })
+            .then(|| unsafe { &mut *self.start.add(row * self.columns + column) })
     }
 }
 

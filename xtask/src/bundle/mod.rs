@@ -44,7 +44,9 @@ pub fn run(names: &[String], out: Option<PathBuf>) -> Result<()> {
     };
     // The script runs whatever it finds, so an earlier bundle's suites must go.
     for (name, _, target) in SUITES {
-        shell.remove_path(bundle.join(target.folder()).join(name))?;
+        let earlier = bundle.join(target.folder()).join(name);
+        shell.remove_path(earlier.with_extension("gz"))?;
+        shell.remove_path(earlier)?;
     }
 
     let is_wanted = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
@@ -62,7 +64,8 @@ pub fn run(names: &[String], out: Option<PathBuf>) -> Result<()> {
         let built = target.executable(&messages)?;
         let packed = shell.create_dir(bundle.join(target.folder()))?.join(name);
         cmd!(shell, "strip -o {packed} {built}").quiet().run()?;
-        size += fs::metadata(packed)?.len();
+        cmd!(shell, "gzip {packed}").quiet().run()?;
+        size += fs::metadata(packed.with_extension("gz"))?.len();
     }
     shell.copy_file("xtask/src/bundle/run.sh", shell.create_dir(&bundle)?)?;
     ensure!(size < SIZE_LIMIT, "the bundle has {size} bytes, and the limit is {SIZE_LIMIT}");

@@ -8,9 +8,16 @@
 # Logs and JSON go to the folder that RESULTS names, or else to results/ beside this script.
 set -u -o pipefail
 
-bundle=$(cd "$(dirname "$0")" && pwd)
-results=${RESULTS:-$bundle/results}
+packed=$(cd "$(dirname "$0")" && pwd)
+results=${RESULTS:-$packed/results}
 mkdir -p "$results" && cd "$results" || exit
+
+bundle=$(mktemp -d "$PWD/unpacked.XXXXXX") || exit
+trap 'rm -rf "$bundle"' EXIT
+for folder in tests programs; do
+    [ ! -d "$packed/$folder" ] || cp -r "$packed/$folder" "$bundle" || exit
+done
+gunzip -r "$bundle" && chmod -R u+x "$bundle" || exit
 
 suites=$(find "$bundle"/{tests,programs} -type f -printf '%f\n' 2>/dev/null)
 # shellcheck disable=SC2086 # The names have no spaces.
