@@ -14,10 +14,6 @@ type Text = *const c_char;
 type Message = *mut c_char;
 type Bool = c_int;
 
-/// Rust has no `#pragma unroll`, and a local array stays in registers only if its loops are unrolled.
-/// LLVM's own limit, of 300, stops at eight rounds of a `tanh`.
-const UNROLLING: &std::ffi::CStr = c"-unroll-threshold=1500";
-
 static API: OnceLock<Api> = OnceLock::new();
 
 /// Calls `LLVM$name`.
@@ -39,17 +35,7 @@ pub fn load(path: &Path) -> Result<(), libloading::Error> {
     if API.get().is_none() {
         // SAFETY: this is the library that rustc itself loads.
         let api = Api::new(Box::leak(Box::new(unsafe { Library::new(path) }?)))?;
-        API.get_or_init(|| {
-            // SAFETY: the words end with zeros, and nothing else uses LLVM yet.
-            unsafe {
-                (api.ParseCommandLineOptions)(
-                    2,
-                    [c"llvm".as_ptr(), UNROLLING.as_ptr()].as_ptr(),
-                    c"".as_ptr(),
-                )
-            };
-            api
-        });
+        API.get_or_init(|| api);
     }
     Ok(())
 }
@@ -75,7 +61,6 @@ api! {
     ParseCommandLineOptions(c_int, *const Text, Text);
     InitializeNVPTXTargetMC();
     InitializeNVPTXAsmPrinter();
-    ParseCommandLineOptions(c_int, *const Text, Text);
     InstallFatalErrorHandler(extern "C" fn(Text));
     GetVersion(*mut c_uint, *mut c_uint, *mut c_uint);
     DisposeMessage(Message);
