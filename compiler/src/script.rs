@@ -51,7 +51,9 @@ fn try_build() -> Result<(), Error> {
         Err(error @ Error::NoLlvm(_)) => {
             report(
                 "warning",
-                &format!("kernels will run on the CPU only, and calls are not audited: {error}"),
+                &format!(
+                    "kernels will run only on `Device::cpu()`, and calls are not audited: {error}"
+                ),
             );
             return output.skip(&error.to_string());
         }

@@ -28,12 +28,15 @@ impl Toolchain {
     pub fn find() -> Result<Self, Error> {
         let rustc = || Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
         let about = process::stdout(rustc().arg("-vV"))?;
-        let host = about.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or_default();
+        let field =
+            |name| about.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default();
+        let (host, major) =
+            (field("host: "), field("LLVM version: ").split('.').next().unwrap_or_default());
         let sysroot =
             PathBuf::from(process::stdout(rustc().args(["--print", "sysroot"]))?.trim_end());
         // The other `libLLVM` there is a linker script.
         let llvm = files_in(&sysroot.join("lib"))
-            .find(|file| file.to_string_lossy().contains("/libLLVM.so."));
+            .find(|file| file.to_string_lossy().contains(&format!("/libLLVM.so.{major}")));
         let llvm = llvm.ok_or_else(|| Error::NoLlvm(sysroot.clone()))?;
         let llvm_version = llvm::load(&llvm)
             .map_err(|source| Error::UnusableLlvm { path: llvm.clone(), source })?;

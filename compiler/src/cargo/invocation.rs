@@ -17,7 +17,11 @@ impl Invocation {
     pub fn new(directory: PathBuf, arguments: impl IntoIterator<Item = String>) -> Self {
         Self {
             directory,
-            arguments: arguments.into_iter().take_while(|word| word != "--").collect(),
+            arguments: arguments
+                .into_iter()
+                .take_while(|word| word != "--")
+                .map(unbundled)
+                .collect(),
         }
     }
 
@@ -88,13 +92,19 @@ impl Invocation {
     }
 }
 
+/// `-rp` is `-r -p`, and none of the short switches matters to us.
+fn unbundled(word: String) -> String {
+    let rest = word.strip_prefix('-').map(|letters| letters.trim_start_matches(['q', 'r', 'v']));
+    rest.filter(|rest| rest.starts_with(['p', 'F'])).map(|rest| format!("-{rest}")).unwrap_or(word)
+}
+
 #[cfg(test)]
 mod tests {
     use super::Invocation;
 
     #[test]
     fn finds_options_in_every_spelling() {
-        let line = "run -papp --package=lib --profile fast -F a --features=b --all-features -- -p not-ours";
+        let line = "run -rpapp --package=lib --profile fast -F a --features=b --all-features -- -p not-ours";
         let invocation = Invocation::new(".".into(), line.split(' ').map(str::to_owned));
         assert_eq!(invocation.packages(), ["-papp", "--package=lib"]);
         assert_eq!(invocation.features(), ["--all-features", "-F", "a", "--features=b"]);

@@ -65,14 +65,12 @@ pub fn build(request: &Request, toolchain: &Toolchain) -> Result<Build, Error> {
         build_in_workspace(&check, is_callers)
     };
     // `cargo install` and `cargo package` build from a folder outside the caller's workspace.
-    attempt(&request.invocation, true).or_else(|first| {
-        attempt(&request.invocation.for_manifest(&request.manifest), false).map_err(|second| {
-            match first {
-                Error::NotInWorkspace(_) => second,
-                _ => first,
-            }
-        })
-    })
+    match attempt(&request.invocation, true) {
+        Err(Error::NotInWorkspace(_)) => {
+            attempt(&request.invocation.for_manifest(&request.manifest), false)
+        }
+        result => result,
+    }
 }
 
 fn install(wrapper: &Path) -> std::io::Result<()> {
@@ -96,9 +94,10 @@ fn build_in_workspace(check: &Check<'_>, is_callers: bool) -> Result<Build, Erro
     let mut packages = workspace["packages"].as_array().into_iter().flatten();
     let member =
         packages.find(|package| is_same_file(text(&package["manifest_path"]), &request.manifest));
-    let architecture = [member.unwrap_or(&Value::Null), &workspace]
-        .into_iter()
-        .find_map(|table| table["metadata"]["gpu-math"].get("arch").cloned());
+    let [own, shared] =
+        [member.unwrap_or(&Value::Null), &workspace].map(|table| &table["metadata"]["gpu-math"]);
+    let inherited = shared.get("arch").filter(|_| own["workspace"] != false);
+    let architecture = own.get("arch").or(inherited).cloned();
 
     let mut inputs = Inputs::default();
     inputs.paths.extend(["Cargo.toml", "Cargo.lock"].map(|name| root(&workspace).join(name)));
@@ -127,6 +126,7 @@ fn build_member(
         Some(exact) => features::flags(package, exact, invocation, has_siblings),
         None => invocation.features(),
     };
+    inputs.is_incomplete |= features::depend_on_the_command(package, workspace);
     // An ID is never ambiguous, but cargo cannot read back one whose name is not ASCII.
     let id = if request.package.is_ascii() { text(&package["id"]) } else { &request.package };
     flags.push(format!("--package={id}"));

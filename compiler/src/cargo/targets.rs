@@ -84,6 +84,10 @@ pub fn development(
             is_annotated(&source[start..]) || source.contains("macro_rules") && is_annotated(source)
         })
     });
+    let differs_in_tests = ["not(test", "cfg!(test"]
+        .iter()
+        .any(|mark| shipped.iter().any(|(source, _)| source.contains(mark)));
+    let has_unit_tests = has_unit_tests || differs_in_tests;
     let mut flags = Vec::from_iter(has_unit_tests.then(|| "--tests".to_owned()));
     if has_macro
         || own.iter().any(|(source, _)| {
@@ -99,8 +103,24 @@ pub fn development(
     flags
 }
 
+/// Naming a policy counts, since generic code is audited where it is instantiated.
 fn is_annotated(source: &str) -> bool {
-    ["kernel]", "kernel(", "kernel)", "gpu_math]", "gpu_math(", "gpu_math)", "round!"]
-        .iter()
-        .any(|mark| source.contains(mark))
+    [
+        "kernel]",
+        "kernel(",
+        "kernel)",
+        "gpu_math]",
+        "gpu_math(",
+        "gpu_math)",
+        "round!",
+        "Rz>",
+        "Ru>",
+        "Rd>",
+        "Rz,",
+        "Ru,",
+        "Rd,",
+        "Ftz<",
+    ]
+    .iter()
+    .any(|mark| source.contains(mark))
 }

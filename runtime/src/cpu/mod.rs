@@ -16,7 +16,7 @@ use crate::{Error, Grid};
 use cooperation::Scheduler;
 use panics::Fault;
 
-/// Those of a GPU, so that a launch that works here works there.
+/// Those of the largest GPUs. Others have less shared memory.
 pub(crate) const LIMITS: Limits = Limits {
     shared_bytes: shared_memory::MAX_DYNAMIC_BYTES,
     threads: crate::host::grid::MAX_THREADS,

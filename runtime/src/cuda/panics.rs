@@ -2,7 +2,7 @@
 //!
 //! A trap would ruin the context. So a thread that panics stores its site's code in a word of host
 //! memory and exits, and the host looks at the word after it has waited. Each kernel has one word
-//! on a GPU, so a panic is reported to every thread that had the kernel in flight there.
+//! on a GPU, so a panic is reported on every stream that had the kernel in flight there.
 
 use core::ptr;
 use core::sync::atomic::{AtomicU32, AtomicU64, Ordering::SeqCst};
@@ -25,8 +25,7 @@ pub struct Alarm {
     word: &'static AtomicU32,
     /// How often the host has found the word set.
     rung: AtomicU64,
-    /// The latest code, and the threads that have been told of it.
-    latest: Mutex<(u32, Vec<ThreadId>)>,
+    latest_code: Mutex<u32>,
 }
 
 impl Alarm {
@@ -48,7 +47,7 @@ impl Alarm {
             result::stream::synchronize(ptr::null_mut()).to("set a kernel's status")?;
             AtomicU32::from_ptr(word)
         };
-        Ok(Self { kernel, sites, word, rung: AtomicU64::new(0), latest: Mutex::default() })
+        Ok(Self { kernel, sites, word, rung: AtomicU64::new(0), latest_code: Mutex::default() })
     }
 
     pub fn times_rung(&self) -> u64 {
@@ -57,32 +56,22 @@ impl Alarm {
 
     /// Takes note of a new panic, if there is one. The context must be current.
     fn listen(&self) -> Result<(), Error> {
-        let mut latest = lock(&self.latest);
+        let mut latest = lock(&self.latest_code);
         if self.word.load(SeqCst) != 0 {
             // Threads on other streams may be about to store to it too.
             result::ctx::synchronize().to("wait for the GPU")?;
-            *latest = (self.word.swap(0, SeqCst), Vec::new());
+            *latest = self.word.swap(0, SeqCst);
             self.rung.fetch_add(1, SeqCst);
         }
         Ok(())
     }
 
-    /// The latest panic, unless this thread has been told.
-    fn tell(&self, thread: ThreadId) -> Option<Error> {
-        let (code, told) = &mut *lock(&self.latest);
-        if told.contains(&thread) {
-            return None;
-        }
-        told.push(thread);
-        let site = self.sites.iter().find(|site| site.code == *code);
+    fn latest_panic(&self) -> Error {
+        let code = *lock(&self.latest_code);
+        let site = self.sites.iter().find(|site| site.code == code);
         let (message, file, line) = site
             .map_or(("panic", "an unknown file", 0), |site| (site.message, site.file, site.line));
-        Some(Error::KernelPanic {
-            kernel: self.kernel,
-            message: message.into(),
-            file: file.into(),
-            line,
-        })
+        Error::KernelPanic { kernel: self.kernel, message: message.into(), file: file.into(), line }
     }
 }
 
@@ -93,13 +82,15 @@ pub struct Watch {
     pending: Vec<Pending>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Pending {
     alarm: &'static Alarm,
     thread: ThreadId,
     rung_before: u64,
     /// The number of its latest launch on this queue.
     launch: u64,
+    /// The other threads that have been told of its panic.
+    told: Vec<ThreadId>,
 }
 
 impl Pending {
@@ -107,7 +98,13 @@ impl Pending {
     #[inline]
     pub fn new(alarm: &'static Alarm) -> Self {
         std::thread_local!(static CURRENT: ThreadId = thread::current().id());
-        Self { alarm, thread: CURRENT.with(|id| *id), rung_before: alarm.times_rung(), launch: 0 }
+        Self {
+            alarm,
+            thread: CURRENT.with(|id| *id),
+            rung_before: alarm.times_rung(),
+            launch: 0,
+            told: Vec::new(),
+        }
     }
 }
 
@@ -138,13 +135,15 @@ impl Watch {
         }
         self.pending.iter().try_for_each(|pending| pending.alarm.listen())?;
         let (this, mut first) = (thread::current().id(), None);
-        self.pending.retain(|pending| {
+        self.pending.retain_mut(|pending| {
             if pending.alarm.times_rung() == pending.rung_before {
                 return pending.launch > finished;
             }
             // A later panic is likely the effect of the first, so it is not reported as well.
-            let error = pending.alarm.tell(this);
-            first = first.take().or(error);
+            if pending.thread == this || !pending.told.contains(&this) {
+                pending.told.push(this);
+                first.get_or_insert_with(|| pending.alarm.latest_panic());
+            }
             pending.thread != this
         });
         first.map_or(Ok(()), Err)

@@ -113,6 +113,12 @@ impl Queue {
         Ok(())
     }
 
+    pub fn is_idle(&self) -> bool {
+        let _current = self.context.enter();
+        // SAFETY: the stream is live.
+        unsafe { sys::cuStreamQuery(self.stream) == sys::CUresult::CUDA_SUCCESS }
+    }
+
     /// Waits for the work, and leaves its panics to be reported later.
     pub fn finish(&self) -> Result<(), Error> {
         let _current = self.context.enter()?;
@@ -130,9 +136,10 @@ impl Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        // A panic that nobody asked about must not be laid on the kernel's next launch.
-        if !lock(&self.watch).pending().is_empty() {
-            let _ = self.synchronize();
+        // A panic that nobody asked about must be neither lost nor laid on the kernel's next launch.
+        let is_pending = !lock(&self.watch).pending().is_empty();
+        if is_pending && let Err(panic @ Error::KernelPanic { .. }) = self.synchronize() {
+            std::eprintln!("{panic}");
         }
         if self.is_owned {
             let _current = self.context.enter();

@@ -22,7 +22,7 @@ impl Device {
     /// A buffer with a copy of `elements`.
     ///
     /// # Errors
-    /// If the device is out of memory.
+    /// If the device is out of memory, or a kernel that came before panicked.
     pub fn upload<T: Pod>(&self, elements: &[T]) -> Result<Buffer<T>, Error> {
         let mut buffer = Buffer::allocate(self, elements.len(), false)?;
         buffer.copy_from(elements)?;

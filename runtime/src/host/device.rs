@@ -80,8 +80,8 @@ impl Device {
     /// Waits for the work that was given to this device.
     ///
     /// # Errors
-    /// If a kernel panicked. Each thread is told once, here or when it reads a result, and the
-    /// device stays usable.
+    /// If a kernel panicked. Each thread is told once for each stream, here or when it reads a
+    /// result, and the device stays usable.
     pub fn synchronize(&self) -> Result<(), Error> {
         self.queue().map_or(Ok(()), |queue| queue.synchronize())
     }

@@ -21,7 +21,7 @@ pub enum Error {
     #[error("the NVIDIA driver cannot compile `{kernel}` for this GPU: {log}")]
     Rejected { kernel: &'static str, log: String },
 
-    #[error("`{kernel}` cannot run on a GPU, because {reason}")]
+    #[error("`{kernel}` cannot run on a GPU, because {reason}; `Device::cpu()` can run it")]
     NoPtx { kernel: &'static str, reason: &'static str },
 
     #[error("out of memory: cannot allocate {bytes} bytes")]

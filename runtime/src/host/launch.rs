@@ -53,6 +53,11 @@ impl Kernel {
         let Some(queue) = device.queue() else { return self.run_on_cpu(grid, arguments, run) };
         let code =
             self.code.0.as_ref().map_err(|&reason| Error::NoPtx { kernel: self.name, reason })?;
+        // Compiling is slow, so a shape that no kernel allows is refused first.
+        grid.check(
+            self.name,
+            self.limits(Limits { shared_bytes: queue.context.max_shared_bytes, ..cpu::LIMITS }),
+        )?;
         let _current = queue.context.enter()?;
         let shape = Shape::of(grid, arguments.iter().all(|argument| argument.is_covered_by(grid)));
         let function = self.functions.get(queue.context, self.name, self.entry, code, shape)?;

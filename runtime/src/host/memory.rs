@@ -15,6 +15,7 @@ use crate::{Device, Error};
 
 /// What CUDA gives, so that a cast works on both backends or on neither.
 const ALIGNMENT: usize = 256;
+const MANY_READERS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Usage {
@@ -86,6 +87,10 @@ impl Memory {
             }
         } else if !readers.iter().chain(&*writer).any(is_this) {
             writer.iter().try_for_each(|other| queue.wait_for(other))?;
+            // Or a table would keep alive every stream that has ever read it.
+            if readers.len() >= MANY_READERS {
+                readers.retain(|reader| !reader.is_idle());
+            }
             readers.push(queue.clone());
         }
         Ok(())

@@ -28,7 +28,8 @@ impl<T> Deref for Shared<T> {
 
 /// `shared!(T; N)` is this block's own array of `N` elements, as a [`Shared<T>`].
 ///
-/// Each use of the macro is one array, however often it runs. A kernel's arrays may hold 48 KiB
+/// Each use of the macro is one array, however often it runs; in generic code, instances of one size
+/// and alignment share it. A kernel's arrays may hold 48 KiB
 /// in all; for more, use [`shared::dynamic`](crate::shared::dynamic).
 #[macro_export]
 macro_rules! shared {

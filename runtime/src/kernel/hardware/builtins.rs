@@ -16,8 +16,10 @@ fn truncate(x: f64) -> u128 {
 }
 
 macro_rules! of_float {
-    ($float:ident) => {
-        const _: () = {
+    ($module:ident, $float:ident) => {
+        mod $module {
+            use super::{Rn, rem, truncate};
+
             #[unsafe(export_name = concat!("gpu_math.builtin.rem.", stringify!($float)))]
             extern "C" fn remainder(x: $float, y: $float) -> $float {
                 rem::<Rn, $float>(x, y)
@@ -50,12 +52,28 @@ macro_rules! of_float {
                     0i128.saturating_add_unsigned(size)
                 }
             }
-        };
+
+            #[test]
+            fn casts_match_the_host() {
+                let tops = [1, 1 << 24 | 1, 1 << 53 | 1, u128::MAX];
+                let ties = (0..128).flat_map(|shift| tops.map(|top: u128| top << shift));
+                for n in ties.flat_map(|n| [n.wrapping_sub(1), n, n.wrapping_add(1)]) {
+                    assert_eq!(
+                        (from_u128(n), from_i128(n as i128)),
+                        (n as $float, n as i128 as $float),
+                        "{n}"
+                    );
+                    for x in [1.0, -1.0, 0.3, 2.0, $float::NAN].map(|factor| factor * n as $float) {
+                        assert_eq!((to_u128(x), to_i128(x)), (x as u128, x as i128), "{x}");
+                    }
+                }
+            }
+        }
     };
 }
 
-of_float!(f32);
-of_float!(f64);
+of_float!(single, f32);
+of_float!(double, f64);
 
 /// # Safety
 /// Both pointers must be valid for reads of `len` bytes.

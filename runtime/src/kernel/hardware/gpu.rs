@@ -126,7 +126,8 @@ pub fn dynamic_shared() -> (*mut u8, usize) {
 /// `place` must be aligned and valid for reads.
 #[inline]
 pub unsafe fn load<T: Pod>(place: *const T) -> T {
-    // SAFETY: the caller's promise. In PTX a race gives some value, and any value is a `T`.
+    // SAFETY: the caller's promise. As in CUDA C, a race is left to the hardware, where it gives some
+    // value, and any value is a `T`. LLVM repeats no load of writable memory, so all uses agree.
     unsafe { place.read() }
 }
 

@@ -1,6 +1,6 @@
 //! The thread, warp and memory primitives. `gpu_math::build()` compiles `gpu`, and rustc `cpu`.
 
-#[cfg(gpu_math_device)]
+#[cfg(any(gpu_math_device, test))]
 mod builtins;
 #[cfg(not(gpu_math_device))]
 mod cpu;

@@ -127,11 +127,49 @@ fn assert_no_leak(in_use: impl Fn() -> isize) -> Outcome {
     Ok(())
 }
 
+/// The allocations, streams, events and modules that the mock has given out.
+fn live() -> isize {
+    // SAFETY: the mock has this counter, and no other thread is running.
+    unsafe { **cudarc::driver::sys::culib().get::<*const isize>(c"LIVE").unwrap() }
+}
+
 #[test]
 fn failures_release_all_that_the_driver_gave() -> Outcome {
-    // SAFETY: the mock has this counter, and no other thread is running.
-    let live = || unsafe { **cudarc::driver::sys::culib().get::<*const isize>(c"LIVE").unwrap() };
     alone(Some("panic=1"), || assert_no_leak(live))
+}
+
+#[test]
+fn a_table_does_not_keep_the_streams_that_read_it() -> Outcome {
+    alone(Some(""), || {
+        let device = Device::cuda(0)?;
+        let table = device.upload(&[1])?;
+        for _ in 0..500 {
+            slowly_add::launch(
+                &*device.stream()?,
+                Grid::cover(1),
+                1,
+                &table,
+                &mut device.zeros(1)?,
+            )?;
+        }
+        assert!(live() < 50, "{} are live", live());
+        Ok(())
+    })
+}
+
+/// The host cannot tell which launch panicked, so neither result may pass as good.
+#[test]
+fn a_panic_is_reported_on_each_stream_that_ran_the_kernel() -> Outcome {
+    alone(Some("panic=1"), || {
+        let device = Device::cuda(0)?;
+        let (x, mut outputs) = (device.upload(&[1])?, [device.zeros(1)?, device.zeros(1)?]);
+        for y in &mut outputs {
+            slowly_add::launch(&*device.stream()?, Grid::cover(1), 1, &x, y)?;
+        }
+        assert!(outputs.iter().all(|y| matches!(y.to_vec(), Err(Error::KernelPanic { .. }))));
+        assert!(outputs.iter().all(|y| y.to_vec().is_ok()));
+        Ok(())
+    })
 }
 
 #[test]

@@ -75,6 +75,7 @@ driver! {
     fn cuStreamCreate(out: *mut Handle) { return acquire(out, 1) }
     fn cuStreamDestroy_v2(handle: Handle) { release(handle) }
     fn cuStreamSynchronize() {}
+    fn cuStreamQuery() {}
     fn cuStreamWaitEvent() {}
     fn cuEventCreate(out: *mut Handle) { return acquire(out, 1) }
     fn cuEventDestroy_v2(handle: Handle) { release(handle) }
