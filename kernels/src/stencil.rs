@@ -2,8 +2,6 @@
 //!
 //! The weights are positive, so `lower` and `upper` stay bounds after any number of steps.
 
-use std::array::from_fn;
-
 use gpu_math::prelude::*;
 
 /// The rows that one thread does, reusing what it has read.
@@ -26,14 +24,14 @@ pub fn diffuse<P: Policy>(old: &[f32], new: &mut Disjoint<f32, Tiles<HEIGHT, 1>>
             && top + HEIGHT < rows
             && 0 < column
             && column + 1 < columns
-            && let Ok(pitch) = u32::try_from(columns)
             && let Some(cells) = tile.whole_mut()
         {
-            // Away from the edges, one check covers every cell, since these products cannot wrap.
-            let (start, pitch) = ((top - 1) * columns + column - 1, pitch as usize);
-            let window = &old[start..][..(HEIGHT + 1) * pitch + 3];
-            let lines: [[f32; 3]; HEIGHT + 2] =
-                from_fn(|line| from_fn(|cell| window[line * pitch + cell]));
+            // Away from the edges, one check covers the three cells of each line.
+            let mut rest = &old[(top - 1) * columns + column - 1..];
+            let lines: [[f32; 3]; HEIGHT + 2] = std::array::from_fn(|line| {
+                let cells = rest.split_off(..if line <= HEIGHT { columns } else { 3 });
+                *cells.and_then(<[_]>::first_chunk).expect("the line is inside")
+            });
             for row in 0..HEIGHT {
                 cells[row][0] = mean::<P>(lines[row][1], lines[row + 1], lines[row + 2][1]);
             }
