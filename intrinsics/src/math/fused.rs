@@ -7,7 +7,7 @@ pub const HAS_FMA: bool = cfg!(any(
 ));
 
 /// Evaluates an expression in code that is compiled for an fma, if the processor has one. Only what
-/// is inlined there gains.
+/// is inlined there gains, and an iterator's `fold` may not be, so that code has plain loops.
 macro_rules! with_fma {
     ($work:expr) => {
         $crate::math::fused::dispatch(

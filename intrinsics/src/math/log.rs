@@ -7,7 +7,7 @@ use super::estimate::Estimate;
 use super::pow::exact_power;
 use super::tables::elementary::{LN_2, LOG_SERIES, LOG2_E, LOG10_E, LOGARITHMS};
 use super::tables::entry;
-use super::wide::{Wide, split, two_to};
+use super::wide::{Wide, is_positive_finite, split, two_to};
 
 #[inline(always)]
 fn series<W: Wide>(r: W) -> W {
@@ -49,7 +49,7 @@ pub fn ln_1p_of<W: Wide>(x: W) -> W {
 /// The logarithm of `x` to any base above 1, where that is zero, infinite or undefined.
 #[inline(always)]
 fn special(x: f64) -> Option<f64> {
-    if x > 0.0 && x < f64::INFINITY && x != 1.0 {
+    if is_positive_finite(x) && x != 1.0 {
         return None;
     }
     Some(match x {
@@ -75,7 +75,10 @@ fn logarithm<W: Wide>(x: f64, base: f64, value: W) -> Estimate<W> {
 
 #[inline(always)]
 pub fn ln<W: Wide>(x: f64) -> Estimate<W> {
-    special(x).map_or_else(|| Estimate::near(ln_of_argument(x)), Estimate::exact)
+    match special(x) {
+        Some(result) => Estimate::exact(result),
+        None => Estimate::near(ln_of_argument(x)),
+    }
 }
 
 #[inline(always)]

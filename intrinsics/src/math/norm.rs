@@ -6,7 +6,7 @@
 use core::cmp::Ordering;
 
 use super::estimate::Estimate;
-use super::wide::{Wide, split, split_odd, two_to};
+use super::wide::{Wide, is_positive_finite, split, split_odd, two_to};
 use crate::Real;
 use crate::ops;
 use crate::policy::Policy;
@@ -80,7 +80,7 @@ fn length<W: Wide>(vector: impl Vector, reciprocal: bool) -> Estimate<W> {
     let (sum, count) = vector.components().fold((W::from(-0.0), 0.0), |(sum, count), x| {
         (W::from(x).times_plus(x.into(), sum), count + 1.0)
     });
-    if !(sum.hi() > 0.0 && sum.hi().is_finite()) {
+    if !is_positive_finite(sum.hi()) {
         // An infinite component wins over a NaN.
         let is_infinite = vector.components().any(f64::is_infinite);
         let norm = if is_infinite { f64::INFINITY } else { sum.hi().abs() };

@@ -3,7 +3,7 @@
 use super::estimate::Estimate;
 use super::exp::exp_of_product;
 use super::log::ln_of_argument;
-use super::wide::{Wide, nearest_integer, split_odd};
+use super::wide::{Wide, is_positive_finite, nearest_integer, split_odd};
 use crate::ops;
 use crate::policy::Rz;
 
@@ -43,16 +43,18 @@ pub fn exact_power<W: Wide>(x: f64, mut y: f64) -> Option<Estimate<W>> {
 #[inline(always)]
 pub fn pow<W: Wide>((x, y): (f64, f64)) -> Estimate<W> {
     let base = x.abs();
-    let magnitude = if y == 0.0 || x == 1.0 {
+    let is_ordinary = is_positive_finite(base) && base != 1.0 && y.abs() > 0.0;
+    let magnitude = if is_ordinary && (x.is_sign_positive() || is_integer(y)) {
+        match exact_power(base, y) {
+            Some(power) => power,
+            None => exp_of_product(y, ln_of_argument(base)),
+        }
+    } else if y == 0.0 || x == 1.0 {
         return Estimate::exact(1.0);
     } else if x.is_nan() || y.is_nan() || (x < 0.0 && x.is_finite() && !is_integer(y)) {
         return Estimate::undefined();
-    } else if base == 1.0 {
-        Estimate::exact(1.0)
-    } else if base == 0.0 || base == f64::INFINITY {
-        Estimate::exact(if y > 0.0 { base } else { 1.0 / base })
     } else {
-        exact_power(base, y).unwrap_or_else(|| exp_of_product(y, ln_of_argument(base)))
+        Estimate::exact(if y > 0.0 { base } else { 1.0 / base })
     };
     magnitude.negated_if(x.is_sign_negative() && is_odd_integer(y))
 }

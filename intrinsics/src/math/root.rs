@@ -1,12 +1,12 @@
 //! Cube roots and reciprocal roots.
 
 use super::estimate::Estimate;
-use super::wide::{Wide, split, two_to};
+use super::wide::{Wide, is_positive_finite, split, two_to};
 
 /// 1 / sqrt(x), which is exact at the powers of 4.
 #[inline(always)]
 pub fn rsqrt<W: Wide>(x: f64) -> Estimate<W> {
-    if !(x > 0.0 && x.is_finite()) {
+    if !is_positive_finite(x) {
         return Estimate::exact(1.0 / x.root());
     }
     let (significand, exponent) = split::<W>(x);

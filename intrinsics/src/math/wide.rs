@@ -96,7 +96,7 @@ impl Wide for f64 {
         f64::from_bits(x.to_bits().wrapping_add_signed(step))
     }
 
-    #[inline]
+    #[inline(always)]
     fn times_plus(self, factor: Self, addend: Self) -> Self {
         // The rounding test makes the result the same either way. Double-double has no such test,
         // so its algorithms must not call this on an f64.
@@ -115,8 +115,12 @@ impl Wide for f64 {
 
     #[inline(always)]
     fn series(self, series: &Series) -> Self {
-        let terms = series.terms.iter().take(series.short).rev().map(|term| term.hi);
-        terms.reduce(|sum, term| sum.times_plus(self, term)).unwrap_or_default()
+        let Some([lower @ .., top]) = series.terms.get(..series.short) else { return 0.0 };
+        let mut sum = top.hi;
+        for term in lower.iter().rev() {
+            sum = sum.times_plus(self, term.hi);
+        }
+        sum
     }
 }
 
@@ -157,7 +161,7 @@ impl Wide for Double {
         Self { hi: x, lo: f64::from_bits(1).copysign(side) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn times_plus(self, factor: Self, addend: Self) -> Self {
         self * factor + addend
     }
@@ -261,6 +265,12 @@ fn fma(a: f64, b: f64, c: f64) -> f64 {
 #[inline]
 pub const fn two_to(exponent: i32) -> f64 {
     f64::from_bits(f64::FORMAT.power_of_two(exponent))
+}
+
+/// Whether `x` is above zero and finite. Two float comparisons would become a longer class test.
+#[inline(always)]
+pub fn is_positive_finite(x: f64) -> bool {
+    (1..f64::INFINITY.to_bits()).contains(&x.to_bits())
 }
 
 /// The integer nearest to `x`, which must be below 2^51, and its low 32 bits.
