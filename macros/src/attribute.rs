@@ -53,8 +53,7 @@ fn try_expand(options: TokenStream, original: &TokenStream) -> Result<TokenStrea
             return Ok(with_errors([error], item));
         }
     };
-    let is_built = build_output::is_device_build() || build_output::directory().is_some();
-    let id = is_built.then(|| build_output::attribute_id(original));
+    let id = build_output::is_built().then(|| build_output::attribute_id(original));
     let mut errors = Vec::from_iter(rules.check_policy(&policy, Span::call_site()).err());
     errors.extend(id.iter().flat_map(|id| build_output::errors(id, original)));
     errors.extend(Rewriter::new(policy, &rules, id).rewrite_item(&mut item, options));

@@ -17,6 +17,11 @@ pub fn directory() -> Option<PathBuf> {
     std::env::var_os("GPU_MATH_OUT").map(PathBuf::from)
 }
 
+/// Whether this is either build of a crate that calls `gpu_math::build()`.
+pub fn is_built() -> bool {
+    is_device_build() || directory().is_some()
+}
+
 /// Names the crate being compiled. A library and a program may share a name.
 fn target() -> String {
     let name = std::env::var("CARGO_CRATE_NAME").unwrap_or_default();

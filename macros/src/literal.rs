@@ -38,6 +38,16 @@ impl Parse for SignedLiteral {
 }
 
 impl SignedLiteral {
+    /// For a literal that no policy reaches, which would otherwise round to nearest unnoticed.
+    pub fn require_exact(&self) -> Result<()> {
+        if is_exact(self.literal.base10_digits(), self.literal.suffix()) {
+            return Ok(());
+        }
+        let message = "no policy reaches this `lit!`, so it has no mode to round in; \
+            use it directly under `#[gpu_math]`, or write `round!(rd, lit!(..))`";
+        Err(Error::new(self.literal.span(), message))
+    }
+
     /// A constant of the literal's type, rounded under `policy`.
     pub fn rounded(&self, policy: &impl ToTokens) -> Result<TokenStream> {
         let Self { minus, literal } = self;

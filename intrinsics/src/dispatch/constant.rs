@@ -1,7 +1,7 @@
 //! Operators, casts and literals in const contexts.
 //!
 //! Only primitive types have operators there, so a trait bound can stand in for the comparison of
-//! types, which is not `const`. Each function also takes the native result, for the other types.
+//! types, which is not `const`. For the other types each function gives `None`.
 
 use core::cmp::Ordering;
 use core::mem::transmute_copy;
@@ -9,7 +9,7 @@ use core::mem::transmute_copy;
 use super::arithmetic::op::{Kind, Operator};
 use crate::Real;
 use crate::format::Format;
-use crate::policy::{Policy, Rn};
+use crate::policy::Policy;
 use crate::soft::{Class, Unpacked};
 
 #[diagnostic::on_unimplemented(
@@ -66,41 +66,43 @@ pub(crate) const fn pack<P: Policy, T: Primitive>(exact: Unpacked, native: T) ->
 }
 
 #[inline]
-pub const fn binary<P: Policy, Op: Operator, T: Primitive>(a: T, b: T, native: T) -> T {
-    if const { T::FORMAT.is_none() } {
-        return native;
+pub const fn binary<P: Policy, Op: Operator, T: Primitive>(a: T, b: T) -> Option<T> {
+    // A remainder is exact. The macro flushes its operands and its result.
+    if const { T::FORMAT.is_none() || matches!(Op::KIND, Kind::Rem) } {
+        return None;
     }
+    let witness = a;
     let (a, b) = (unpack::<P, T>(a), unpack::<P, T>(b));
     let exact = match Op::KIND {
         Kind::Add => a.add::<P>(b),
         Kind::Sub => a.add::<P>(b.neg()),
         Kind::Mul => a.mul(b),
-        Kind::Div => a.div(b),
-        // A remainder is exact. The macro has flushed the operands.
-        Kind::Rem => unpack::<Rn, T>(native),
+        Kind::Div | Kind::Rem => a.div(b),
     };
-    pack::<P, T>(exact, native)
+    Some(pack::<P, T>(exact, witness))
 }
 
 /// `a * b + c`, with the product or `c` negated as the flags say.
 #[inline]
-pub const fn fma<P: Policy, T: Primitive>(a: T, b: T, c: T, negate: [bool; 2], native: T) -> T {
+pub const fn fma<P: Policy, T: Primitive>(a: T, b: T, c: T, negate: [bool; 2]) -> Option<T> {
     if const { T::FORMAT.is_none() } {
-        return native;
+        return None;
     }
     let (product, c) = (unpack::<P, T>(a).mul(unpack::<P, T>(b)), unpack::<P, T>(c));
     let product = if negate[0] { product.neg() } else { product };
-    pack::<P, T>(product.add::<P>(if negate[1] { c.neg() } else { c }), native)
+    Some(pack::<P, T>(product.add::<P>(if negate[1] { c.neg() } else { c }), a))
 }
 
 /// A comparison, which `holds` when `a` is less, equal, greater or unordered, as the flags say.
 #[inline]
-pub const fn compare<P: Policy, T: Primitive>(a: T, b: T, holds: [bool; 4], native: bool) -> bool {
-    let Some(format) = T::FORMAT else { return native };
-    holds[match order::<P>(format, bits(a) as u64, bits(b) as u64) {
-        Some(ordering) => (ordering as i8 + 1) as usize,
-        None => 3,
-    }]
+pub const fn compare<P: Policy, T: Primitive>(a: T, b: T, holds: [bool; 4]) -> Option<bool> {
+    let Some(format) = T::FORMAT else { return None };
+    Some(
+        holds[match order::<P>(format, bits(a) as u64, bits(b) as u64) {
+            Some(ordering) => (ordering as i8 + 1) as usize,
+            None => 3,
+        }],
+    )
 }
 
 /// `partial_cmp` of two encodings, after flushing.
@@ -131,12 +133,13 @@ pub const fn flush<P: Policy, T: Primitive>(value: T) -> T {
 }
 
 #[inline]
-pub const fn cast<P: Policy, A: Primitive, O: Primitive>(value: A, native: O) -> O {
+pub const fn cast<P: Policy, A: Primitive, O: Primitive>(value: A) -> Option<O> {
     // A cast to the same type does nothing, and so does not flush.
     if const { O::FORMAT.is_none() || (A::FORMAT.is_some() && size_of::<A>() == size_of::<O>()) } {
-        return native;
+        return None;
     }
-    pack::<P, O>(unpack::<P, A>(value), native)
+    // SAFETY: `O` is a float.
+    Some(pack::<P, O>(unpack::<P, A>(value), unsafe { core::mem::zeroed() }))
 }
 
 /// The literal `significand` * 2^`exponent`. `nearest` gives it the type that Rust would.

@@ -24,6 +24,14 @@ pub fn parenthesised(tokens: TokenStream, span: Span) -> Expr {
     Expr::Verbatim(quote_spanned!(generated(span)=> (#tokens)))
 }
 
+/// A call into `dispatch::constant`. Only other types reach `native`, which the audit would report.
+pub fn or_native(attempt: TokenStream, native: TokenStream, span: Span) -> TokenStream {
+    quote_spanned!(span=> match ::gpu_math::__private::constant::#attempt {
+        ::gpu_math::__private::None => #native,
+        ::gpu_math::__private::Some(result) => result,
+    })
+}
+
 /// `left op right` as the user wrote it, around operands that may have been rewritten.
 pub fn native(mut left: Expr, op: BinOp, mut right: Expr) -> Expr {
     syntax::anchor(&mut left, op.span());
@@ -136,9 +144,10 @@ impl Rewriter<'_> {
         );
         if self.context.is_const {
             let (left, right) = (self.flushed_constant(left), self.flushed_constant(right));
-            return Some(quote_spanned!(span=> match (#left, #right) {
-                (#l, #r) => ::gpu_math::__private::constant::binary::<#types, _>(#l, #r, #l #op #r),
-            }));
+            let value = or_native(quote!(binary::<#types, _>(#l, #r)), quote!(#l #op #r), span);
+            return Some(self.flushed_constant(
+                &quote_spanned!(span=> match (#left, #right) { (#l, #r) => #value }),
+            ));
         }
         Some(quote_spanned!(span=> match (#left, #right) {
             (#l, #r) => match ::gpu_math::__private::try_binary::<#types, _, _, _>(&#l, &#r) {
@@ -161,9 +170,9 @@ impl Rewriter<'_> {
             // When the left is less, equal, greater or unordered.
             let holds = [["lt", "le", "ne"], ["eq", "le", "ge"], ["gt", "ge", "ne"], ["ne"; 3]]
                 .map(|methods| methods.contains(&method));
-            return Some(quote_spanned!(span=> match (#left, #right) {
-                (l, r) => ::gpu_math::__private::constant::compare::<#policy, _>(l, r, [#(#holds),*], l #op r),
-            }));
+            let attempt = quote_spanned!(span=> compare::<#policy, _>(l, r, [#(#holds),*]));
+            let value = or_native(attempt, quote_spanned!(span=> l #op r), span);
+            return Some(quote_spanned!(span=> match (#left, #right) { (l, r) => #value }));
         }
         let method = Ident::new(method, generated(op.span()));
         let operands = [left, right].map(|operand| Operand::compared(operand.clone()));
@@ -219,15 +228,14 @@ impl Rewriter<'_> {
         }
         let (span, policy) = (generated(as_token.span), self.policy().to_type());
         if literal.is_some() {
-            return Some(quote_spanned!(span=>
-                ::gpu_math::__private::constant::cast::<#policy, i128, _>(#expr, #expr #as_token #ty)
-            ))
-            .filter(|_| syntax::may_round_as_f32(expr));
+            let attempt = quote!(cast::<#policy, i128, _>(#expr));
+            return syntax::may_round_as_f32(expr)
+                .then(|| or_native(attempt, quote!(#expr #as_token #ty), span));
         }
         if self.context.is_const {
-            return Some(quote_spanned!(span=> match (#expr,) {
-                (x,) => ::gpu_math::__private::constant::cast::<#policy, _, _>(x, x #as_token #ty),
-            }));
+            let attempt = quote_spanned!(span=> cast::<#policy, _, _>(x));
+            let value = or_native(attempt, quote_spanned!(span=> x #as_token #ty), span);
+            return Some(quote_spanned!(span=> match (#expr,) { (x,) => #value }));
         }
         let cast = |x: &Expr| {
             quote_spanned!(span=> match ::gpu_math::__private::try_cast::<#policy, _, _>(&#x) {

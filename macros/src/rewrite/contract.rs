@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, ExprUnary, UnOp};
 
-use super::arithmetic::{name, native, parenthesised};
+use super::arithmetic::{name, native, or_native, parenthesised};
 use super::assignment::{assign_in_const, keeping_order, operator_of, update_place};
 use super::syntax::{self, generated, may_be_float, peel, peel_mut, take};
 use super::Rewriter;
@@ -107,9 +107,9 @@ impl Rewriter<'_> {
             let (operands, names) =
                 (in_order(quote!(#left, #right), addend), in_order(quote!(#a, #b), &c));
             let negate_product = negate_product != minus.is_some();
-            return quote_spanned!(span=> match (#operands) {
-                (#names) => ::gpu_math::__private::constant::fma::<#policy, _>(#a, #b, #c, [#negate_product, #negate_addend], #native),
-            });
+            let attempt = quote!(fma::<#policy, _>(#a, #b, #c, [#negate_product, #negate_addend]));
+            let value = or_native(attempt, native.into_token_stream(), span);
+            return quote_spanned!(span=> match (#operands) { (#names) => #value });
         }
         let value = name("product", syntax::at_start(op.span(), &product.left));
         let operands = in_order(self.factors_and_product(&product), addend);

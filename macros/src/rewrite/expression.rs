@@ -111,7 +111,10 @@ impl Rewriter<'_> {
             |this| this.visit_expr_mut(&mut closure.body),
         );
         if let Some(marker) = self.scope_marker() {
-            let body = &closure.body;
+            let body = match self.context.is_plain {
+                true => self.region(quote!(enter_plain()), &closure.body),
+                false => closure.body.to_token_stream(),
+            };
             *closure.body = Expr::Verbatim(quote!({ #marker #body }));
         }
     }

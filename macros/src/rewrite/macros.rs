@@ -7,6 +7,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Error, Expr, Ident, Macro, MacroDelimiter, Result, Token};
 
 use super::{syntax, Rewriter};
+use crate::build_output;
 use crate::literal::SignedLiteral;
 use crate::options::{Mode, Policy};
 use crate::rules::{Denial, Rules};
@@ -56,9 +57,23 @@ pub fn expand_alone(name: &str, input: TokenStream) -> TokenStream {
         let mut rules = Rules::load()?;
         // There is no enclosing policy to mix with.
         rules.denied.retain(|&denial| denial != Denial::MixedPolicy);
-        let mut rewriter = Rewriter::new(Policy::default(), &rules, None);
-        let expansion = rewriter.own_macro(name, input)?;
-        rewriter.errors.into_iter().next().map_or(Ok(expansion), Err)
+        let id = build_output::is_built().then(|| build_output::attribute_id(&input));
+        let audited = Vec::from_iter(id.iter().flat_map(|id| build_output::errors(id, &input)));
+        let mut rewriter = Rewriter::new(Policy::default(), &rules, id);
+        let expansion = match name {
+            "plain" => {
+                let region =
+                    rewriter.region(quote!(enter_plain()), &parse_sole_expression.parse2(input)?);
+                quote_spanned!(Span::mixed_site()=> (#region))
+            }
+            "lit" => {
+                let expansion = rewriter.own_macro(name, input.clone())?;
+                syn::parse2::<SignedLiteral>(input)?.require_exact()?;
+                expansion
+            }
+            _ => rewriter.own_macro(name, input)?,
+        };
+        rewriter.errors.into_iter().chain(audited).next().map_or(Ok(expansion), Err)
     };
     expand().unwrap_or_else(Error::into_compile_error)
 }
@@ -108,7 +123,10 @@ impl Rewriter<'_> {
             "lit" => syn::parse2::<SignedLiteral>(input)?.rounded(&self.policy().to_type())?,
             _ => {
                 let mut expr = parse_sole_expression.parse2(input)?;
-                self.visit_expr_mut(&mut expr);
+                self.within(
+                    |context| context.is_plain = true,
+                    |this| this.visit_expr_mut(&mut expr),
+                );
                 self.region(quote!(enter_plain()), &expr)
             }
         };

@@ -9,6 +9,7 @@ mod intercept;
 mod library;
 mod macros;
 mod syntax;
+mod unreached;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
@@ -45,6 +46,8 @@ struct Context {
     is_const: bool,
     /// Whether a `&` here may have to live for `'static`.
     needs_static: bool,
+    /// Whether this is inside `plain!`, which reaches into closures.
+    is_plain: bool,
     in_function: bool,
     type_parameters: Vec<Ident>,
 }
@@ -226,16 +229,22 @@ impl<'a> Rewriter<'a> {
     /// Rewrites `expr` under a policy that is written inside the current one.
     fn nested_policy(&mut self, nested: Policy, span: Span, expr: &mut Expr) -> TokenStream {
         self.check_nested(&nested, span);
+        // Nothing in it runs, and it may be in a const context, which can hold no marker.
+        let is_constant = matches!(expr, Expr::Const(_));
         let policy = nested.to_type();
         let mut assertions = TokenStream::new();
         self.within(
-            |context| context.policy = nested,
+            |context| (context.policy, context.is_plain) = (nested, false),
             |this| {
                 assertions = this.assertions();
                 this.visit_expr_mut(expr);
             },
         );
-        let region = self.region(quote!(enter::<#policy>()), expr);
+        let region = if is_constant {
+            expr.to_token_stream()
+        } else {
+            self.region(quote!(enter::<#policy>()), expr)
+        };
         self.after_prologue(assertions, &region)
     }
 }
@@ -268,14 +277,18 @@ impl VisitMut for Rewriter<'_> {
             Item::Mod(item) => &mut item.attrs,
             Item::Const(item) => &mut item.attrs,
             Item::Static(item) => &mut item.attrs,
+            Item::Macro(item) if item.ident.is_none() => return self.check_item_macro(&item.mac),
             _ => return,
         };
         // An inner item cannot name the type parameters around it. The audit covers what it does.
         let is_outer = |name: &Ident| name == "Self" || self.may_be_type_parameter(name);
         let is_out_of_reach =
             self.context.in_function && syntax::mentions(&self.policy().parameter, &is_outer);
-        if self.has_own_attribute(attributes) || is_out_of_reach {
+        if self.has_own_attribute(attributes) {
             return;
+        }
+        if is_out_of_reach {
+            return self.require_exact(item);
         }
         let fresh = |context: &mut Context| {
             *context = Context { policy: context.policy.clone(), ..Context::default() }
@@ -300,6 +313,7 @@ impl VisitMut for Rewriter<'_> {
         let attributes = match item {
             ImplItem::Fn(item) => &mut item.attrs,
             ImplItem::Const(item) => &mut item.attrs,
+            ImplItem::Macro(item) => return self.check_item_macro(&item.mac),
             _ => return,
         };
         match (self.has_own_attribute(attributes), item) {
@@ -318,6 +332,7 @@ impl VisitMut for Rewriter<'_> {
                     self.function(&item.sig, body);
                 }
             }
+            TraitItem::Macro(item) => self.check_item_macro(&item.mac),
             TraitItem::Const(item) => {
                 if let (false, Some((_, value))) =
                     (self.has_own_attribute(&mut item.attrs), &mut item.default)

@@ -1,5 +1,6 @@
 //! What can be told about an expression without its types.
 
+use gpu_math_intrinsics::consts;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::{quote_spanned, ToTokens};
 use syn::{Attribute, BinOp, Block, Expr, ExprLit, ExprPath, Ident, Lit, Stmt, Type, UnOp};
@@ -270,6 +271,12 @@ pub fn read_field(place: &Expr, span: Span) -> TokenStream {
     quote_spanned!(span=> { use ::gpu_math::__private::Field as _; #place.__gpu_math_field() })
 }
 
+/// The `consts::pi` in `consts::pi()`.
+fn is_our_constant(function: &Expr) -> bool {
+    matches!(function, Expr::Path(path) if consts::NAMES.contains(&&*last_name(path))
+        && path.path.segments.iter().any(|segment| segment.ident == "consts"))
+}
+
 /// `f32::MAX`, `f64::consts::PI` and their like.
 fn is_float_constant(path: &ExprPath) -> bool {
     let mut names = path.path.segments.iter().rev().map(|segment| &segment.ident);
@@ -281,6 +288,8 @@ pub fn is_promotable(expr: &Expr, with_names: bool) -> bool {
     let check = |expr: &Expr| is_promotable(expr, with_names);
     match peel(expr) {
         Expr::Lit(_) => true,
+        Expr::Macro(call) => call.mac.path.segments.last().is_some_and(|last| last.ident == "lit"),
+        Expr::Call(call) if call.args.is_empty() => is_our_constant(&call.func),
         Expr::Path(path) => is_float_constant(path) || (with_names && !is_variable(expr)),
         Expr::Struct(value) => {
             value.rest.is_none() && value.fields.iter().all(|field| check(&field.expr))

@@ -165,6 +165,23 @@ fn plain_changes_no_result() {
 }
 
 #[test]
+fn plain_alone_rewrites_nothing() {
+    let (x, n) = black_box((1.1f32, 100));
+    assert_ne!(x.powi(n), round!(rn, x.powi(n)));
+    assert_eq!(plain!(x.powi(n)), x.powi(n));
+}
+
+#[test]
+fn exact_constants_may_stand_in_a_generic_function() {
+    #[gpu_math(policy = P)]
+    fn constants<P: Policy>() -> ([[f32; 2]; 1], f32) {
+        const EXACT: [[f32; 2]; 1] = [[1.0 / 4.0, 0.1 - 0.1]];
+        (EXACT, const { 1.0 / 3.0 })
+    }
+    assert_eq!(constants::<Rd>(), ([[0.25, 0.0]], BELOW));
+}
+
+#[test]
 #[gpu_math(rounding = "rd")]
 fn a_macro_body_is_outside_the_policy() {
     macro_rules! third {
