@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -41,7 +40,7 @@ impl Program {
         Ok(Self(folder, 0))
     }
 
-    /// Builds `kernels` of `wave`, each with a new constant. Gives seconds, and the megabytes of the
+    /// Builds `kernels` of `wave`, each with a new constant. Gives CPU seconds, and the megabytes of the
     /// largest process.
     fn build(&mut self, kernels: u32) -> Result<[f64; 2]> {
         let (mut source, mut uses) = (String::from("use gpu_math::prelude::*;"), String::new());
@@ -58,7 +57,7 @@ impl Program {
             );
             uses += &format!(
                 "wave{number}::launch(&device, Grid::cover(2), 2.0, &x, &mut y)?;
-                const {{ assert!(!wave{number}::PTX.is_empty()) }};"
+                assert!(!wave{number}::PTX.is_empty());"
             );
         }
         source += &format!(
@@ -78,11 +77,15 @@ impl Program {
                 cargo.env_remove(name);
             }
         }
-        let start = Instant::now();
         let child = cargo.current_dir(self.0.path()).stdin(Stdio::null()).spawn();
         let usage = child.context("cannot run cargo")?.wait4()?;
         ensure!(usage.status.success(), "the build failed");
-        Ok([start.elapsed().as_secs_f64(), usage.rusage.maxrss as f64 / 1e6])
+        let run = Command::new(self.0.path().join("target/debug/wave")).status()?;
+        ensure!(run.success(), "the program failed");
+        Ok([
+            (usage.rusage.utime + usage.rusage.stime).as_secs_f64(),
+            usage.rusage.maxrss as f64 / 1e6,
+        ])
     }
 }
 
@@ -96,7 +99,7 @@ pub fn run(report: &mut Report) -> Result<()> {
     let [cold, _] = program.build(1)?;
     let edit = timing::median(|| Ok(program.build(1)?[0]))?;
     let mut seconds = vec![
-        row("wave, cold", cold, 30.0, "the goal"),
+        row("wave, cold", cold, 60.0, "the goal: 30 s on 2 cores"),
         row("wave, after an edit", edit, 1.0, "the goal"),
     ];
     let mut megabytes = Vec::new();
@@ -106,7 +109,7 @@ pub fn run(report: &mut Report) -> Result<()> {
             rows.push(row("200 kernels", many[index], 10.0 * few[index], "ten times 20 kernels"));
         }
     }
-    report.add(Table::new("Build time", Unit::Cost("seconds"), seconds));
+    report.add(Table::new("Build time", Unit::Cost("CPU seconds"), seconds));
     report.add(Table::new("Build memory", Unit::Cost("megabytes"), megabytes));
     Ok(())
 }

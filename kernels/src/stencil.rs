@@ -20,40 +20,42 @@ pub fn diffuse<P: Policy>(old: &[f32], new: &mut Disjoint<f32, Tiles<HEIGHT, 1>>
     let (rows, columns) = (new.rows(), new.columns());
     for mut tile in new.owned() {
         let (top, column) = tile.origin();
-        if 0 < top
-            && top + HEIGHT < rows
-            && 0 < column
-            && column + 1 < columns
-            && let Some(cells) = tile.whole_mut()
-        {
-            // Away from the edges, one check covers the three cells of each line.
-            let mut rest = &old[(top - 1) * columns + column - 1..];
-            let lines: [[f32; 3]; HEIGHT + 2] = std::array::from_fn(|line| {
-                let cells = rest.split_off(..if line <= HEIGHT { columns } else { 3 });
-                *cells.and_then(<[_]>::first_chunk).expect("the line is inside")
-            });
-            for row in 0..HEIGHT {
-                cells[row][0] = mean::<P>(lines[row][1], lines[row + 1], lines[row + 2][1]);
+        let Some(cells) = tile.whole_mut() else {
+            for row in top..rows {
+                if let Some(cell) = tile.get_mut(row - top, 0) {
+                    *cell = alone::<P>(old, columns, row, column);
+                }
             }
-        } else {
-            for row in top..rows.min(top + HEIGHT) {
-                *tile.get_mut(row - top, 0).expect("the cell is inside") =
-                    at_edge::<P>(old, columns, row * columns, column);
-            }
+            continue;
+        };
+        // Every line has the same length, so one check of the columns serves them all.
+        let mut rest = &old[top * columns..];
+        let lines: [_; HEIGHT] = std::array::from_fn(|_| {
+            three(rest.split_off(..columns).expect("the line is inside"), column)
+        });
+        let mut north = old[top.saturating_sub(1) * columns + column];
+        let bottom = rest.get(column).copied().unwrap_or(lines[HEIGHT - 1][1]);
+        for row in 0..HEIGHT {
+            let south = lines.get(row + 1).map_or(bottom, |line| line[1]);
+            cells[row][0] = mean::<P>(north, lines[row], south);
+            north = lines[row][1];
         }
     }
 }
 
-/// The cell in `column` of the row at `start`. It stands in for each neighbour that it lacks.
+/// A cell and those beside it. At an edge it stands in for the one that it lacks.
+#[inline]
+fn three(line: &[f32], column: usize) -> [f32; 3] {
+    [column.saturating_sub(1), column, (column + 1).min(line.len() - 1)].map(|index| line[index])
+}
+
+/// One cell of a tile that overhangs the plate.
 #[cold]
 #[inline(never)]
-fn at_edge<P: Policy>(old: &[f32], columns: usize, start: usize, column: usize) -> f32 {
-    let (line, own) = (&old[start..][..columns], start + column);
-    let or_own = |cell: Option<&f32>| *cell.unwrap_or(&old[own]);
-    let [west, east] = [column.wrapping_sub(1), column + 1].map(|index| or_own(line.get(index)));
-    let [north, south] =
-        [own.wrapping_sub(columns), own + columns].map(|index| or_own(old.get(index)));
-    mean::<P>(north, [west, old[own], east], south)
+fn alone<P: Policy>(old: &[f32], columns: usize, row: usize, column: usize) -> f32 {
+    let line = three(&old[row * columns..][..columns], column);
+    let south = old.get((row + 1) * columns + column).copied().unwrap_or(line[1]);
+    mean::<P>(old[row.saturating_sub(1) * columns + column], line, south)
 }
 
 #[gpu_math(policy = P)]

@@ -18,7 +18,7 @@ fn step(old: &[f64], columns: usize) -> Vec<f64> {
 }
 
 fn check(device: &Device, outputs: &mut Outputs) -> Result<()> {
-    for (rows, columns) in [(0, 3), (1, 1), (1, 9), (9, 1), (19, 131)] {
+    for (rows, columns) in [(0, 3), (1, 1), (1, 9), (9, 1), (16, 2), (19, 131)] {
         let (start, grids) = (fixed_point(1, rows * columns), [grid(rows, columns), grid(1, 1)]);
         let mut exact: Vec<_> = start.iter().copied().map(f64::from).collect();
         let (mut lower, mut upper, blank) = (start.clone(), start, vec![f32::NAN; rows * columns]);
