@@ -55,7 +55,9 @@ pub fn run(gpu: &Gpu, report: &mut Report) -> Result<()> {
         let case = |(mode, kernel), label: &str, operands, target| {
             let twin = format!("__{intrinsic}_{mode}({})", if is_binary { "x, y" } else { "x" });
             let name = format!("{name}, {mode}{label}");
-            Case { name, kernel, operands, peers: vec![Peer::Twin(twin)], target }
+            // Equal results cancel in a thread's sum, so special operands cannot be compared here.
+            let peer = if label.is_empty() { Peer::Twin(twin) } else { Peer::Cuda(twin) };
+            Case { name, kernel, operands, peers: vec![peer], target }
         };
         usual.extend(modes.iter().map(|&mode| case(mode, "", [USUAL, USUAL], target)));
 

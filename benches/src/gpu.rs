@@ -9,6 +9,9 @@ use gpu_math_test_support::{Cuda, Module};
 
 use crate::timing;
 
+/// Those of an H100. Sizes that are multiples of this keep it evenly busy.
+pub const MULTIPROCESSORS: u32 = 132;
+
 pub struct Gpu {
     pub device: Device,
     pub cuda: Cuda,

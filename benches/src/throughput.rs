@@ -12,7 +12,7 @@ use gpu_math::{Buffer, Device, Disjoint, Error, Grid, Real};
 use gpu_math_test_support::{Cuda, Function};
 use rayon::prelude::*;
 
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, MULTIPROCESSORS};
 use crate::report::{GIGA_RESULTS, Report, Row, Table};
 
 const BLOCK: u32 = 256;
@@ -151,7 +151,7 @@ impl Case {
     ) -> Result<Row> {
         let (blocks, quads, steps) = match self.kernel {
             Kernel::Streaming(_) => ((1 << 25) / BLOCK, 1, 1),
-            _ => (132 * 64, 2, STEPS),
+            _ => (MULTIPROCESSORS * 64, 2, STEPS),
         };
         let threads = (blocks * BLOCK) as usize;
         let rate = |seconds: f64| 4.0 * threads as f64 * f64::from(steps) / seconds / 1e9;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use crate::workspace;
@@ -26,7 +26,6 @@ struct Table {
     title: String,
     unit: String,
     hardware: String,
-    mean: f64,
     mean_target: Option<f64>,
     rows: Vec<Row>,
 }
@@ -39,16 +38,19 @@ struct Row {
     peer_name: String,
     ratio: f64,
     target: Option<f64>,
+    differs: bool,
 }
 
-/// Of two tables with one title, the later file's is kept.
+/// A later file's rows replace an earlier one's.
 pub fn run(files: &[PathBuf]) -> Result<()> {
     let mut tables: Vec<Table> = Vec::new();
     for file in files {
         let read = || Ok::<Run, anyhow::Error>(serde_json::from_slice(&fs::read(file)?)?);
         for table in read().with_context(|| format!("cannot read {}", file.display()))?.tables {
+            let is_right = table.rows.iter().all(|row| !row.differs);
+            ensure!(is_right, "`{}` in {} has wrong results", table.title, file.display());
             match tables.iter_mut().find(|earlier| earlier.title == table.title) {
-                Some(earlier) => *earlier = table,
+                Some(earlier) => earlier.update(table)?,
                 None => tables.push(table),
             }
         }
@@ -61,11 +63,25 @@ pub fn run(files: &[PathBuf]) -> Result<()> {
     Ok(shell.write_file(PAGE, format!("{prose}{MARKER}{sections}"))?)
 }
 
+impl Table {
+    fn update(&mut self, newer: Self) -> Result<()> {
+        ensure!(self.hardware == newer.hardware, "`{}` was timed on two machines", self.title);
+        for row in newer.rows {
+            let is_same = |old: &&mut Row| old.name == row.name && old.target == row.target;
+            match self.rows.iter_mut().find(is_same) {
+                Some(old) => *old = row,
+                None => self.rows.push(row),
+            }
+        }
+        Ok(())
+    }
+}
+
 fn is_missed(ratio: f64, target: Option<f64>) -> bool {
     target.is_some_and(|target| ratio < target)
 }
 
-fn markdown(Table { title, unit, hardware, mean, mean_target, rows }: &Table) -> Result<String> {
+fn markdown(Table { title, unit, hardware, mean_target, rows }: &Table) -> Result<String> {
     let figure = |x: f64| format!("{x:.*}", (2.0 - x.log10().floor()).clamp(0.0, 4.0) as usize);
     let verdict = |ratio: f64, target: Option<f64>| {
         let mark = if is_missed(ratio, target) { ", **missed**" } else { "" };
@@ -73,13 +89,14 @@ fn markdown(Table { title, unit, hardware, mean, mean_target, rows }: &Table) ->
     };
     let mut text = format!("\n### {title}\n\nIn {unit}, on {hardware}.\n\n");
     text += "| | ours | peer | ratio | target | the peer |\n|---|--:|--:|--:|---|---|\n";
-    for Row { name, ours, peer, peer_name, ratio, target } in rows {
+    for Row { name, ours, peer, peer_name, ratio, target, .. } in rows {
         let (ours, peer, verdict) = (figure(*ours), figure(*peer), verdict(*ratio, *target));
         let quote = if peer_name.contains("(x") || peer_name.contains("x)") { "`" } else { "" };
         writeln!(text, "| {name} | {ours} | {peer} | {verdict} | {quote}{peer_name}{quote} |")?;
     }
     if mean_target.is_some() {
-        writeln!(text, "| geometric mean | | | {} | |", verdict(*mean, *mean_target))?;
+        let mean = (rows.iter().map(|row| row.ratio.ln()).sum::<f64>() / rows.len() as f64).exp();
+        writeln!(text, "| geometric mean | | | {} | |", verdict(mean, *mean_target))?;
     }
     Ok(text)
 }

@@ -87,11 +87,13 @@ impl Track<'_> {
 pub fn run(gpu: &Gpu, report: &mut Report) -> Result<()> {
     let subjects: Vec<_> = SUBJECTS.iter().filter(|subject| report.wants(subject.name)).collect();
     let cuda = &gpu.cuda;
+    // A twin fuses nothing, as Rust does not. The inexact kernels have nvcc's default.
     let compile = |subject: &&Subject| {
         let ftz = format!("-ftz={}", subject.name == "wave");
-        cuda.compile(subject.source, &["-fmad=false", &ftz])
+        let with = |fmad| cuda.compile(subject.source, &[fmad, &ftz]);
+        Ok([with("-fmad=false")?, with("-fmad=true")?])
     };
-    let modules: Vec<Module> = subjects.par_iter().map(compile).collect::<Result<_>>()?;
+    let modules: Vec<[Module; 2]> = subjects.par_iter().map(compile).collect::<Result<_>>()?;
 
     let tables = [
         ("Kernels", "twin", 0),
@@ -100,11 +102,11 @@ pub fn run(gpu: &Gpu, report: &mut Report) -> Result<()> {
     ];
     for (title, entry, shrink) in tables {
         let mut rows = Vec::new();
-        for (subject, module) in subjects.iter().zip(&modules) {
+        for (subject, [unfused, fused]) in subjects.iter().zip(&modules) {
             let is_twin = entry == "twin";
             let targets = if is_twin { Some(Some(subject.target)) } else { subject.inexact };
             let Some(target) = targets else { continue };
-            let track = Track { gpu, peer: module.function(entry)? };
+            let track = Track { gpu, peer: if is_twin { unfused } else { fused }.function(entry)? };
             let Times { ours, peer, differences } = (subject.race)(&track, shrink)?;
             // A function that goes through f64 misrounds about one result in 2^28.
             let allowed = if subject.inexact.is_some() { 4 } else { 0 };

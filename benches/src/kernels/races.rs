@@ -9,6 +9,7 @@ use gpu_math::prelude::*;
 use gpu_math_kernels as kernels;
 
 use super::{Times, Track};
+use crate::gpu::MULTIPROCESSORS;
 
 type Quad = Vector<f32, 4>;
 
@@ -115,7 +116,7 @@ pub fn black_scholes(track: &Track, shrink: u32) -> Result<Times> {
 pub fn nbody(track: &Track, shrink: u32) -> Result<Times> {
     use kernels::nbody::accelerations;
 
-    let n = (132 * 1024) >> (shrink / 2);
+    let n = (MULTIPROCESSORS as usize * 1024) >> (shrink / 2);
     let bodies = track.floats(n, 0, 0.1..2.0)?;
     track.race(
         n,

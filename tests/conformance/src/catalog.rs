@@ -194,6 +194,7 @@ macro_rules! flushable {
                 fast_sincosf_sin(x): f32 => f32 = fast_sincosf(x).0;
                 fast_sincosf_cos(x): f32 => f32 = fast_sincosf(x).1;
                 fast_plain_exp2f(x): f32 => f32 = fast::exp2::<Base>(x);
+                fast_div_full(a, b): f32 => f32 = fast::div_full::<Base>(a, b);
                 fast_plain_recip(x): f32 => f32 = fast::recip::<Base>(x);
                 fast_plain_sqrtf(x): f32 => f32 = fast::sqrt::<Base>(x);
             }
@@ -219,7 +220,8 @@ macro_rules! flushable {
             Convert: float2ull_rn float2ull_rz float2ull_ru float2ull_rd;
             Approximate: fast_sinf fast_cosf fast_sincosf_sin fast_sincosf_cos fast_tanf;
             Approximate: fast_expf fast_exp10f fast_logf fast_log2f fast_log10f fast_powf;
-            Approximate: fast_fdividef fast_plain_exp2f fast_plain_recip fast_plain_sqrtf;
+            Approximate: fast_fdividef fast_div_full;
+            Approximate: fast_plain_exp2f fast_plain_recip fast_plain_sqrtf;
         }
     };
 }

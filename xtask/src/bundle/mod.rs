@@ -56,6 +56,10 @@ pub fn run(names: &[String], out: Option<PathBuf>) -> Result<()> {
         let (kind, name) = target.kind_and_name();
         [format!("--package={package}"), format!("--{kind}={name}")]
     });
+    if cfg!(target_arch = "x86_64") {
+        // The benchmark's `core-math` would otherwise be built for this processor alone.
+        shell.set_var("TARGET_CPU", "x86-64-v3");
+    }
     let format = "--message-format=json-render-diagnostics";
     let messages = cmd!(shell, "cargo build --release {selection...} {format}").read()?;
 

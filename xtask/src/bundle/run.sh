@@ -3,7 +3,7 @@
 #
 #   ./run.sh                           every suite
 #   ./run.sh 'sanitize kernels'        that suite under compute-sanitizer's three tools
-#   ./run.sh conformance 'bench div'   these suites; the words after a name are passed to it
+#   ./run.sh conformance 'bench cpu'   these suites; the words after a name are passed to it
 #
 # Logs and JSON go to the folder that RESULTS names, or else to results/ beside this script.
 set -u -o pipefail
@@ -29,8 +29,10 @@ fi
 run_tests() {
     local name=$1 log=$1${tool:+-$tool}.log counts
     shift
+    [ $# -gt 0 ] || set -- needs_gpu
+    [ -z "$tool" ] && [ "${mebibytes:-0}" -ge 36000 ] || set -- "$@" --skip needs_large_gpu
     ${tool:+compute-sanitizer --tool "$tool" --error-exitcode 1} \
-        "$bundle/tests/$name" --ignored --nocapture --test-threads=1 "${@:-needs_gpu}" >"$log" 2>&1
+        "$bundle/tests/$name" --ignored --nocapture --test-threads=1 "$@" >"$log" 2>&1
     local status=$?
     counts=$(grep -o '[0-9]* passed; [0-9]* failed' "$log" | tail -n 1)
     detail=${counts:-crashed}
@@ -44,7 +46,7 @@ run_tests() {
 sanitize() {
     local tool
     for tool in memcheck racecheck synccheck; do
-        run_tests "${1:-kernels}" needs_gpu --skip needs_large_gpu || { detail="$tool: $detail"; return 1; }
+        run_tests "${1:-kernels}" || { detail="$tool: $detail"; return 1; }
     done
     detail="memcheck, racecheck and synccheck: $detail"
 }
@@ -56,6 +58,7 @@ run_program() {
 }
 
 nvidia-smi --query-gpu=name,driver_version --format=csv,noheader
+mebibytes=$(nvidia-smi --id=0 --query-gpu=memory.total --format=csv,noheader,nounits)
 table=$(printf '%-16s %-7s %7s' suite result seconds)
 failed=0 tool=''
 for request in "$@"; do

@@ -81,6 +81,10 @@ fn division() {
     let largest = 2f32.powi(126);
     for (x, y) in pairs().filter(|(x, y)| x.is_finite() && y.is_finite()) {
         let (actual, truth) = (fast_fdividef(x, y), f64::from(x) / f64::from(y));
+        if truth.abs() < f32::MAX.into() {
+            let full = gpu_math::fast::div_full::<gpu_math::policy::Rn>(x, y);
+            assert!((f64::from(full) - truth).abs() <= 2.0 * ulp(truth), "{x:e} / {y:e}");
+        }
         if y.abs() > largest {
             assert_eq!(actual, 0.0, "{x:e} / {y:e}");
         } else if y.is_normal() && truth.abs() < f32::MAX.into() {

@@ -18,7 +18,8 @@ const CHUNK: u64 = 1 << 24;
 
 /// CUDA C++ with a kernel for each operation that `-ftz` set to `ftz` gives, and nvcc's flags.
 fn twins(ftz: bool) -> (String, [&'static str; 2]) {
-    let mut source = include_str!("twins.cu").to_owned();
+    let suffix = if ftz { ".ftz" } else { "" };
+    let mut source = format!("#define FTZ \"{suffix}\"\n{}", include_str!("twins.cu"));
     for Operation { name, operand, arity, .. } in catalog::all().filter(|one| one.ftz == ftz) {
         let (intrinsic, operands) =
             (name.trim_start_matches("fast_"), ["a", "b", "c"][..*arity].join(", "));

@@ -22,6 +22,11 @@ typedef unsigned long long u64;
 #define __plain_exp2f exp2f
 #define __plain_recip(x) (1.0f / (x))
 #define __plain_sqrtf sqrtf
+// What `/` is under -prec-div=false alone.
+__device__ float __div_full(float a, float b) {
+    asm("div.full" FTZ ".f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+}
 __device__ float __sincosf_sin(float x) { float s, c; __sincosf(x, &s, &c); return s; }
 __device__ float __sincosf_cos(float x) { float s, c; __sincosf(x, &s, &c); return c; }
 
