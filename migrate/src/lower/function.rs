@@ -18,6 +18,9 @@ use crate::rust::syntax::{
 };
 use crate::types::{Type, Types};
 
+/// The limit of the PTX version that kernels are built for.
+const MAX_PARAMETER_BYTES: u64 = 4096;
+
 /// What a C++ variable has become.
 #[derive(Clone)]
 pub enum Binding {
@@ -133,6 +136,15 @@ impl<'u, 'a> Lowering<'u, 'a> {
         self.choose_math();
         self.output.launch_bounds = self.launch_bounds();
         self.declare_parameters(signature)?;
+        let sizes = signature.parameters.iter().filter_map(|ty| self.types.layout(ty).ok());
+        if self.output.is_kernel
+            && sizes.fold(0, |end: u64, (size, alignment)| end.next_multiple_of(alignment) + size)
+                > MAX_PARAMETER_BYTES
+        {
+            refuse!(
+                "parameters of more than {MAX_PARAMETER_BYTES} bytes are not supported; pass a pointer"
+            );
+        }
 
         let source = definition.body().expect("a signature needs a body");
         self.cursor = definition.extent().map_or(0, |(_, range)| range.start);

@@ -23,6 +23,8 @@ pub struct Interface {
     /// Whether it looks at `.y` of its indices.
     pub is_two_dimensional: bool,
     pub has_dynamic_shared: bool,
+    /// From `__launch_bounds__`.
+    pub max_threads: Option<u32>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -83,6 +85,7 @@ impl Interface {
                 false => parameters(module, id),
             },
             is_two_dimensional: calls.iter().any(|name| name.ends_with("idx_y")),
+            max_threads: module.function(id).launch_bounds.first().map(|&bound| bound as u32),
             has_dynamic_shared: calls.contains("shared::dynamic_ptr"),
         }
     }

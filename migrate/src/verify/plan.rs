@@ -39,15 +39,15 @@ fn launch(path: &str, kernel: &Interface) -> String {
             return format!("\n# {path} cannot be checked: {}.\n", reason.escape_debug());
         }
     };
-    let (blocks, threads) = if kernel.is_two_dimensional {
-        ("[2, 2, 1]", "[16, 16, 1]")
-    } else {
-        ("[1, 1, 1]", "[32, 1, 1]")
+    let side = kernel.max_threads.map_or(16, u32::isqrt);
+    let (blocks, threads) = match kernel.is_two_dimensional {
+        true => ([2, 2, 1], [side, side, 1]),
+        false => ([1, 1, 1], [kernel.max_threads.unwrap_or(SIZE as u32), 1, 1]),
     };
     let shared_bytes = if kernel.has_dynamic_shared { 32 << 10 } else { 0 };
     let parts = parameters.iter().flat_map(|it| &it.parts).unique_by(|part| &part.name);
     format!(
-        "\n[[launch]]\nkernel = {}\nblocks = {blocks}\nthreads = {threads}\nshared_bytes = {shared_bytes}\n[launch.arguments]\n{}",
+        "\n[[launch]]\nkernel = {}\nblocks = {blocks:?}\nthreads = {threads:?}\nshared_bytes = {shared_bytes}\n[launch.arguments]\n{}",
         Value::from(path),
         parts.map(argument).join(""),
     )
