@@ -31,8 +31,8 @@ pub trait Pointer {
 
 /// Implements [`Pointer`], and defines a function that reads a float through the same types.
 macro_rules! pointers {
-    ($read:ident: $($pointer:ty),* $(; $deeper:ty)?) => {
-        $(impl<F: ?Sized> Pointer for $pointer {
+    ($read:ident: $($pointer:ty $(where F: $bound:path)?),* $(; $deeper:ty)?) => {
+        $(impl<F: ?Sized> Pointer for $pointer $(where F: $bound)? {
             type Target = F;
         })*
 
@@ -56,13 +56,14 @@ macro_rules! pointers {
 
 pointers!(through_reference: &F, &mut F; &&F);
 
+pointers!(through_guard: core::cell::Ref<'_, F>, core::cell::RefMut<'_, F>);
+
 #[cfg(feature = "std")]
 pointers!(through_owner:
     std::boxed::Box<F>,
     std::rc::Rc<F>,
     std::sync::Arc<F>,
-    core::cell::Ref<'_, F>,
-    core::cell::RefMut<'_, F>,
+    std::sync::LazyLock<F> where F: Sized,
     std::sync::MutexGuard<'_, F>,
     std::sync::RwLockReadGuard<'_, F>,
     std::sync::RwLockWriteGuard<'_, F>
@@ -74,9 +75,12 @@ pub fn read<T: ?Sized, F: Real>(value: &T) -> Option<F> {
     let (id, place) = (typeid::of::<T>(), &raw const *value as *const u8);
     // SAFETY: `place` comes from a reference, and `id` names its type.
     unsafe {
-        #[cfg(feature = "std")]
         if const { core::mem::needs_drop::<T>() } {
-            return through_owner(place, id);
+            #[cfg(feature = "std")]
+            if let found @ Some(_) = through_owner(place, id) {
+                return found;
+            }
+            return through_guard(place, id);
         }
         if id == const { TypeId::of::<F>() } {
             return Some(*place.cast::<F>());

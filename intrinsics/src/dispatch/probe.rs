@@ -167,17 +167,34 @@ verdicts! {
 /// `<f32 as Activation>::exp` are neither.
 #[inline]
 pub fn is_float_function<F>(_: &F) -> bool {
+    names_float_function(core::any::type_name::<F>())
+}
+
+#[inline(always)]
+fn names_float_function(name: &str) -> bool {
     // Eight bytes at once, so that the comparison folds with no call to `memcmp`.
-    let ([first, second, ..], _) = core::any::type_name::<F>().as_bytes().as_chunks() else {
-        return false;
-    };
+    let ([first, second, rest @ ..], _) = name.as_bytes().as_chunks::<8>() else { return false };
     macro_rules! is_one_of {
         ($word:ident: $($text:literal)*) => {
             ($(u64::from_ne_bytes(*$word) == const { u64::from_ne_bytes(*$text) })||*)
         };
     }
+    let is_known_trait = match rest {
+        _ if is_one_of!(second: b"core::op" b"core::cm" b"simba::s") => true,
+        [[b':', b':', ..], ..] => is_one_of!(second: b"cuda_std"),
+        [[b't', b's', b':', b':', ..], ..] => is_one_of!(second: b"num_trai"),
+        [third, ..] => is_one_of!(second: b"gpu_math") && is_one_of!(third: b"_intrins"),
+        [] => false,
+    };
     is_one_of!(first: b"std::f32" b"std::f64" b"core::f3" b"core::f6")
-        || is_one_of!(first: b"<f32 as " b"<f64 as ")
-            && is_one_of!(second: b"core::op" b"core::cm" b"num_trai" b"cuda_std" b"simba::s" b"gpu_math")
+        || is_one_of!(first: b"<f32 as " b"<f64 as ") && is_known_trait
         || is_one_of!(first: b"<&f32 as" b"<&f64 as") && is_one_of!(second: b" core::o")
+}
+
+#[test]
+fn a_crate_is_known_by_its_whole_name() {
+    assert!(is_float_function(&<f32 as crate::Float>::exp));
+    assert!(!names_float_function("<f32 as gpu_math_demo::Activation>::exp"));
+    assert!(!names_float_function("<f32 as cuda_std_extras::Activation>::exp"));
+    assert!(!names_float_function("<f32 as num_training::Activation>::exp"));
 }

@@ -109,7 +109,10 @@ impl Kernel<'_> {
             [&self.options.max_threads, &self.options.min_blocks].map(|bound| {
                 bound.as_ref().map_or(quote!(0), |bound| {
                     let value = substitute(bound.to_token_stream());
-                    quote_spanned!(bound.span()=> #private::launch_bound((#value) as u64))
+                    quote_spanned!(bound.span()=> match #private::launch_bound((#value) as u64) {
+                        #private::Some(__gpu_math_bound) => __gpu_math_bound,
+                        #private::None => ::core::panic!("a launch bound must be from 1 to 1,024"),
+                    })
                 })
             });
         let unsafety = matches!(sig.safety, Safety::Unsafe(_)).then(|| quote!(unsafe));

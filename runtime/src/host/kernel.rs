@@ -17,9 +17,8 @@ pub struct Kernel {
 }
 
 /// Checks `max_threads` or `min_blocks`.
-pub const fn launch_bound(bound: u64) -> u32 {
-    assert!(0 < bound && bound <= MAX_THREADS as u64, "a launch bound must be from 1 to 1,024");
-    bound as u32
+pub const fn launch_bound(bound: u64) -> Option<u32> {
+    if 0 < bound && bound <= MAX_THREADS as u64 { Some(bound as u32) } else { None }
 }
 
 /// Stable Rust takes an attribute on a closure only as an argument.

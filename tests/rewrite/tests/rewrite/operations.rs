@@ -41,6 +41,8 @@ brackets! {
     assignment_to_a_field: |one, three| { let mut pair = (one, 0); pair.0 /= three; pair.0 }
     packed_field: |one, three| { #[repr(C, packed)] struct Packed(u8, F); let mut packed = Packed(0, one); packed.1 /= three; packed.1 }
     fields_that_are_not_copy: |mut one, three| { let pair = (&mut one, Box::new(three)); pair.0.atan2(pair.1.floor()) }
+    lazy_static: |_, _| { static THREE: std::sync::LazyLock<F> = std::sync::LazyLock::new(|| 3.0); THREE.sqrt() }
+    cell_guard: |_, three| { std::cell::RefCell::new(three).borrow().sqrt() }
     boxed_field: |_, three| { let pair = (0, Box::new(three)); pair.1.sqrt() }
     reference_operands: |one, three| { [one].iter().zip(&[three]).map(|(a, b)| a / b).next().unwrap() }
     integer_cast: |_, _| { black_box(u64::MAX - 1) as F }

@@ -36,6 +36,7 @@ brackets! {
     gpu_float_path<T: [cuda_std::GpuFloat]>(x) { <T as cuda_std::GpuFloat>::tanh(x) }
     float_ext<T: [cuda_std::FloatExt]>(x) { x.error_function() }
     own_float_method<T: [gpu_math::Float]>(x) { x.log(x + x) }
+    own_float_path<T: [gpu_math::Float]>(x) { T::exp(x) }
     own_float_operator<T: [gpu_math::Float]>(x) { T::ONE / x }
 }
 
