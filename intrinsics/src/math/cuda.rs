@@ -238,8 +238,8 @@ methods! {
         }
     };
 
-    /// The absolute value. It changes only the sign bit, under every policy.
-    fn fabsf(x: f32) -> f32 = x.abs();
+    /// The absolute value. As in CUDA, ftz flushes a subnormal.
+    fn fabsf(x: f32) -> f32 = ops::flush::<P, f32>(x).abs();
     /// `x` with the sign bit of `y`, under every policy.
     fn copysignf(x: f32, y: f32) -> f32 = exact::copysign(x, y);
     /// The greater argument. A NaN is skipped, and +0 is greater than -0.

@@ -111,12 +111,21 @@ fn multiply_window(factor: u64, first_bit: u32, carry: u64) -> (u64, u64) {
     factor.carrying_mul(high << shift | low >> 1 >> (63 - shift), carry)
 }
 
+/// A sine or cosine that is not exact. Near a peak, its error bound must not carry it past 1.
+#[inline(always)]
+fn within_one<W: Wide>(value: W) -> Estimate<W> {
+    match value.hi() {
+        one if W::IS_FINAL && one.abs() == 1.0 => Estimate::beside(one, -one),
+        _ => Estimate::near(value),
+    }
+}
+
 #[inline(always)]
 pub fn sin<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         Estimate::nearly_identity(x, -x)
     } else if x.is_finite() {
-        Estimate::near(Angle::radians(x).sin())
+        within_one(Angle::radians(x).sin())
     } else {
         Estimate::undefined()
     }
@@ -127,7 +136,7 @@ pub fn cos<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         Estimate::nearly_one(-x.abs())
     } else if x.is_finite() {
-        Estimate::near(Angle::radians(x).turned(RIGHT_ANGLE).sin())
+        within_one(Angle::radians(x).turned(RIGHT_ANGLE).sin())
     } else {
         Estimate::undefined()
     }

@@ -272,7 +272,6 @@ functions! {
     nextafter(x: TEN, y: TEN) = math::nextafterf::<P>;
     fmax(x: TEN, y: TEN) = math::fmaxf::<P>;
     fmin(x: TEN, y: TEN) = math::fminf::<P>;
-    fabs(x: TEN) = math::fabsf::<P>;
     // The sign of a NaN is not portable.
     copysign(x: TEN, y: TEN) = |x, y: f32| if y.is_nan() { x } else { math::copysignf::<P>(x, y) };
     classes(x: TEN) = classify::<P>;

@@ -29,7 +29,7 @@ fn parts_of_a_float() {
         assert_same!(math::frexpf::<Rd>(x), libm::frexpf(x), x);
         assert_same!(math::ilogbf::<Ru>(x), libm::ilogbf(x), x);
         assert_same!(methods::signum::<Rd, f32>(x), x.signum(), x);
-        assert_same!(math::fabsf::<Ftz<Rd>>(x), libm::fabsf(x), x);
+        assert_same!(math::fabsf::<Rd>(x), libm::fabsf(x), x);
         let classes = [math::finitef::<Rn>, math::isinff::<Rn>, math::isnanf::<Rn>].map(|is| is(x));
         assert_eq!(
             classes,
@@ -69,6 +69,7 @@ fn subnormals_count_as_zero_under_ftz() {
     let (tiny, least) = (f32::MIN_POSITIVE / 2.0, f32::MIN_POSITIVE);
     assert_same!(math::frexpf::<Ftz<Rn>>(-tiny), (-0.0, 0), tiny);
     assert_same!(math::modff::<Ftz<Rn>>(-tiny), (-0.0, -0.0), tiny);
+    assert_same!(math::fabsf::<Ftz<Rn>>(-tiny), 0.0, tiny);
     assert_eq!(math::ilogbf::<Ftz<Rn>>(tiny), i32::MIN);
     assert_eq!(math::nextafterf::<Ftz<Rn>>(0.0, -1.0), -least);
     assert_eq!(math::nextafterf::<Ftz<Rn>>(least, -1.0), 0.0);

@@ -87,6 +87,17 @@ fn angles_close_to_right_angles() {
 }
 
 #[test]
+fn sines_stay_within_one() {
+    for (name, peak) in [("sin", FRAC_PI_2), ("sin", -FRAC_PI_2), ("cos", PI), ("cos", 2.0 * PI)] {
+        let function = Function::named(name).expect("a function of that name");
+        for x in [peak, peak + 1e-12, peak - 1e-9] {
+            let results = function.results(&[x], Width::Double);
+            assert!(results.iter().all(|y| y.abs() <= 1.0), "{name}({x}) is {results:?}");
+        }
+    }
+}
+
+#[test]
 fn zeros_of_the_special_functions() {
     let zeros =
         [1.0, 2.0, -2.457_024_738_220_800_6, -3.955_294_284_858_598, -9.000_002_755_714_823];
