@@ -61,6 +61,15 @@ impl Subject {
         Peer::Cuda(format!("__double2float_rz({call})"))
     }
 
+    /// CUDA's own way to our bits in `mode`, where it has one.
+    fn twin(&self, mode: &str) -> Option<Peer> {
+        match (self.name, mode) {
+            (name @ ("fmod" | "remainder"), _) => Some(Peer::Twin(format!("{name}f(x, y)"))),
+            ("rsqrt", "rn") => Some(Peer::Twin("__frsqrt_rn(x)".into())),
+            _ => None,
+        }
+    }
+
     fn case(&self, label: &str, kernel: Kernel, peers: Vec<Peer>, target: Option<f64>) -> Case {
         let operands = [self.range.clone(), self.range.clone()];
         Case { name: format!("{}{label}", self.name), kernel, operands, peers, target }
@@ -79,7 +88,7 @@ pub fn run(gpu: &Gpu, report: &mut Report) -> Result<()> {
         subject.modes.map(|(mode, kernel)| {
             let published = PUBLISHED.iter().filter(|(name, ..)| *name == subject.name);
             let published = published.map(|&(_, peer, rate)| Peer::Published(peer, rate));
-            let peers = published.chain([subject.via_f64()]).collect();
+            let peers = published.chain([subject.via_f64()]).chain(subject.twin(mode)).collect();
             subject.case(&format!(", {mode}"), kernel, peers, Some(1.2))
         })
     };

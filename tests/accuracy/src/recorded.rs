@@ -29,15 +29,20 @@ pub struct Recorded {
 impl Recorded {
     /// The line of `function`.
     pub fn of(function: &'static Function) -> Self {
-        let mut lines = include_str!("../recorded.txt").lines();
-        let line = lines.find_map(|line| line.strip_prefix(function.name)?.strip_prefix(' '));
+        let line = Self::committed_line(function);
         let line = line.unwrap_or_else(|| panic!("sweep {} on a GPU to record it", function.name));
-        let mut words = line.split(' ');
+        let mut words = line.split(' ').skip(1);
         let mut digest = || u64::from_str_radix(words.next()?, 16).ok();
         let (sample_digest, full_digest) = (digest().expect("a digest"), digest());
         let float = |bits| f32::from_bits(u32::from_str_radix(bits, 16).expect("hex")).into();
         let hard_cases = words.map(|case| case.split(',').map(float).collect()).collect();
         Self { function, sample_digest, full_digest, hard_cases }
+    }
+
+    /// The text of that line.
+    pub fn committed_line(function: &Function) -> Option<&'static str> {
+        let mut lines = include_str!("../recorded.txt").lines();
+        lines.find(|line| line.split(' ').next() == Some(function.name))
     }
 
     /// The special, seeded and hard cases.

@@ -9,9 +9,16 @@ use rayon::prelude::*;
 /// Checks the cases that `cases` gives for each function, or for those named in `ACCURACY_ONLY`.
 fn check(cases: impl Fn(&Function, Width) -> Vec<Vec<f64>>) {
     let only = std::env::var("ACCURACY_ONLY").ok();
-    let is_chosen = |name| only.as_ref().is_none_or(|only| only.split(',').any(|x| x == name));
+    let find = |name| {
+        let function = FUNCTIONS.iter().find(|function| function.name == name);
+        function.unwrap_or_else(|| panic!("no function `{name}`; names have no final f"))
+    };
+    let chosen: Vec<_> = match &only {
+        Some(names) => names.split(',').map(find).collect(),
+        None => FUNCTIONS.iter().collect(),
+    };
     let mut faults = Vec::new();
-    for function in FUNCTIONS.iter().filter(|function| is_chosen(function.name)) {
+    for function in chosen {
         for &width in function.widths() {
             let cases = cases(function, width);
             let found = cases.par_iter().filter_map(|case| function.faults(case, width).pop());

@@ -6,6 +6,7 @@
 
 mod judge;
 
+use std::collections::HashMap;
 use std::sync::Mutex;
 use std::{env, fs, thread};
 
@@ -61,13 +62,19 @@ fn main() -> Result<()> {
         threads.into_iter().map(|thread| thread.join().expect("no panic")).collect()
     });
 
-    let (mut text, mut failures) = (String::new(), Vec::new());
+    let (mut lines, mut failures) = (HashMap::new(), Vec::new());
     for (function, outcome) in functions.iter().zip(outcomes) {
         match outcome {
-            Ok(line) => text += &format!("{line}\n"),
+            Ok(line) => drop(lines.insert(function.name, line.to_string())),
             Err(error) => failures.push(format!("{}: {error:#}", function.name)),
         }
     }
+    // A function that was not swept, or failed, keeps its line.
+    let line = |function: &Function| {
+        let swept = lines.get(function.name).map(String::as_str);
+        Some(format!("{}\n", swept.or(Recorded::committed_line(function))?))
+    };
+    let text: String = Function::all().filter_map(line).collect();
     fs::write("recorded.txt", text).context("cannot write recorded.txt")?;
     ensure!(failures.is_empty(), "\n{}", failures.join("\n"));
     Ok(())
