@@ -30,7 +30,7 @@ fn hard_cases_are_rounded_correctly() {
 }
 
 #[test]
-#[ignore = "takes some twenty minutes of one core, in a release build"]
+#[ignore = "takes an hour or more of one core, in a release build"]
 fn every_f32_to_nearest() {
     assert_none(|line| {
         let is_same = line.full_digest.map(|digest| digest == full_digest(line.function));
