@@ -91,7 +91,7 @@ fn markdown(Table { title, unit, hardware, mean_target, rows }: &Table) -> Resul
     text += "| | ours | peer | ratio | target | the peer |\n|---|--:|--:|--:|---|---|\n";
     for Row { name, ours, peer, peer_name, ratio, target, .. } in rows {
         let (ours, peer, verdict) = (figure(*ours), figure(*peer), verdict(*ratio, *target));
-        let quote = if peer_name.contains("(x") || peer_name.contains("x)") { "`" } else { "" };
+        let quote = if peer_name.contains('(') { "`" } else { "" };
         writeln!(text, "| {name} | {ours} | {peer} | {verdict} | {quote}{peer_name}{quote} |")?;
     }
     if mean_target.is_some() {
