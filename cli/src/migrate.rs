@@ -125,7 +125,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Err(error) => rayon::iter::Either::Right(error),
     });
     bar.finish_and_clear();
-    errors.iter().for_each(|error| eprintln!("error: {error}"));
+    errors.iter().for_each(|error| crate::terminal::error(error));
     if errors.is_empty() {
         check_requests(&translations, &options)?;
     }
@@ -192,12 +192,15 @@ fn report_refusals(translation: &Translation) -> usize {
             count += 1;
         }
     }
-    if (count > 0 || translation.kernels.is_empty()) && !translation.missing_headers.is_empty() {
+    if !translation.missing_headers.is_empty() {
         let (source, headers) =
             (translation.source.display(), translation.missing_headers.join(", "));
         eprintln!(
-            "{source}: note: not found: {headers}; if a kernel needs one, add its folder with -I"
+            "{source}: note: not found: {headers}; if one declares or configures what a kernel uses, add its folder with -I"
         );
+    }
+    for error in &translation.header_errors {
+        eprintln!("{}: note: {error}", translation.source.display());
     }
     count
 }

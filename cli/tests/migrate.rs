@@ -146,6 +146,26 @@ mod needs_clang {
 
     #[test]
     #[ignore = "needs clang"]
+    fn a_missing_configuration_is_never_silent() {
+        let run = Project::new(format!("#include \"config.h\"\n{SCALE}")).migrate(&[]);
+        assert!(run.succeeded && run.errors.contains("not found: config.h"), "{}", run.errors);
+        Project::new(format!("#error define N\n{SCALE}"))
+            .migrate(&[])
+            .fails_with("#error at k.cu:1: define N");
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn libdevice_reaches_into_an_intrinsic() {
+        let code = translated(
+            "__global__ void k(float x, float* y) { *y = __fadd_rz(sinf(x), 1); }",
+            &["--math", "cuda"],
+        );
+        assert!(code.contains("intrinsics::fadd_rz(x.sin(), 1.0)"), "{code}");
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
     fn templates_need_an_instance() {
         let source = "template <class T, int N> __global__ void fill(T* x) { *x = N; }\n";
         let project = Project::new(source);
@@ -225,7 +245,7 @@ mod needs_clang {
         for part in [
             "\"--fmad=false\"",
             "kernel = \"k::k\"",
-            "\"p.n\" = 32",
+            "\"p.n\" = 128",
             "\"p.data\" = { length",
             "c = { range",
         ] {

@@ -28,8 +28,10 @@ pub struct Translation {
     pub source: PathBuf,
     /// Each kernel that was asked for, and each instance of a kernel template.
     pub kernels: Vec<Kernel>,
-    /// Headers that were not found. They matter only if a kernel needs them.
+    /// Headers that were not found. One that defines a macro may have chosen other code.
     pub missing_headers: Vec<String>,
+    /// Each `#error` in a header that has no device code.
+    pub header_errors: Vec<String>,
     /// The entries of [`Options::instances`] that this file cannot make, each with clang's reason.
     #[serde(skip)]
     pub failed_instances: Vec<(String, String)>,
@@ -183,6 +185,7 @@ fn translate_tree(parsed: &Parsed, source: &Path, options: &Options) -> Translat
     let mut instances = options.instances.clone();
     instances.retain(|it| failed_instances.iter().all(|(failed, _)| failed != it));
     Translation {
+        header_errors: parsed.header_errors.clone(),
         epilogue: instantiations(&instances),
         source: source.to_owned(),
         kernels,

@@ -49,6 +49,7 @@ pub struct Parsed {
     pub sources: Sources,
     pub errors: Vec<Diagnostic>,
     pub missing_headers: Vec<String>,
+    pub header_errors: Vec<String>,
     pub failed_instances: Vec<(String, String)>,
 }
 
@@ -132,6 +133,27 @@ impl Clang {
         let mut sources = Sources::read(files, self.folder.path());
         let errors: Vec<_> =
             log.lines().filter_map(|line| diagnostic(line, &mut sources)).collect();
+        let mut header_errors = Vec::new();
+        for Diagnostic { position, message } in &errors {
+            let file = sources.file(position.file);
+            let (before, after) =
+                file.all_code().split_at_checked(position.offset as usize).unwrap_or_default();
+            if before.trim_ascii_end().ends_with(b"#") && after.starts_with(b"error") {
+                let text = format!(
+                    "#error at {}:{}: {message}",
+                    file.display_name(),
+                    file.line(position.offset)
+                );
+                // Host headers raise one wherever they miss a header of the system.
+                if ["__global__", "__device__"]
+                    .iter()
+                    .any(|word| file.occurrences(word).next().is_some())
+                {
+                    return Err(unreadable(text));
+                }
+                header_errors.push(text);
+            }
+        }
         let failed_instance = |error: &Diagnostic| {
             let file = Some(sources.file(error.position.file))
                 .filter(|file| Path::new(&file.name) == main)?;
@@ -143,7 +165,7 @@ impl Clang {
         let failed_instances = errors.iter().filter_map(failed_instance).collect();
         let listed = fs::read(&dependencies).map_err(Error::io(dependencies))?;
         let missing_headers = missing_headers(&String::from_utf8_lossy(&listed));
-        Ok(Parsed { root, sources, errors, missing_headers, failed_instances })
+        Ok(Parsed { root, sources, errors, missing_headers, header_errors, failed_instances })
     }
 }
 

@@ -337,8 +337,9 @@ impl<'a> Lowering<'_, 'a> {
             None => None,
         };
         let is_named_twice = is_used || !is_plain;
-        let target_acts = is_named_twice && self.acts(target);
-        if target_acts || !is_plain && source.is_some_and(|source| self.acts(source)) {
+        let source_acts = source.is_some_and(|source| self.acts(source));
+        let target_acts = (is_named_twice || source_acts) && self.acts(target);
+        if target_acts || source_acts && (!is_plain || super::usage::is_volatile(target)) {
             value = value.map(|value| self.hold("value", value, out));
         }
         let mut place = if is_indirect {

@@ -12,6 +12,10 @@ use crate::types::Type;
 /// What `raw_shared!` and `shared::dynamic_ptr` guarantee.
 const SHARED_ALIGNMENT: u64 = 16;
 
+pub fn declares_shared(node: &Node) -> bool {
+    node.kind == "CUDASharedAttr"
+}
+
 pub fn mentions(node: &Node, variable: NodeId) -> bool {
     node.contains(&|part| part.kind == "DeclRefExpr" && part.named() == Some(variable))
 }

@@ -106,7 +106,7 @@ impl<'a> Unit<'a> {
                     .is_none_or(|call| !self.analysis.is_trivial(call.callee))
             }
         });
-        if is_given && self.never_changes(variable) {
+        if is_given && variable.text("storageClass") == "static" && self.never_changes(variable) {
             return self.constant(variable, ty, constant_name(name));
         }
         let initial =

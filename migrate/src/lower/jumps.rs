@@ -1,5 +1,6 @@
 //! `switch` and `goto`.
 
+use super::declaration::declares_shared;
 use super::function::Lowering;
 use crate::clang::Node;
 use crate::error::{Outcome, refuse};
@@ -45,8 +46,15 @@ impl<'a> Lowering<'_, 'a> {
             statements.iter().enumerate().filter(|(_, it)| !it.0.is_empty())
         {
             let mut body = self.scoped(|this, out| {
-                for (_, statement) in &statements[position..] {
+                let mut has_fallen = false;
+                for (step, (labels, statement)) in statements[position..].iter().enumerate() {
+                    has_fallen |= step > 0 && !labels.is_empty();
                     if !diverges(out) {
+                        if has_fallen && statement.contains(&declares_shared) {
+                            refuse!(
+                                "falling into a case that declares shared memory is not supported"
+                            );
+                        }
                         this.statement(statement, None, out)?;
                     }
                 }

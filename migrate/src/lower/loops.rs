@@ -138,7 +138,11 @@ impl<'a> Lowering<'_, 'a> {
             && stepped.named() == Some(counter.id);
         let is_signed = ty.int()?.is_signed;
         let is_known_shape = match (condition.text("opcode"), step.text("opcode")) {
-            ("<", "++") | (">", "--") => true,
+            ("<", "++") => true,
+            // The range starts at `end + 1`, which must not wrap.
+            (">", "--") => {
+                is_signed || crate::types::integer(end).is_some_and(|end| end < i32::MAX.into())
+            }
             ("<" | "<=", "+=") => {
                 (is_signed || condition.text("opcode") == "<")
                     && self.type_of(&amount[0]).is_ok_and(|it| it.int().is_some())

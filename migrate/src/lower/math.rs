@@ -201,7 +201,7 @@ impl<'a> Lowering<'_, 'a> {
             }
             None => refuse!("the library has no `{name}` in double precision"),
         };
-        Ok(self.rounded(call, NEAREST, name == "fma"))
+        Ok(self.rounded(call, NEAREST, name == "fma" && self.output.math.is_none()))
     }
 
     fn intrinsic(&mut self, name: &str, mut operands: Vec<Expr>, result: &Type) -> Expr {
@@ -219,6 +219,20 @@ impl<'a> Lowering<'_, 'a> {
                 _ => self.flushing_intrinsic(&format!("fast_{bare}"), operands),
             };
         };
+        // `round!` would take libdevice away from any function among the operands.
+        if self.output.math == Some("cuda")
+            && operation != "frsqrt"
+            && !operation.contains("half")
+            && !operation.contains("bfloat")
+        {
+            let flushes =
+                operation.starts_with('f') && operation != "fma" || operation == "double2float";
+            return if flushes {
+                self.flushing_intrinsic(bare, operands)
+            } else {
+                Expr::call(format!("intrinsics::{bare}"), operands)
+            };
+        }
         let operator = [("add", "+"), ("sub", "-"), ("mul", "*"), ("div", "/")];
         let expr = match (operation, &operation[1..]) {
             (_, rest) if let Some(operator) = find(&operator, rest) => {

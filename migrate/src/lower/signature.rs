@@ -6,6 +6,7 @@
 use itertools::Itertools;
 
 use super::Unit;
+use super::declaration::declares_shared;
 use super::usage::{THIS, Use, has_this};
 use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, refuse};
@@ -82,6 +83,8 @@ impl<'a> Unit<'a> {
             !matches!(ty, Type::Array(..))
                 && self.types.layout(ty).is_ok_and(|(size, _)| size <= MAX_COPY_BYTES)
         };
+        // A second copy of the function would have shared memory of its own.
+        let returns_place = returns_place || definition.contains(&declares_shared);
         let returns_place =
             matches!(&result, Type::Reference(it) if returns_place || !is_small(&it.ty));
         let stays_inside = |it: Use| !(it.escapes || it.is_returned && returns_place);
@@ -113,6 +116,14 @@ impl<'a> Unit<'a> {
                         && is_small(&Type::Record(owner)) =>
                     {
                         This::Receiver(Receiver::Value)
+                    }
+                    // Threads may each write their own element of one object.
+                    _ if it.count > 0
+                        && self
+                            .types
+                            .holds(&Type::Record(owner), &|ty| matches!(ty, Type::Array(..))) =>
+                    {
+                        This::Pointer { is_const }
                     }
                     _ if usage.is_pure() || it.count == 0 => This::Receiver(Receiver::Shared),
                     _ if is_alone && !usage.writes_memory && !is_const => {

@@ -408,6 +408,8 @@ impl<'a> Walk<'_, 'a> {
                     Access::Write
                 });
             }
+            // What other lanes give may change between two calls.
+            self.usage.reads_memory |= name.ends_with("_sync") || name == "__activemask";
             visit_object(self, Access::Read);
             return arguments.iter().for_each(|argument| self.operand(argument));
         }

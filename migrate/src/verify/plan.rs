@@ -6,7 +6,7 @@ use toml::Value;
 use super::Original;
 use super::interface::{Content, Interface, Number, Part};
 
-/// Every integer starts as this, so that four sizes multiplied still fit in a buffer.
+/// Integers start as this, so that four sizes multiplied still fit in a buffer.
 const SIZE: usize = 32;
 const LENGTH: usize = SIZE.pow(4);
 
@@ -42,21 +42,25 @@ fn launch(path: &str, kernel: &Interface) -> String {
     let side = kernel.max_threads.map_or(16, u32::isqrt);
     let (blocks, threads) = match kernel.is_two_dimensional {
         true => ([2, 2, 1], [side, side, 1]),
-        false => ([1, 1, 1], [kernel.max_threads.unwrap_or(SIZE as u32), 1, 1]),
+        false => ([2, 1, 1], [kernel.max_threads.unwrap_or(64), 1, 1]),
     };
     let shared_bytes = if kernel.has_dynamic_shared { 32 << 10 } else { 0 };
     let parts = parameters.iter().flat_map(|it| &it.parts).unique_by(|part| &part.name);
+    let sizes =
+        parts.clone().filter(|it| matches!(it.content, Content::Number(Number::Integer { .. })));
+    // With few sizes, they can be large enough to give both blocks work.
+    let size = if sizes.count() <= 2 && !kernel.is_two_dimensional { 4 * SIZE } else { SIZE };
     format!(
         "\n[[launch]]\nkernel = {}\nblocks = {blocks:?}\nthreads = {threads:?}\nshared_bytes = {shared_bytes}\n[launch.arguments]\n{}",
         Value::from(path),
-        parts.map(argument).join(""),
+        parts.map(|part| argument(part, size)).join(""),
     )
 }
 
-fn argument(part: &Part) -> String {
+fn argument(part: &Part, size: usize) -> String {
     let value = match &part.content {
         Content::Number(Number::Bool) => "1".to_owned(),
-        Content::Number(Number::Integer { .. }) => SIZE.to_string(),
+        Content::Number(Number::Integer { .. }) => size.to_string(),
         Content::Number(Number::Float { .. }) => "{ range = [0.5, 2.0] }".to_owned(),
         Content::Buffer { numbers, length, .. } => {
             let are_floats = numbers.iter().all(|(_, it)| matches!(it, Number::Float { .. }));

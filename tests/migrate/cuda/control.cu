@@ -86,3 +86,21 @@ __global__ void match(int in, int* ref) {
     }
     ref[1] = type;
 }
+
+__constant__ int start = 1;  // other files may set it
+
+__device__ int& slot(int i) {
+    __shared__ int slots[2];
+    return slots[i];
+}
+
+// Each part goes wrong if something is copied, merged or moved.
+__global__ void once(unsigned lowest, int* out) {
+    int counter = 0;
+    out[next(&counter)] = out[next(&counter)] + 1;
+    volatile int* same = out;
+    same[counter] = next(&counter);
+    for (unsigned i = 5; i > lowest; i--) out[0]++;
+    slot(1) = start;
+    out[4] = slot(1);
+}

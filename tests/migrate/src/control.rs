@@ -1,12 +1,14 @@
 // Loops, jumps and the order of evaluation.
 
 use gpu_math::cuda_c::{At, Stride};
-use gpu_math::{gpu_math, kernel};
+use gpu_math::{gpu_math, kernel, raw_shared};
 
 pub const ADD: i32 = 0;
 pub const DOUBLE: i32 = 4;
 pub const NEGATE: i32 = 5;
 pub const STOP: i32 = 6;
+// other files may set it
+pub const START_INITIAL: i32 = 1;
 
 #[inline]
 #[gpu_math]
@@ -20,6 +22,13 @@ pub unsafe fn next(counter: *mut i32) -> i32 {
 #[gpu_math]
 pub fn factorial(n: u32) -> u32 {
     if n != 0 { n.wrapping_mul(factorial(n.wrapping_sub(1))) } else { 1 }
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn slot_ptr(i: i32) -> *mut i32 {
+    let slots: *mut i32 = raw_shared!([i32; 2]).cast();
+    slots.at(i)
 }
 
 /// # Safety
@@ -173,4 +182,28 @@ pub unsafe fn match_(in_2: i32, ref_: *mut i32) {
         *ref_ = type_;
     }
     *ref_.at(1) = type_;
+}
+
+// Each part goes wrong if something is copied, merged or moved.
+/// - `start` was a `__constant__` `i32`, which starts as [`START_INITIAL`].
+///
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn once(lowest: u32, out: *mut i32, start: i32) {
+    let mut counter: i32 = 0;
+    let value = *out.at(next(&raw mut counter)) + 1;
+    let place: *mut i32 = out.at(next(&raw mut counter));
+    *place = value;
+    let same: *mut i32 = out;
+    let value_2 = next(&raw mut counter);
+    same.at(counter).write_volatile(value_2);
+    let mut i: u32 = 5;
+    while i > lowest {
+        *out += 1;
+        i = i.wrapping_sub(1);
+    }
+    *slot_ptr(1) = start;
+    *out.at(4) = *slot_ptr(1);
 }

@@ -183,6 +183,11 @@ fn compile(original: &Original, flags: &[String], scratch: &Path) -> Result<()> 
         .to_str()
         .filter(|it| !it.contains(['"', '\n']))
         .context("C++ cannot include a file of this name")?;
+    if let Some(flag) = flags.iter().find(|flag| flag.contains(['$', '`', '"', '\n'])) {
+        anyhow::bail!(
+            "nvcc would let a shell read `{flag}`; build the file yourself, and name it under `[cubins]`"
+        );
+    }
     let main = scratch.join(&original.module).with_extension("cu");
     fs::write(&main, format!("#include \"{source}\"\n{}", original.epilogue))?;
     let mut nvcc = Command::new("nvcc");

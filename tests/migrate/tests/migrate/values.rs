@@ -27,7 +27,7 @@ macro_rules! on_both_backends {
 
 on_both_backends! {
     integers_follow_c bit_intrinsics a_double_literal_widens directed_rounding fusing functions halves
-    loops switch_falls_through order_and_aliasing keywords layout operators classes
+    loops switch_falls_through order_and_aliasing nothing_is_repeated keywords layout operators classes
     shared_tile warps_and_atomics device_variables printing
 }
 
@@ -115,6 +115,14 @@ fn order_and_aliasing(device: &Device) {
         control::order::launch(device, Grid::new(1, 1), out, out)
     });
     assert_eq!(out, [1, 1, 5, 30, 9, 9, 120, 0]);
+}
+
+fn nothing_is_repeated(device: &Device) {
+    // SAFETY: the kernel uses five elements.
+    let out = output(device, &[0, 10, 20, 30, 40], |out| unsafe {
+        control::once::launch(device, Grid::new(1, 1), u32::MAX, out, 7)
+    });
+    assert_eq!(out, [0, 10, 11, 3, 7]);
 }
 
 fn keywords(device: &Device) {
