@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use super::plain::Plain;
+use super::plain::{Plain, has_floats};
 use super::scope::{ENTER, LEAVE, REFUSED, SCOPE};
 use crate::Error;
 use crate::llvm::{Builder, Module, Value};
@@ -14,6 +14,8 @@ use crate::symbol::{crate_of, demangled, is_in, is_standard};
 
 /// Starts the name of what stands for one of our functions: then come its path, a space and its symbol.
 pub const OPERATION: &str = "gpu_math.operation ";
+
+const SIMPLIFY: &str = "sroa,early-cse,sccp,instcombine<no-verify-fixpoint>,simplifycfg";
 
 pub fn fold(module: &Module<'_>, roots: &[Value]) -> Result<(), Error> {
     let context = module.context;
@@ -51,7 +53,27 @@ pub fn fold(module: &Module<'_>, roots: &[Value]) -> Result<(), Error> {
     }
     dispatch.into_iter().for_each(|function| function.set_inlined(context, true));
     // Comparing types takes a call through a vtable.
-    module.run("cgscc(devirt<4>(inline,function(sroa,early-cse,sccp,instcombine<no-verify-fixpoint>,simplifycfg)))")
+    module.run(&format!("cgscc(devirt<4>(inline,function({SIMPLIFY})))"))?;
+    // Const code and `contract` compute the native result too, and then drop it.
+    while remove_unused(module) {
+        module.run(&format!("function({SIMPLIFY})"))?;
+    }
+    Ok(())
+}
+
+/// Removes the operations whose float result nothing uses, and says whether there were any.
+fn remove_unused(module: &Module<'_>) -> bool {
+    let is_operation = |call: &Value| {
+        Plain::of_marker(*call).is_some()
+            || call.callee().is_some_and(|callee| callee.name().starts_with(OPERATION))
+    };
+    let declared = module.functions().into_iter().filter(|function| function.is_declaration());
+    let calls = declared
+        .flat_map(Value::calls)
+        .filter(|call| call.users().is_empty() && has_floats(call.ty()));
+    let unused = Vec::from_iter(calls.filter(is_operation));
+    unused.iter().for_each(|call| call.erase());
+    !unused.is_empty()
 }
 
 fn defined(module: &Module<'_>) -> Vec<(Value, String)> {

@@ -11,6 +11,8 @@ mod unsupported;
 pub use panics::PanicSite;
 pub use unsupported::is_platform_math;
 
+use std::collections::HashSet;
+
 use crate::abi::Entry;
 use crate::link::link_needed;
 use crate::llvm::{Attribute, Module, Place, Value};
@@ -38,8 +40,18 @@ pub fn lower<'c>(
     }
     panics::mark(&module);
     module.run("globaldce")?;
+    let own = HashSet::<String>::from_iter(defined(&module).map(Value::name));
     link_needed(&module, &toolchain.precompiled, is_from_core)?;
+    // Inlined and unrolled, the code that prints a float takes the driver many seconds to compile.
+    for function in defined(&module).filter(|function| !own.contains(&function.name())) {
+        let flags = ["minsize", "optsize"].map(Attribute::Flag);
+        function.add_attributes(module.context, Place::Function, &flags);
+    }
     lower_linked(module, entry)
+}
+
+fn defined(module: &Module<'_>) -> impl Iterator<Item = Value> + use<> {
+    module.functions().into_iter().filter(|function| !function.is_declaration())
 }
 
 fn is_from_core(global: Value) -> bool {
@@ -61,7 +73,7 @@ fn lower_linked<'c>(module: Module<'c>, entry: &Entry) -> Result<Lowered<'c>, Er
     for global in module.globals() {
         global.clear_section();
     }
-    for function in module.functions().into_iter().filter(|function| !function.is_declaration()) {
+    for function in defined(&module) {
         // Any function may reach a barrier. LLVM drops the mark from those that do not.
         let flags = ["convergent", "nounwind"].map(Attribute::Flag);
         function.add_attributes(context, Place::Function, &flags);
