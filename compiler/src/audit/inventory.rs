@@ -33,6 +33,9 @@ impl Operation {
     /// `name` is a path and a symbol, as `fold` writes them, or a function of libdevice.
     pub(super) fn of(name: &str, signature: Type) -> Option<Self> {
         let is_double = signature.holds(|kind| kind == TypeKind::F64);
+        if name.starts_with("ptx") && name.contains("tex.") {
+            return Some(Self { policy: None, name: "texture".to_owned(), is_double });
+        }
         if let Some(start) = name.find("__nv_") {
             return Some(Self { policy: None, name: name[start..].to_owned(), is_double });
         }
