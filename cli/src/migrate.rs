@@ -125,7 +125,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Err(error) => rayon::iter::Either::Right(error),
     });
     bar.finish_and_clear();
-    errors.iter().for_each(|error| crate::terminal::error(error));
+    errors.iter().for_each(crate::terminal::error);
     if errors.is_empty() {
         check_requests(&translations, &options)?;
     }
