@@ -228,8 +228,8 @@ mod needs_clang {
         Project::new(SCALE.repeat(70_000)).migrate(&[]).fails_with("larger than 4 MiB");
         let deep = format!("__global__ void k(int* x) {{ *x = 1{}; }}", " + 1".repeat(1100));
         Project::new(deep).migrate(&[]).fails_with("more than 1000 levels deep");
-        let wide = "struct Wide { int x[1025]; };\n__global__ void k(Wide w) {}";
-        Project::new(wide).migrate(&[]).fails_with("more than 4096 bytes");
+        let wide = "struct Wide { int x[1089]; };\n__global__ void k(Wide w) {}";
+        Project::new(wide).migrate(&[]).fails_with("more than 4352 bytes");
         Project::new("int main() {}").migrate(&[]).fails_with("no `__global__` function was found");
     }
 

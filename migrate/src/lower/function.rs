@@ -19,7 +19,7 @@ use crate::rust::syntax::{
 use crate::types::{Type, Types};
 
 /// The limit of the PTX version that kernels are built for.
-const MAX_PARAMETER_BYTES: u64 = 4096;
+const MAX_PARAMETER_BYTES: u64 = 4352;
 
 /// What a C++ variable has become.
 #[derive(Clone)]
