@@ -3,6 +3,7 @@
 //! The exported function takes an array of pointers, one to each argument, so the host's calling
 //! convention cannot leak into the entry. `runtime/src/host/argument.rs` is the other end.
 
+use crate::Violation;
 use crate::llvm::{Attribute, Builder, Module, Place, Type, Value};
 
 const FUNCTION: &str = "gpu_math.kernel ";
@@ -67,6 +68,26 @@ impl Entry {
     pub(crate) fn layouts(&self, module: &Module<'_>) -> Vec<Layout> {
         let signature = Signature::read(self.symbols(module)[1]);
         signature.parameters.into_iter().map(|(_, layout)| layout).collect()
+    }
+
+    /// A GPU has little room for a kernel's parameters.
+    pub(crate) fn check_size(&self, module: &Module<'_>) -> Option<Violation> {
+        const LIMIT: u64 = 4352;
+        let parameters = Signature::read(self.symbols(module)[1]).parameters;
+        let total = parameters.iter().fold(0u64, |end, (kind, layout)| match kind {
+            Kind::Value => end.next_multiple_of(layout.1.into()) + u64::from(layout.0),
+            _ => end.next_multiple_of(8) + 8 * words(module, kind, *layout).len() as u64,
+        });
+        (total > LIMIT).then(|| {
+            let problem =
+                format!("the parameters of `{self}` take {total} bytes, and a GPU allows {LIMIT}");
+            Violation::new(
+                Some(self.attribute.clone()),
+                Vec::new(),
+                problem,
+                "pass the large value in a buffer".to_owned(),
+            )
+        })
     }
 
     /// Replaces the exported function with the PTX entry.

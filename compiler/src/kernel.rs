@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
+use std::thread::{self, ScopedJoinHandle};
 
 use crate::abi::{Entry, Layout};
 use crate::error::AtPath;
@@ -56,30 +57,37 @@ impl Backend<'_> {
         let (entries, mut jobs) = (Entry::all_in(&module), Vec::new());
         builtins::call(&module);
         split(module, &entries, &mut jobs)?;
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
+        let threads = thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
         let queue = Mutex::new(jobs.into_iter().enumerate());
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work =
-            || Vec::from_iter(std::iter::from_fn(next).map(|(i, job)| (i, self.compile(job))));
-        let mut results: Vec<_> = std::thread::scope(|scope| {
-            // LLVM recurses on long expressions.
-            let spawn =
-                |_| std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, work);
-            let workers =
-                (0..threads).map(spawn).collect::<Result<Vec<_>, _>>().at("start", "a thread")?;
-            let join = |worker: std::thread::ScopedJoinHandle<'_, _>| {
-                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            Ok::<_, Error>(workers.into_iter().flat_map(join).collect())
-        })?;
+        let work = || {
+            Vec::from_iter(std::iter::from_fn(next).map(|(i, job)| (i, self.compile_apart(job))))
+        };
+        let mut results: Vec<_> = thread::scope(|scope| {
+            let workers = Vec::from_iter((0..threads).map(|_| scope.spawn(work)));
+            workers.into_iter().flat_map(join).collect()
+        });
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// LLVM recurses deeply. Should even this stack overflow, Rust's message names the thread.
+    fn compile_apart(&self, job: Job) -> Result<Compiled, Error> {
+        let builder = thread::Builder::new()
+            .name(format!("LLVM on the kernel {}", job.entry))
+            .stack_size(64 << 20);
+        thread::scope(|scope| {
+            join(builder.spawn_scoped(scope, || self.compile(job)).at("start", "a thread")?)
+        })
     }
 
     fn compile(&self, Job { entry, layouts, bitcode }: Job) -> Result<Compiled, Error> {
         llvm::working_on(format!("the kernel `{entry}`"));
         let context = Context::new(self.architecture)?;
         let module = Module::parse(&context, &bitcode)?;
+        if let Some(violation) = entry.check_size(&module) {
+            return Ok(Err(vec![violation]));
+        }
         if !self.is_detailed {
             module.strip_debug_info();
         }
@@ -159,6 +167,10 @@ impl Backend<'_> {
         let mut stale = files.filter(|file| !used.contains(&*file.file_name().to_string_lossy()));
         stale.try_for_each(|file| std::fs::remove_file(file.path()).at("remove", file.path()))
     }
+}
+
+fn join<T>(thread: ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// Halving copies each function a logarithmic number of times, where taking one kernel at a time

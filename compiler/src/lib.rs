@@ -133,7 +133,8 @@ fn compile_unit(
     }
     // A plain `sin` is both an escape and something that a GPU cannot run.
     let mut lines = HashSet::new();
-    violations.retain(|violation| lines.insert((violation.file().to_owned(), violation.line())));
+    violations
+        .retain(|each| each.line() == 0 || lines.insert((each.file().to_owned(), each.line())));
     let (name, is_test, is_development) = (unit.target.clone(), unit.is_test, batch.is_development);
     Ok(Target { name, is_test, is_development, kernels, violations })
 }
