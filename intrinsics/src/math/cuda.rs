@@ -38,11 +38,15 @@ macro_rules! functions {
     };
 }
 
-/// The body of a Bessel function of order 0 or 1.
+/// The body of a Bessel function.
 macro_rules! bessel {
     ($name:ident($x:ident)) => {{
         try_quick!(P, f32, quick::$name($x), everywhere);
         rounded!(round::<P, f32>, bessel::$name, ops::widen::<P>($x) => (f64))
+    }};
+    ($name:ident($n:ident, $x:ident)) => {{
+        try_quick!(P, f32, quick::$name($n, $x), everywhere);
+        rounded!(round_faithfully::<P>, bessel_order::$name, ($n, ops::widen::<P>($x)) => (i32, f64))
     }};
 }
 
@@ -167,13 +171,11 @@ methods! {
     /// The Bessel function of the first kind and order `n`, which may be negative, as in C.
     ///
     /// It is within 1 ulp, and on the named side in a directed mode.
-    fn jnf(n: i32, x: f32) -> f32 =
-        rounded!(round_faithfully::<P>, bessel_order::jn, (n, ops::widen::<P>(x)) => (i32, f64));
+    fn jnf(n: i32, x: f32) -> f32 = bessel!(jn(n, x));
     /// The Bessel function of the second kind and order `n`, which may be negative, as in C.
     ///
     /// It is within 1 ulp, and on the named side in a directed mode.
-    fn ynf(n: i32, x: f32) -> f32 =
-        rounded!(round_faithfully::<P>, bessel_order::yn, (n, ops::widen::<P>(x)) => (i32, f64));
+    fn ynf(n: i32, x: f32) -> f32 = bessel!(yn(n, x));
 
     /// 1 / sqrt(`x`^2 + `y`^2).
     fn rhypotf(x: f32, y: f32) -> f32 = rnorm::<P, _>([x, y]);

@@ -171,6 +171,7 @@ fn stand_in<G: Algorithm<A>, A: Copy>(arguments: A) -> f64 {
 
 /// Rounds to f32 where double-double is not known to settle every case, so that a directed
 /// result is still on the named side.
+#[cold]
 #[inline(never)]
 pub fn round_faithfully<P: Policy, G: Algorithm<A>, A: Copy>(arguments: A) -> f32 {
     match G::at::<f64>(arguments).settled() {

@@ -25,15 +25,16 @@ fn argument<P: Policy, F: Real>(x: F) -> f64 {
 macro_rules! approximated {
     ($(
         $(#[$doc:meta])*
-        fn $name:ident $parameters:tt = $($algorithm:ident)::+ $(, or $($quick:ident)::+ $($everywhere:ident)?)?;
+        fn $name:ident $parameters:tt = $($algorithm:ident)::+ $(, or $($quick:ident)::+ $($everywhere:ident)? $(, then $far:path)?)?;
     )*) => {$(
-        approximated!(@one $(#[$doc])* $name $parameters [$($algorithm)::+] [$($($quick)::+ $(, $everywhere)?)?]);
+        approximated!(@one $(#[$doc])* $name $parameters [$($algorithm)::+] [$($($quick)::+ $(, $everywhere)?)?] [$($($far)?)?]);
     )*};
-    (@one $(#[$doc:meta])* $name:ident ($($x:ident),+) [$($algorithm:tt)+] $quick:tt) => {
+    (@one $(#[$doc:meta])* $name:ident ($($x:ident),+) [$($algorithm:tt)+] $quick:tt $far:tt) => {
         $(#[$doc])*
         #[inline]
         pub fn $name<P: Policy, F: Library>($($x: F),+) -> F {
             approximated!(@try $quick $($x),+);
+            approximated!(@try $far $($x),+);
             let arguments = ($(argument::<P, F>($x)),+);
             rounded!(round::<P, F>, $($algorithm)+, arguments => ($(approximated!(@type $x)),+))
         }
@@ -69,11 +70,11 @@ approximated! {
     /// The angle of the point (x, y).
     fn atan2(y, x) = inverse_trig::atan2, or quick::atan2;
     /// e^x.
-    fn exp(x) = exp::exp, or quick::exp;
+    fn exp(x) = exp::exp, or quick::exp, then quick::far_exp;
     /// 2^x.
-    fn exp2(x) = exp::exp2, or quick::exp2;
+    fn exp2(x) = exp::exp2, or quick::exp2, then quick::far_exp2;
     /// 10^x.
-    fn exp10(x) = exp::exp10, or quick::exp10;
+    fn exp10(x) = exp::exp10, or quick::exp10, then quick::far_exp10;
     /// e^x - 1.
     fn exp_m1(x) = exp::exp_m1, or quick::exp_m1;
     /// The hyperbolic sine.
@@ -109,7 +110,7 @@ approximated! {
     /// The error function.
     fn error_function(x) = erf::erf, or quick::erf everywhere;
     /// 1 - erf(x).
-    fn complementary_error_function(x) = erf::erfc, or quick::erfc everywhere;
+    fn complementary_error_function(x) = erf::erfc, or quick::erfc everywhere, then quick::far_erfc;
     /// e^(x^2) erfc(x).
     fn scaled_complementary_error_function(x) = erf::erfcx, or quick::erfcx everywhere;
     /// The inverse of erf.
@@ -117,7 +118,7 @@ approximated! {
     /// The inverse of erfc.
     fn inv_complementary_error_function(x) = erf::erfcinv, or quick::erfcinv everywhere;
     /// The standard normal distribution function.
-    fn norm_cdf(x) = erf::normcdf, or quick::normcdf everywhere;
+    fn norm_cdf(x) = erf::normcdf, or quick::normcdf everywhere, then quick::far_normcdf;
     /// The inverse of [`norm_cdf`].
     fn inv_norm_cdf(x) = erf::normcdfinv, or quick::normcdfinv everywhere;
     /// The gamma function.

@@ -57,14 +57,20 @@ fn sine(source: &mut Source) {
     let sines = (0..128).map(|i| double_double(&(big(i) / 64u8).sin_pi()));
     source.table("sin(i pi / 64).", "SINES", "Double", sines);
 
+    turns_per_radian(source, 64, 20);
+}
+
+/// Writes `count` words of `width` bits.
+pub fn turns_per_radian(source: &mut Source, width: usize, count: usize) {
     let mut turns = (1u8 / Big::pi(1400)) >> 65;
-    let words = (0..20).map(|_| {
-        turns <<= 64;
+    let words = (0..count).map(|_| {
+        turns <<= width as isize;
         let word = turns.trunc();
         turns -= &word;
-        format!("{:#018x}", u64::try_from(word.to_int().value()).expect("64 bits"))
+        format!("{:#01$x}", u64::try_from(word.to_int().value()).expect("64 bits"), 2 + width / 4)
     });
-    source.table("The bits of 1 / (2 pi), after 64 zeros.", "TURNS_PER_RADIAN", "u64", words);
+    let doc = "The bits of 1 / (2 pi), after 64 zeros.";
+    source.table(doc, "TURNS_PER_RADIAN", &format!("u{width}"), words);
 }
 
 fn arctangent(source: &mut Source) {

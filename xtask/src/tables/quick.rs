@@ -4,6 +4,7 @@ use std::iter::once;
 
 use super::bessel::Bessel;
 use super::big::{Big, big, fixed_point, leading, ln_2, parts, pi, single};
+use super::elementary::turns_per_radian;
 use super::erf::{erfcinv, erfcx};
 use super::gamma::ln_gamma;
 use super::pieces::{even, geometric, table};
@@ -79,6 +80,7 @@ pub fn circular(source: &mut Source) {
     source.constant(doc, "PI_FIXED: [f32; 2]", singles(&split(pi(), 15)));
     let rows = (0..256).map(|i| big(i) >> 7).map(|x| node(&x.sin_pi(), &x.cos_pi()));
     source.table("The sine and cosine of i pi / 128, each in two parts.", "SINES", "Row4", rows);
+    turns_per_radian(source, 32, 11);
 
     let rows = (0..=128).map(|i: i32| {
         let right_angles = (i + 32) / 64;
@@ -106,12 +108,12 @@ pub fn error_function(source: &mut Source) {
 }
 
 pub fn normal(source: &mut Source) {
-    let rows = thirty_seconds(-413..=180).map(|x| {
+    let rows = thirty_seconds(-456..=180).map(|x| {
         let gaussian = (-x.sqr() >> 1).exp();
         let value = (erfcx(&(-x / big(2).sqrt())) * &gaussian) >> 1;
         node(&value.ln(), &(gaussian / (pi() << 1).sqrt() / value))
     });
-    let doc = "ln normcdf and its slope at (i - 413) / 32, each in two parts, and then NaN.";
+    let doc = "ln normcdf and its slope at (i - 456) / 32, each in two parts, and then NaN.";
     source.table(doc, "LOG_NORMCDF_NODES", "Row4", rows.chain(once("Row4([NAN; 4])".into())));
 }
 
@@ -133,7 +135,7 @@ pub fn first_kind(source: &mut Source) {
 pub fn second_kind(source: &mut Source) {
     let bessel = Bessel::new();
     for n in [0, 1] {
-        let pieces = table(|x| bessel.y(n, x), geometric(-10, 5.0).chain(even(5..=81)), (6, 4));
+        let pieces = table(|x| bessel.y(n, x), geometric(-10, 5.0).chain(even(5..=62)), (6, 4));
         source.pieces(&format!("Y{n}(x)."), &format!("Y{n}"), pieces);
     }
 }

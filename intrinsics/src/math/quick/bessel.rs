@@ -1,9 +1,13 @@
-//! The Bessel functions of orders 0 and 1, as piecewise polynomials.
+//! The Bessel functions of orders 0 and 1, as piecewise polynomials and, beyond those, as waves.
 
+use super::angle::{Angle, turns_of};
 use super::guess::Guess;
+use super::pair::Pair;
 use super::pieces::Place;
-use super::{sign_bit, two_to};
+use super::trig::{cos_of, sin_of};
+use super::{fma, horner, sign_bit, two_to};
 use crate::math::tables::Pieces;
+use crate::math::tables::circular::PI;
 use crate::math::tables::{first_kind, modified, second_kind};
 
 /// An odd function, from its quotient by `x`, which keeps small results accurate.
@@ -12,13 +16,49 @@ fn odd(quotient: Guess, x: f32) -> Guess {
     quotient.times_float(x.abs()).signed(sign_bit(x)).provided(x.abs() > two_to(-60))
 }
 
+/// From here up, four terms of the series in [`wave`] are enough.
+const FAR: f32 = 62.0;
+
+/// M `circular`(a), by the asymptotic series of the modulus M and the phase a (DLMF 10.18.17-18).
+#[inline(always)]
+fn wave(order: u8, x: f32, circular: impl Fn(Angle) -> Guess) -> Guess {
+    core::hint::cold_path();
+    let m = f32::from(4 * order * order);
+    let u = Pair::of(1.0).over_normalized(Pair::new(PI).times_float(x)).normalized();
+    let s = (PI[0] * PI[0] / 16.0) * u.hi * u.hi;
+    let series = |terms| u.plus_small_product(u.hi * s, horner(s, terms));
+
+    let square = [2.0, 6.0 * (m - 9.0), 20.0 * (m - 9.0) * (m - 25.0)];
+    let modulus = series(square.map(|term| (m - 1.0) * term)).normalized().scaled(2.0).root();
+    let lag = series([
+        (m - 25.0) / 3.0,
+        ((m - 114.0) * m + 1073.0) * 0.4,
+        (((5.0 * m - 1535.0) * m + 54703.0) * m - 375733.0) / 7.0,
+    ]);
+    let Pair { hi, lo } = lag.times_float((m - 1.0) * two_to(60));
+    let eighths = (1 + 2 * u64::from(order)) << 61;
+    let phase =
+        turns_of(x).wrapping_sub(eighths).wrapping_add_signed((hi as i64).wrapping_add(lo as i64));
+
+    let angle = Angle { error: fma(s, two_to(-23), two_to(-46)), ..Angle::turns(phase) };
+    let guess = circular(angle);
+    let error = fma(guess.value.hi.abs(), fma(s, two_to(-18), two_to(-41)), guess.error());
+    Guess::absolute(guess.value.normalized(), error).times(modulus).provided(x < two_to(60))
+}
+
 #[inline(always)]
 pub fn j0(x: f32) -> Guess {
+    if x.abs() >= FAR {
+        return wave(0, x.abs(), cos_of);
+    }
     first_kind::J0.at(Place::even(x.abs()))
 }
 
 #[inline(always)]
 pub fn j1(x: f32) -> Guess {
+    if x.abs() >= FAR {
+        return wave(1, x.abs(), cos_of).signed(sign_bit(x));
+    }
     odd(first_kind::J1.at(Place::even(x.abs())), x)
 }
 
@@ -43,10 +83,10 @@ fn near_pole<const ROWS: usize>(table: &Pieces<ROWS, 6, 4>, x: f32) -> Guess {
 
 #[inline(always)]
 pub fn y0(x: f32) -> Guess {
-    near_pole(&second_kind::Y0, x)
+    if x >= FAR { wave(0, x, sin_of) } else { near_pole(&second_kind::Y0, x) }
 }
 
 #[inline(always)]
 pub fn y1(x: f32) -> Guess {
-    near_pole(&second_kind::Y1, x)
+    if x >= FAR { wave(1, x, sin_of) } else { near_pole(&second_kind::Y1, x) }
 }

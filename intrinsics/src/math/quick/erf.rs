@@ -1,10 +1,11 @@
 //! The error functions and their inverses.
 
-use super::exp::exp_of;
+use super::exp::{exp_of, far_exp_of};
 use super::guess::{FLOOR, Guess, Scale};
 use super::pair::Pair;
 use super::pieces::Place;
 use super::taylor::{Node, taylor};
+use super::unbounded::Unbounded;
 use super::{NEARLY_ONE, fma, horner, sign_bit, two_to};
 use crate::math::tables::error_function::{ERF_NODES, ERFCX, ROOT_TWO};
 use crate::math::tables::normal::LOG_NORMCDF_NODES;
@@ -28,10 +29,10 @@ pub fn erf(x: f32) -> Guess {
     guess.signed(sign_bit(x)).provided(x.abs() < f32::INFINITY)
 }
 
-/// 2^`exponent` times the normal distribution function at `x` + `x_lo`, by way of its logarithm,
-/// which is nearly a parabola.
+/// The logarithm of the normal distribution function at `x` + `x_lo`, which is nearly a parabola,
+/// and its error.
 #[inline(always)]
-fn normal(x: f32, x_lo: Option<f32>, exponent: i32) -> Guess {
+fn log_normal(x: f32, x_lo: Option<f32>) -> (Pair, f32) {
     // From y'' = -y' (y' + x).
     let curve = |Node { x, slope, h, .. }| {
         let gap = (slope.hi + x) + slope.lo;
@@ -40,20 +41,55 @@ fn normal(x: f32, x_lo: Option<f32>, exponent: i32) -> Guess {
         let fourth = fma(-third, span, -2.0 * fma(second, second, second));
         horner(h, [0.5 * second, third * (1.0 / 6.0), fourth * (1.0 / 24.0)])
     };
-    let logarithm = taylor(x, x_lo, &LOG_NORMCDF_NODES, -413, curve);
-    let error = fma(logarithm.lo.abs(), 1.5 * two_to(-22), two_to(-38));
-    exp_of(logarithm, error, 32).scaled(Scale::new((exponent - 32) as u32))
+    let logarithm = taylor(x, x_lo, &LOG_NORMCDF_NODES, -456, curve);
+    (logarithm, fma(logarithm.lo.abs(), 1.5 * two_to(-22), two_to(-38)))
+}
+
+/// 2^`exponent` times the normal distribution function at `x` + `x_lo`, where that is normal.
+#[inline(always)]
+fn normal(x: f32, x_lo: Option<f32>, exponent: i32) -> Guess {
+    let (logarithm, error) = log_normal(x, x_lo);
+    exp_of(logarithm, error, 32).scaled(Scale::new((exponent - 32) as u32)).provided(x > -12.9)
+}
+
+/// The same for a negative `x` of any size.
+#[inline(always)]
+fn far_normal(x: f32, x_lo: Option<f32>, exponent: i32) -> Unbounded {
+    // Everything below the table rounds alike.
+    let (logarithm, error) =
+        if x < -14.25 { (Pair::of(x * 8.0), 0.0) } else { log_normal(x, x_lo) };
+    let power = far_exp_of(logarithm, error).map(|power| power.provided(x < 0.0));
+    Unbounded { exponent: power.exponent + exponent, ..power }
+}
+
+/// The z for which erfc(`x`) is twice the normal distribution function.
+#[inline(always)]
+fn deviation(x: f32) -> Pair {
+    Pair::new(ROOT_TWO).times_float(-x.max(-SATURATION))
 }
 
 #[inline(always)]
 pub fn erfc(x: f32) -> Guess {
-    let z = Pair::new(ROOT_TWO).times_float(-x.max(-SATURATION));
+    let z = deviation(x);
     normal(z.hi, Some(z.lo), 1).provided(x > f32::MIN)
+}
+
+#[inline(always)]
+pub fn far_erfc(x: f32) -> Unbounded {
+    let z = deviation(x);
+    Unbounded { is_zero: x == f32::INFINITY, ..far_normal(z.hi, Some(z.lo), 1) }
 }
 
 #[inline(always)]
 pub fn normcdf(x: f32) -> Guess {
     normal(x.min(SATURATION * ROOT_TWO[0]), None, 0).provided(x < f32::MAX)
+}
+
+#[inline(always)]
+pub fn far_normcdf(x: f32) -> Unbounded {
+    // The same argument as in the first attempt lets the compiler reuse that one's work.
+    let tail = far_normal(x.min(SATURATION * ROOT_TWO[0]), None, 0);
+    Unbounded { is_zero: x == f32::NEG_INFINITY, ..tail }
 }
 
 #[inline(always)]

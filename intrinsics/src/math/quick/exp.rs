@@ -5,6 +5,7 @@ use super::guess::{FLOOR, Guess, Scale};
 use super::log::ln;
 use super::pair::Pair;
 use super::taylor::{Node, taylor};
+use super::unbounded::Unbounded;
 use super::{fma, horner, nearest_integer, seed, sign_bit, two_to};
 use crate::math::tables::entry;
 use crate::math::tables::exponential::{LN_2, LN_10, LOG2_E, POWERS_OF_TWO, TANH_NODES};
@@ -16,8 +17,11 @@ const LIMIT: f32 = 72.0;
 const ERROR: f32 = 1.5 * two_to(-39);
 
 /// The number `power` * e^`r`, where `r.lo` is below 2^-21.
+#[derive(Clone, Copy)]
 struct Reduced {
     power: f32,
+    /// That of `power`, even where its encoding has wrapped around.
+    exponent: i32,
     r: Pair,
 }
 
@@ -26,7 +30,8 @@ impl Reduced {
     #[inline(always)]
     fn new(steps: u32, r: impl Fn(f32) -> Pair) -> Self {
         let [base, excess] = entry(&POWERS_OF_TWO, steps & 127).0;
-        Self { power: f32::from_bits(base.to_bits().wrapping_add(steps << 16)), r: r(excess) }
+        let power = f32::from_bits(base.to_bits().wrapping_add(steps << 16));
+        Self { power, exponent: steps as i32 >> 7, r: r(excess) }
     }
 
     #[inline(always)]
@@ -39,14 +44,21 @@ impl Reduced {
     /// `x.lo` is below 2^-12.
     #[inline(always)]
     fn of_pair(x: Pair) -> Self {
-        let Self { power, r } = Self::of(x.hi);
-        Self { power, r: r.plus_small(x.lo).normalized() }
+        let reduced = Self::of(x.hi);
+        Self { r: reduced.r.plus_small(x.lo).normalized(), ..reduced }
+    }
+
+    /// Multiplies by 2^`exponent`.
+    #[inline(always)]
+    fn scaled(self, exponent: i32) -> Self {
+        let power = Scale::new(exponent as u32).apply(self.power);
+        Self { power, exponent: self.exponent + exponent, ..self }
     }
 
     /// `base` + `power` (e^r - 1), where `curve` is (e^r - 1 - r) / r^2.
     #[inline(always)]
     fn added_to(&self, base: f32, curve: f32) -> Pair {
-        let Self { power, r } = *self;
+        let Self { power, r, .. } = *self;
         let rest = fma(r.hi, fma(r.hi, curve, r.lo), r.lo);
         Pair::fused(power, r.hi, base).plus_small_product(power, rest)
     }
@@ -58,36 +70,69 @@ impl Reduced {
         self.added_to(self.power, fma(self.r.hi, 1.0 / 6.0, 0.5 + 0.83 * REACH * REACH / 24.0))
     }
 
+    /// `error` is that of the exponent.
     #[inline(always)]
-    fn guess(self) -> Guess {
+    fn guess(self, error: f32) -> Guess {
         let value = self.value();
-        Guess::new(value, value.hi, ERROR)
+        Guess::new(value, value.hi, error + ERROR)
     }
 }
 
 /// 2^`lift` e^`x`, which is between 2^-104 and 2^128, where `x` is within `error` itself.
 #[inline(always)]
-pub fn exp_of(x: Pair, error: f32, lift: u32) -> Guess {
-    let Reduced { power, r } = Reduced::of_pair(x);
-    let value = Reduced { power: Scale::new(lift).apply(power), r }.value();
-    Guess::new(value, value.hi, error + ERROR)
+pub fn exp_of(x: Pair, error: f32, lift: i32) -> Guess {
+    Reduced::of_pair(x).scaled(lift).guess(error)
+}
+
+/// e^`x` for any `x`, which is within `error`. An infinity stands for a huge number.
+#[inline(always)]
+pub fn far_exp_of(x: Pair, error: f32) -> Unbounded {
+    /// Everything beyond this rounds alike, even when it is doubled.
+    const SATURATION: f32 = 110.0;
+    let x = if x.hi.abs() > SATURATION { Pair::of(SATURATION.copysign(x.hi)) } else { x };
+    let reduced @ Reduced { exponent, .. } = Reduced::of_pair(x);
+    Unbounded { significand: reduced.scaled(-exponent).guess(error), exponent, is_zero: false }
+}
+
+/// e^(`x` * `factor`) for any `x`.
+#[inline(always)]
+fn far_exp_of_product(x: f32, factor: Pair) -> Unbounded {
+    let power = far_exp_of(factor.times_float(x), 0.0);
+    Unbounded { is_zero: x == f32::NEG_INFINITY, ..power.map(|power| power.provided(x < f32::MAX)) }
 }
 
 #[inline(always)]
 pub fn exp(x: f32) -> Guess {
-    Reduced::of(x).guess().provided(x.abs() < LIMIT)
+    Reduced::of(x).guess(0.0).provided(x.abs() < LIMIT)
+}
+
+#[inline(always)]
+pub fn far_exp(x: f32) -> Unbounded {
+    far_exp_of_product(x, Pair::of(1.0))
 }
 
 #[inline(always)]
 pub fn exp2(x: f32) -> Guess {
     let (k, steps) = nearest_integer(x, 128.0);
     let r = Pair::new(LN_2).times_float(fma(k, -1.0 / 128.0, x));
-    Reduced::new(steps, |excess| r.plus_small(excess)).guess().provided(x.abs() < LIMIT / LN_2[0])
+    Reduced::new(steps, |excess| r.plus_small(excess))
+        .guess(0.0)
+        .provided(x.abs() < LIMIT / LN_2[0])
+}
+
+#[inline(always)]
+pub fn far_exp2(x: f32) -> Unbounded {
+    far_exp_of_product(x, Pair::new(LN_2))
 }
 
 #[inline(always)]
 pub fn exp10(x: f32) -> Guess {
     exp_of(Pair::new(LN_10).times_float(x), 0.0, 0).provided(x.abs() < LIMIT / LN_10[0])
+}
+
+#[inline(always)]
+pub fn far_exp10(x: f32) -> Unbounded {
+    far_exp_of_product(x, Pair::new(LN_10))
 }
 
 #[inline(always)]
@@ -134,8 +179,7 @@ pub fn sinh(x: f32) -> Guess {
 
 #[inline(always)]
 pub fn cosh(x: f32) -> Guess {
-    let Reduced { power, r } = Reduced::of(x.abs());
-    let half = Reduced { power: 0.5 * power, r }.value();
+    let half = Reduced::of(x.abs()).scaled(-1).value();
     let sum = Pair::of(0.25).over(half).added_to_pair(half);
     Guess::new(sum, sum.hi, 1.5 * ERROR).provided(x.abs() < LIMIT)
 }

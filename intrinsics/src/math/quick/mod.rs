@@ -1,14 +1,17 @@
-//! The common paths, in f32 instructions only, since most GPUs run f64 64 times slower.
+//! The common paths. Most GPUs run f64 64 times slower, so only `bessel_order` uses any.
 //!
 //! Each makes a [`Guess`]: a sum of two floats with a bound on its error, which is the result if
 //! both ends of that interval round alike. Everything else, about one input in ten thousand and
 //! all special values, is left to the wide algorithm. For a function of one argument, the
-//! exhaustive sweep proves the bound sufficient.
+//! exhaustive sweep proves the bound sufficient. A function whose result often underflows has a
+//! second attempt, named `far_`, which costs its usual arguments nothing.
 //!
 //! Tables are shaped by what a warp pays for 32 scattered reads, in instruction slots: 4 for a
 //! float out of 32, about 24 for a pair of floats, and 41 for four, however long the table is.
 
+mod angle;
 mod bessel;
+mod bessel_order;
 mod erf;
 mod exp;
 mod gamma;
@@ -23,10 +26,12 @@ mod taylor;
 #[cfg(test)]
 mod tests;
 mod trig;
+mod unbounded;
 
 pub use bessel::{i0, i1, j0, j1, y0, y1};
-pub use erf::{erf, erfc, erfcinv, erfcx, erfinv, normcdf, normcdfinv};
-pub use exp::{cosh, exp, exp_m1, exp2, exp10, pow, sinh, tanh};
+pub use bessel_order::{jn, yn};
+pub use erf::{erf, erfc, erfcinv, erfcx, erfinv, far_erfc, far_normcdf, normcdf, normcdfinv};
+pub use exp::{cosh, exp, exp_m1, exp2, exp10, far_exp, far_exp2, far_exp10, pow, sinh, tanh};
 pub use gamma::{lgamma, tgamma};
 pub use inverse_trig::{acos, asin, atan, atan2};
 pub use log::{acosh, asinh, atanh, ln, ln_1p, log, log2, log10};

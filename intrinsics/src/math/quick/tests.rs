@@ -6,11 +6,14 @@ extern crate std;
 use std::println;
 
 use super::guess::Guess;
+use super::unbounded::Unbounded;
 use crate::math::estimate::Estimate;
 use crate::math::wide::{Double, Wide, two_to};
-use crate::math::{bessel, erf, exp, gamma, inverse_trig, log, norm, pow, quick, root, trig};
+use crate::math::{
+    bessel, bessel_order, erf, exp, gamma, inverse_trig, log, norm, pow, quick, root, trig,
+};
 use crate::ops;
-use crate::policy::{Policy, Rd, Rn};
+use crate::policy::{Ftz, Policy, Rd, Rn, Ru, Rz};
 
 /// The number of inputs of each kind. It is a prime, so no bit pattern is favoured.
 const SAMPLES: u32 = if cfg!(debug_assertions) { 4001 } else { 200_003 };
@@ -159,6 +162,51 @@ tests! {
     hypot(x in TEN, y in TEN) = quick::hypot(x, y), norm::hypot((x, y));
     norm(x in TEN, y in TEN, z in TEN, w in TEN) = quick::norm([x, y, z, w]), norm::norm([x, y, z, w]);
     rnorm(x in TEN, y in TEN, z in TEN, w in TEN) = quick::rnorm([x, y, z, w]), norm::rnorm([x, y, z, w]);
+}
+
+const LARGE: (f64, f64) = (400.0, 1e7);
+const ORDERS: (f64, f64) = (-128.9, 128.9);
+
+tests! {
+    large_sin(x in LARGE) = quick::sin(x), trig::sin(x);
+    large_cos(x in LARGE) = quick::cos(-x), trig::cos(x);
+    large_tan(x in LARGE) = quick::tan(x), trig::tan(x);
+    large_j0(x in (60.0, 200.0)) = quick::j0(x), bessel::j0(x);
+    large_j1(x in (-200.0, -60.0)) = quick::j1(x), bessel::j1(x);
+    large_y0(x in (60.0, 1e4)) = quick::y0(x), bessel::y0(x);
+    large_y1(x in (60.0, 200.0)) = quick::y1(x), bessel::y1(x);
+    low_jn(n in TEN, x in (-30.0, 30.0)) = quick::jn(n as i32, x), bessel_order::jn((n as i32, x));
+    low_yn(n in TEN, x in (0.1, 30.0)) = quick::yn(n as i32, x), bessel_order::yn((n as i32, x));
+    jn(n in ORDERS, x in (60.0, 200.0)) = quick::jn(n as i32, x), bessel_order::jn((n as i32, x));
+    yn(n in ORDERS, x in (60.0, 200.0)) = quick::yn(n as i32, x), bessel_order::yn((n as i32, x));
+}
+
+/// Checks a second attempt in every policy, and that it settles nearly all of the `tail`.
+fn check_far(far: fn(f32) -> Unbounded, wide: fn(f64) -> Estimate<Double>, tail: (f64, f64)) {
+    fn answers<P: Policy>(guess: Unbounded, truth: f64, x: f32) -> bool {
+        let expected = ops::narrow::<P>(truth).to_bits();
+        guess.round::<P>().inspect(|y| assert_eq!(y.to_bits(), expected, "{x:?}")).is_some()
+    }
+    let plain = [answers::<Rn>, answers::<Rz>, answers::<Ru>, answers::<Rd>];
+    let flushed = [answers::<Ftz<Rn>>, answers::<Ftz<Rz>>, answers::<Ftz<Ru>>, answers::<Ftz<Rd>>];
+    let declined = |x: f32| {
+        let (guess, truth) = (far(x), wide(x.into()).to_odd());
+        plain.iter().chain(&flushed).filter(|answers| !answers(guess, truth, x)).count()
+    };
+    (0..SAMPLES).for_each(|i| _ = declined(unusual(i, 2)));
+    let count: usize = (0..SAMPLES).map(|i| declined(spread(i, 2, tail) as f32)).sum();
+    assert!(count < 8 * SAMPLES as usize / 200, "{count} declined");
+    let [least, greatest] = [f32::NEG_INFINITY, f32::INFINITY].map(declined);
+    assert!(least == 0 || greatest == 0, "the limit of zero was declined");
+}
+
+#[test]
+fn results_that_underflow_or_overflow() {
+    check_far(quick::far_exp, exp::exp, (-120.0, 120.0));
+    check_far(quick::far_exp2, exp::exp2, (-170.0, 170.0));
+    check_far(quick::far_exp10, exp::exp10, (-50.0, 50.0));
+    check_far(quick::far_erfc, erf::erfc, (9.0, 12.0));
+    check_far(quick::far_normcdf, erf::normcdf, (-16.0, -12.0));
 }
 
 /// Sampling misses these: the floats under the end of a first piece, and large low parts.

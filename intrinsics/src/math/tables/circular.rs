@@ -149,6 +149,12 @@ pub static SINES: [Row4; 256] = [
     Row4([-0.024541229, 4.86716e-10, 0.9996988, 9.662543e-10]),
 ];
 
+/// The bits of 1 / (2 pi), after 64 zeros.
+pub static TURNS_PER_RADIAN: [u32; 11] = [
+    0x00000000, 0x00000000, 0x28be60db, 0x9391054a, 0x7f09d5f4, 0x7d4d3770, 0x36d8a566, 0x4f10e410, 0x7f9458ea, 0xf7aef158,
+    0x6dc91b8e,
+];
+
 /// The angle of the point i / 32 along the square of side 2, from (1, 0), in two parts.
 pub static ANGLES: [Row2; 129] = [
     Row2([0.0, 0.0]), Row2([0.031239834, -2.525072e-10]), Row2([0.06241881, -1.0272779e-9]), Row2([0.09347678, 1.3996593e-9]),

@@ -1,0 +1,47 @@
+//! A guess whose result may underflow or overflow.
+
+use super::guess::{Guess, Scale};
+use super::two_to;
+use crate::ops;
+use crate::policy::{Policy, Rounding};
+
+/// `significand` * 2^`exponent`, where the first is near 1 and the second at most 200 in size.
+#[derive(Clone, Copy)]
+pub struct Unbounded {
+    pub significand: Guess,
+    pub exponent: i32,
+    /// Whether the result is zero itself, which rounds up to zero.
+    pub is_zero: bool,
+}
+
+impl Unbounded {
+    #[inline(always)]
+    pub fn map(self, change: impl Fn(Guess) -> Guess) -> Self {
+        Self { significand: change(self.significand), ..self }
+    }
+
+    /// The rounded result, if every number that it may be rounds alike.
+    #[inline(always)]
+    pub fn round<P: Policy>(self) -> Option<f32> {
+        let power = |exponent: i32| Scale::new(exponent as u32).apply(1.0);
+        // The last product rounds a subnormal result again, which harms only rounding to nearest.
+        let rounded = if matches!(P::ROUNDING, Rounding::Nearest) && !P::FTZ {
+            let least_normal = power(-126 - self.exponent.min(0));
+            round_with_subnormals::<P>(self.significand, least_normal)
+        } else {
+            self.significand.round::<P>()
+        }?;
+        let half = self.exponent >> 1;
+        let first = if self.is_zero { 0.0 } else { power(half) };
+        Some(ops::mul::<P, f32>(rounded * first, power(self.exponent - half)))
+    }
+}
+
+/// Rounds a number below `least_normal` to the last place of that, by adding the two.
+#[inline(always)]
+fn round_with_subnormals<P: Policy>(guess: Guess, least_normal: f32) -> Option<f32> {
+    let offset = if guess.value.hi + guess.value.lo < least_normal { least_normal } else { 0.0 };
+    let error = guess.error() + offset * two_to(-45);
+    let sum = Guess { value: guess.value.added_to(offset), size: error, ratio: 1.0, ..guess };
+    sum.round::<P>().map(|sum| (sum.abs() - offset).copysign(sum))
+}
