@@ -30,10 +30,10 @@ pub fn diffuse<P: Policy>(old: &[f32], new: &mut Disjoint<f32, Tiles<HEIGHT, 1>>
         };
         // Every line has the same length, so one check of the columns serves them all.
         let mut rest = &old[top * columns..];
-        let lines: [_; HEIGHT] = std::array::from_fn(|_| {
-            three(rest.split_off(..columns).expect("the line is inside"), column)
-        });
+        let lines: [_; HEIGHT] =
+            std::array::from_fn(|_| rest.split_off(..columns).expect("the line is inside"));
         let mut north = old[top.saturating_sub(1) * columns + column];
+        let lines = lines.map(|line| three(line, column));
         let bottom = rest.get(column).copied().unwrap_or(lines[HEIGHT - 1][1]);
         for row in 0..HEIGHT {
             let south = lines.get(row + 1).map_or(bottom, |line| line[1]);

@@ -34,7 +34,7 @@ const HARD: [(&str, Option<Range<f64>>); 6] = [
 ];
 
 /// Ranges that the common paths were not shaped for.
-const ELSEWHERE: [(&str, Range<f64>); 14] = [
+const ELSEWHERE: [(&str, Range<f64>); 16] = [
     ("sin", -1e-3..1e-3),
     ("sin", 1e3..3e4),
     ("sin", 1e20..1e30),
@@ -45,10 +45,12 @@ const ELSEWHERE: [(&str, Range<f64>); 14] = [
     ("log", 1e20..1e30),
     ("tanh", -100.0..100.0),
     ("erfc", 0.0..30.0),
+    ("normcdf", -40.0..40.0),
     ("pow", 0.99..1.01),
     ("lgamma", -20.0..0.0),
     ("tgamma", -20.0..0.0),
     ("j0", 100.0..1e4),
+    ("jn", 100.0..1e4),
 ];
 
 impl Subject {

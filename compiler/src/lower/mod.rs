@@ -1,6 +1,7 @@
 //! Turns one kernel's module, still unoptimised and made for the host, into one for the GPU.
 
 pub mod builtins;
+mod casts;
 mod cold;
 mod libdevice;
 mod panics;
@@ -87,12 +88,15 @@ fn lower_linked<'c>(module: Module<'c>, entry: &Entry) -> Result<Lowered<'c>, Er
     }
     let mut violations = Vec::from_iter(shared::place(&module, entry)?);
     // LLVM threads no jumps for a GPU, and without that a `for` loop's counter hides in a select.
-    module.run_untargeted(
-        "cgscc(inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,jump-threading))",
-    )?;
+    // A small function such as `min` must lose its branch before it is inlined, or that is threaded too.
+    const COMBINE: &str = "instcombine<no-verify-fixpoint>";
+    module.run_untargeted(&format!(
+        "cgscc(inline,function(sroa,early-cse,{COMBINE},jump-threading,simplifycfg,{COMBINE}))"
+    ))?;
     module.run("default<O3>")?;
     let panics = panics::report(&module)?;
     violations.extend(unsupported::find(&module, entry));
+    casts::shorten(&module);
     cold::mark(&module);
     Ok(Lowered { module, may_wait, panics, violations })
 }

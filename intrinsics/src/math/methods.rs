@@ -34,13 +34,25 @@ macro_rules! approximated {
         #[inline]
         pub fn $name<P: Policy, F: Library>($($x: F),+) -> F {
             approximated!(@try $quick $($x),+);
-            approximated!(@try $far $($x),+);
+            approximated!(@retry $far $($x),+);
             let arguments = ($(argument::<P, F>($x)),+);
             rounded!(round::<P, F>, $($algorithm)+, arguments => ($(approximated!(@type $x)),+))
         }
     };
     (@type $x:ident) => { f64 };
-    (@try [] $($x:ident),+) => {};
+    (@$attempt:ident [] $($x:ident),+) => {};
+    (@retry [$far:path] $x:ident) => {
+        #[cold]
+        #[inline(never)]
+        fn retry<P: Policy>(x: f32) -> Option<f32> {
+            $far(x).round::<P>()
+        }
+        if const { cfg!(gpu_math_device) && is_single::<F>() }
+            && let Some(result) = retry::<P>(convert($x))
+        {
+            return convert(result);
+        }
+    };
     (@try [$quick:path $(, $everywhere:ident)?] $($x:ident),+) => {
         try_quick!(P, F, $quick($(convert($x)),+) $(, $everywhere)?)
     };

@@ -56,8 +56,8 @@ fn normal(x: f32, x_lo: Option<f32>, exponent: i32) -> Guess {
 #[inline(always)]
 fn far_normal(x: f32, x_lo: Option<f32>, exponent: i32) -> Unbounded {
     // Everything below the table rounds alike.
-    let (logarithm, error) =
-        if x < -14.25 { (Pair::of(x * 8.0), 0.0) } else { log_normal(x, x_lo) };
+    let (x, x_lo) = if x < -14.25 { (-14.25, x_lo.and(Some(0.0))) } else { (x, x_lo) };
+    let (logarithm, error) = log_normal(x, x_lo);
     let power = far_exp_of(logarithm, error).map(|power| power.provided(x < 0.0));
     Unbounded { exponent: power.exponent + exponent, ..power }
 }
@@ -87,9 +87,7 @@ pub fn normcdf(x: f32) -> Guess {
 
 #[inline(always)]
 pub fn far_normcdf(x: f32) -> Unbounded {
-    // The same argument as in the first attempt lets the compiler reuse that one's work.
-    let tail = far_normal(x.min(SATURATION * ROOT_TWO[0]), None, 0);
-    Unbounded { is_zero: x == f32::NEG_INFINITY, ..tail }
+    Unbounded { is_zero: x == f32::NEG_INFINITY, ..far_normal(x, None, 0) }
 }
 
 #[inline(always)]

@@ -8,8 +8,8 @@ use gpu_math::prelude::*;
 use crate::Outcome;
 
 on_both_backends! {
-    tests: plain_arithmetic_matches_the_host, wide_casts_match_the_host, calls_may_recurse_and_go_through_pointers, precompiled_core_is_linked;
-    kernels: arithmetic, wide_casts, indirect, text, greet
+    tests: plain_arithmetic_matches_the_host, integer_casts_match_the_host, calls_may_recurse_and_go_through_pointers, precompiled_core_is_linked;
+    kernels: arithmetic, integer_casts, indirect, text, greet
 }
 
 fn plain(x: f64, y: f64) -> [f64; 8] {
@@ -49,31 +49,34 @@ fn plain_arithmetic_matches_the_host(device: &Device) -> Outcome {
     Ok(())
 }
 
-fn casts(bits: u128) -> [u128; 8] {
+fn casts(bits: u128) -> [u128; 16] {
     let (single, double) = (f32::from_bits(bits as u32), f64::from_bits((bits >> 64) as u64));
     let singles = [bits as f32, bits as i128 as f32].map(|x| x.to_bits().into());
     let doubles = [bits as f64, bits as i128 as f64].map(|x| x.to_bits().into());
-    let [a, b, c, d] =
-        [single as u128, single as i128 as u128, double as u128, double as i128 as u128];
-    [singles[0], singles[1], doubles[0], doubles[1], a, b, c, d]
+    macro_rules! all {
+        ($($integer:ty),*) => {
+            [singles[0], singles[1], doubles[0], doubles[1], $(single as $integer as u128, double as $integer as u128),*]
+        };
+    }
+    all!(u32, i32, u64, i64, u128, i128)
 }
 
 #[kernel]
-fn wide_casts(inputs: &[u128], out: &mut Disjoint<[u128; 8]>) {
+fn integer_casts(inputs: &[u128], out: &mut Disjoint<[u128; 16]>) {
     out.owned().for_each(|(i, out)| *out = casts(inputs[i]));
 }
 
-fn wide_casts_match_the_host(device: &Device) -> Outcome {
+fn integer_casts_match_the_host(device: &Device) -> Outcome {
     let ties =
         (0..128).flat_map(|k| [0, 1 << 24 | 1, 1 << 53 | 1, u128::MAX].map(|top: u128| top << k));
     let powers = (-3..130)
         .flat_map(|k| [1.0, -1.0, 1.999_999_9].map(|x: f64| x * 2f64.powi(k)))
-        .chain([f64::NAN]);
+        .chain([f64::NAN, -f64::NAN, f64::INFINITY, f64::NEG_INFINITY]);
     let powers = powers.map(|x| u128::from(x.to_bits()) << 64 | u128::from((x as f32).to_bits()));
     let inputs =
         Vec::from_iter(ties.flat_map(|n| [n, n.wrapping_add(1), n.wrapping_sub(1)]).chain(powers));
     let mut out = device.zeros(inputs.len())?;
-    wide_casts::launch(device, Grid::cover(inputs.len()), &device.upload(&inputs)?, &mut out)?;
+    integer_casts::launch(device, Grid::cover(inputs.len()), &device.upload(&inputs)?, &mut out)?;
     for (bits, found) in inputs.into_iter().zip(out.to_vec()?) {
         assert_eq!(found, casts(bits), "{bits:#x}");
     }
