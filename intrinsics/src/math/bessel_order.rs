@@ -51,10 +51,10 @@ struct Neighbours<W> {
 #[inline(never)]
 fn climb<W: Wide>(kind: Kind, order: u32, x: f64) -> Option<Neighbours<W>> {
     let first = if x < 1024.0 { 0 } else { order.min((x - 30.0 * turning_width(x)) as u32) };
-    let (mut low, mut high, mut amplitude) = (W::from(0.0), W::from(0.0), 0f64);
+    let (mut low, mut high, mut start_error) = (W::from(0.0), W::from(0.0), 0f64);
     for order in [first, first + 1] {
         let start: Estimate<W> = if first == 0 { kind.at(order, x) } else { debye(kind, order, x) };
-        (low, high, amplitude) = (high, start.value, 8.0 * start.error() / W::ERROR);
+        (low, high, start_error) = (high, start.value, start_error + start.error());
     }
     let step = W::from(2.0) / x;
     for k in first..order {
@@ -63,10 +63,14 @@ fn climb<W: Wide>(kind: Kind, order: u32, x: f64) -> Option<Neighbours<W>> {
             return None;
         }
     }
-    // The amplitude grows less than eightfold on the way, and the phase errs in step with the order.
+    // Errors grow with the amplitude: less than fourfold from order 0, and eightfold from Debye's
+    // expansion, whose stated error is that of an eighth of the amplitude.
+    let growth = if first == 0 && x < 1024.0 { 4.0 } else { 32.0 };
+    let spread = (growth * start_error / W::ERROR).min(8.0);
+    // The phase errs in step with the order.
     let steps = f64::from(order - first);
     let relative = W::ERROR + two_to(-66) + 8.0 * (steps * steps + f64::from(order)) * W::EPSILON;
-    Some(Neighbours { low, high, error: (low.hi().abs() + 8.0 * amplitude.min(1.0)) * relative })
+    Some(Neighbours { low, high, error: (low.hi().abs() + spread) * relative })
 }
 
 /// (x / 2)^n / n! times a short series, for `x` < 1.
