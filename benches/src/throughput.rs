@@ -3,6 +3,7 @@
 //! "In registers" evaluates four independent inputs in each of 256 loop steps. "Streaming" reads
 //! and writes 2^27 floats, 16 bytes at a time. `throughput.cu` has the same loops.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::{BitXor, Range};
 
@@ -117,10 +118,11 @@ pub fn compare(
     let cases: Vec<_> = cases.into_iter().filter(|case| report.wants(&case.name)).collect();
     let functions = compile_peers(&gpu.cuda, &cases)?;
     cases.par_iter().try_for_each(|case| case.kernel.compile(&gpu.device))?;
+    let mut rates = HashMap::new();
     let row = |case: &Case| match case.kernel {
-        Kernel::InRegisters32(launch) => case.measure(gpu, &functions, launch),
-        Kernel::InRegisters64(launch) => case.measure(gpu, &functions, launch),
-        Kernel::Streaming(launch) => case.measure(gpu, &functions, launch),
+        Kernel::InRegisters32(launch) => case.measure(gpu, &functions, &mut rates, launch),
+        Kernel::InRegisters64(launch) => case.measure(gpu, &functions, &mut rates, launch),
+        Kernel::Streaming(launch) => case.measure(gpu, &functions, &mut rates, launch),
     };
     let rows = cases.iter().map(row).collect::<Result<_>>()?;
     report.add(Table { mean_target, ..Table::new(title, GIGA_RESULTS, rows) });
@@ -157,10 +159,12 @@ impl Case {
         })
     }
 
+    /// `rates` keeps those of the peers, which are often the same in every mode.
     fn measure<F: Lane, R: Pod>(
         &self,
         gpu: &Gpu,
         functions: &HashMap<Source, Function>,
+        rates: &mut HashMap<String, f64>,
         launch: Launch<F, R>,
     ) -> Result<Row> {
         let (blocks, quads, steps) = match self.kernel {
@@ -190,7 +194,11 @@ impl Case {
             let theirs = gpu.device.zeros::<R>(threads)?;
             let arguments = [stride.into(), operands.device_ptr(), theirs.device_ptr()];
             // SAFETY: each thread reads `quads` of the operands, and writes one of the results.
-            let rate = rate(gpu.seconds(|| unsafe { function.launch(blocks, BLOCK, arguments) })?);
+            let run = || unsafe { function.launch(blocks, BLOCK, arguments) };
+            let rate = match rates.entry(format!("{source:?} on {:?}", self.operands)) {
+                Entry::Occupied(known) => run().map(|()| *known.get())?,
+                Entry::Vacant(unknown) => *unknown.insert(rate(gpu.seconds(run)?)),
+            };
             row.differs |= matches!(peer, Peer::Twin(_)) && gpu.differences(&results, &theirs)? > 0;
             if rate > row.peer {
                 (row.peer, row.peer_name) = (rate, source.2.into());
