@@ -117,7 +117,8 @@ pub fn compare(
 ) -> Result<()> {
     let cases: Vec<_> = cases.into_iter().filter(|case| report.wants(&case.name)).collect();
     let functions = compile_peers(&gpu.cuda, &cases)?;
-    cases.par_iter().try_for_each(|case| case.kernel.compile(&gpu.device))?;
+    let device = &gpu.device;
+    cases.par_iter().try_for_each(|case| case.kernel.compile(device))?;
     let mut rates = HashMap::new();
     let row = |case: &Case| match case.kernel {
         Kernel::InRegisters32(launch) => case.measure(gpu, &functions, &mut rates, launch),
