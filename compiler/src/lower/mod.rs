@@ -3,6 +3,7 @@
 pub mod builtins;
 mod casts;
 mod cold;
+mod early;
 mod libdevice;
 mod panics;
 mod shared;
@@ -87,6 +88,7 @@ fn lower_linked<'c>(module: Module<'c>, entry: &Entry) -> Result<Lowered<'c>, Er
         }
     }
     let mut violations = Vec::from_iter(shared::place(&module, entry)?);
+    early::hold(&module);
     // LLVM threads no jumps for a GPU, and without that a `for` loop's counter hides in a select.
     // A small function such as `min` must lose its branch before it is inlined, or that is threaded too.
     const COMBINE: &str = "instcombine<no-verify-fixpoint>";
@@ -94,6 +96,7 @@ fn lower_linked<'c>(module: Module<'c>, entry: &Entry) -> Result<Lowered<'c>, Er
         "cgscc(inline,function(sroa,early-cse,{COMBINE},jump-threading,simplifycfg,{COMBINE}))"
     ))?;
     module.run("default<O3>")?;
+    early::release(&module)?;
     let panics = panics::report(&module)?;
     violations.extend(unsupported::find(&module, entry));
     casts::shorten(&module);

@@ -60,11 +60,11 @@ macro_rules! approximated {
 
 approximated! {
     /// The sine.
-    fn sin(x) = trig::sin, or quick::sin;
+    fn sin(x) = trig::sin, or quick::sin, then quick::far_sin;
     /// The cosine.
-    fn cos(x) = trig::cos, or quick::cos;
+    fn cos(x) = trig::cos, or quick::cos, then quick::far_cos;
     /// The tangent.
-    fn tan(x) = trig::tan, or quick::tan;
+    fn tan(x) = trig::tan, or quick::tan, then quick::far_tan;
     /// sin(pi x).
     fn sinpi(x) = trig::sinpi, or quick::sinpi;
     /// cos(pi x).

@@ -6,6 +6,8 @@
 use core::marker::PhantomData;
 use core::{array, iter, slice};
 
+use bytemuck::Pod;
+
 use super::{block, hardware, thread};
 use crate::Grid;
 use crate::host::argument::{Span, Thread};
@@ -163,7 +165,7 @@ impl<T, L: Layout<Shape = TwoDimensional>> Disjoint<T, L> {
     }
 }
 
-impl<T> Disjoint<T, Elements> {
+impl<T: Pod> Disjoint<T, Elements> {
     /// This thread's elements, each with its index.
     #[inline]
     pub fn owned(&mut self) -> impl Iterator<Item = (usize, &mut T)> {
@@ -172,6 +174,7 @@ impl<T> Disjoint<T, Elements> {
         unless_covered(strided(index, step, end))
             // SAFETY: the index is in bounds, and no other thread or step has it.
             .map(move |index| (index, unsafe { &mut *start.add(index) }))
+            .inspect(|(_, element)| hardware::read_early::<T>(element))
     }
 }
 

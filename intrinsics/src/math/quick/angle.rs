@@ -16,19 +16,12 @@ pub struct Angle {
 }
 
 impl Angle {
-    /// The reduction's error is taken `margin` times.
+    /// For `x` below 2^15 in size. The error grows with it.
     #[inline(always)]
-    pub fn radians(x: f32, margin: f32) -> Self {
-        // From here up, the short reduction's error declines too many results.
-        if x.abs() >= 512.0 {
-            core::hint::cold_path();
-            let angle = Self::turns(turns_of(x));
-            // An infinity makes the error NaN.
-            return Self { error: fma(x, 0.0, margin * angle.error), ..angle };
-        }
+    pub fn radians(x: f32) -> Self {
         let (k, steps) = nearest_integer(x, 128.0 / PI[0]);
         let rest = Pair { hi: fma(k, -PI[0] / 128.0, x), lo: k * (-PI[1] / 128.0) };
-        Self { steps, rest, error: fma(x.abs(), margin * two_to(-47), FLOOR) }
+        Self { steps, rest, error: fma(x.abs(), 1.25 * two_to(-47), FLOOR) }
     }
 
     /// For `x` below 2^15 in size.

@@ -3,8 +3,8 @@
 //! Each makes a [`Guess`]: a sum of two floats with a bound on its error, which is the result if
 //! both ends of that interval round alike. Everything else, about one input in ten thousand and
 //! all special values, is left to the wide algorithm. For a function of one argument, the
-//! exhaustive sweep proves the bound sufficient. A function whose result often underflows has a
-//! second attempt, named `far_`, which costs its usual arguments nothing.
+//! exhaustive sweep proves the bound sufficient. A second attempt, named `far_`, takes large angles
+//! and results that underflow. It is a call, so it costs the usual arguments nothing.
 //!
 //! Tables are shaped by what a warp pays for 32 scattered reads, in instruction slots: 4 for a
 //! float out of 32, about 24 for a pair of floats, and 41 for four, however long the table is.
@@ -36,7 +36,7 @@ pub use gamma::{lgamma, tgamma};
 pub use inverse_trig::{acos, asin, atan, atan2};
 pub use log::{acosh, asinh, atanh, ln, ln_1p, log, log2, log10};
 pub use root::{cbrt, hypot, norm, rcbrt, rnorm, rsqrt, rsqrt_of_tiny};
-pub use trig::{cos, cospi, sin, sinpi, tan, to_degrees, to_radians};
+pub use trig::{cos, cospi, far_cos, far_sin, far_tan, sin, sinpi, tan, to_degrees, to_radians};
 
 use crate::format::Format;
 use crate::ops;

@@ -168,9 +168,9 @@ const LARGE: (f64, f64) = (400.0, 1e7);
 const ORDERS: (f64, f64) = (-128.9, 128.9);
 
 tests! {
-    large_sin(x in LARGE) = quick::sin(x), trig::sin(x);
-    large_cos(x in LARGE) = quick::cos(-x), trig::cos(x);
-    large_tan(x in LARGE) = quick::tan(x), trig::tan(x);
+    large_sin(x in LARGE) = quick::far_sin(x), trig::sin(x);
+    large_cos(x in LARGE) = quick::far_cos(x), trig::cos(x);
+    large_tan(x in LARGE) = quick::far_tan(x), trig::tan(x);
     large_j0(x in (60.0, 200.0)) = quick::j0(x), bessel::j0(x);
     large_j1(x in (-200.0, -60.0)) = quick::j1(x), bessel::j1(x);
     large_y0(x in (60.0, 1e4)) = quick::y0(x), bessel::y0(x);

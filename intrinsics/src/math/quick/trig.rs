@@ -1,7 +1,7 @@
 //! Circular functions: sin(k pi / 128 + r) = S + C r - S r^2 / 2 - C r^3 / 6 + ..., to the fifth
 //! power of |r| <= 2^-6.3, with S and C from a table.
 
-use super::angle::Angle;
+use super::angle::{Angle, turns_of};
 use super::guess::Guess;
 use super::pair::Pair;
 use super::{fma, two_to};
@@ -48,13 +48,36 @@ pub fn cos_of(angle: Angle) -> Guess {
 }
 
 #[inline(always)]
-pub fn sin(x: f32) -> Guess {
-    sin_of(Angle::radians(x, 1.25))
+fn tan_of(angle: Angle) -> Guess {
+    let Point { sin, cos, square } = Point::at(angle);
+    let value = sin.over_normalized(cos.normalized());
+    // The low parts grow with the reduction's error, and the division errs in step with them. The
+    // slope of the tangent magnifies both.
+    let (error, size) = (3.2 * angle.error, (value.hi + value.lo).abs());
+    let error = fma(size, fma(size, error, fma(square, 1.25 * two_to(-21), two_to(-38))), error);
+    Guess::absolute(value, error)
 }
 
-#[inline(always)]
-pub fn cos(x: f32) -> Guess {
-    cos_of(Angle::radians(x, 1.25))
+/// Defines each function as that of an angle in radians, and a second attempt for large angles.
+macro_rules! of_radians {
+    ($($name:ident, $far:ident = $function:ident;)*) => {$(
+        #[inline(always)]
+        pub fn $name(x: f32) -> Guess {
+            $function(Angle::radians(x)).provided(x.abs() < two_to(15))
+        }
+
+        #[inline(always)]
+        pub fn $far(x: f32) -> Guess {
+            let is_large = (1.0..f32::INFINITY).contains(&x.abs());
+            if is_large { $function(Angle::turns(turns_of(x))) } else { Guess::NONE }
+        }
+    )*};
+}
+
+of_radians! {
+    sin, far_sin = sin_of;
+    cos, far_cos = cos_of;
+    tan, far_tan = tan_of;
 }
 
 #[inline(always)]
@@ -65,18 +88,6 @@ pub fn sinpi(x: f32) -> Guess {
 #[inline(always)]
 pub fn cospi(x: f32) -> Guess {
     cos_of(Angle::half_turns(x)).provided(x.abs() < two_to(15))
-}
-
-#[inline(always)]
-pub fn tan(x: f32) -> Guess {
-    // The low parts grow with x, and the division errs in step with them.
-    let angle @ Angle { error, .. } = Angle::radians(x, 4.0);
-    let Point { sin, cos, square } = Point::at(angle);
-    let value = sin.over_normalized(cos.normalized());
-    // The slope of the tangent magnifies the reduction's error.
-    let size = (value.hi + value.lo).abs();
-    let error = fma(size, fma(size, error, fma(square, 1.25 * two_to(-21), two_to(-38))), error);
-    Guess::absolute(value, error)
 }
 
 #[inline(always)]

@@ -20,6 +20,9 @@ pub fn is_covered() -> bool {
     false
 }
 
+#[inline]
+pub fn read_early<T>(_: &T) {}
+
 #[track_caller]
 pub fn barrier() {
     barrier_count(false);

@@ -50,6 +50,18 @@ pub fn is_covered() -> bool {
     builtin!("ptx:mov.u32 $0, 0 /* is_covered */;" () -> u32) != 0
 }
 
+/// Starts to read a scalar that the kernel may read later. See `compiler/src/lower/early.rs`.
+#[inline]
+pub fn read_early<T: Pod>(element: &T) {
+    if const { size_of::<T>() == 4 && align_of::<T>() == 4 } {
+        let bits = bytemuck::cast(*element);
+        builtin!("gpu_math.read.u32"(bits: u32));
+    } else if const { size_of::<T>() == 8 && align_of::<T>() == 8 } {
+        let bits = bytemuck::cast(*element);
+        builtin!("gpu_math.read.u64"(bits: u64));
+    }
+}
+
 // `bar.sync` is undefined unless a warp's lanes are at one instruction, and the optimised MIR of
 // `core` may copy a call onto two paths. `barrier.sync` has no such rule.
 #[inline]
