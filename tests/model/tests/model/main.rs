@@ -39,6 +39,7 @@ mod cooperation;
 mod driver;
 mod functions;
 mod host;
+mod instructions;
 mod interop;
 mod outputs;
 mod panics;
