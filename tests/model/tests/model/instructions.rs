@@ -32,7 +32,10 @@ fn instructions<'a>(ptx: &'a str, prefix: &'a str) -> impl Iterator<Item = (usiz
 fn an_owned_element_is_read_beside_the_input() {
     let [own, input] = ["ld.global.b32", "ld.global.nc.b32"]
         .map(|load| instructions(update::PTX, load).next().expect("a load").0);
-    assert!(own < input, "{}", update::PTX);
+    let between = own.min(input)..own.max(input);
+    let mut boundaries =
+        ["@", "bra", "$L"].into_iter().flat_map(|it| instructions(update::PTX, it));
+    assert_eq!(boundaries.find(|(line, _)| between.contains(line)), None);
 }
 
 #[test]
