@@ -80,11 +80,14 @@ impl Check<'_> {
         if env::var("TARGET").is_ok_and(|target| target != self.host) {
             command.env_remove("CARGO_ENCODED_RUSTFLAGS");
         }
+        // An empty name turns clippy off. It also stops cargo from caching what it asks of rustc.
+        if env::var_os("RUSTC_WORKSPACE_WRAPPER").is_some() {
+            command.env("RUSTC_WORKSPACE_WRAPPER", "");
+        }
         // The outer cargo holds the lock on its own build folder.
         command.env("CARGO_BUILD_BUILD_DIR", self.folder).env("RUSTC_WRAPPER", self.wrapper).envs(
             [
                 ("GPU_MATH_DEVICE_BUILD", "1"),
-                ("RUSTC_WORKSPACE_WRAPPER", ""),
                 ("CARGO_INCREMENTAL", "0"),
                 ("CARGO_PROFILE_DEV_DEBUG", "false"),
             ],
