@@ -2,9 +2,11 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
-use syn::{Attribute, Error, Item, Result};
+use syn::visit_mut::VisitMut;
+use syn::{Attribute, Error, Item, Result, Stmt};
 
 use crate::build_output;
+use crate::function::Function;
 use crate::options::Policy;
 use crate::rewrite::{check_not_rewritten, Rewriter};
 use crate::rules::Rules;
@@ -24,6 +26,12 @@ pub fn is_named(attribute: &Attribute, name: &str) -> bool {
 }
 
 fn try_expand(options: TokenStream, original: &TokenStream) -> Result<TokenStream> {
+    if let Some(function) = Function::new(original) {
+        return rewritten(options, original, |rewriter, failure| {
+            let body = rewriter.rewrite_body(&function, failure)?;
+            Ok(body.map_or_else(|| original.clone(), |body| function.with_body(body)))
+        });
+    }
     let mut item: Item = syn::parse2(original.clone())?;
     let attributes = attributes(&mut item)?;
     if let Some(second) = attributes.iter().find(|attribute| is_named(attribute, "gpu_math")) {
@@ -41,23 +49,44 @@ fn try_expand(options: TokenStream, original: &TokenStream) -> Result<TokenStrea
         attributes.push(syn::parse_quote!(#own));
         return Ok(item.into_token_stream());
     }
-
     check_not_rewritten(original)?;
+    rewritten(options, original, |rewriter, failure| {
+        rewriter.visit_item_mut(&mut item);
+        // A function or a constant may be in an impl, where nothing can stand beside it.
+        match (&mut item, failure) {
+            (Item::Fn(function), Some(failure)) => {
+                function.block.stmts.insert(0, Stmt::Item(Item::Verbatim(failure)))
+            }
+            (Item::Const(_), _) | (_, None) => {}
+            (item, failure) => return Ok(quote!(#failure #item)),
+        }
+        Ok(item.into_token_stream())
+    })
+}
+
+/// The result of `rewrite`, after any errors. It is given an item to add, if the build has failed.
+fn rewritten(
+    options: TokenStream,
+    original: &TokenStream,
+    rewrite: impl FnOnce(&mut Rewriter, Option<TokenStream>) -> Result<TokenStream>,
+) -> Result<TokenStream> {
     let settings = Policy::parse(options.clone()).and_then(|policy| Ok((policy, Rules::load()?)));
     let (policy, rules) = match settings {
         Ok(settings) => settings,
         Err(error) => {
             // Left as it is, the item would have an error at each call that needs a policy.
-            Rewriter::new(Policy::default(), &Rules::default(), None)
-                .rewrite_item(&mut item, quote!());
+            let item =
+                rewrite(&mut Rewriter::new(Policy::default(), &Rules::default(), None), None)?;
             return Ok(with_errors([error], item));
         }
     };
     let id = build_output::is_built().then(|| build_output::attribute_id(original));
     let mut errors = Vec::from_iter(rules.check_policy(&policy, Span::call_site()).err());
     errors.extend(id.iter().flat_map(|id| build_output::errors(id, original)));
-    errors.extend(Rewriter::new(policy, &rules, id).rewrite_item(&mut item, options));
-    Ok(with_errors(errors, build_output::with_failure(item)))
+    let mut rewriter = Rewriter::new(policy, &rules, id).with_options(options);
+    let item = rewrite(&mut rewriter, build_output::failure())?;
+    errors.extend(rewriter.into_errors());
+    Ok(if errors.is_empty() { item } else { with_errors(errors, item) })
 }
 
 /// The attributes of an item that can have a policy.

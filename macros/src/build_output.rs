@@ -4,8 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{quote, ToTokens};
-use syn::{Error, Item, Stmt};
+use quote::quote;
+use syn::Error;
 
 /// Whether this is the second build, whose bitcode becomes PTX.
 pub fn is_device_build() -> bool {
@@ -60,19 +60,15 @@ pub fn errors(id: &str, item: &TokenStream) -> Vec<Error> {
     records.split('\0').filter_map(parse).collect()
 }
 
-/// If the device build of this target failed, adds to `item` something that fails this build too.
+/// If the device build of this target failed, an item that fails this build too.
 ///
 /// The cause is nearly always a mistake that rustc is about to report itself. So this error comes
 /// from instantiating generic code, which rustc does only if it has found no other.
-pub fn with_failure(mut item: Item) -> TokenStream {
+pub fn failure() -> Option<TokenStream> {
     let directory = directory().filter(|directory| !directory.join("done").join(target()).exists());
-    let Some(Ok(cause)) =
-        directory.map(|directory| std::fs::read_to_string(directory.join("failure")))
-    else {
-        return item.into_token_stream();
-    };
+    let cause = std::fs::read_to_string(directory?.join("failure")).ok()?;
     let message = format!("`gpu_math::build()` refused this crate:\n{cause}");
-    let failure = quote!(
+    Some(quote!(
         const _: () = {
             fn failed<T>() {
                 const { ::core::panic!("{}", #message) }
@@ -80,14 +76,7 @@ pub fn with_failure(mut item: Item) -> TokenStream {
             #[used]
             static FAILED: fn() = failed::<()>;
         };
-    );
-    // A function or a constant may be in an impl, where nothing can stand beside it.
-    match &mut item {
-        Item::Fn(function) => function.block.stmts.insert(0, Stmt::Item(Item::Verbatim(failure))),
-        Item::Const(_) => {}
-        _ => return quote!(#failure #item),
-    }
-    item.into_token_stream()
+    ))
 }
 
 fn token_at(tokens: TokenStream, position: (usize, usize)) -> Option<Span> {

@@ -4,10 +4,12 @@
 
 mod attribute;
 mod build_output;
+mod function;
 mod kernel;
 mod literal;
 mod manifest;
 mod options;
+mod rebuild;
 mod rewrite;
 mod rules;
 
@@ -41,4 +43,10 @@ pub fn lit(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn plain(input: TokenStream) -> TokenStream {
     rewrite::expand_alone("plain", input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn track_rules(_: TokenStream) -> TokenStream {
+    rebuild::track_rules().into()
 }

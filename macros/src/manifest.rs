@@ -1,7 +1,6 @@
 //! Reads what the rules need from a `Cargo.toml`.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use toml::de::{DeTable, DeValue};
 
@@ -27,22 +26,12 @@ pub struct Section {
 
 impl Manifest {
     /// The manifest in `directory`, if there is one.
-    pub fn read(directory: &Path) -> Result<Option<Arc<Self>>, String> {
-        // Every attribute reads the rules, and parsing would cost more than rewriting does. The
-        // key is the text, since an editor keeps the macros loaded while the file changes.
-        static PARSED: Mutex<Vec<(String, Arc<Manifest>)>> = Mutex::new(Vec::new());
-
+    pub fn read(directory: &Path) -> Result<Option<Self>, String> {
         let path = directory.join("Cargo.toml");
         let Ok(text) = std::fs::read_to_string(&path) else { return Ok(None) };
-        let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, manifest)) = parsed.iter().find(|(known, _)| *known == text) {
-            return Ok(Some(manifest.clone()));
-        }
         let root = DeTable::parse(&text)
             .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-        let manifest = Arc::new(Self::new(&DeValue::Table(root.into_inner())));
-        parsed.push((text, manifest.clone()));
-        Ok(Some(manifest))
+        Ok(Some(Self::new(&DeValue::Table(root.into_inner()))))
     }
 
     fn new(root: &DeValue) -> Self {
@@ -64,7 +53,7 @@ impl Manifest {
     }
 
     /// The root of this package's workspace, found as cargo finds it.
-    pub fn workspace(&self, package: &Path) -> Result<Option<(PathBuf, Arc<Self>)>, String> {
+    pub fn workspace(&self, package: &Path) -> Result<Option<(PathBuf, Self)>, String> {
         if let Some(root) = self.root.as_ref().map(|root| package.join(root)) {
             return Ok(Self::read(&root)?.map(|manifest| (root, manifest)));
         }

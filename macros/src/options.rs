@@ -134,13 +134,16 @@ impl Policy {
 
     /// The type that implements `gpu_math::policy::Policy`.
     pub fn to_type(&self) -> TokenStream {
-        let direction = self.mode().map(Mode::to_type);
-        match (&self.parameter, direction) {
+        if let (None, Some(mode), Some(_)) = (&self.parameter, self.mode(), self.ftz) {
+            let alias =
+                Ident::new(["FtzRn", "FtzRz", "FtzRu", "FtzRd"][mode as usize], Span::call_site());
+            return quote!(::gpu_math::__private::#alias);
+        }
+        match (&self.parameter, self.mode().map(Mode::to_type)) {
             (Some(parameter), None) => parameter.to_token_stream(),
             (Some(parameter), direction) => {
                 quote!(<#parameter as ::gpu_math::policy::Policy>::WithRounding<#direction>)
             }
-            (None, direction) if self.ftz.is_some() => quote!(::gpu_math::policy::Ftz<#direction>),
             (None, direction) => quote!(#direction),
         }
     }
@@ -195,10 +198,11 @@ fn parse_options(input: ParseStream) -> Result<Policy> {
 }
 
 fn string_value(input: ParseStream, key: &Ident, example: &str) -> Result<LitStr> {
-    let message = format!("`{key}` takes a string; write `{key} = {example:?}`");
-    input.parse::<Token![=]>().map_err(|_| Error::new(key.span(), &message))?;
+    let error =
+        |span| Error::new(span, format!("`{key}` takes a string; write `{key} = {example:?}`"));
+    input.parse::<Token![=]>().map_err(|_| error(key.span()))?;
     let span = if input.is_empty() { key.span() } else { input.span() };
-    input.parse().map_err(|_| Error::new(span, message))
+    input.parse().map_err(|_| error(span))
 }
 
 fn flag(input: ParseStream, key: &Ident) -> Result<Span> {

@@ -1,6 +1,9 @@
 //! A crate's own rules, from `[package.metadata.gpu-math]` and `[workspace.metadata.gpu-math]`.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use proc_macro2::Span;
 use syn::Error;
@@ -40,6 +43,7 @@ impl Denial {
     }
 }
 
+#[derive(Clone)]
 pub struct Rules {
     pub modes: Vec<Mode>,
     pub denied: Vec<Denial>,
@@ -56,10 +60,26 @@ impl Default for Rules {
 impl Rules {
     /// The rules of the crate being compiled. A key of the package replaces the workspace's.
     pub fn load() -> syn::Result<Self> {
+        // Every attribute needs them, and reading costs more than rewriting does. They expire,
+        // since an editor keeps the macros loaded while the files change.
+        const LIFETIME: Duration = Duration::from_secs(1);
+        static LATEST: Mutex<Option<(OsString, Instant, Rules)>> = Mutex::new(None);
+
         let Some(directory) = std::env::var_os("CARGO_MANIFEST_DIR") else {
             return Ok(Self::default());
         };
-        Self::read(Path::new(&directory)).map_err(|text| Error::new(Span::call_site(), text))
+        let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        match &*latest {
+            Some((known, time, rules)) if *known == directory && time.elapsed() < LIFETIME => {
+                Ok(rules.clone())
+            }
+            _ => {
+                let rules = Self::read(Path::new(&directory))
+                    .map_err(|text| Error::new(Span::call_site(), text))?;
+                *latest = Some((directory, Instant::now(), rules.clone()));
+                Ok(rules)
+            }
+        }
     }
 
     fn read(directory: &Path) -> Result<Self, String> {

@@ -99,6 +99,7 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use gpu_math_intrinsics::dispatch::*;
+    pub use gpu_math_macros::track_rules;
 
     #[cfg(feature = "runtime")]
     pub use crate::{

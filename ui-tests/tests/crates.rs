@@ -177,6 +177,14 @@ fn rules_are_inherited_and_editing_them_rebuilds() {
 }
 
 #[test]
+fn rules_are_tracked_though_the_first_function_is_removed() {
+    let fixture = Fixture::new();
+    let removed = "#[gpu_math] #[test] fn removed() {}";
+    fixture.code(&format!("{removed}\n{}", function("ftz", "x"))).passes();
+    fixture.rules("deny = ['ftz']").fails("ftz", "denies `ftz`");
+}
+
+#[test]
 fn a_mistake_in_the_rules_is_an_error() {
     let fixture = Fixture::new();
     fixture.code(&function("", "x * consts::pi()"));

@@ -54,23 +54,24 @@ pub fn fold(module: &Module<'_>, roots: &[Value]) -> Result<(), Error> {
     dispatch.into_iter().for_each(|function| function.set_inlined(context, true));
     // Comparing types takes a call through a vtable.
     module.run(&format!("cgscc(devirt<4>(inline,function({SIMPLIFY})))"))?;
-    // Const code and `contract` compute the native result too, and then drop it.
+    // Comparisons, const code and `contract` compute the native result too, and then drop it.
     while remove_unused(module) {
         module.run(&format!("function({SIMPLIFY})"))?;
     }
     Ok(())
 }
 
-/// Removes the operations whose float result nothing uses, and says whether there were any.
+/// Removes the float operations and comparisons that nothing uses, and says whether there were any.
 fn remove_unused(module: &Module<'_>) -> bool {
-    let is_operation = |call: &Value| {
-        Plain::of_marker(*call).is_some()
-            || call.callee().is_some_and(|callee| callee.name().starts_with(OPERATION))
+    let is_operation = |call: &Value| match Plain::of_marker(*call) {
+        Some(plain) => has_floats(call.ty()) || plain.is_comparison(),
+        None => {
+            has_floats(call.ty())
+                && call.callee().is_some_and(|callee| callee.name().starts_with(OPERATION))
+        }
     };
     let declared = module.functions().into_iter().filter(|function| function.is_declaration());
-    let calls = declared
-        .flat_map(Value::calls)
-        .filter(|call| call.users().is_empty() && has_floats(call.ty()));
+    let calls = declared.flat_map(Value::calls).filter(|call| call.users().is_empty());
     let unused = Vec::from_iter(calls.filter(is_operation));
     unused.iter().for_each(|call| call.erase());
     !unused.is_empty()

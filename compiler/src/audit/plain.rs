@@ -6,6 +6,7 @@ use crate::lower::is_platform_math;
 use crate::symbol::is_rust;
 
 const MARKER: &str = "gpu_math.plain|";
+const COMPARISON: &str = "comparison";
 
 /// Functions whose result needs no rounding, as LLVM and the `Float` trait name them.
 const EXACT: [&str; 23] = [
@@ -73,7 +74,7 @@ impl Plain {
             Opcode::FloatNarrow => Self::new("cast", &types(), true),
             Opcode::FloatWiden => Self::new("cast", &types(), false),
             Opcode::FloatCompare if !instruction.is_nan_test() => {
-                Self::new("comparison", &types(), false)
+                Self::new(COMPARISON, &types(), false)
             }
             Opcode::IntegerToFloat { .. } => {
                 let cast = Self::new("cast", &types(), true);
@@ -130,7 +131,7 @@ impl Plain {
             operand.as_float().is_some_and(|x| x.abs() >= f32::MIN_POSITIVE.into())
         };
         let is_unaffected =
-            what == "comparison" && (operands.iter().any(is_far) || operands[0] == operands[1]);
+            what == COMPARISON && (operands.iter().any(is_far) || operands[0] == operands[1]);
         Some(Self { what, is_single, rounds, may_flush: may_flush && !is_unaffected })
     }
 
@@ -147,6 +148,10 @@ impl Plain {
             "/" => "div",
             other => other,
         }
+    }
+
+    pub fn is_comparison(&self) -> bool {
+        self.what == COMPARISON
     }
 
     pub fn rounds(&self) -> bool {

@@ -76,8 +76,14 @@ macro_rules! if_float {
     };
 }
 
+/// Whether `T` has the size of a float or of a reference.
+pub(super) const fn may_be_operand<T>() -> bool {
+    let size = size_of::<T>();
+    size == size_of::<f32>() || size == size_of::<f64>() || size == size_of::<usize>()
+}
+
 #[inline]
-pub fn try_binary<P: Policy, Op: Operator, A, B, O>(a: &A, b: &B) -> Option<O> {
+pub(super) fn try_binary<P: Policy, Op: Operator, A, B, O>(a: &A, b: &B) -> Option<O> {
     if_float!(O, same(Op::apply::<P, F>(read(a)?, read(b)?)))
 }
 
@@ -123,13 +129,12 @@ pub fn try_assign<P: Policy, Op: Operator, T: ?Sized, A>(
 ) -> bool {
     macro_rules! attempt {
         ($float:ty) => {
-            // The operand is the float or a reference to it.
-            if const { size_of::<A>() == size_of::<$float>() || size_of::<A>() == size_of::<usize>() }
-                && is::<T, $float>()
-            {
+            if const { may_be_operand::<A>() } && is::<T, $float>() {
                 // SAFETY: `T` is this type.
                 let place = unsafe { &mut *(&raw mut *place).cast::<$float>() };
-                let Some(new) = updated::<P, Op, $float, A>(*place, value, factors) else { return false };
+                let Some(new) = updated::<P, Op, $float, A>(*place, value, factors) else {
+                    return false;
+                };
                 *place = new;
                 return true;
             }

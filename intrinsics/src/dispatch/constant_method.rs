@@ -2,6 +2,7 @@
 //!
 //! The native call stays, and its result is replaced if the operands were floats. Const code cannot
 //! call a trait method, so each probe is a closure that is never called: only its type is read.
+//! Each closure makes a new instance of the function that takes it, so those functions are short.
 
 use core::cmp::Ordering::{Equal, Greater, Less};
 
@@ -35,10 +36,18 @@ pub const unsafe fn operand<T: ?Sized, V: Verdict<T>>(
     place: *const T,
     _: &impl Fn(TypeOf<T>) -> V,
 ) -> Option<u64> {
-    let Some((size, refers)) = V::FLOAT else { return None };
     // SAFETY: the caller's promise, and the verdict's.
+    unsafe { read(place.cast(), V::FLOAT) }
+}
+
+/// # Safety
+/// `place` must be valid for reads, and hold what `verdict` says.
+#[inline]
+const unsafe fn read(place: *const u8, verdict: Option<(usize, bool)>) -> Option<u64> {
+    let Some((size, refers)) = verdict else { return None };
+    // SAFETY: the caller's promise.
     unsafe {
-        let float = if refers { place.cast::<*const u8>().read_unaligned() } else { place.cast() };
+        let float = if refers { place.cast::<*const u8>().read_unaligned() } else { place };
         Some(match size {
             4 => float.cast::<u32>().read_unaligned() as u64,
             _ => float.cast::<u64>().read_unaligned(),
@@ -52,22 +61,33 @@ pub const fn call<P: Policy, O, V: Verdict<O>>(
     method: Method,
     mut native: O,
     operands: [Option<u64>; 3],
-    probe: &impl Fn(TypeOf<O>) -> V,
+    _: &impl Fn(TypeOf<O>) -> V,
 ) -> O {
-    let (Some((size, false)), [Some(x), Some(y), Some(z)]) = (V::FLOAT, operands) else {
-        return native;
-    };
+    // SAFETY: the verdict's promise.
+    unsafe { replace::<P>(method, (&raw mut native).cast(), operands, V::FLOAT) };
+    native
+}
+
+/// # Safety
+/// `place` must be valid and aligned, and hold what `verdict` says.
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+const unsafe fn replace<P: Policy>(
+    method: Method,
+    place: *mut u8,
+    operands: [Option<u64>; 3],
+    verdict: Option<(usize, bool)>,
+) {
+    let (Some((size, false)), [Some(x), Some(y), Some(z)]) = (verdict, operands) else { return };
     let format = if size == 4 { Format::F32 } else { Format::F64 };
-    let place = &raw mut native;
-    // SAFETY: the verdict says that `native` is a float of this size.
+    // SAFETY: the caller's promise that `place` holds a float of this size.
     unsafe {
-        let Some(unflushed) = operand(place, probe) else { return native };
+        let Some(unflushed) = read(place, verdict) else { return };
         match (size, apply::<P>(method, format, [x, y, z], unflushed)) {
             (4, bits) => *place.cast() = bits as u32,
             (_, bits) => *place.cast() = bits,
         }
     }
-    native
 }
 
 #[inline]

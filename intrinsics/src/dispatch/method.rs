@@ -30,6 +30,15 @@ pub fn try_method<P: Policy, M: Method<N>, O, const N: usize>(operands: [Operand
     }
 }
 
+/// `native`, unless [`try_method`] has an answer.
+#[inline]
+pub fn apply_method<P: Policy, M: Method<N>, O, const N: usize>(
+    native: O,
+    operands: [Operand; N],
+) -> O {
+    try_method::<P, M, O, N>(operands).unwrap_or(native)
+}
+
 macro_rules! count {
     ($($item:tt)*) => { [$(stringify!($item)),*].len() };
 }

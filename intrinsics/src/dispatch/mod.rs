@@ -1,10 +1,12 @@
 //! What `#[gpu_math]` expands to. None of this is public API.
 //!
-//! A macro sees no types. So it keeps the native expression, for inference and for every other
-//! type, and first offers the operands to a function here, which answers `None` unless they are
-//! floats. The type comparisons fold away in optimised builds, and they hold in generic code.
+//! A macro sees no types. So it offers the operands to a function here, which leaves them to the
+//! native operation unless they are floats. The type comparisons fold away in optimised builds,
+//! and they hold in generic code.
 
 mod arithmetic;
+mod binary;
+mod comparison;
 pub mod constant;
 pub mod constant_method;
 mod float;
@@ -17,18 +19,29 @@ mod refusal;
 mod scope;
 mod table;
 
+use crate::policy::{Ftz, Rd, Rn, Ru, Rz};
+
 pub use crate::half::Untagged;
-pub use arithmetic::{Factors, op, try_assign, try_binary, try_cast, try_fma, try_neg, try_update};
+pub use arithmetic::{Factors, op, try_assign, try_cast, try_fma, try_neg, try_update};
+pub use binary::*;
+pub use comparison::*;
 pub use core::convert::identity;
+pub use core::marker::PhantomData as PolicyMarker;
 pub use core::option::Option::{None, Some};
 pub use float::Float;
 pub use fold::Output;
-pub use method::try_method;
+pub use method::{apply_method, try_method};
 pub use operand::{Field, field_operand, operand};
-pub use probe::{TypeOf, Witness, is_float, is_float_function, type_of};
+pub use probe::{TypeOf, Witness, is_float, is_float_function, type_of, witnessed};
 pub use refusal::refuse_f64;
 pub use scope::{enter, enter_plain, leave, scope};
 pub use table::{METHODS, MethodInfo, Origin, Treatment};
+
+// Every operation names its policy, and one path is less to compile than two.
+pub type FtzRn = Ftz<Rn>;
+pub type FtzRz = Ftz<Rz>;
+pub type FtzRu = Ftz<Ru>;
+pub type FtzRd = Ftz<Rd>;
 
 /// Traits whose methods choose by the receiver's declared type. Import them with `*`.
 pub mod probes {

@@ -4,7 +4,6 @@ use core::any::TypeId;
 use core::borrow::Borrow;
 use core::mem::transmute_copy;
 
-use super::probe::TypeOf;
 use crate::Real;
 
 /// Whether the types are the same, lifetimes aside.
@@ -136,6 +135,6 @@ pub trait Field: Copy {
 impl<T: Copy> Field for T {}
 
 #[inline]
-pub fn field_operand<T: ?Sized>(_: TypeOf<T>, field: impl Borrow<T>) -> Operand {
+pub fn field_operand<T: ?Sized>(_: *const T, field: impl Borrow<T>) -> Operand {
     operand(field.borrow())
 }

@@ -7,7 +7,7 @@
 use core::marker::PhantomData;
 use core::ops;
 
-use super::operand::{Pointer, is};
+use super::operand::{Operand, Pointer, is};
 
 /// A type, as a value.
 pub struct TypeOf<T: ?Sized>(PhantomData<fn(&T)>);
@@ -84,22 +84,26 @@ pub trait ValueFallback {
 
 impl<T> ValueFallback for T {}
 
-/// Whether a receiver has the method that marks a family, such as `fract` for std's. If it has,
+/// `receiver`, if it has the method that marks a family, such as `fract` for std's. If it has,
 /// the family's other names are the family's too, or the user's call would have been ambiguous.
 ///
 /// `W` is what that method returns, or the fallback's `()`.
+#[inline]
+pub fn witnessed<W>(receiver: Operand, never_computed: Option<W>) -> Operand {
+    core::mem::forget(never_computed);
+    if const { size_of::<W>() != 0 } { receiver } else { Operand::Other }
+}
+
+/// The `W` of [`witnessed`], kept for later.
 pub struct Witness<W>(PhantomData<fn() -> W>);
 
 impl<W> Witness<W> {
-    #[inline(always)]
-    pub fn new(never_computed: Option<W>) -> Self {
-        core::mem::forget(never_computed);
-        Self(PhantomData)
-    }
+    pub const UNKNOWN: Self = Self(PhantomData);
 
-    #[inline(always)]
-    pub fn is_found(&self) -> bool {
-        const { size_of::<W>() != 0 }
+    /// Lets inference learn the type.
+    #[inline]
+    pub fn is(&self, never_computed: Option<W>) -> Option<W> {
+        never_computed
     }
 
     /// Removes the call that follows, even from a debug build: `cuda_std::FloatExt` does not link

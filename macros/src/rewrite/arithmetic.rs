@@ -1,17 +1,16 @@
-//! The expansions of operators and casts. Each keeps the user's operator, with its span, for
-//! inference, for other types, and for the line that an overflow reports.
+//! Walks chains of operators, and expands comparisons, negations and casts. Each of those keeps
+//! the user's operator, with its span, for inference, for other types, and for the line of a panic.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
-use syn::{BinOp, Expr, ExprBinary, ExprCast, ExprUnary, Ident, Lit};
+use syn::{BinOp, Expr, ExprBinary, ExprCast, ExprUnary, Lit};
 
 use super::contract::Product;
-use super::intercept::{Guard, Operand};
+use super::inference::Certainty;
 use super::syntax::{self, generated, may_be_float, take};
 use super::Rewriter;
-use crate::options::Library;
 
 /// A longer chain is cut into statements, since rustc recurses once for each level of nesting.
 const MAX_NESTING: usize = 16;
@@ -21,7 +20,7 @@ pub fn name(text: &str, span: Span) -> Expr {
 }
 
 pub fn parenthesised(tokens: TokenStream, span: Span) -> Expr {
-    Expr::Verbatim(quote_spanned!(generated(span)=> (#tokens)))
+    Expr::Verbatim(TokenTree::from(syntax::parentheses(tokens, generated(span))).into())
 }
 
 /// A call into `dispatch::constant`. Only other types reach `native`, which the audit would report.
@@ -61,6 +60,7 @@ impl Rewriter<'_> {
         let start = syntax::at_start(Span::call_site(), &first);
         let is_long = steps.len() > 2 * MAX_NESTING;
         let mut statements = TokenStream::new();
+        let mut so_far = self.variables.certainty(&first);
         let (mut value, mut nesting) = (first, 0);
         for (index, (op, right)) in steps.into_iter().rev().enumerate() {
             if is_long && nesting == MAX_NESTING {
@@ -68,7 +68,11 @@ impl Rewriter<'_> {
                 statements.extend(quote!(let #partial = #value;));
                 (value, nesting) = (partial, 0);
             }
-            value = self.operator(op.span().located_at(start), value, index == 0, op, right);
+            let certainty = self.variables.certainty(&right);
+            let is_open = so_far.max(certainty) == Certainty::Open;
+            so_far = so_far.min(certainty);
+            let start = op.span().located_at(start);
+            value = self.operator(start, value, index == 0, op, right, is_open);
             nesting += usize::from(matches!(value, Expr::Verbatim(_)));
         }
         *expr = value;
@@ -80,6 +84,7 @@ impl Rewriter<'_> {
     }
 
     /// `right` is still to be rewritten, and so is `left` if `is_first`. It begins at `start`.
+    /// `is_open` says that both may have open types.
     fn operator(
         &mut self,
         start: Span,
@@ -87,6 +92,7 @@ impl Rewriter<'_> {
         is_first: bool,
         op: BinOp,
         mut right: Expr,
+        is_open: bool,
     ) -> Expr {
         let arithmetic =
             syntax::arithmetic(&op).filter(|_| may_be_float(&left) && may_be_float(&right));
@@ -113,7 +119,11 @@ impl Rewriter<'_> {
             (_, Some(product)) => Some(self.fused(product, false, op, &left)),
             _ if !may_be_float(&left) || !may_be_float(&right) => None,
             _ if assigns => self.assignment(&left, op, &right),
-            _ if arithmetic.is_some() => self.binary(&left, op, &right),
+            _ if arithmetic.is_some() && !is_open && !self.context.is_const => {
+                let call = self.operator_call(start, &left, op, &right);
+                return call.map_or_else(|| native(left, op, right), Expr::Verbatim);
+            }
+            _ if arithmetic.is_some() => self.binary(start, &left, op, &right),
             _ => self.comparison(&left, op, &right),
         };
         match tokens {
@@ -122,48 +132,7 @@ impl Rewriter<'_> {
         }
     }
 
-    /// The policy and the operator as type arguments, unless the native operator is right.
-    pub(super) fn operator_types(&self, op: BinOp) -> Option<TokenStream> {
-        let (mut operator, _) = syntax::arithmetic(&op)?;
-        let policy = self.policy();
-        if operator == "Div" && policy.uses(Library::Fast).is_some() {
-            operator = "FastDiv";
-        } else if policy.is_native() || (operator == "Rem" && !policy.may_flush()) {
-            return None;
-        }
-        let (policy, operator) = (policy.to_type(), Ident::new(operator, Span::call_site()));
-        Some(quote!(#policy, ::gpu_math::__private::op::#operator))
-    }
-
-    fn binary(&self, left: &Expr, op: BinOp, right: &Expr) -> Option<TokenStream> {
-        let types = self.operator_types(op)?;
-        let span = generated(op.span());
-        let (l, r) = (
-            name("left", syntax::at_start(op.span(), left)),
-            name("right", syntax::at_start(op.span(), right)),
-        );
-        if self.context.is_const {
-            let (left, right) = (self.flushed_constant(left), self.flushed_constant(right));
-            let value = or_native(quote!(binary::<#types, _>(#l, #r)), quote!(#l #op #r), span);
-            return Some(self.flushed_constant(
-                &quote_spanned!(span=> match (#left, #right) { (#l, #r) => #value }),
-            ));
-        }
-        Some(quote_spanned!(span=> match (#left, #right) {
-            (#l, #r) => match ::gpu_math::__private::try_binary::<#types, _, _, _>(&#l, &#r) {
-                ::gpu_math::__private::None => #l #op #r,
-                ::gpu_math::__private::Some(result) => result,
-            },
-        }))
-    }
-
-    /// `left op right` in parentheses, rewritten if it needs to be.
-    pub(super) fn unfused(&self, left: &Expr, op: BinOp, right: &Expr) -> Expr {
-        let native = || native(left.clone(), op, right.clone()).into_token_stream();
-        parenthesised(self.binary(left, op, right).unwrap_or_else(native), op.span())
-    }
-
-    fn comparison(&mut self, left: &Expr, op: BinOp, right: &Expr) -> Option<TokenStream> {
+    fn comparison(&self, left: &Expr, op: BinOp, right: &Expr) -> Option<TokenStream> {
         let method = syntax::comparison(&op).filter(|_| self.policy().may_flush())?;
         if self.context.is_const {
             let (span, policy) = (generated(op.span()), self.policy().to_type());
@@ -174,21 +143,14 @@ impl Rewriter<'_> {
             let value = or_native(attempt, quote_spanned!(span=> l #op r), span);
             return Some(quote_spanned!(span=> match (#left, #right) { (l, r) => #value }));
         }
-        let method = Ident::new(method, generated(op.span()));
-        let operands = [left, right].map(|operand| Operand::compared(operand.clone()));
-        Some(self.intercept(
-            Guard::None,
-            quote!(::gpu_math::__private::method::#method),
-            operands.into(),
-            op.span(),
-            |operands| {
-                let (left, right) = (&operands[0], &operands[1]);
-                quote!(#left #op #right)
-            },
-        ))
+        // Zero and a subnormal are on the same side of any normal number.
+        if syntax::is_normal_literal(left) || syntax::is_normal_literal(right) {
+            return None;
+        }
+        Some(self.intercept_comparison(&format!("apply_{method}"), left.clone(), op, right.clone()))
     }
 
-    fn flushed_constant(&self, value: &impl ToTokens) -> TokenStream {
+    pub(super) fn flushed_constant(&self, value: &impl ToTokens) -> TokenStream {
         let policy = self.policy().to_type();
         if !self.policy().may_flush() {
             return value.to_token_stream();

@@ -1,5 +1,7 @@
 //! The expansions of `x.sin()`, `f32::sin(x)`, `f32::sin` and `sum()`.
 
+use std::sync::LazyLock;
+
 use gpu_math_intrinsics::dispatch::{
     constant_method, libdevice, MethodInfo, Origin, Treatment, METHODS,
 };
@@ -32,9 +34,13 @@ const FLOAT_TRAITS: [&str; 13] = [
 
 impl Rewriter<'_> {
     /// The table's row for `name`, if the current policy needs it rewritten.
-    fn method_info(&self, name: &Ident) -> Option<&'static MethodInfo> {
-        let text = name.to_string();
-        let info = METHODS.iter().find(|info| info.name == text)?;
+    pub(super) fn method_info(&self, name: &str) -> Option<&'static MethodInfo> {
+        static ROWS: LazyLock<Vec<&MethodInfo>> = LazyLock::new(|| {
+            let mut rows = Vec::from_iter(METHODS);
+            rows.sort_by_key(|info| info.name);
+            rows
+        });
+        let info = ROWS[ROWS.binary_search_by_key(&name, |info| info.name).ok()?];
         let policy = self.policy();
         let is_needed = match info.treatment {
             Treatment::Library | Treatment::SingleOnly => true,
@@ -53,7 +59,7 @@ impl Rewriter<'_> {
         name: &Ident,
         operands: impl Iterator<Item = &'e Expr>,
     ) -> Option<&'static MethodInfo> {
-        let info = self.method_info(name)?;
+        let info = self.method_info(&name.to_string())?;
         let operands: Vec<_> = operands.collect();
         let fits = |(operand, &ty): (&&Expr, &&str)| {
             if ty == "F" {
@@ -224,7 +230,7 @@ impl Rewriter<'_> {
                 || self.may_be_type_parameter(owner)
                 || FLOAT_TRAITS.iter().any(|name| owner == name)
         };
-        let info = self.method_info(name).filter(|_| owner.is_some_and(is_float))?;
+        let info = self.method_info(&name.to_string()).filter(|_| owner.is_some_and(is_float))?;
         let span = generated(name.span());
         let names: Vec<_> =
             (0..info.operands.len()).map(|index| format_ident!("x{index}", span = span)).collect();

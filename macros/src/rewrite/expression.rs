@@ -106,6 +106,7 @@ impl Rewriter<'_> {
     }
 
     fn closure(&mut self, closure: &mut ExprClosure) {
+        closure.inputs.iter_mut().for_each(|input| self.visit_pat_mut(input));
         self.within(
             |context| context.is_const = false,
             |this| this.visit_expr_mut(&mut closure.body),

@@ -10,11 +10,19 @@
 //!     x.max(match f() { value => { if let Some(v) = try_method([a, operand(&value)]) { break 'call v } value } })
 //! }
 //! ```
+//!
+//! An operator of floats is one instruction with no effect. So a comparison or an `x.add(y)` runs,
+//! and its result is replaced, which is less to compile.
+//!
+//! ```text
+//! apply_lt(x < y, operand(&x), operand(&y))
+//! ```
 
 use gpu_math_intrinsics::dispatch::{MethodInfo, Origin, Treatment};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote_spanned, ToTokens};
-use syn::{Expr, Ident, Lifetime, UnOp};
+use syn::spanned::Spanned;
+use syn::{BinOp, Expr, Ident, Lifetime, UnOp};
 
 use super::syntax::{self, generated, peel_mut};
 use super::Rewriter;
@@ -30,6 +38,8 @@ enum Passing {
     InPlace,
     ByValue,
     ByReference,
+    /// A literal that is zero once it is flushed.
+    AsZero,
 }
 
 impl Operand {
@@ -47,7 +57,11 @@ impl Operand {
         Self::staying_or(Passing::ByValue, expr)
     }
 
+    /// A literal must be zero or subnormal.
     pub fn compared(expr: Expr) -> Self {
+        if syntax::literal(&expr).is_some() {
+            return Self { expr, passing: Passing::AsZero };
+        }
         Self::staying_or(Passing::ByReference, expr)
     }
 
@@ -55,6 +69,10 @@ impl Operand {
     fn staying_or(passing: Passing, expr: Expr) -> Self {
         let stays = syntax::is_variable(&expr) || syntax::may_be_unaligned(&expr);
         Self { expr, passing: if stays { Passing::InPlace } else { passing } }
+    }
+
+    fn is_computed(&self) -> bool {
+        matches!(self.passing, Passing::ByValue | Passing::ByReference)
     }
 
     pub fn expr(&self) -> &Expr {
@@ -141,12 +159,12 @@ impl Address {
         match &self.field {
             None => quote_spanned!(span=> ::gpu_math::__private::operand(#pointer)),
             Some(field) => quote_spanned!(span=>
-                ::gpu_math::__private::field_operand(::gpu_math::__private::type_of(#pointer), #field)
+                ::gpu_math::__private::field_operand(#pointer, #field)
             ),
         }
     }
 
-    /// See `dispatch::Witness`.
+    /// See `dispatch::witnessed`.
     fn witness(&self, info: &MethodInfo, name: Span) -> TokenStream {
         let (span, pointer) = (generated(name), &self.pointer);
         let subject = quote_spanned!(span=>
@@ -170,51 +188,78 @@ impl Address {
                 result
             });
         }
-        quote_spanned!(span=> ::gpu_math::__private::Witness::new(if false {
+        quote_spanned!(span=> if false {
             use ::gpu_math::__private::probes::*;
             ::gpu_math::__private::Some(#probe)
         } else {
             ::gpu_math::__private::None
-        }))
+        })
     }
 }
 
-fn copy_names(count: usize, span: Span) -> Vec<Ident> {
-    (0..count).map(|index| format_ident!("copy{index}", span = span)).collect()
+/// The parts of an expansion that copies the operands as they pass.
+struct Passage {
+    /// The statements before the native expression.
+    prologue: TokenStream,
+    /// The operands of the native expression.
+    arguments: Vec<TokenStream>,
+    copies: Vec<TokenStream>,
 }
 
-/// The statements that run `inspect` on each operand as it passes, then `last`, and then `native`.
-/// The first part goes before the second, which is the native expression.
-fn passing(
-    operands: &[Operand],
-    span: Span,
-    inspect: impl Fn(usize, Address) -> TokenStream,
-    last: TokenStream,
-    native: impl FnOnce(&[TokenStream]) -> TokenStream,
-) -> (TokenStream, TokenStream) {
-    // From the last operand back: whatever follows a computed operand runs right after it.
-    let (mut pending, mut arguments) = (last, Vec::new());
-    for (index, Operand { expr, passing }) in operands.iter().enumerate().rev() {
-        let after = std::mem::take(&mut pending);
-        let borrowed = |pointer| inspect(index, Address { pointer, field: None });
-        arguments.push(match passing {
-            Passing::InPlace => {
-                pending = inspect(index, Address::of(expr, span));
-                pending.extend(after);
-                expr.to_token_stream()
+impl Passage {
+    /// The copies of the first `saved` operands go into variables. The others are left as
+    /// expressions, which is less to compile. What `last` makes of them runs after the last operand.
+    fn new(
+        operands: &[Operand],
+        saved: usize,
+        span: Span,
+        copy: impl Fn(usize, Address) -> TokenStream,
+        last: impl FnOnce(&[TokenStream]) -> TokenStream,
+    ) -> Self {
+        let (mut prologue, mut copies, mut saves) = (TokenStream::new(), Vec::new(), Vec::new());
+        for (index, Operand { expr, passing }) in operands.iter().enumerate() {
+            let borrowed = |pointer| copy(index, Address { pointer, field: None });
+            let value = match passing {
+                Passing::InPlace => copy(index, Address::of(expr, span)),
+                Passing::ByValue => borrowed(quote_spanned!(span=> &value)),
+                Passing::ByReference => borrowed(quote_spanned!(span=> value)),
+                Passing::AsZero => quote_spanned!(span=> ::gpu_math::__private::ZERO),
+            };
+            if index < saved {
+                let name = format_ident!("copy{index}", span = span);
+                prologue.extend(quote_spanned!(span=> let #name;));
+                saves.push(quote_spanned!(span=> #name = #value;));
+                copies.push(name.into_token_stream());
+            } else {
+                copies.push(value);
             }
-            Passing::ByValue => {
-                let inspection = borrowed(quote_spanned!(span=> &value));
-                quote_spanned!(span=> (match (#expr) { value => { #inspection #after value } }))
-            }
-            Passing::ByReference => {
-                let inspection = borrowed(quote_spanned!(span=> value));
-                quote_spanned!(span=> (*match &(#expr) { value => { #inspection #after value } }))
-            }
-        });
+        }
+        // From the last operand back: whatever follows a computed operand runs right after it.
+        let (mut pending, mut arguments) = (vec![last(&copies)], Vec::new());
+        for (index, Operand { expr, passing }) in operands.iter().enumerate().rev() {
+            pending.splice(..0, saves.drain(index.min(saves.len())..));
+            let mut statements = || TokenStream::from_iter(pending.drain(..));
+            arguments.push(match passing {
+                Passing::InPlace | Passing::AsZero => expr.to_token_stream(),
+                Passing::ByValue => {
+                    let statements = statements();
+                    quote_spanned!(span=> (match (#expr) { value => { #statements value } }))
+                }
+                Passing::ByReference => {
+                    let statements = statements();
+                    quote_spanned!(span=> (*match &(#expr) { value => { #statements value } }))
+                }
+            });
+        }
+        arguments.reverse();
+        prologue.extend(pending);
+        Self { prologue, arguments, copies }
     }
-    arguments.reverse();
-    (pending, native(&arguments))
+}
+
+/// The position of the last operand that is computed, if one is.
+fn last_computed(operands: &[Operand]) -> Option<usize> {
+    operands.iter().rposition(Operand::is_computed)
 }
 
 /// Computes ahead what cannot be computed inside the expansion.
@@ -242,39 +287,77 @@ impl Rewriter<'_> {
     ) -> TokenStream {
         let span = generated(name);
         let bindings = settled(&mut operands, name);
+        let policy = self.policy().to_type();
+        let family = if let Guard::Receiver(info) = guard { Some(info) } else { None };
+        let unlinkable =
+            family.filter(|info| info.origin == Origin::FloatExt).map(|info| info.name);
+        let copy = |index, address: Address| {
+            let copy = address.copy(span);
+            let Some(info) = family.filter(|_| index == 0) else { return copy };
+            let mut witness = address.witness(info, name);
+            if unlinkable.is_some() {
+                witness = quote_spanned!(span=> witness.is(#witness));
+            }
+            quote_spanned!(span=> ::gpu_math::__private::witnessed(#copy, #witness))
+        };
+        // `rem` is a loop on a GPU, which the optimiser might keep though its result is replaced.
+        if family.is_some_and(|info| info.origin == Origin::Operator && info.name != "rem") {
+            let Passage { prologue, arguments, copies } =
+                Passage::new(&operands, operands.len(), span, copy, |_| TokenStream::new());
+            let native = native(&arguments);
+            return bindings.around(quote_spanned!(span=> {
+                #prologue
+                ::gpu_math::__private::apply_method::<#policy, #method, _, _>(#native, [#(#copies),*])
+            }));
+        }
         self.labels += 1;
         let label = Lifetime::new(&format!("'float{}", self.labels), span);
-        let (policy, count) = (self.policy().to_type(), operands.len());
-        let copies = copy_names(count, span);
-        let attempt = quote_spanned!(span=>
-            if let ::gpu_math::__private::Some(result) =
-                ::gpu_math::__private::try_method::<#policy, #method, _, #count>([#(#copies),*])
-            {
-                break #label result;
-            }
-        );
-        let (witness, last) = match guard {
-            Guard::None => (None, attempt),
-            Guard::Function(function) => (
-                None,
-                quote_spanned!(span=> if ::gpu_math::__private::is_float_function(&#function) { #attempt }),
-            ),
-            Guard::Receiver(info) => {
-                let text = info.name;
-                let rest = (info.origin == Origin::FloatExt)
-                    .then(|| quote_spanned!(span=> witness.rule_out(#text);));
-                (Some(info), quote_spanned!(span=> if witness.is_found() { #attempt } #rest))
+        let last = |copies: &[TokenStream]| {
+            let attempt = quote_spanned!(span=>
+                if let ::gpu_math::__private::Some(result) =
+                    ::gpu_math::__private::try_method::<#policy, #method, _, _>([#(#copies),*])
+                {
+                    break #label result;
+                }
+            );
+            match (&guard, unlinkable) {
+                (Guard::Function(function), _) => {
+                    quote_spanned!(span=> if ::gpu_math::__private::is_float_function(&#function) { #attempt })
+                }
+                (_, Some(text)) => quote_spanned!(span=> #attempt witness.rule_out(#text);),
+                _ => attempt,
             }
         };
-        let inspect = |index: usize, address: Address| {
-            let (name_of_copy, copy) = (&copies[index], address.copy(span));
-            let witness = witness.filter(|_| index == 0).map(|info| address.witness(info, name));
-            let witness = witness.iter();
-            quote_spanned!(span=> #name_of_copy = #copy; #(witness = #witness;)*)
-        };
-        let (first, native) = passing(&operands, span, inspect, last, native);
-        let witness = witness.map(|_| quote_spanned!(span=> let witness;));
-        bindings.around(quote_spanned!(span=> #label: { #(let #copies;)* #witness #first #native }))
+        let saved = last_computed(&operands).unwrap_or(0);
+        let Passage { prologue, arguments, .. } = Passage::new(&operands, saved, span, copy, last);
+        let witness = unlinkable
+            .map(|_| quote_spanned!(span=> let witness = ::gpu_math::__private::Witness::UNKNOWN;));
+        let native = native(&arguments);
+        bindings.around(quote_spanned!(span=> #label: { #witness #prologue #native }))
+    }
+
+    /// `left op right`, unless they are f32 and `function` compares them.
+    pub(super) fn intercept_comparison(
+        &self,
+        function: &str,
+        left: Expr,
+        op: BinOp,
+        right: Expr,
+    ) -> TokenStream {
+        let span = generated(op.span());
+        let operands = [left, right].map(Operand::compared);
+        let saved = last_computed(&operands).map_or(0, |last| last + 1);
+        let copy = |_, address: Address| address.copy(span);
+        let Passage { prologue, arguments, copies } =
+            Passage::new(&operands, saved, span, copy, |_| TokenStream::new());
+        let (function, policy) = (Ident::new(function, span), self.policy().to_type());
+        let (left, right) = (&arguments[0], &arguments[1]);
+        let call = quote_spanned!(span=> ::gpu_math::__private::#function::<#policy>(#left #op #right #(, #copies)*));
+        if saved == 0 {
+            call
+        } else {
+            quote_spanned!(span=> { #prologue #call })
+        }
     }
 
     /// The same for a const context, where the native call runs and its result is replaced.
@@ -288,22 +371,18 @@ impl Rewriter<'_> {
         let span = generated(name);
         let bindings = settled(&mut operands, name);
         let (policy, method) = (self.policy().to_type(), Ident::new(info.name, span));
-        let copies = copy_names(operands.len(), span);
         let module = quote_spanned!(span=> ::gpu_math::__private::constant_method);
         let probe = quote_spanned!(span=> &|type_of| {
             use ::gpu_math::__private::probes::*;
             (&type_of).__gpu_math_verdict()
         });
         // SAFETY of the expansion: the pointer was just taken from a place that is about to be used.
-        let inspect = |index: usize, Address { pointer, .. }| {
-            let copy = &copies[index];
-            quote_spanned!(span=> #copy = match #pointer { place => unsafe { #module::operand(place, #probe) } };)
-        };
-        let (first, native) = passing(&operands, span, inspect, TokenStream::new(), native);
-        let padded = copies.iter().cycle().take(3);
+        let copy = |_, Address { pointer, .. }| quote_spanned!(span=> match #pointer { place => unsafe { #module::operand(place, #probe) } });
+        let Passage { prologue, arguments, copies } =
+            Passage::new(&operands, operands.len(), span, copy, |_| TokenStream::new());
+        let (native, padded) = (native(&arguments), copies.iter().cycle().take(3));
         bindings.around(quote_spanned!(span=> {
-            #(let #copies;)*
-            #first
+            #prologue
             #module::call::<#policy, _, _>(#module::Method::#method, #native, [#(#padded),*], #probe)
         }))
     }

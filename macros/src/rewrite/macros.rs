@@ -30,7 +30,7 @@ pub fn check_not_rewritten(code: &TokenStream) -> Result<()> {
     let text = code.to_string();
     let is_dispatch = |rest: &str| {
         let name = rest.trim_start_matches([' ', '\n', ':']);
-        name.starts_with("try_") || name.starts_with("constant")
+        ["under", "apply_", "try_", "constant"].iter().any(|start| name.starts_with(start))
     };
     // The first test is much the quickest, and every attribute comes here.
     if !(text.contains("__private")
@@ -138,6 +138,9 @@ impl Rewriter<'_> {
             return;
         };
         let has_braces = matches!(call.delimiter, MacroDelimiter::Brace(_));
+        if !is_among(EXPRESSION_MACROS, &name) && !matches!(&*name, "round" | "lit" | "plain") {
+            self.variables.lose_track();
+        }
         match name.as_str() {
             // The call stays, so that its import is still used. One that does not parse reports
             // its own error, or is the user's macro of the same name.

@@ -2,30 +2,38 @@
 
 mod arithmetic;
 mod assignment;
+mod binary;
 mod call;
 mod contract;
 mod expression;
+mod inference;
 mod intercept;
 mod library;
 mod macros;
+mod survey;
 mod syntax;
 mod unreached;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
+use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    Attribute, Block, Error, Expr, Generics, Ident, ImplItem, Item, ItemImpl, Meta, Result,
-    Signature, Stmt, Token, TraitItem,
+    Attribute, Block, Error, Expr, Generics, Ident, ImplItem, Item, ItemImpl, Meta, Result, Stmt,
+    Token, TraitItem,
 };
 
 pub use macros::{check_not_rewritten, expand_alone};
+pub use syntax::mentions_static;
 
 use crate::attribute::is_named;
-use crate::build_output;
+use crate::function::{Function, Outline};
 use crate::options::{Mode, Policy};
 use crate::rules::{Denial, Rules};
+use crate::{build_output, rebuild};
+
+use inference::{Certainty, Variables};
 
 pub struct Rewriter<'a> {
     rules: &'a Rules,
@@ -34,7 +42,7 @@ pub struct Rewriter<'a> {
     /// The attribute's options, for a kernel inside the item.
     options: TokenStream,
     context: Context,
-    is_rebuild_tracked: bool,
+    variables: Variables,
     labels: usize,
     errors: Vec<Error>,
 }
@@ -61,17 +69,37 @@ impl<'a> Rewriter<'a> {
             origin: origin.map(|id| [id].into_iter().chain(denied).collect::<Vec<_>>().join(" ")),
             options: TokenStream::new(),
             context: Context { policy, ..Context::default() },
-            // `gpu_math::build()` watches the manifests.
-            is_rebuild_tracked: build_output::directory().is_some(),
+            variables: Variables::default(),
             labels: 0,
             errors: Vec::new(),
         }
     }
 
-    pub fn rewrite_item(mut self, item: &mut Item, options: TokenStream) -> Vec<Error> {
-        self.options = options;
-        self.visit_item_mut(item);
+    pub fn with_options(self, options: TokenStream) -> Self {
+        Self { options, ..self }
+    }
+
+    pub fn into_errors(self) -> Vec<Error> {
         self.errors
+    }
+
+    /// The new statements of `function`, starting with `first`. `None` if they are the old ones.
+    pub fn rewrite_body(
+        &mut self,
+        function: &Function,
+        first: Option<TokenStream>,
+    ) -> Result<Option<TokenStream>> {
+        let body = function.body();
+        if first.is_none() && self.prologue().is_none() && !self.may_concern(body.clone()) {
+            return Ok(None);
+        }
+        check_not_rewritten(&body)?;
+        let parse = |input: ParseStream| {
+            Ok((input.call(Attribute::parse_inner)?, input.call(Block::parse_within)?))
+        };
+        let (attributes, mut statements) = parse.parse2(body)?;
+        self.function(function.outline(), &mut statements);
+        Ok(Some(quote!(#(#attributes)* #first #(#statements)*)))
     }
 
     fn policy(&self) -> &Policy {
@@ -99,8 +127,8 @@ impl<'a> Rewriter<'a> {
     }
 
     /// `expr`, in a block after `statements` and whatever tracks the rules, if there is either.
-    fn after_prologue(&mut self, statements: TokenStream, expr: &impl ToTokens) -> TokenStream {
-        let mut prologue = self.track_rules();
+    fn after_prologue(&self, statements: TokenStream, expr: &impl ToTokens) -> TokenStream {
+        let mut prologue = rebuild::request_tracking();
         prologue.extend(statements);
         if prologue.is_empty() {
             return expr.to_token_stream();
@@ -157,30 +185,26 @@ impl<'a> Rewriter<'a> {
         is_kernel
     }
 
-    fn function(&mut self, signature: &Signature, body: &mut Block) {
+    fn function(&mut self, outline: Outline, statements: &mut Vec<Stmt>) {
         let enter = |context: &mut Context| {
-            context.is_const = signature.constness.is_some();
-            context.needs_static = syntax::mentions_static(&signature.output);
+            context.is_const = outline.is_const;
+            context.needs_static = outline.returns_static;
             context.in_function = true;
+            context.type_parameters.extend(outline.type_parameters);
         };
-        self.with_generics(&signature.generics, |this| {
-            this.within(enter, |this| this.visit_block_mut(body))
-        });
-        let (tracking, assertions, marker) =
-            (self.track_rules(), self.assertions(), self.scope_marker());
-        let prologue = quote!(#tracking #assertions #marker);
-        if !prologue.is_empty() {
-            body.stmts.insert(0, Stmt::Item(Item::Verbatim(prologue)));
+        let outer = std::mem::replace(&mut self.variables, Variables::of_function());
+        self.within(enter, |this| statements.iter_mut().for_each(|each| this.visit_stmt_mut(each)));
+        self.variables = outer;
+        if let Some(prologue) = self.prologue() {
+            statements.insert(0, Stmt::Item(Item::Verbatim(prologue)));
         }
     }
 
-    /// Makes cargo rebuild the crate when the rules change.
-    fn track_rules(&mut self) -> TokenStream {
-        if std::mem::replace(&mut self.is_rebuild_tracked, true) {
-            return TokenStream::new();
-        }
-        let manifests = self.rules.manifests.iter().filter_map(|path| path.to_str());
-        quote!(#(const _: &[u8] = ::core::include_bytes!(#manifests);)*)
+    /// The statements that start every function.
+    fn prologue(&self) -> Option<TokenStream> {
+        let (tracking, assertions, marker) =
+            (rebuild::request_tracking(), self.assertions(), self.scope_marker());
+        Some(quote!(#tracking #assertions #marker)).filter(|prologue| !prologue.is_empty())
     }
 
     /// The checks that have to wait until `policy = P` is known.
@@ -282,8 +306,8 @@ impl VisitMut for Rewriter<'_> {
         };
         // An inner item cannot name the type parameters around it. The audit covers what it does.
         let is_outer = |name: &Ident| name == "Self" || self.may_be_type_parameter(name);
-        let is_out_of_reach =
-            self.context.in_function && syntax::mentions(&self.policy().parameter, &is_outer);
+        let is_out_of_reach = self.context.in_function
+            && syntax::mentions(self.policy().parameter.to_token_stream(), &is_outer);
         if self.has_own_attribute(attributes) {
             return;
         }
@@ -294,7 +318,7 @@ impl VisitMut for Rewriter<'_> {
             *context = Context { policy: context.policy.clone(), ..Context::default() }
         };
         self.within(fresh, |this| match item {
-            Item::Fn(item) => this.function(&item.sig, &mut item.block),
+            Item::Fn(item) => this.function(Outline::of(&item.sig), &mut item.block.stmts),
             Item::Const(item) => this.initialiser(&mut item.expr),
             Item::Static(item) => this.initialiser(&mut item.expr),
             Item::Impl(ItemImpl { generics, items, .. }) => {
@@ -317,7 +341,9 @@ impl VisitMut for Rewriter<'_> {
             _ => return,
         };
         match (self.has_own_attribute(attributes), item) {
-            (false, ImplItem::Fn(item)) => self.function(&item.sig, &mut item.block),
+            (false, ImplItem::Fn(item)) => {
+                self.function(Outline::of(&item.sig), &mut item.block.stmts)
+            }
             (false, ImplItem::Const(item)) => self.initialiser(&mut item.expr),
             _ => {}
         }
@@ -329,7 +355,7 @@ impl VisitMut for Rewriter<'_> {
                 if let (false, Some(body)) =
                     (self.has_own_attribute(&mut item.attrs), &mut item.default)
                 {
-                    self.function(&item.sig, body);
+                    self.function(Outline::of(&item.sig), &mut body.stmts);
                 }
             }
             TraitItem::Macro(item) => self.check_item_macro(&item.mac),
@@ -358,11 +384,16 @@ impl VisitMut for Rewriter<'_> {
                         *init.expr = Expr::Paren(syn::ExprParen { attrs, paren_token, expr });
                     }
                 }
-                let needs_static = matches!(&local.pat, syn::Pat::Type(typed) if syntax::mentions_static(&typed.ty));
+                let needs_static = matches!(&local.pat, syn::Pat::Type(typed) if syntax::mentions_static(typed.ty.to_token_stream()));
+                let Some(init) = &mut local.init else {
+                    return self.visit_pat_mut(&mut local.pat);
+                };
+                let certainty = self.variables.certainty_when_held(&init.expr);
                 self.within(
                     |context| context.needs_static |= needs_static,
-                    |this| this.visit_local_mut(local),
+                    |this| this.visit_local_init_mut(init),
                 );
+                self.variables.bind(&mut local.pat, certainty);
             }
             _ => visit_mut::visit_stmt_mut(self, statement),
         }
@@ -373,6 +404,7 @@ impl VisitMut for Rewriter<'_> {
     }
 
     fn visit_pat_mut(&mut self, pattern: &mut syn::Pat) {
+        self.variables.bind(pattern, Certainty::Open);
         if let syn::Pat::Guard(guarded) = pattern {
             self.visit_expr_mut(&mut guarded.guard);
         }

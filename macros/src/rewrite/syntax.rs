@@ -1,13 +1,32 @@
 //! What can be told about an expression without its types.
 
+use std::borrow::Cow;
+
 use gpu_math_intrinsics::consts;
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{quote_spanned, ToTokens};
 use syn::{Attribute, BinOp, Block, Expr, ExprLit, ExprPath, Ident, Lit, Stmt, Type, UnOp};
 
 /// A span that hides generated names from the user's code, and reports errors at `span`.
 pub fn generated(span: Span) -> Span {
     Span::mixed_site().located_at(span)
+}
+
+pub fn parentheses(tokens: TokenStream, span: Span) -> Group {
+    let mut group = Group::new(Delimiter::Parenthesis, tokens);
+    group.set_span(span);
+    group
+}
+
+/// An operand as the argument of a call, where rustc would call its parentheses or braces needless.
+pub fn argument(operand: &Expr) -> Cow<'_, Expr> {
+    match operand {
+        Expr::Paren(inner) => argument(&inner.expr),
+        Expr::Block(_) => {
+            Cow::Owned(Expr::Verbatim(quote_spanned!(Span::mixed_site()=> (#operand))))
+        }
+        _ => Cow::Borrowed(operand),
+    }
 }
 
 /// A variable of the expansion that is an operand of the user's operator.
@@ -51,6 +70,15 @@ pub fn anchor(operand: &mut Expr, span: Span) {
     *tokens = anchored.collect();
 }
 
+/// `expr`, with each of its tokens at `place`.
+pub fn moved_to(place: Span, expr: &Expr) -> Expr {
+    let moved = peel(expr).to_token_stream().into_iter().map(|mut token| {
+        token.set_span(token.span().located_at(place));
+        token
+    });
+    Expr::Verbatim(moved.collect())
+}
+
 pub fn peel(expr: &Expr) -> &Expr {
     match expr {
         Expr::Paren(inner) => peel(&inner.expr),
@@ -72,15 +100,18 @@ pub fn take(expr: &mut Expr) -> Expr {
 }
 
 /// Whether any identifier, at any depth, passes `test`.
-pub fn mentions(tokens: &impl ToTokens, test: &impl Fn(&Ident) -> bool) -> bool {
-    tokens.to_token_stream().into_iter().any(|token| match token {
+pub fn mentions(
+    tokens: impl IntoIterator<Item = TokenTree>,
+    test: &impl Fn(&Ident) -> bool,
+) -> bool {
+    tokens.into_iter().any(|token| match token {
         TokenTree::Ident(ident) => test(&ident),
-        TokenTree::Group(group) => mentions(&group.stream(), test),
+        TokenTree::Group(group) => mentions(group.stream(), test),
         _ => false,
     })
 }
 
-pub fn mentions_static(tokens: &impl ToTokens) -> bool {
+pub fn mentions_static(tokens: impl IntoIterator<Item = TokenTree>) -> bool {
     mentions(tokens, &|name| name == "static")
 }
 
@@ -117,6 +148,16 @@ pub fn literal(expr: &Expr) -> Option<&Lit> {
         Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => literal(&unary.expr),
         _ => None,
     }
+}
+
+/// Whether this is a number literal that is neither zero nor subnormal, even as an f32.
+pub fn is_normal_literal(expr: &Expr) -> bool {
+    let value = match literal(expr) {
+        Some(Lit::Float(float)) => float.base10_parse::<f32>(),
+        Some(Lit::Int(int)) => int.base10_parse(),
+        _ => return false,
+    };
+    value.is_ok_and(|value| value >= f32::MIN_POSITIVE)
 }
 
 /// Whether the value is certainly of an integer type.
@@ -233,6 +274,13 @@ pub fn may_be_float_type(ty: &Type) -> bool {
 pub fn is_variable(expr: &Expr) -> bool {
     let Expr::Path(path) = peel(expr) else { return false };
     path.path.get_ident().is_some_and(|name| !is_capitalised(name))
+}
+
+pub fn is_variable_or_field(expr: &Expr) -> bool {
+    match peel(expr) {
+        Expr::Field(field) => is_variable_or_field(&field.base),
+        other => is_variable(other),
+    }
 }
 
 /// A place that can be named twice, since reaching it computes nothing.

@@ -13,4 +13,5 @@ mod operations;
 mod options;
 mod panics;
 mod scopes;
+mod survey;
 mod traits;

@@ -170,6 +170,40 @@ keeps_meaning! {
         best = best.max(Some(String::from("b")));
         (seen, difference(5f64, 3f64), best, None.max(Some(1)))
     } => ([3.0, 9.0], 2.0, Some("b"), Some(1));
+    open_types_learn_from_the_result {
+        macro_rules! bind { ($name:ident) => { let $name = 2.0; }; }
+        fn shadowed(a: f64, b: f64, c: f64, d: f64, e: f64) -> [f32; 6] {
+            let _ = a + b + c + d + e;
+            let (a, mut unknown) = (2.0, Default::default());
+            let by_closure = |b| b * b;
+            if unknown == 0.0 { unknown = 2.0 }
+            let by_pattern: f32 = match Some(2.0) { Some(c) => c * c, None => 0.0 };
+            let d: [_; 1] = [2.0];
+            let known = [a * a, by_closure(2f32), unknown * 2.0, by_pattern, d[0] * d[0]];
+            bind!(e);
+            [known[0], known[1], known[2], known[3], known[4], e * e]
+        }
+        shadowed(0.0, 0.0, 0.0, 0.0, 0.0)
+    } => [4.0; 6];
+    a_held_function_may_be_open {
+        fn zero<T: Default>() -> T { T::default() }
+        let held = zero;
+        let _ = [held(), 1.0];
+        let narrow: f32 = held() * 2.0;
+        narrow
+    } => 0.0;
+    declared_operands_settle_the_others {
+        fn mixed(x: f32, n: &u64, text: String) -> (f32, u64, String, usize) {
+            let (half, two) = (0.5, 2);
+            ((half * x).abs() + (x * { 1.0 }).abs(), (two * n).pow(1), text + &String::from("b"), size_of_val(&half))
+        }
+        mixed(2.0, &3, String::from("a"))
+    } => (3.0, 6, "ab", 4);
+    right_operands_are_coerced {
+        let (head, tail) = (String::from("a"), &String::from("b"));
+        let joined = head + tail;
+        joined + &String::from("c")
+    } => "abc";
     negative_literals {
         let (least, wide): (i16, _) = (-32768, -2147483648);
         (least, wide, matches!(least, -32768))
@@ -374,6 +408,10 @@ keeps_meaning! {
         const PAIR: (f32, usize) = scaled(QUARTER, SIDE);
         (PAIR, [0u8; SIDE * SIDE].len(), const { SIDE + SIDE }, zeros![f32; SIDE * SIDE].len())
     } => ((0.0625, 6), 9, 6, 9);
+    const_functions_keep_their_parentheses {
+        const fn mean(a: f32, b: f32) -> f32 { 0.5 * (a + b) }
+        mean(1.0, 3.0)
+    } => 2.0;
     const_methods_of_other_types {
         struct Span(Vec<u8>);
         impl Span {
@@ -390,6 +428,15 @@ keeps_meaning! {
         fn parts(_: &u8) -> (&Scale, &Option<f32>, &f32) { (&Scale { by: 1.0 / 2.0 }, &Some(1.0 / 4.0), &-f32::MAX) }
         (parts(&0).0.by, parts(&0).1, parts(&0).2)
     } => (0.5, Some(0.25), f32::MIN);
+    promotion_is_read_from_the_result_type_alone {
+        const STEP: f32 = 2.0;
+        #[gpu_math(rounding = "rz")]
+        fn lasting<F: Fn(u8) -> Vec<u8>>(_: F) -> (&'static f32,) { (&(STEP * STEP),) }
+        #[gpu_math(rounding = "rz")]
+        #[allow(non_snake_case)]
+        fn passing<F: Fn() -> u8 + 'static>(_: F, N: f32) -> f32 where F: 'static { *&(N * N) }
+        (lasting(|_| vec![]).0, passing(|| 0, 3.0))
+    } => (4.0, 9.0);
     promotion_to_static {
         const STEP: i32 = 4;
         let (sum, table): (&'static i32, &'static [f32]) = (&(2 + 3), &[-0.5, 1.0 / 8.0]);

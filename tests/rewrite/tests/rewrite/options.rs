@@ -54,6 +54,16 @@ fn ftz_compares_subnormals_as_zero() {
 }
 
 #[test]
+fn ftz_flushes_the_literal_of_a_comparison() {
+    #[gpu_math(policy = P)]
+    fn results<P: Policy>(x: f32, wide: f64) -> [bool; 5] {
+        [x == 2e-40, -3e-40 >= x, x >= 1.1e-38, x < 1.2e-38, wide == 2e-40]
+    }
+    assert_eq!(results::<Ftz<Rn>>(TINY, 1e-40), [true, true, true, true, false]);
+    assert_eq!(results::<Rn>(TINY, 1e-40), [false, false, false, true, false]);
+}
+
+#[test]
 fn ftz_leaves_f64_moves_and_bits_alone() {
     #[gpu_math(ftz)]
     fn untouched(x: f32, y: f64) -> (f32, f32, bool, f64, bool) {

@@ -60,6 +60,19 @@ under_each_policy! {
 }
 
 #[test]
+fn declared_operands_name_their_line() {
+    #[rustfmt::skip]
+    #[gpu_math(rounding = "rz")]
+    fn check(one: i8, zero: i8) {
+        let lines = [line!(), line_of_panic(|| one
+            / one
+            / zero)];
+        assert!(lines[0] == lines[1]);
+    }
+    check(1, 0);
+}
+
+#[test]
 fn track_caller_reaches_through_operators() {
     #[gpu_math(rounding = "rz")]
     #[track_caller]

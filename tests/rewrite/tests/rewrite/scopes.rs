@@ -204,6 +204,18 @@ fn a_macro_that_annotates_keeps_precedence() {
         }};
     }
     assert_eq!(scaled!(one() + 2.0), BELOW);
+
+    macro_rules! untouched {
+        ($sum:expr) => {{
+            #[gpu_math]
+            fn untouched() -> f32 {
+                #![allow(unused_variables)]
+                one() / $sum
+            }
+            untouched()
+        }};
+    }
+    assert_eq!(untouched!(one() + 2.0), ABOVE);
 }
 
 #[test]
