@@ -67,9 +67,13 @@ operators!(add: Add sub: Sub mul: Mul div: Div rem: Rem neg: Neg);
 
 impl<T: ?Sized> TypeFallback for TypeOf<T> {}
 
-/// A float has std's methods even where, without std, it lacks `fract`.
+/// A float has std's methods even where, without std, it lacks these.
 pub trait FloatFallback {
     fn fract(&self) -> bool {
+        true
+    }
+
+    fn exp_m1(&self) -> bool {
         true
     }
 }
@@ -79,12 +83,13 @@ impl FloatFallback for f64 {}
 
 pub trait ValueFallback {
     fn fract(&mut self) {}
+    fn exp_m1(&mut self) {}
     fn scaled_complementary_error_function(&mut self) {}
 }
 
 impl<T> ValueFallback for T {}
 
-/// `receiver`, if it has the method that marks a family, such as `fract` for std's. If it has,
+/// `receiver`, if it has the method that marks a family, such as `exp_m1` for std's. If it has,
 /// the family's other names are the family's too, or the user's call would have been ambiguous.
 ///
 /// `W` is what that method returns, or the fallback's `()`.

@@ -27,6 +27,14 @@ use syn::{BinOp, Expr, Ident, Lifetime, UnOp};
 use super::syntax::{self, generated, peel_mut};
 use super::Rewriter;
 
+/// The methods that num-traits has in `FloatCore` as well as in `Float`. Where a type has both
+/// bounds they are ambiguous, so none of them can be the witness for another method.
+#[rustfmt::skip]
+const IN_FLOAT_CORE: [&str; 17] = [
+    "abs", "ceil", "clamp", "floor", "fract", "is_finite", "is_infinite", "is_nan", "max", "min",
+    "powi", "recip", "round", "signum", "to_degrees", "to_radians", "trunc",
+];
+
 pub struct Operand {
     expr: Expr,
     passing: Passing,
@@ -171,7 +179,10 @@ impl Address {
             ::gpu_math::__private::type_of(#pointer).__gpu_math_peel().__gpu_math_peel()
         );
         let mut probe = match info.origin {
-            Origin::Std => quote_spanned!(span=> #subject.__gpu_math_value().fract()),
+            Origin::Std if IN_FLOAT_CORE.contains(&info.name) => {
+                quote_spanned!(span=> #subject.__gpu_math_value().fract())
+            }
+            Origin::Std => quote_spanned!(span=> #subject.__gpu_math_value().exp_m1()),
             Origin::FloatExt => quote_spanned!(span=>
                 #subject.__gpu_math_value().scaled_complementary_error_function()
             ),

@@ -30,6 +30,7 @@ brackets! {
     num_traits_sum<T: [num_traits::Float + std::iter::Sum]>(x) { [x, T::min_positive_value()].into_iter().sum() }
     num_traits_real<T: [num_traits::real::Real]>(x) { x.atan() }
     num_traits_core<T: [num_traits::float::FloatCore]>(x) { x.recip() }
+    num_traits_both<T: [num_traits::Float + num_traits::float::FloatCore]>(x) { x.sqrt() }
     own_supertrait<T: [Scalar]>(x) { let mut y = x.floor(); y /= x * x; y }
     operator_bounds<T: [Copy + Add<Output = T> + Div<Output = T>]>(x) { x.div(x.add(x) + x) }
     gpu_float_method<T: [cuda_std::GpuFloat]>(x) { x.hypot(x) }
