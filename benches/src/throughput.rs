@@ -71,19 +71,6 @@ impl Kernel {
     pub const fn f64(launch: Launch<f64, u64>) -> Self {
         Self::InRegisters64(launch)
     }
-
-    /// Launches one block, since the driver takes longer to compile a kernel than we to time it.
-    fn compile(self, device: &Device) -> Result<(), Error> {
-        fn once<F: Lane, R: Pod>(device: &Device, launch: Launch<F, R>) -> Result<(), Error> {
-            let operands = device.zeros(2 * BLOCK as usize)?;
-            launch(device, Grid::new(1, BLOCK), 0, &operands, &mut device.zeros(BLOCK as usize)?)
-        }
-        match self {
-            Self::InRegisters32(launch) => once(device, launch),
-            Self::InRegisters64(launch) => once(device, launch),
-            Self::Streaming(launch) => once(device, launch),
-        }
-    }
 }
 
 /// The other side.
@@ -117,8 +104,6 @@ pub fn compare(
 ) -> Result<()> {
     let cases: Vec<_> = cases.into_iter().filter(|case| report.wants(&case.name)).collect();
     let functions = compile_peers(&gpu.cuda, &cases)?;
-    let device = &gpu.device;
-    cases.par_iter().try_for_each(|case| case.kernel.compile(device))?;
     let mut rates = HashMap::new();
     let row = |case: &Case| match case.kernel {
         Kernel::InRegisters32(launch) => case.measure(gpu, &functions, &mut rates, launch),
