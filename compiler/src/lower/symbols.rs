@@ -40,8 +40,8 @@ pub fn define(module: &Module<'_>) {
     }
 }
 
-fn define_assembly(module: &Module<'_>, function: Value, template: &str, has_effects: bool) {
-    let (context, signature) = (module.context, function.signature());
+/// `template` as inline assembly, with each of the signature's types in its class of register.
+pub fn assembly(signature: Type, template: &str, has_effects: bool) -> Value {
     let registers = Vec::from_iter(signature.parts().into_iter().map(register));
     let result = registers[0].map(|class| format!("={class}"));
     let operands = registers[1..].iter().flatten().map(|&class| class.to_owned());
@@ -53,9 +53,13 @@ fn define_assembly(module: &Module<'_>, function: Value, template: &str, has_eff
         let operands = Vec::from_iter((0..registers.len()).map(|index| format!("${index}")));
         format!("{template} {};", operands.join(", "))
     };
+    signature.assembly(&template, &constraints, has_effects)
+}
 
+fn define_assembly(module: &Module<'_>, function: Value, template: &str, has_effects: bool) {
+    let (context, signature) = (module.context, function.signature());
     let (builder, _) = Builder::in_new_block(context, function);
-    let assembly = signature.assembly(&template, &constraints, has_effects);
+    let assembly = assembly(signature, template, has_effects);
     let call = builder.call_as(signature, assembly, &function.parameters());
     let attributes: &[_] = if has_effects {
         &[Attribute::Flag("nounwind"), Attribute::Flag("convergent")]
