@@ -58,7 +58,7 @@ fn far_normal(x: f32, x_lo: Option<f32>, exponent: i32) -> Unbounded {
     // Everything below the table rounds alike.
     let (x, x_lo) = if x < -14.25 { (-14.25, x_lo.and(Some(0.0))) } else { (x, x_lo) };
     let (logarithm, error) = log_normal(x, x_lo);
-    let power = far_exp_of(logarithm, error).map(|power| power.provided(x < 0.0));
+    let power = far_exp_of(logarithm, error).provided(x < 0.0);
     Unbounded { exponent: power.exponent + exponent, ..power }
 }
 

@@ -98,7 +98,7 @@ pub fn far_exp_of(x: Pair, error: f32) -> Unbounded {
 #[inline(always)]
 fn far_exp_of_product(x: f32, factor: Pair) -> Unbounded {
     let power = far_exp_of(factor.times_float(x), 0.0);
-    Unbounded { is_zero: x == f32::NEG_INFINITY, ..power.map(|power| power.provided(x < f32::MAX)) }
+    Unbounded { is_zero: x == f32::NEG_INFINITY, ..power.provided(x < f32::MAX) }
 }
 
 #[inline(always)]

@@ -16,8 +16,8 @@ pub struct Unbounded {
 
 impl Unbounded {
     #[inline(always)]
-    pub fn map(self, change: impl Fn(Guess) -> Guess) -> Self {
-        Self { significand: change(self.significand), ..self }
+    pub fn provided(self, condition: bool) -> Self {
+        Self { significand: self.significand.provided(condition), ..self }
     }
 
     /// The rounded result, if every number that it may be rounds alike.
