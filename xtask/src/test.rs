@@ -34,7 +34,7 @@ pub fn run() -> Result<()> {
     let skips = unmet.iter().flat_map(|need| ["--skip", need]);
 
     cmd!(shell, "cargo test --workspace").run()?;
-    // Alone it has no `std`, and takes fma and roots from libm.
+    // Alone it has no `std`, so it takes the paths that have no fma, and roots from libm.
     cmd!(shell, "cargo test --package gpu-math-intrinsics --lib").run()?;
     // A leak test reads the GPU's free memory.
     let alone = memory.map(|_| "--test-threads=1");
