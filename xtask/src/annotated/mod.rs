@@ -27,7 +27,7 @@ pub fn run(names: &[String]) -> Result<()> {
     for (name, version) in chosen(names)? {
         let original = bench.download(name, version)?;
         for options in OPTIONS {
-            let (copy, functions) = bench.copy(&original, Some(options))?;
+            let (copy, functions) = bench.copy(&original, "tested", Some(options))?;
             let run = bench.cargo(&copy, "test").args(["--tests", "--no-fail-fast"]);
             // Some of kurbo's tests take minutes without it.
             let run = run.env("CARGO_PROFILE_DEV_OPT_LEVEL", "1");
@@ -77,11 +77,17 @@ impl Workbench {
     }
 
     /// A package of one source file, which depends on gpu-math and on `dependencies`.
-    fn package(&self, file: &str, source: &str, dependencies: Table) -> Result<PathBuf> {
-        let package = self.folder.join("generated");
+    fn package(
+        &self,
+        name: &str,
+        file: &str,
+        source: &str,
+        dependencies: Table,
+    ) -> Result<PathBuf> {
+        let package = self.folder.join("generated").join(name);
         self.shell.remove_path(package.join("src"))?;
         self.shell.write_file(package.join("src").join(file), source)?;
-        let mut manifest = toml! { package = { name = "generated", edition = "2024" } };
+        let mut manifest = toml! { package = { name = name, edition = "2024" } };
         manifest.insert("dependencies".into(), dependencies.into());
         self.write_manifest(&package, manifest)?;
         Ok(package)
@@ -98,7 +104,7 @@ impl Workbench {
     /// Has cargo fetch a crate, and returns its folder.
     fn download(&self, name: &str, version: &str) -> Result<PathBuf> {
         let dependency = Table::from_iter([(name.to_owned(), format!("={version}").into())]);
-        let package = self.package("lib.rs", "", dependency)?;
+        let package = self.package("download", "lib.rs", "", dependency)?;
         let metadata = self.cargo(&package, "metadata").arg("--format-version=1").read()?;
         let metadata: Value = serde_json::from_str(&metadata)?;
         let mut packages = metadata["packages"].as_array().into_iter().flatten();
@@ -107,10 +113,15 @@ impl Workbench {
         Ok(Path::new(manifest.context("cargo did not fetch the crate")?).with_file_name(""))
     }
 
-    /// Copies a crate, annotating it if there are `options`. Returns the copy, and the number of
-    /// functions that it annotated.
-    fn copy(&self, original: &Path, options: Option<&str>) -> Result<(PathBuf, usize)> {
-        let copy = self.folder.join(original.file_name().context("no folder")?);
+    /// Copies a crate into the folder `variant`, annotating it if there are `options`. Returns the
+    /// copy, and the number of functions that it annotated.
+    fn copy(
+        &self,
+        original: &Path,
+        variant: &str,
+        options: Option<&str>,
+    ) -> Result<(PathBuf, usize)> {
+        let copy = self.folder.join(variant).join(original.file_name().context("no folder")?);
         let mut functions = 0;
         for entry in WalkDir::new(original) {
             let path = entry?.into_path();

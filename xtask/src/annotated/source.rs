@@ -76,17 +76,22 @@ fn is_definition(rest: &[TokenTree]) -> bool {
 }
 
 fn is_qualifier(token: &TokenTree) -> bool {
-    let words =
-        ["pub", "(crate)", "(super)", "default", "const", "async", "unsafe", "extern", "\"C\""];
-    words.contains(&token.to_string().as_str())
+    let words = ["pub", "default", "const", "async", "unsafe", "extern", "\"C\""];
+    match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis => {
+            let first = group.stream().into_iter().next().map(|word| word.to_string());
+            matches!(first.as_deref(), Some("crate" | "super" | "self" | "in"))
+        }
+        _ => words.contains(&token.to_string().as_str()),
+    }
 }
 
 #[test]
 fn only_definitions_are_annotated() {
-    let source = "/* é */ pub(crate) const fn a(f: fn(u8) -> u8) { fn b() {} }
+    let source = "/* é */ pub(crate) const fn a(f: fn(u8) -> u8) { pub(in crate::m) fn b() {} }
         trait T { fn c(); fn d() {} }
         macro_rules! m { (fn $n:ident() {}) => { fn $n() {} } }";
-    let expected = "/* é */ @pub(crate) const fn a(f: fn(u8) -> u8) { @fn b() {} }
+    let expected = "/* é */ @pub(crate) const fn a(f: fn(u8) -> u8) { @pub(in crate::m) fn b() {} }
         trait T { fn c(); @fn d() {} }
         macro_rules! m { (fn $n:ident() {}) => { @fn $n() {} } }";
     assert_eq!(annotate(source, "@").unwrap(), (expected.to_owned(), 4));

@@ -1,4 +1,4 @@
-// Integer code in every form that `#[gpu_math]` rewrites. `cost.rs` builds it as a program.
+// A matrix product, and every form that `#[gpu_math]` rewrites.
 fn main() {
     struct Totals {
         distance: i64,
