@@ -21,7 +21,8 @@ impl Division {
     /// Divides finite numbers with |`x`| >= |`y`| > 0, for at most `limit` binary places.
     #[inline]
     fn new<F: Real>(x: F, y: F, limit: i32) -> Self {
-        let [x, y] = [x, y].map(|x| Unpacked::decode::<Rn>(F::FORMAT, x.encode()));
+        let unpack = |x: F| Unpacked::decode::<Rn>(F::FORMAT, x.encode());
+        let (x, y) = (unpack(x), unpack(y));
         let (dividend, divisor) = (x.significand as u64, y.significand as u64);
         // A subnormal divisor is short, so the first quotient already has this many places.
         let head_start = (dividend | 1).ilog2().saturating_sub((divisor | 1).ilog2()) as i32;

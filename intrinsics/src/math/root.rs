@@ -31,7 +31,7 @@ fn split_cube<W: Wide>(x: f64) -> (f64, i32) {
 fn refine<W: Wide>(m: f64, y: W) -> W {
     // The binomial series of (1 - e)^(-1/3).
     let e = (y * -m).times_plus(y.square(), 1.0.into());
-    let [first, second, third] = [1.0 / 3.0, 2.0 / 9.0, 14.0 / 81.0].map(W::from);
+    let (first, second, third) = (W::from(1.0 / 3.0), W::from(2.0 / 9.0), W::from(14.0 / 81.0));
     (y * e).times_plus(e.times_plus(third, second).times_plus(e, first), y)
 }
 

@@ -96,8 +96,8 @@ impl<W: Wide> Angle<W> {
         let (r, square) = (self.rest, self.rest.square());
         let sin_r = (r * square).times_plus(square.series(&SIN_SERIES), r);
         let cos_r_m1 = square * square.series(&COS_SERIES);
-        let [s, c] = [0, RIGHT_ANGLE]
-            .map(|turn| W::constant(*entry(&SINES, self.turned(turn).steps as u32 & 127)));
+        let sine = |turn| W::constant(*entry(&SINES, self.turned(turn).steps as u32 & 127));
+        let (s, c) = (sine(0), sine(RIGHT_ANGLE));
         let sum = |s: W, c: W| s.times_plus(cos_r_m1, c.times_plus(sin_r, s));
         (sum(s, c), sum(c, -s))
     }
@@ -106,7 +106,8 @@ impl<W: Wide> Angle<W> {
 /// `factor` times 64 bits of 1 / (2 pi), plus `carry`, as a low and a high word.
 #[inline(always)]
 fn multiply_window(factor: u64, first_bit: u32, carry: u64) -> (u64, u64) {
-    let [high, low] = [0, 1].map(|i| *entry(&TURNS_PER_RADIAN, first_bit / 64 + i));
+    let word = |index| *entry(&TURNS_PER_RADIAN, first_bit / 64 + index);
+    let (high, low) = (word(0), word(1));
     let shift = first_bit % 64;
     factor.carrying_mul(high << shift | low >> 1 >> (63 - shift), carry)
 }

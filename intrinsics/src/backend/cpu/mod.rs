@@ -260,8 +260,8 @@ impl Arithmetic for f64 {
 
 #[cold]
 fn fma_in_integers<P: Policy>(a: f64, b: f64, c: f64) -> f64 {
-    let [a, b, c] = [a, b, c].map(|x| Unpacked::decode::<P>(Format::F64, x.to_bits()));
-    f64::from_bits(a.mul(b).add::<P>(c).round::<P>(Format::F64))
+    let unpack = |x: f64| Unpacked::decode::<P>(Format::F64, x.to_bits());
+    f64::from_bits(unpack(a).mul(unpack(b)).add::<P>(unpack(c)).round::<P>(Format::F64))
 }
 
 #[inline]
