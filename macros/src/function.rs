@@ -6,7 +6,7 @@
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 
-use crate::rewrite::mentions_static;
+use crate::rewrite::{is_float_name, mentions_static};
 
 pub struct Function {
     /// Everything before the body.
@@ -19,7 +19,15 @@ pub struct Function {
 pub struct Outline {
     pub is_const: bool,
     pub type_parameters: Vec<Ident>,
+    pub parameters: Vec<Parameter>,
     pub returns_static: bool,
+}
+
+/// A name that a function's parameters bind.
+pub struct Parameter {
+    pub name: Ident,
+    /// Whether it is declared as `f32` or `f64`.
+    pub is_float: bool,
 }
 
 impl Function {
@@ -69,6 +77,37 @@ fn may_be_ours(attribute: &Group) -> bool {
     }
 }
 
+/// The names in a list of parameters, and some other words, which do no harm.
+fn parameters(list: &Group) -> Vec<Parameter> {
+    let mut found = Vec::new();
+    for parameter in Vec::from_iter(list.stream()).split(|token| is_mark(token, ',')) {
+        match parameter {
+            [TokenTree::Ident(name), colon, ty @ ..]
+                if is_mark(colon, ':') && !matches!(ty, [next, ..] if is_mark(next, ':')) =>
+            {
+                let is_float = matches!(ty, [TokenTree::Ident(ty)] if is_float_name(ty));
+                found.push(Parameter { name: name.clone(), is_float });
+            }
+            _ => add_words(parameter.iter().cloned(), &mut found),
+        }
+    }
+    found
+}
+
+fn add_words(tokens: impl IntoIterator<Item = TokenTree>, found: &mut Vec<Parameter>) {
+    for token in tokens {
+        match token {
+            TokenTree::Ident(name) => found.push(Parameter { name, is_float: false }),
+            TokenTree::Group(group) => add_words(group.stream(), found),
+            _ => {}
+        }
+    }
+}
+
+fn is_mark(token: &TokenTree, mark: char) -> bool {
+    matches!(token, TokenTree::Punct(found) if found.as_char() == mark)
+}
+
 impl Outline {
     pub fn of(signature: &syn::Signature) -> Self {
         Self::new(&Vec::from_iter(signature.to_token_stream()))
@@ -89,7 +128,8 @@ impl Outline {
                 TokenTree::Group(group)
                     if depth == 0 && group.delimiter() == Delimiter::Parenthesis =>
                 {
-                    break
+                    outline.parameters = parameters(group);
+                    break;
                 }
                 TokenTree::Ident(name) if depth == 1 && matches!(last_mark, '<' | ',' | '#') => {
                     outline.type_parameters.push(name.clone());

@@ -9,7 +9,7 @@ const MARKER: &str = "gpu_math.plain|";
 const COMPARISON: &str = "comparison";
 
 /// Functions whose result needs no rounding, as LLVM and the `Float` trait name them.
-const EXACT: [&str; 23] = [
+const EXACT: [&str; 19] = [
     "floor",
     "ceil",
     "trunc",
@@ -24,16 +24,15 @@ const EXACT: [&str; 23] = [
     "minimumnum",
     "maximumnum",
     "round_ties_even",
-    "signum",
     "abs",
     "clamp",
     "min",
     "max",
     "fract",
-    "is_nan",
-    "is_infinite",
-    "is_finite",
 ];
+
+/// Methods of `Float` that treat a subnormal as they do a zero.
+const UNAFFECTED: [&str; 4] = ["is_finite", "is_infinite", "is_nan", "signum"];
 
 #[derive(Clone)]
 pub struct Plain {
@@ -59,7 +58,12 @@ impl Plain {
     }
 
     pub fn of_function(name: &str, signature: Type) -> Self {
-        Self::new(&format!("`{name}`"), &[signature], !EXACT.contains(&name))
+        let plain = Self::new(&format!("`{name}`"), &[signature], !EXACT.contains(&name));
+        if UNAFFECTED.contains(&name) {
+            Self { rounds: false, may_flush: false, ..plain }
+        } else {
+            plain
+        }
     }
 
     /// Changing a sign, copying bits and truncating to an integer are the same under every policy.

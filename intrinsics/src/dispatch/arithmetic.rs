@@ -84,7 +84,12 @@ pub(super) const fn may_be_operand<T>() -> bool {
 
 #[inline]
 pub(super) fn try_binary<P: Policy, Op: Operator, A, B, O>(a: &A, b: &B) -> Option<O> {
-    if_float!(O, same(Op::apply::<P, F>(read(a)?, read(b)?)))
+    if_float!(O, both::<P, Op, F, O>(read(a), read(b)))
+}
+
+#[inline]
+fn both<P: Policy, Op: Operator, F: Library, O>(a: Option<F>, b: Option<F>) -> Option<O> {
+    same(Op::apply::<P, F>(a?, b?))
 }
 
 /// Copies of the operands of `a * b`, or of `-(a * b)`.
@@ -120,19 +125,37 @@ pub fn try_neg<P: Policy, A, O>(a: &A) -> Option<O> {
     if_float!(O, same(-ops::flush::<P, F>(read(a)?)))
 }
 
+/// The factors of the right side of an assignment, or `()` if it is not to be fused.
+pub trait Fusion: Copy {
+    /// `old` plus or minus the product.
+    #[inline]
+    fn onto<P: Policy, F: Library>(self, _old: F, _subtracts: bool) -> Option<F> {
+        None
+    }
+}
+
+impl Fusion for () {}
+
+impl Fusion for Factors {
+    #[inline]
+    fn onto<P: Policy, F: Library>(self, old: F, subtracts: bool) -> Option<F> {
+        self.fma::<P, F>(old, [subtracts, false])
+    }
+}
+
 /// `*place op= value`, fused if `value` is the product of float `factors`. Says if it was done.
 #[inline]
 pub fn try_assign<P: Policy, Op: Operator, T: ?Sized, A>(
     place: &mut T,
     value: &A,
-    factors: Option<Factors>,
+    factors: impl Fusion,
 ) -> bool {
     macro_rules! attempt {
         ($float:ty) => {
             if const { may_be_operand::<A>() } && is::<T, $float>() {
                 // SAFETY: `T` is this type.
                 let place = unsafe { &mut *(&raw mut *place).cast::<$float>() };
-                let Some(new) = updated::<P, Op, $float, A>(*place, value, factors) else {
+                let Some(new) = updated::<P, Op, $float>(*place, read(value), factors) else {
                     return false;
                 };
                 *place = new;
@@ -150,24 +173,21 @@ pub fn try_assign<P: Policy, Op: Operator, T: ?Sized, A>(
 pub fn try_update<P: Policy, Op: Operator, T, A>(
     old: impl Borrow<T>,
     value: &A,
-    factors: Option<Factors>,
+    factors: impl Fusion,
 ) -> Option<T> {
-    if_float!(T, same(updated::<P, Op, F, A>(read::<T, F>(old.borrow())?, value, factors)?))
+    if_float!(T, same(updated::<P, Op, F>(read::<T, F>(old.borrow())?, read(value), factors)?))
 }
 
 #[inline]
-fn updated<P: Policy, Op: Operator, F: Library, A>(
+fn updated<P: Policy, Op: Operator, F: Library>(
     old: F,
-    value: &A,
-    factors: Option<Factors>,
+    value: Option<F>,
+    factors: impl Fusion,
 ) -> Option<F> {
-    let negate = [const { matches!(Op::KIND, op::Kind::Sub) }, false];
-    if let Some(factors) = factors
-        && let fused @ Some(_) = factors.fma::<P, F>(old, negate)
-    {
-        return fused;
+    match factors.onto::<P, F>(old, const { matches!(Op::KIND, op::Kind::Sub) }) {
+        None => Some(Op::apply::<P, F>(old, value?)),
+        fused => fused,
     }
-    Some(Op::apply::<P, F>(old, read(value)?))
 }
 
 /// The casts that a policy affects. The rest are exact, or truncate whatever the policy.

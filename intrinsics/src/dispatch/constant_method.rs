@@ -1,10 +1,11 @@
 //! The float methods that std makes `const`, in const contexts.
 //!
 //! The native call stays, and its result is replaced if the operands were floats. Const code cannot
-//! call a trait method, so each probe is a closure that is never called: only its type is read.
-//! Each closure makes a new instance of the function that takes it, so those functions are short.
+//! call a trait method, so the receiver's probe is a closure that is never called: only its type is
+//! read. A float receiver can only mean the float's own method, whose other types follow.
 
 use core::cmp::Ordering::{Equal, Greater, Less};
+use core::marker::PhantomData;
 
 use super::constant::order;
 use super::probe::{TypeOf, Verdict};
@@ -27,45 +28,57 @@ macro_rules! methods {
 
 methods!(abs ceil clamp floor fract max midpoint min mul_add recip to_degrees to_radians);
 
-/// The encoding of the float that `*place` is or refers to.
-///
+/// The encoding of a receiver, if the verdict `V` says that it is a float or refers to one.
+pub struct Receiver<V>(u64, PhantomData<V>);
+
 /// # Safety
 /// `place` must be valid for reads. It need not be aligned.
 #[inline]
-pub const unsafe fn operand<T: ?Sized, V: Verdict<T>>(
+pub const unsafe fn receiver<T: ?Sized, V: Verdict<T>>(
     place: *const T,
     _: &impl Fn(TypeOf<T>) -> V,
-) -> Option<u64> {
+) -> Receiver<V> {
+    // SAFETY: the caller's promise, and the verdict's.
+    Receiver(unsafe { read(place.cast(), V::FLOAT) }, PhantomData)
+}
+
+/// The encoding of an argument, if the receiver is a float.
+///
+/// # Safety
+/// As for [`receiver`].
+#[inline]
+pub const unsafe fn argument<T: ?Sized, V: Verdict<T>>(_: &Receiver<V>, place: *const T) -> u64 {
     // SAFETY: the caller's promise, and the verdict's.
     unsafe { read(place.cast(), V::FLOAT) }
+}
+
+/// `native`, unless the receiver `x` is a float.
+#[inline]
+pub const fn call<P: Policy, O, V: Verdict<O>>(
+    method: Method,
+    mut native: O,
+    x: Receiver<V>,
+    y: u64,
+    z: u64,
+) -> O {
+    // SAFETY: the verdict's promise.
+    unsafe { replace::<P>(method, (&raw mut native).cast(), [x.0, y, z], V::FLOAT) };
+    native
 }
 
 /// # Safety
 /// `place` must be valid for reads, and hold what `verdict` says.
 #[inline]
-const unsafe fn read(place: *const u8, verdict: Option<(usize, bool)>) -> Option<u64> {
-    let Some((size, refers)) = verdict else { return None };
+const unsafe fn read(place: *const u8, verdict: Option<(usize, bool)>) -> u64 {
+    let Some((size, refers)) = verdict else { return 0 };
     // SAFETY: the caller's promise.
     unsafe {
         let float = if refers { place.cast::<*const u8>().read_unaligned() } else { place };
-        Some(match size {
+        match size {
             4 => float.cast::<u32>().read_unaligned() as u64,
             _ => float.cast::<u64>().read_unaligned(),
-        })
+        }
     }
-}
-
-/// `native`, unless it and the operands are floats.
-#[inline]
-pub const fn call<P: Policy, O, V: Verdict<O>>(
-    method: Method,
-    mut native: O,
-    operands: [Option<u64>; 3],
-    _: &impl Fn(TypeOf<O>) -> V,
-) -> O {
-    // SAFETY: the verdict's promise.
-    unsafe { replace::<P>(method, (&raw mut native).cast(), operands, V::FLOAT) };
-    native
 }
 
 /// # Safety
@@ -75,15 +88,14 @@ pub const fn call<P: Policy, O, V: Verdict<O>>(
 const unsafe fn replace<P: Policy>(
     method: Method,
     place: *mut u8,
-    operands: [Option<u64>; 3],
+    operands: [u64; 3],
     verdict: Option<(usize, bool)>,
 ) {
-    let (Some((size, false)), [Some(x), Some(y), Some(z)]) = (verdict, operands) else { return };
+    let Some((size, false)) = verdict else { return };
     let format = if size == 4 { Format::F32 } else { Format::F64 };
     // SAFETY: the caller's promise that `place` holds a float of this size.
     unsafe {
-        let Some(unflushed) = read(place, verdict) else { return };
-        match (size, apply::<P>(method, format, [x, y, z], unflushed)) {
+        match (size, apply::<P>(method, format, operands, read(place, verdict))) {
             (4, bits) => *place.cast() = bits as u32,
             (_, bits) => *place.cast() = bits,
         }

@@ -23,8 +23,22 @@ impl<O> Output<O> {
 
 #[inline]
 fn folds<Item, O, F: Library>() -> bool {
-    (is::<O, F>() && (is::<Item, F>() || is::<Item, &F>()))
-        || (is::<O, Option<F>>() && (is::<Item, Option<F>>() || is::<Item, Option<&F>>()))
+    if const { has_layout::<O, F>() } {
+        is::<O, F>() && (is::<Item, F>() || is::<Item, &F>())
+    } else if const { has_layout::<O, Option<F>>() } {
+        is::<O, Option<F>>() && (is::<Item, Option<F>>() || is::<Item, Option<&F>>())
+    } else {
+        false
+    }
+}
+
+/// A test that keeps a debug build from compiling code for types that cannot be the same.
+const fn has_layout<A, B>() -> bool {
+    size_of::<A>() == size_of::<B>() && align_of::<A>() == align_of::<B>()
+}
+
+const fn may_hold<O, F>() -> bool {
+    has_layout::<O, F>() || has_layout::<O, Option<F>>()
 }
 
 pub trait IteratorType {
@@ -51,10 +65,12 @@ impl<T: ?Sized> AnyType for &TypeOf<T> {}
 pub trait IteratorFold: Iterator + Sized {
     #[inline]
     fn __gpu_math_fold<P: Policy, Op: Operator, O>(self) -> Option<O> {
-        if folds::<Self::Item, O, f32>() {
+        if const { may_hold::<O, f32>() } && folds::<Self::Item, O, f32>() {
             fold::<P, Op, f32, Self, O>(self)
-        } else {
+        } else if const { may_hold::<O, f64>() } {
             fold::<P, Op, f64, Self, O>(self)
+        } else {
+            None
         }
     }
 }

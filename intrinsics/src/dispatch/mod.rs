@@ -31,8 +31,8 @@ pub use core::option::Option::{None, Some};
 pub use float::Float;
 pub use fold::Output;
 pub use method::{apply_method, try_method};
-pub use operand::{Field, field_operand, operand};
-pub use probe::{TypeOf, Witness, is_float, is_float_function, type_of, witnessed};
+pub use operand::{Field, Operand, field_operand, operand};
+pub use probe::{TypeOf, Witness, field_receiver, is_float, is_float_function, receiver, type_of};
 pub use refusal::refuse_f64;
 pub use scope::{enter, enter_plain, leave, scope};
 pub use table::{METHODS, MethodInfo, Origin, Treatment};
@@ -46,6 +46,7 @@ pub type FtzRd = Ftz<Rd>;
 /// Traits whose methods choose by the receiver's declared type. Import them with `*`.
 pub mod probes {
     pub use super::fold::{AnyFold as _, AnyType as _, IteratorFold as _, IteratorType as _};
-    pub use super::probe::{FloatFallback as _, TypeFallback as _, ValueFallback as _};
+    pub use super::probe::{FloatFallback as _, ValueFallback as _};
     pub use super::probe::{FloatVerdict as _, OtherVerdict as _};
+    pub use super::probe::{NoValue as _, PointerValue as _, SizedValue as _};
 }

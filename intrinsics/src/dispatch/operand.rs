@@ -2,7 +2,7 @@
 
 use core::any::TypeId;
 use core::borrow::Borrow;
-use core::mem::transmute_copy;
+use core::mem::needs_drop;
 
 use crate::Real;
 
@@ -17,7 +17,7 @@ pub fn is<A: ?Sized, B: 'static>() -> bool {
 pub fn same<A: Copy + 'static, B>(value: A) -> Option<B> {
     if const { size_of::<A>() == size_of::<B>() } && is::<B, A>() {
         // SAFETY: the types are the same.
-        return Some(unsafe { transmute_copy(&value) });
+        return Some(unsafe { (&raw const value).cast::<B>().read() });
     }
     None
 }
@@ -37,7 +37,8 @@ macro_rules! pointers {
 
         /// # Safety
         /// `place` must point to a value of the type that `id` names.
-        #[inline(always)]
+        #[cfg_attr(debug_assertions, inline)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         unsafe fn $read<F: Real>(place: *const u8, id: TypeId) -> Option<F> {
             // SAFETY: each read is of the type that `id` names.
             unsafe {
@@ -71,20 +72,30 @@ pointers!(through_owner:
 /// The `F` that `value` is, or that it reaches through a [`Pointer`] or two references.
 #[inline]
 pub fn read<T: ?Sized, F: Real>(value: &T) -> Option<F> {
-    let (id, place) = (typeid::of::<T>(), &raw const *value as *const u8);
-    // SAFETY: `place` comes from a reference, and `id` names its type.
+    // SAFETY: the place comes from a reference, and the id names its type.
+    unsafe { read_at(value as *const T as _, typeid::of::<T>(), const { needs_drop::<T>() }) }
+}
+
+/// The work of [`read`], which a debug build then compiles once and not for each type.
+///
+/// # Safety
+/// `place` must point to a value of the type that `id` names.
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn read_at<F: Real>(place: *const u8, id: TypeId, needs_drop: bool) -> Option<F> {
+    // SAFETY: the caller's promise.
     unsafe {
-        if const { core::mem::needs_drop::<T>() } {
-            #[cfg(feature = "std")]
-            if let found @ Some(_) = through_owner(place, id) {
-                return found;
-            }
-            return through_guard(place, id);
-        }
         if id == const { TypeId::of::<F>() } {
             return Some(*place.cast::<F>());
         }
-        through_reference(place, id)
+        if !needs_drop {
+            return through_reference(place, id);
+        }
+        #[cfg(feature = "std")]
+        if let found @ Some(_) = through_owner(place, id) {
+            return found;
+        }
+        through_guard(place, id)
     }
 }
 
@@ -111,15 +122,26 @@ impl Operand {
 
 #[inline]
 pub fn operand<T: ?Sized>(value: &T) -> Operand {
-    if let Some(x) = read(value) {
-        Operand::F32(x)
-    } else if let Some(x) = read(value) {
-        Operand::F64(x)
-    } else if is::<T, i32>() {
-        // SAFETY: `T` is this type.
-        Operand::I32(unsafe { *(&raw const *value).cast::<i32>() })
-    } else {
-        Operand::Other
+    // SAFETY: the place comes from a reference, and the id names its type.
+    unsafe { operand_at(value as *const T as _, typeid::of::<T>(), const { needs_drop::<T>() }) }
+}
+
+/// # Safety
+/// As for [`read_at`].
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn operand_at(place: *const u8, id: TypeId, needs_drop: bool) -> Operand {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if let Some(x) = read_at(place, id, needs_drop) {
+            Operand::F32(x)
+        } else if let Some(x) = read_at(place, id, needs_drop) {
+            Operand::F64(x)
+        } else if id == const { TypeId::of::<i32>() } {
+            Operand::I32(*place.cast())
+        } else {
+            Operand::Other
+        }
     }
 }
 

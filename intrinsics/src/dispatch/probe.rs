@@ -4,10 +4,11 @@
 //! `&mut self`, so a fallback is found only when the better method does not apply. In generic code
 //! the answer comes from the bounds, and not from the type that the parameter turns out to be.
 
+use core::borrow::Borrow;
 use core::marker::PhantomData;
 use core::ops;
 
-use super::operand::{Operand, Pointer, is};
+use super::operand::{Operand, Pointer, is, operand};
 
 /// A type, as a value.
 pub struct TypeOf<T: ?Sized>(PhantomData<fn(&T)>);
@@ -30,42 +31,79 @@ impl<T: ?Sized> TypeOf<T> {
     pub fn learn(&self, _: *const T) {}
 }
 
-impl<T: Pointer> TypeOf<T> {
-    pub fn __gpu_math_peel(self) -> TypeOf<T::Target> {
-        TypeOf::UNKNOWN
-    }
-}
-
-impl<T> TypeOf<T> {
-    /// For code that never runs.
-    pub fn __gpu_math_value(self) -> T {
+/// What `__gpu_math_value` gives, for code that never runs: the value behind up to two pointers.
+impl<T: Pointer<Target: Pointer<Target = U>>, U> TypeOf<T> {
+    pub fn __gpu_math_value(self) -> U {
         unreachable!()
     }
 }
 
+pub trait PointerValue<U>: Sized {
+    fn __gpu_math_value(self) -> U {
+        unreachable!()
+    }
+}
+
+pub trait SizedValue<T> {
+    fn __gpu_math_value(&self) -> T {
+        unreachable!()
+    }
+}
+
+pub trait NoValue {
+    fn __gpu_math_value(&mut self) {}
+}
+
+impl<T: Pointer<Target = U>, U> PointerValue<U> for TypeOf<T> {}
+impl<T> SizedValue<T> for TypeOf<T> {}
+impl<T: ?Sized> NoValue for TypeOf<T> {}
+
+/// Lookup reaches these from a [`TypeOf`] in turn, and so needs no trait in scope.
+pub struct BehindOne<T: ?Sized>(PhantomData<fn(&T)>);
+pub struct BehindTwo<T: ?Sized>(PhantomData<fn(&T)>);
+pub struct NoOperator;
+
+macro_rules! steps {
+    ($($from:ident => $to:ty = $value:expr;)*) => {$(
+        impl<T: ?Sized> ops::Deref for $from<T> {
+            type Target = $to;
+
+            #[inline]
+            fn deref(&self) -> &$to {
+                &$value
+            }
+        }
+    )*};
+}
+
+steps! {
+    TypeOf => BehindOne<T> = BehindOne(PhantomData);
+    BehindOne => BehindTwo<T> = BehindTwo(PhantomData);
+    BehindTwo => NoOperator = NoOperator;
+}
+
+/// A witness for each operator, which holds if the type has it, or points to one that has.
 macro_rules! operators {
-    ($($name:ident: $bound:ident)*) => {
-        $(impl<T: ops::$bound> TypeOf<T> {
-            #[allow(clippy::should_implement_trait)]
-            pub fn $name(self) -> bool {
-                true
+    ($($name:ident: $bound:ident)*) => {$(
+        operators!(@one $name -> bool: [T: ops::$bound] TypeOf<T>);
+        operators!(@one $name -> bool: [T: Pointer<Target: Sized + ops::$bound>] BehindOne<T>);
+        operators!(@one $name -> bool: [T: Pointer<Target: Pointer<Target: Sized + ops::$bound>>] BehindTwo<T>);
+        operators!(@one $name -> (): [] NoOperator);
+    )*};
+    (@one $name:ident -> $witness:ty: [$($generics:tt)*] $type:ty) => {
+        impl<$($generics)*> $type {
+            #[inline]
+            pub fn $name(&self) -> Option<$witness> {
+                None
             }
-        })*
-
-        pub trait TypeFallback: Sized {
-            fn __gpu_math_peel(self) -> Self {
-                self
-            }
-
-            fn __gpu_math_value(self) {}
-            $(fn $name(self) {})*
         }
     };
 }
 
-operators!(add: Add sub: Sub mul: Mul div: Div rem: Rem neg: Neg);
-
-impl<T: ?Sized> TypeFallback for TypeOf<T> {}
+operators! {
+    __gpu_math_add: Add __gpu_math_sub: Sub __gpu_math_mul: Mul
+    __gpu_math_div: Div __gpu_math_rem: Rem __gpu_math_neg: Neg
+}
 
 /// A float has std's methods even where, without std, it lacks these.
 pub trait FloatFallback {
@@ -89,17 +127,27 @@ pub trait ValueFallback {
 
 impl<T> ValueFallback for T {}
 
-/// `receiver`, if it has the method that marks a family, such as `exp_m1` for std's. If it has,
-/// the family's other names are the family's too, or the user's call would have been ambiguous.
+/// A copy of a receiver, if it has the method that marks a family, such as `exp_m1` for std's. If it
+/// has, the family's other names are the family's too, or the user's call would have been ambiguous.
 ///
 /// `W` is what that method returns, or the fallback's `()`.
 #[inline]
-pub fn witnessed<W>(receiver: Operand, never_computed: Option<W>) -> Operand {
+pub fn receiver<T: ?Sized, W>(value: &T, never_computed: Option<W>) -> Operand {
     core::mem::forget(never_computed);
-    if const { size_of::<W>() != 0 } { receiver } else { Operand::Other }
+    if const { size_of::<W>() != 0 } { operand(value) } else { Operand::Other }
 }
 
-/// The `W` of [`witnessed`], kept for later.
+/// The same for a [`Field`](super::Field).
+#[inline]
+pub fn field_receiver<T: ?Sized, W>(
+    _: *const T,
+    field: impl Borrow<T>,
+    witness: Option<W>,
+) -> Operand {
+    receiver(field.borrow(), witness)
+}
+
+/// The `W` of [`receiver`], kept for later.
 pub struct Witness<W>(PhantomData<fn() -> W>);
 
 impl<W> Witness<W> {

@@ -10,8 +10,8 @@ pub enum Treatment {
     Rounded,
     /// Exact: replaced only under ftz.
     Exact,
-    /// Works on the encoding, so no policy affects it.
-    Bitwise,
+    /// No policy affects it.
+    Untouched,
     /// Always replaced for f32. For f64 it does not compile.
     SingleOnly,
 }
@@ -37,6 +37,8 @@ pub struct MethodInfo {
     pub treatment: Treatment,
     /// The type of each operand, the receiver first: `"F"` for the float, or `"i32"`.
     pub operands: &'static [&'static str],
+    /// The type of the result, written in the same way. Both are empty if `Float` lacks the method.
+    pub result: &'static str,
     /// Whether `math = "fast"` replaces it.
     pub has_fast_form: bool,
     /// What the manual promises.
@@ -101,9 +103,11 @@ macro_rules! with_methods {
                 trunc(x: F) -> F = library::trunc::<P, F>(x);
                 round(x: F) -> F = library::round::<P, F>(x);
                 round_ties_even(x: F) -> F = library::round_ties_even::<P, F>(x);
-                signum(x: F) -> F = library::signum::<P, F>(x);
                 abs(x: F) -> F = ops::flush::<P, F>(x).unsigned();
                 clamp(x: F, low: F, high: F) -> F = clamped::<P, F>(x, low, high);
+            }
+            Std Untouched "exact; never flushes" {
+                signum(x: F) -> F = library::signum::<P, F>(x);
                 is_nan(x: F) -> bool = ops::compare::<P, F>(x, x).is_none();
                 is_infinite(x: F) -> bool = x.unsigned().encode() == F::FORMAT.infinity();
                 is_finite(x: F) -> bool = x.unsigned().encode() < F::FORMAT.infinity();
@@ -185,14 +189,16 @@ macro_rules! rows {
                 origin: Origin::$origin,
                 treatment: Treatment::$treatment,
                 operands: &[$(stringify!($type)),*],
+                result: stringify!($result),
                 has_fast_form: !stringify!($($fast)?).is_empty(),
                 guarantee: $guarantee,
             },)*)*
             $(MethodInfo {
                 name: stringify!($untouched),
                 origin: Origin::Std,
-                treatment: Treatment::Bitwise,
+                treatment: Treatment::Untouched,
                 operands: &[],
+                result: "",
                 has_fast_form: false,
                 guarantee: "exact; never flushes",
             },)*

@@ -9,7 +9,7 @@ use syn::{BinOp, Expr, ExprBinary, ExprCast, ExprUnary, Lit};
 
 use super::contract::Product;
 use super::inference::Certainty;
-use super::syntax::{self, generated, may_be_float, take};
+use super::syntax::{self, generated, may_be_float, span_of, take};
 use super::Rewriter;
 
 /// A longer chain is cut into statements, since rustc recurses once for each level of nesting.
@@ -33,14 +33,14 @@ pub fn or_native(attempt: TokenStream, native: TokenStream, span: Span) -> Token
 
 /// `left op right` as the user wrote it, around operands that may have been rewritten.
 pub fn native(mut left: Expr, op: BinOp, mut right: Expr) -> Expr {
-    syntax::anchor(&mut left, op.span());
+    syntax::anchor(&mut left, span_of(op));
     match &right {
         // rustc would call parentheses needless here.
         Expr::Verbatim(value) if syntax::is_assignment(&op) => {
-            let span = op.span();
+            let span = span_of(op);
             right = Expr::Verbatim(quote_spanned!(span=> gpu_math::__private::identity(#value)));
         }
-        _ => syntax::anchor(&mut right, op.span()),
+        _ => syntax::anchor(&mut right, span_of(op)),
     }
     Expr::Binary(ExprBinary { attrs: Vec::new(), left: Box::new(left), op, right: Box::new(right) })
 }
@@ -64,14 +64,14 @@ impl Rewriter<'_> {
         let (mut value, mut nesting) = (first, 0);
         for (index, (op, right)) in steps.into_iter().rev().enumerate() {
             if is_long && nesting == MAX_NESTING {
-                let partial = name("partial", op.span());
+                let partial = name("partial", span_of(op));
                 statements.extend(quote!(let #partial = #value;));
                 (value, nesting) = (partial, 0);
             }
             let certainty = self.variables.certainty(&right);
-            let is_open = so_far.max(certainty) == Certainty::Open;
-            so_far = so_far.min(certainty);
-            let start = op.span().located_at(start);
+            let is_open = so_far.max(certainty) <= Certainty::Open;
+            so_far = so_far.with(op, certainty);
+            let start = span_of(op).located_at(start);
             value = self.operator(start, value, index == 0, op, right, is_open);
             nesting += usize::from(matches!(value, Expr::Verbatim(_)));
         }
@@ -135,7 +135,7 @@ impl Rewriter<'_> {
     fn comparison(&self, left: &Expr, op: BinOp, right: &Expr) -> Option<TokenStream> {
         let method = syntax::comparison(&op).filter(|_| self.policy().may_flush())?;
         if self.context.is_const {
-            let (span, policy) = (generated(op.span()), self.policy().to_type());
+            let (span, policy) = (generated(span_of(op)), self.policy().to_type());
             // When the left is less, equal, greater or unordered.
             let holds = [["lt", "le", "ne"], ["eq", "le", "ge"], ["gt", "ge", "ne"], ["ne"; 3]]
                 .map(|methods| methods.contains(&method));

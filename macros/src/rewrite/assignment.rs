@@ -2,25 +2,24 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
-use syn::spanned::Spanned;
 use syn::{BinOp, Expr};
 
 use super::arithmetic::{name, native};
-use super::syntax::{self, generated};
+use super::syntax::{self, generated, span_of};
 use super::Rewriter;
 
 impl Rewriter<'_> {
     pub(super) fn assignment(&self, place: &Expr, op: BinOp, value: &Expr) -> Option<TokenStream> {
         let types = self.operator_types(op)?;
-        let span = generated(op.span());
-        let a = name("value", op.span());
+        let span = generated(span_of(op));
+        let a = name("value", span_of(op));
         if self.context.is_const {
             let update = |old: &Expr| self.unfused(old, operator_of(op), &a).into_token_stream();
             return Some(assign_in_const(place, quote!(#value,), quote!(#a,), update, span));
         }
-        let arguments = quote_spanned!(span=> &#a, ::gpu_math::__private::None);
+        let arguments = quote_spanned!(span=> &#a, ());
         let update =
-            update_place(place, &types, arguments, |place| quote!(#place #op #a), op.span());
+            update_place(place, &types, arguments, |place| quote!(#place #op #a), span_of(op));
         let rewritten = quote_spanned!(span=> match (#value,) { (#a,) => #update });
         Some(keeping_order(
             place,
@@ -34,7 +33,7 @@ impl Rewriter<'_> {
 
 /// The operator that a compound assignment applies.
 pub fn operator_of(assignment: BinOp) -> BinOp {
-    let span = assignment.span();
+    let span = span_of(assignment);
     match assignment {
         BinOp::AddAssign(_) => BinOp::Add(syn::Token![+](span)),
         BinOp::SubAssign(_) => BinOp::Sub(syn::Token![-](span)),

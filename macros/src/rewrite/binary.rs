@@ -8,13 +8,13 @@ use syn::spanned::Spanned;
 use syn::{BinOp, Expr, Ident};
 
 use super::arithmetic::{name, native, or_native, parenthesised};
-use super::syntax::{self, generated};
+use super::syntax::{self, generated, span_of};
 use super::Rewriter;
 use crate::options::Library;
 
 /// A variable that holds an operand of `op`.
 fn holder(text: &str, op: BinOp, operand: &Expr) -> Expr {
-    name(text, syntax::at_start(op.span(), operand))
+    name(text, syntax::at_start(span_of(op), operand))
 }
 
 impl Rewriter<'_> {
@@ -44,11 +44,11 @@ impl Rewriter<'_> {
         op: BinOp,
         right: &Expr,
     ) -> Option<TokenStream> {
-        let (policy, operator, site) = (self.policy(), self.operator_name(op)?, op.span());
+        let (policy, operator, site) = (self.policy(), self.operator_name(op)?, span_of(op));
         let (span, mut arguments) = (generated(site), TokenStream::new());
         let module = match (policy.mode(), &policy.parameter) {
             (Some(mode), None) if operator != "FastDiv" => {
-                format!("under_{}{}", mode.name(), if policy.may_flush() { "_ftz" } else { "" })
+                ["under_", mode.name(), if policy.may_flush() { "_ftz" } else { "" }].concat()
             }
             (_, parameter) => {
                 // rustc reports an error about the policy once, if all its uses have its span.
@@ -92,34 +92,36 @@ impl Rewriter<'_> {
         let r =
             if right_stays { Cow::Borrowed(right) } else { Cow::Owned(holder("right", op, right)) };
         // rustc shows the call's type error on this operand, and only one such error at a place.
-        let call = self.operator_call(start, &syntax::moved_to(op.span(), &l), op, &r);
-        let span = generated(op.span());
+        let call = self.operator_call(start, &syntax::moved_to(span_of(op), &l), op, &r);
+        let span = generated(span_of(op));
         let value = quote_spanned!(span=> if false { #l #op #r } else { #call });
         Some(match (left_stays, right_stays) {
             (true, true) => value,
             (false, true) => quote_spanned!(span=> match (#left) { #l => #value }),
             (true, false) => quote_spanned!(span=> match (#right) { #r => #value }),
-            (false, false) => quote_spanned!(span=> match (#left, #right) { (#l, #r) => #value }),
+            (false, false) => {
+                quote_spanned!(span=> match (#left) { #l => match (#right) { #r => #value } })
+            }
         })
     }
 
     fn binary_in_const(&self, left: &Expr, op: BinOp, right: &Expr) -> Option<TokenStream> {
-        let (types, span) = (self.operator_types(op)?, generated(op.span()));
+        let (types, span) = (self.operator_types(op)?, generated(span_of(op)));
         let (l, r) = (holder("left", op, left), holder("right", op, right));
-        let [left, right] =
-            [left, right].map(|operand| self.flushed_constant(&syntax::argument(operand)));
+        // A remainder is exact, so it is the native one, between flushes.
+        let flushed = |value: &dyn ToTokens| match op {
+            BinOp::Rem(_) => self.flushed_constant(&value),
+            _ => value.to_token_stream(),
+        };
+        let [left, right] = [left, right].map(|operand| flushed(&syntax::argument(operand)));
         let value = or_native(quote!(binary::<#types, _>(#l, #r)), quote!(#l #op #r), span);
-        Some(
-            self.flushed_constant(
-                &quote_spanned!(span=> match (#left, #right) { (#l, #r) => #value }),
-            ),
-        )
+        Some(flushed(&quote_spanned!(span=> match (#left, #right) { (#l, #r) => #value })))
     }
 
     /// `left op right` in parentheses, rewritten if it needs to be.
     pub(super) fn unfused(&self, left: &Expr, op: BinOp, right: &Expr) -> Expr {
-        let rewritten = self.binary(syntax::at_start(op.span(), left), left, op, right);
+        let rewritten = self.binary(syntax::at_start(span_of(op), left), left, op, right);
         let native = || native(left.clone(), op, right.clone()).into_token_stream();
-        parenthesised(rewritten.unwrap_or_else(native), op.span())
+        parenthesised(rewritten.unwrap_or_else(native), span_of(op))
     }
 }

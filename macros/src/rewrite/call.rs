@@ -10,6 +10,7 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::visit_mut::VisitMut;
 use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, Ident};
 
+use super::inference::Certainty;
 use super::intercept::{Bindings, Guard, Operand};
 use super::syntax::{self, generated};
 use super::Rewriter;
@@ -32,15 +33,20 @@ const FLOAT_TRAITS: [&str; 13] = [
     "PartialOrd",
 ];
 
+/// The table's row for the method `name`.
+pub fn row(name: &str) -> Option<&'static MethodInfo> {
+    static ROWS: LazyLock<Vec<&MethodInfo>> = LazyLock::new(|| {
+        let mut rows = Vec::from_iter(METHODS);
+        rows.sort_by_key(|info| info.name);
+        rows
+    });
+    Some(ROWS[ROWS.binary_search_by_key(&name, |info| info.name).ok()?])
+}
+
 impl Rewriter<'_> {
-    /// The table's row for `name`, if the current policy needs it rewritten.
+    /// The row for `name`, if the current policy needs it rewritten.
     pub(super) fn method_info(&self, name: &str) -> Option<&'static MethodInfo> {
-        static ROWS: LazyLock<Vec<&MethodInfo>> = LazyLock::new(|| {
-            let mut rows = Vec::from_iter(METHODS);
-            rows.sort_by_key(|info| info.name);
-            rows
-        });
-        let info = ROWS[ROWS.binary_search_by_key(&name, |info| info.name).ok()?];
+        let info = row(name)?;
         let policy = self.policy();
         let is_needed = match info.treatment {
             Treatment::Library | Treatment::SingleOnly => true,
@@ -48,7 +54,7 @@ impl Rewriter<'_> {
                 !policy.is_native() || (info.has_fast_form && policy.uses(Library::Fast).is_some())
             }
             Treatment::Exact => policy.may_flush(),
-            Treatment::Bitwise => false,
+            Treatment::Untouched => false,
         };
         is_needed.then_some(info)
     }
@@ -56,10 +62,10 @@ impl Rewriter<'_> {
     /// The row for a call of `name`, if these could be its operands.
     fn called_method<'e>(
         &self,
-        name: &Ident,
+        name: &str,
         operands: impl Iterator<Item = &'e Expr>,
     ) -> Option<&'static MethodInfo> {
-        let info = self.method_info(&name.to_string())?;
+        let info = self.method_info(name)?;
         let operands: Vec<_> = operands.collect();
         let fits = |(operand, &ty): (&&Expr, &&str)| {
             if ty == "F" {
@@ -88,18 +94,28 @@ impl Rewriter<'_> {
         }
     }
 
-    pub(super) fn method_call(&mut self, call: &ExprMethodCall) -> Option<TokenStream> {
-        let ExprMethodCall { receiver, method, turbofish, args, dot_token, .. } = call;
-        if (method == "sum" || method == "product") && args.is_empty() {
+    pub(super) fn method_call(&mut self, call: &mut ExprMethodCall) -> Option<TokenStream> {
+        let name = call.method.to_string();
+        let info = self.called_method(&name, [&*call.receiver].into_iter().chain(&call.args));
+        let guard = info.map(|info| match info.origin {
+            // The prelude has these in scope, so no other trait can lend its own to a float.
+            Origin::Comparison => Guard::None,
+            Origin::Std if self.variables.certainty(&call.receiver) == Certainty::Float => {
+                Guard::None
+            }
+            _ => Guard::Receiver(info),
+        });
+        self.visit_expr_mut(&mut call.receiver);
+        call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
+        syntax::anchor(&mut call.receiver, call.dot_token.span);
+        if matches!(&*name, "sum" | "product") && call.args.is_empty() {
             return self.fold(call);
         }
-        let info = self.called_method(method, [&**receiver].into_iter().chain(args))?;
+        let (info, guard) = info.zip(guard)?;
+        let ExprMethodCall { receiver, method, turbofish, args, dot_token, .. } = &*call;
         let operands = [Operand::receiver((**receiver).clone())]
             .into_iter()
             .chain(args.iter().cloned().map(Operand::argument));
-        // The prelude has these in scope, so no other trait can lend its own to a float.
-        let guard =
-            if info.origin == Origin::Comparison { Guard::None } else { Guard::Receiver(info) };
         self.call(guard, info, method, operands.collect(), |operands| {
             let (receiver, arguments) = (&operands[0], &operands[1..]);
             let mut native = quote!(#receiver #dot_token #method #turbofish);
@@ -165,7 +181,7 @@ impl Rewriter<'_> {
         if name == "from" && owner.is_some_and(|owner| owner == "f64") && call.args.len() == 1 {
             return self.widening(&call.args[0], path);
         }
-        let info = self.called_method(name, call.args.iter())?;
+        let info = self.called_method(&name.to_string(), call.args.iter())?;
         let operands = call.args.iter().cloned().map(Operand::argument).collect();
         if self.context.is_const {
             let is_float = owner.is_some_and(syntax::is_float_name);

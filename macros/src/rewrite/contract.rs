@@ -10,7 +10,7 @@ use syn::{BinOp, Expr, ExprBinary, ExprUnary, UnOp};
 
 use super::arithmetic::{name, native, or_native, parenthesised};
 use super::assignment::{assign_in_const, keeping_order, operator_of, update_place};
-use super::syntax::{self, generated, may_be_float, peel, peel_mut, take};
+use super::syntax::{self, generated, may_be_float, peel, peel_mut, span_of, take};
 use super::Rewriter;
 
 /// `left * right` or `-(left * right)`, as an operand of a sum.
@@ -50,7 +50,7 @@ impl Product {
 }
 
 fn factor_names(op: BinOp) -> [Expr; 2] {
-    ["a", "b"].map(|text| name(text, op.span()))
+    ["a", "b"].map(|text| name(text, span_of(op)))
 }
 
 impl Rewriter<'_> {
@@ -69,7 +69,7 @@ impl Rewriter<'_> {
         let names @ [a, b] = &factor_names(product.op);
         let (value, is_negated) = (self.unfused_product(product, names), product.minus.is_some());
         let Product { left, right, op, .. } = product;
-        quote_spanned!(generated(op.span())=> match (#left, #right) {
+        quote_spanned!(generated(span_of(*op))=> match (#left, #right) {
             (#a, #b) => (::gpu_math::__private::Factors::new(&#a, &#b, #is_negated), #value),
         })
     }
@@ -82,10 +82,10 @@ impl Rewriter<'_> {
         op: BinOp,
         addend: &Expr,
     ) -> TokenStream {
-        let (span, policy) = (generated(op.span()), self.policy().to_type());
+        let (span, policy) = (generated(span_of(op)), self.policy().to_type());
         let subtracts = matches!(op, BinOp::Sub(_));
         let (negate_product, negate_addend) = (subtracts && !is_first, subtracts && is_first);
-        let c = name("addend", syntax::at_start(op.span(), addend));
+        let c = name("addend", syntax::at_start(span_of(op), addend));
         let in_order = |product, addend| {
             if is_first {
                 quote!(#product, #addend)
@@ -111,7 +111,7 @@ impl Rewriter<'_> {
             let value = or_native(attempt, native.into_token_stream(), span);
             return quote_spanned!(span=> match (#operands) { (#names) => #value });
         }
-        let value = name("product", syntax::at_start(op.span(), &product.left));
+        let value = name("product", syntax::at_start(span_of(op), &product.left));
         let operands = in_order(self.factors_and_product(&product), addend);
         let (names, native) = (in_order(quote_spanned!(span=> (factors, #value)), &c), sum(&value));
         quote_spanned!(span=> match (#operands) {
@@ -129,7 +129,7 @@ impl Rewriter<'_> {
         op: BinOp,
         product: Product,
     ) -> TokenStream {
-        let (span, policy) = (generated(op.span()), self.policy().to_type());
+        let (span, policy) = (generated(span_of(op)), self.policy().to_type());
         let Product { left, right, minus, op: times } = &product;
         if self.context.is_const {
             let [a, b] = &factor_names(op);
@@ -140,10 +140,10 @@ impl Rewriter<'_> {
         }
         let operator = if matches!(op, BinOp::SubAssign(_)) { quote!(Sub) } else { quote!(Add) };
         let types = quote!(#policy, ::gpu_math::__private::op::#operator);
-        let (pair, value) = (self.factors_and_product(&product), name("product", op.span()));
-        let arguments = quote_spanned!(span=> &#value, ::gpu_math::__private::Some(factors));
+        let (pair, value) = (self.factors_and_product(&product), name("product", span_of(op)));
+        let arguments = quote_spanned!(span=> &#value, factors);
         let update =
-            update_place(place, &types, arguments, |place| quote!(#place #op #value), op.span());
+            update_place(place, &types, arguments, |place| quote!(#place #op #value), span_of(op));
         let rewritten = quote_spanned!(span=> match #pair { (factors, #value) => #update });
         let product = Expr::Verbatim(quote_spanned!(span=> (#pair).1));
         let native = || native(place.clone(), op, product).into_token_stream();

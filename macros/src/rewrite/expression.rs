@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Expr, ExprClosure, Lit, Stmt, UnOp};
+use syn::{Attribute, Expr, ExprClosure, Lit, Pat, Stmt, UnOp};
 
 use super::syntax::{self, generated};
 use super::{attribute_options, Rewriter};
@@ -56,6 +56,7 @@ impl Rewriter<'_> {
         match expr {
             Expr::Binary(_) => return self.operator_chain(expr),
             Expr::Call(call) => return self.path_call(call),
+            Expr::MethodCall(call) => return self.method_call(call),
             Expr::Path(path) => return self.function_value(path),
             Expr::Macro(call) => self.rewrite_macro(&mut call.mac),
             Expr::Closure(closure) => self.closure(closure),
@@ -78,6 +79,15 @@ impl Rewriter<'_> {
                 self.promoted(syntax::peel_mut(&mut reference.expr));
             }
             Expr::Lit(lit) => self.check_literal(&lit.lit),
+            Expr::Let(test) => self.matched(&mut test.expr, [(&mut *test.pat, None)]),
+            Expr::Match(choice) => {
+                let arms = choice.arms.iter_mut().map(|arm| (&mut arm.pat, Some(&mut *arm.body)));
+                self.matched(&mut choice.expr, arms);
+            }
+            Expr::Break(_) | Expr::Continue(_) => {
+                self.has_met_jump = true;
+                visit_mut::visit_expr_mut(self, expr);
+            }
             _ => visit_mut::visit_expr_mut(self, expr),
         }
         match expr {
@@ -85,13 +95,11 @@ impl Rewriter<'_> {
             Expr::Cast(cast) => syntax::anchor(&mut cast.expr, cast.as_token.span),
             Expr::Field(field) => syntax::anchor(&mut field.base, field.dot_token.span),
             Expr::Index(index) => syntax::anchor(&mut index.expr, index.bracket_token.span.open()),
-            Expr::MethodCall(call) => syntax::anchor(&mut call.receiver, call.dot_token.span),
             Expr::Try(attempt) => syntax::anchor(&mut attempt.expr, attempt.question_token.span),
             Expr::Unary(unary) => syntax::anchor(&mut unary.expr, unary.op.span()),
             _ => {}
         }
         match expr {
-            Expr::MethodCall(call) => self.method_call(call),
             Expr::Cast(cast) => self.cast(cast),
             Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => self.negation(unary),
             Expr::Group(group) if !matches!(*group.expr, Expr::Path(_) | Expr::Lit(_)) => {
@@ -102,6 +110,23 @@ impl Rewriter<'_> {
                 None
             }
             _ => None,
+        }
+    }
+
+    /// Rewrites `value`, and then each pattern that it meets, with the body if there is one.
+    fn matched<'e>(
+        &mut self,
+        value: &mut Expr,
+        arms: impl IntoIterator<Item = (&'e mut Pat, Option<&'e mut Expr>)>,
+    ) {
+        let certainty = self.variables.certainty(value);
+        self.visit_expr_mut(value);
+        for (pattern, body) in arms {
+            self.variables.bind(pattern, certainty);
+            if let Pat::Guard(guarded) = pattern {
+                self.visit_expr_mut(&mut guarded.guard);
+            }
+            body.into_iter().for_each(|body| self.visit_expr_mut(body));
         }
     }
 

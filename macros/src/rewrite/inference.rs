@@ -1,38 +1,79 @@
-//! Which operands may have a type that literals leave open, which rustc prints as `{float}`.
+//! What is known of an expression's type from the function's own text. Knowing more only makes
+//! the expansion shorter.
 //!
-//! If both operands do, the native operator gives them and its result one type, as in
-//! `let n = 2; let wide: u64 = n * n`. Otherwise it infers just what a call of its trait would.
+//! Literals may leave a type open, which rustc prints as `{float}`. If both operands are open, the
+//! native operator gives them and its result one type, as in `let n = 2; let wide: u64 = n * n`.
+//! Otherwise it infers just what a call of its trait would.
 
+use gpu_math_intrinsics::dispatch::Origin;
 use quote::ToTokens;
-use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Ident, Lit, Pat, Type};
+use syn::{BinOp, Expr, ExprMethodCall, Ident, Lit, Pat, Type, UnOp};
 
+use super::call::row;
 use super::syntax;
+use crate::function::Parameter;
+
+use Certainty::{Declared, Float, Fresh, Literal, Open};
 
 /// How much is known of a type at the moment when rustc checks the expression.
 #[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Certainty {
+    /// It is made of numbers without suffixes.
+    Literal,
     /// A literal may have had a part in it.
     Open,
     /// It may be wholly unknown, as that of `x.into()` is, but no literal has reached it yet.
     Fresh,
     /// It follows from declarations alone.
     Declared,
+    /// It is declared as `f32` or `f64`.
+    Float,
 }
 
-/// The variables of a function. One that it has not bound is a parameter or an item.
+impl Certainty {
+    /// That of `self op right`.
+    pub fn with(self, op: BinOp, right: Self) -> Self {
+        match (self, right) {
+            _ if syntax::arithmetic(&op).is_none() => self.min(right).derived(),
+            // No impl can be generic in a number on the left, though one can in a number on the right.
+            (Literal, _) => right,
+            (Float, Float | Literal) => Float,
+            _ => self.min(right).derived(),
+        }
+    }
+
+    /// That of a part of such a value, or of something made from it.
+    fn derived(self) -> Self {
+        self.clamp(Open, Declared)
+    }
+
+    /// That of a variable which holds such a value, and which a literal may reach later.
+    fn held(self) -> Self {
+        if self < Declared {
+            Open
+        } else {
+            self
+        }
+    }
+}
+
+/// The variables of a function.
 #[derive(Default)]
 pub struct Variables {
-    /// Scopes are ignored, so one open binding counts for all later uses of its name.
-    open: Vec<String>,
+    /// Scopes are ignored, so each name has the least certainty of its bindings so far.
+    names: Vec<(String, Certainty)>,
     /// Whether every binding so far has been seen.
     are_known: bool,
 }
 
 impl Variables {
-    pub fn of_function() -> Self {
-        Self { open: Vec::new(), are_known: true }
+    pub fn of_function(parameters: Vec<Parameter>) -> Self {
+        let mut variables = Self { names: Vec::new(), are_known: true };
+        for Parameter { name, is_float } in parameters {
+            variables.note(&name, if is_float { Float } else { Declared });
+        }
+        variables
     }
 
     /// Notes a macro, which may bind any name.
@@ -42,93 +83,126 @@ impl Variables {
 
     /// Notes the variables in `pattern`, which matches a value of this certainty.
     pub fn bind(&mut self, pattern: &mut Pat, value: Certainty) {
-        if value != Certainty::Declared {
-            self.visit_pat_mut(pattern);
+        Binder { variables: self, value: value.held() }.visit_pat_mut(pattern);
+    }
+
+    fn note(&mut self, name: &Ident, certainty: Certainty) {
+        let name = text(name);
+        match self.names.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, earlier)) => *earlier = certainty.min(*earlier),
+            None => self.names.push((name, certainty)),
         }
     }
 
-    /// The certainty of a variable that holds `value`.
-    pub fn certainty_when_held(&self, value: &Expr) -> Certainty {
-        if may_hold_function(value) {
-            Certainty::Open
-        } else {
-            self.certainty(value)
-        }
-    }
-
-    pub fn certainty(&self, expr: &Expr) -> Certainty {
-        use Certainty::{Declared, Fresh, Open};
+    pub fn certainty(&self, mut expr: &Expr) -> Certainty {
         // A chain of operators may be too long to recurse down.
-        let (mut expr, mut least) = (expr, Declared);
-        while least != Open {
-            let (limit, next) = match expr {
-                Expr::Binary(binary) => (self.certainty(&binary.right), &binary.left),
-                Expr::Call(call) => (self.least(&call.args).min(Fresh), &call.func),
-                Expr::MethodCall(call) => (self.least(&call.args).min(Fresh), &call.receiver),
-                Expr::Field(field) => (Declared, &field.base),
-                Expr::Group(group) => (Declared, &group.expr),
-                Expr::Index(index) if syntax::is_integer(&index.index) => (Declared, &index.expr),
-                Expr::Index(index) => (self.certainty(&index.index), &index.expr),
-                Expr::Paren(paren) => (Declared, &paren.expr),
-                Expr::Reference(reference) => (Declared, &reference.expr),
-                Expr::Unary(unary) => (Declared, &unary.expr),
-                Expr::Tuple(tuple) => return least.min(self.least(&tuple.elems)),
-                Expr::Cast(cast) if is_complete(&cast.ty) => return least,
-                Expr::Lit(lit) if has_suffix(&lit.lit) => return least,
-                Expr::Path(path) => {
-                    return match path.path.get_ident() {
-                        Some(name) if self.is_open(name) => Open,
-                        Some(name) if !syntax::is_capitalised(name) => least,
-                        // `None` and `Zero::ZERO` are generic.
-                        _ => Fresh,
-                    };
-                }
-                _ => return Open,
-            };
-            (expr, least) = (next, least.min(limit));
+        let mut chain = Vec::new();
+        while let Expr::Binary(binary) = expr {
+            chain.push(binary);
+            expr = &binary.left;
         }
-        Open
+        let mut certainty = self.of_operand(expr);
+        while let Some(binary) = chain.pop() {
+            certainty = certainty.with(binary.op, self.certainty(&binary.right));
+        }
+        certainty
     }
 
+    fn of_operand(&self, expr: &Expr) -> Certainty {
+        match syntax::peel(expr) {
+            Expr::Path(path) => match path.path.get_ident() {
+                Some(name) => self.of_name(name),
+                None if syntax::is_float_constant(path) => Declared,
+                None => Fresh,
+            },
+            Expr::Lit(lit) => match (&lit.lit, lit.lit.suffix()) {
+                (_, "f32" | "f64") => Float,
+                (Lit::Float(_) | Lit::Int(_), "") => Literal,
+                _ => Declared,
+            },
+            inner @ Expr::Binary(_) => self.certainty(inner),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => self.certainty(&unary.expr),
+            Expr::Unary(unary) => self.certainty(&unary.expr).derived(),
+            Expr::Field(field) => self.certainty(&field.base).derived(),
+            Expr::Reference(reference) => self.certainty(&reference.expr).derived(),
+            Expr::Index(index) if syntax::is_integer(&index.index) => self.least([&*index.expr]),
+            Expr::Index(index) => self.least([&*index.expr, &*index.index]),
+            Expr::Tuple(tuple) => self.least(&tuple.elems),
+            Expr::Call(call) => self.least(call.args.iter().chain([&*call.func])).min(Fresh),
+            Expr::MethodCall(call) => self.of_method_call(call),
+            Expr::Cast(cast) => of_type(&cast.ty).unwrap_or(Open),
+            _ => Open,
+        }
+    }
+
+    fn of_name(&self, name: &Ident) -> Certainty {
+        let name = text(name);
+        match self.names.iter().find(|(known, _)| *known == name) {
+            _ if !self.are_known => Open,
+            Some((_, certainty)) => *certainty,
+            // A constant or a static. Any other item may be generic, as `None` is.
+            None if !name.contains(char::is_lowercase) => Declared,
+            None => Fresh,
+        }
+    }
+
+    fn of_method_call(&self, call: &ExprMethodCall) -> Certainty {
+        let receiver = self.certainty(&call.receiver);
+        let info = (receiver == Float).then(|| row(&call.method.to_string())).flatten();
+        match info.filter(|info| info.origin == Origin::Std) {
+            Some(info) if info.result == "F" => Float,
+            Some(info) if info.name != "to_int_unchecked" => Declared,
+            _ => self.least(&call.args).min(receiver).clamp(Open, Fresh),
+        }
+    }
+
+    /// The certainty of something made from all of `exprs`.
     fn least<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Certainty {
-        exprs.into_iter().map(|expr| self.certainty(expr)).min().unwrap_or(Certainty::Declared)
-    }
-
-    fn is_open(&self, name: &Ident) -> bool {
-        !self.are_known || self.open.contains(&text(name))
-    }
-}
-
-/// A name may be that of a generic function, whose parameters a later call opens.
-fn may_hold_function(expr: &Expr) -> bool {
-    match syntax::peel(expr) {
-        Expr::Path(_) => true,
-        Expr::Reference(reference) => may_hold_function(&reference.expr),
-        Expr::Tuple(tuple) => tuple.elems.iter().any(may_hold_function),
-        _ => false,
+        exprs
+            .into_iter()
+            .map(|expr| self.certainty(expr))
+            .min()
+            .map_or(Declared, Certainty::derived)
     }
 }
 
 fn text(name: &Ident) -> String {
-    name.unraw().to_string()
+    let text = name.to_string();
+    text.strip_prefix("r#").map(str::to_owned).unwrap_or(text)
 }
 
-fn has_suffix(lit: &Lit) -> bool {
-    !lit.suffix().is_empty()
+/// `None` if the type leaves something to inference.
+fn of_type(ty: &Type) -> Option<Certainty> {
+    if syntax::type_name(ty).is_some_and(syntax::is_float_name) {
+        return Some(Float);
+    }
+    let is_partial =
+        matches!(ty, Type::Macro(_)) || syntax::mentions(ty.to_token_stream(), &|name| name == "_");
+    (!is_partial).then_some(Declared)
 }
 
-fn is_complete(ty: &Type) -> bool {
-    !matches!(ty, Type::Macro(_)) && !syntax::mentions(ty.to_token_stream(), &|name| name == "_")
+/// Walks a pattern that matches a value of the certainty `value`.
+struct Binder<'a> {
+    variables: &'a mut Variables,
+    value: Certainty,
 }
 
-impl VisitMut for Variables {
+impl VisitMut for Binder<'_> {
     fn visit_pat_mut(&mut self, pattern: &mut Pat) {
+        let mut inner = self.value.derived();
         match pattern {
-            Pat::Type(typed) if is_complete(&typed.ty) => return,
-            Pat::Ident(binding) => self.open.push(text(&binding.ident)),
-            Pat::Macro(_) | Pat::Verbatim(_) => self.lose_track(),
+            Pat::Type(typed) => inner = of_type(&typed.ty).unwrap_or(inner),
+            Pat::Ident(binding) => {
+                let certainty = if binding.by_ref.is_none() { self.value } else { inner };
+                self.variables.note(&binding.ident, certainty);
+            }
+            Pat::Macro(_) | Pat::Verbatim(_) => self.variables.lose_track(),
             _ => {}
         }
-        visit_mut::visit_pat_mut(self, pattern);
+        visit_mut::visit_pat_mut(&mut Binder { variables: self.variables, value: inner }, pattern);
     }
+
+    // A guard's own patterns are bound when it is rewritten.
+    fn visit_expr_mut(&mut self, _: &mut Expr) {}
+    fn visit_type_mut(&mut self, _: &mut Type) {}
 }

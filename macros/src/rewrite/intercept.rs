@@ -20,11 +20,10 @@
 
 use gpu_math_intrinsics::dispatch::{MethodInfo, Origin, Treatment};
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote_spanned, ToTokens};
-use syn::spanned::Spanned;
-use syn::{BinOp, Expr, Ident, Lifetime, UnOp};
+use quote::{quote, quote_spanned, ToTokens};
+use syn::{BinOp, Expr, ExprLit, Ident, Lifetime, Lit, UnOp};
 
-use super::syntax::{self, generated, peel_mut};
+use super::syntax::{self, generated, peel_mut, span_of};
 use super::Rewriter;
 
 /// The methods that num-traits has in `FloatCore` as well as in `Float`. Where a type has both
@@ -48,6 +47,8 @@ enum Passing {
     ByReference,
     /// A literal that is zero once it is flushed.
     AsZero,
+    /// A literal that a float's method could only take as this `i32`.
+    AsInteger(i32),
 }
 
 impl Operand {
@@ -62,6 +63,11 @@ impl Operand {
     }
 
     pub fn argument(expr: Expr) -> Self {
+        if let Expr::Lit(ExprLit { lit: Lit::Int(int), .. }) = &expr {
+            if let ("", Ok(value)) = (int.suffix(), int.base10_parse()) {
+                return Self { expr, passing: Passing::AsInteger(value) };
+            }
+        }
         Self::staying_or(Passing::ByValue, expr)
     }
 
@@ -172,25 +178,21 @@ impl Address {
         }
     }
 
-    /// See `dispatch::witnessed`.
+    /// See `dispatch::receiver`.
     fn witness(&self, info: &MethodInfo, name: Span) -> TokenStream {
         let (span, pointer) = (generated(name), &self.pointer);
-        let subject = quote_spanned!(span=>
-            ::gpu_math::__private::type_of(#pointer).__gpu_math_peel().__gpu_math_peel()
-        );
-        let mut probe = match info.origin {
-            Origin::Std if IN_FLOAT_CORE.contains(&info.name) => {
-                quote_spanned!(span=> #subject.__gpu_math_value().fract())
-            }
-            Origin::Std => quote_spanned!(span=> #subject.__gpu_math_value().exp_m1()),
-            Origin::FloatExt => quote_spanned!(span=>
-                #subject.__gpu_math_value().scaled_complementary_error_function()
-            ),
+        let subject = quote_spanned!(span=> ::gpu_math::__private::type_of(#pointer));
+        let marker = match info.origin {
+            Origin::Std if IN_FLOAT_CORE.contains(&info.name) => "fract",
+            Origin::Std => "exp_m1",
+            Origin::FloatExt => "scaled_complementary_error_function",
             Origin::Operator | Origin::Comparison => {
-                let method = Ident::new(info.name, span);
-                quote_spanned!(span=> #subject.#method())
+                let method = syntax::local(info.name, span);
+                return quote_spanned!(span=> #subject.#method());
             }
         };
+        let marker = Ident::new(marker, span);
+        let mut probe = quote_spanned!(span=> #subject.__gpu_math_value().#marker());
         if info.treatment == Treatment::SingleOnly {
             probe = quote_spanned!(span=> {
                 let result = #probe;
@@ -235,9 +237,12 @@ impl Passage {
                 Passing::ByValue => borrowed(quote_spanned!(span=> &value)),
                 Passing::ByReference => borrowed(quote_spanned!(span=> value)),
                 Passing::AsZero => quote_spanned!(span=> ::gpu_math::__private::ZERO),
+                Passing::AsInteger(value) => {
+                    quote_spanned!(span=> ::gpu_math::__private::Operand::I32(#value))
+                }
             };
             if index < saved {
-                let name = format_ident!("copy{index}", span = span);
+                let name = copy_name(index, span);
                 prologue.extend(quote_spanned!(span=> let #name;));
                 saves.push(quote_spanned!(span=> #name = #value;));
                 copies.push(name.into_token_stream());
@@ -251,7 +256,9 @@ impl Passage {
             pending.splice(..0, saves.drain(index.min(saves.len())..));
             let mut statements = || TokenStream::from_iter(pending.drain(..));
             arguments.push(match passing {
-                Passing::InPlace | Passing::AsZero => expr.to_token_stream(),
+                Passing::InPlace | Passing::AsZero | Passing::AsInteger(_) => {
+                    expr.to_token_stream()
+                }
                 Passing::ByValue => {
                     let statements = statements();
                     quote_spanned!(span=> (match (#expr) { value => { #statements value } }))
@@ -268,25 +275,29 @@ impl Passage {
     }
 }
 
+fn copy_name(index: usize, span: Span) -> Ident {
+    Ident::new(["copy0", "copy1", "copy2"][index], span)
+}
+
 /// The position of the last operand that is computed, if one is.
 fn last_computed(operands: &[Operand]) -> Option<usize> {
     operands.iter().rposition(Operand::is_computed)
 }
 
-/// Computes ahead what cannot be computed inside the expansion.
-fn settled(operands: &mut [Operand], span: Span) -> Bindings {
-    let mut bindings = Bindings::new(span);
-    let jumps =
-        operands.iter().any(|operand| syntax::has_bare_jump(operand.expr.to_token_stream()));
-    for operand in operands {
-        if jumps || operand.passing == Passing::InPlace {
-            bindings.settle(operand);
-        }
-    }
-    bindings
-}
-
 impl Rewriter<'_> {
+    /// Computes ahead what cannot be computed inside the expansion.
+    fn settled(&self, operands: &mut [Operand], span: Span) -> Bindings {
+        let mut bindings = Bindings::new(span);
+        let jumps = self.has_met_jump
+            && operands.iter().any(|operand| syntax::has_bare_jump(operand.expr.to_token_stream()));
+        for operand in operands {
+            if jumps || operand.passing == Passing::InPlace {
+                bindings.settle(operand);
+            }
+        }
+        bindings
+    }
+
     /// `native` of the operands, unless they are those of the float method `method`.
     pub(super) fn intercept(
         &mut self,
@@ -297,19 +308,24 @@ impl Rewriter<'_> {
         native: impl FnOnce(&[TokenStream]) -> TokenStream,
     ) -> TokenStream {
         let span = generated(name);
-        let bindings = settled(&mut operands, name);
+        let bindings = self.settled(&mut operands, name);
         let policy = self.policy().to_type();
         let family = if let Guard::Receiver(info) = guard { Some(info) } else { None };
         let unlinkable =
             family.filter(|info| info.origin == Origin::FloatExt).map(|info| info.name);
         let copy = |index, address: Address| {
-            let copy = address.copy(span);
-            let Some(info) = family.filter(|_| index == 0) else { return copy };
+            let Some(info) = family.filter(|_| index == 0) else { return address.copy(span) };
             let mut witness = address.witness(info, name);
             if unlinkable.is_some() {
                 witness = quote_spanned!(span=> witness.is(#witness));
             }
-            quote_spanned!(span=> ::gpu_math::__private::witnessed(#copy, #witness))
+            let Address { pointer, field } = address;
+            match field {
+                None => quote_spanned!(span=> ::gpu_math::__private::receiver(#pointer, #witness)),
+                Some(field) => quote_spanned!(span=>
+                    ::gpu_math::__private::field_receiver(#pointer, #field, #witness)
+                ),
+            }
         };
         // `rem` is a loop on a GPU, which the optimiser might keep though its result is replaced.
         if family.is_some_and(|info| info.origin == Origin::Operator && info.name != "rem") {
@@ -355,7 +371,7 @@ impl Rewriter<'_> {
         op: BinOp,
         right: Expr,
     ) -> TokenStream {
-        let span = generated(op.span());
+        let span = generated(span_of(op));
         let operands = [left, right].map(Operand::compared);
         let saved = last_computed(&operands).map_or(0, |last| last + 1);
         let copy = |_, address: Address| address.copy(span);
@@ -380,21 +396,29 @@ impl Rewriter<'_> {
         native: impl FnOnce(&[TokenStream]) -> TokenStream,
     ) -> TokenStream {
         let span = generated(name);
-        let bindings = settled(&mut operands, name);
+        let bindings = self.settled(&mut operands, name);
         let (policy, method) = (self.policy().to_type(), Ident::new(info.name, span));
         let module = quote_spanned!(span=> ::gpu_math::__private::constant_method);
         let probe = quote_spanned!(span=> &|type_of| {
             use ::gpu_math::__private::probes::*;
             (&type_of).__gpu_math_verdict()
         });
+        let receiver = copy_name(0, span);
         // SAFETY of the expansion: the pointer was just taken from a place that is about to be used.
-        let copy = |_, Address { pointer, .. }| quote_spanned!(span=> match #pointer { place => unsafe { #module::operand(place, #probe) } });
+        let copy = |index, Address { pointer, .. }| {
+            let read = match index {
+                0 => quote_spanned!(span=> #module::receiver(place, #probe)),
+                _ => quote_spanned!(span=> #module::argument(&#receiver, place)),
+            };
+            quote_spanned!(span=> match #pointer { place => unsafe { #read } })
+        };
         let Passage { prologue, arguments, copies } =
             Passage::new(&operands, operands.len(), span, copy, |_| TokenStream::new());
-        let (native, padded) = (native(&arguments), copies.iter().cycle().take(3));
+        let (native, unused) = (native(&arguments), quote!(0));
+        let others = copies[1..].iter().chain([&unused, &unused]).take(2);
         bindings.around(quote_spanned!(span=> {
             #prologue
-            #module::call::<#policy, _, _>(#module::Method::#method, #native, [#(#padded),*], #probe)
+            #module::call::<#policy, _, _>(#module::Method::#method, #native, #receiver, #(#others),*)
         }))
     }
 }

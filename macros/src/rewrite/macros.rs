@@ -137,6 +137,7 @@ impl Rewriter<'_> {
         let Some(name) = call.path.segments.last().map(|segment| segment.ident.to_string()) else {
             return;
         };
+        self.has_met_jump = true;
         let has_braces = matches!(call.delimiter, MacroDelimiter::Brace(_));
         if !is_among(EXPRESSION_MACROS, &name) && !matches!(&*name, "round" | "lit" | "plain") {
             self.variables.lose_track();

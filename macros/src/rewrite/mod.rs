@@ -25,7 +25,7 @@ use syn::{
 };
 
 pub use macros::{check_not_rewritten, expand_alone};
-pub use syntax::mentions_static;
+pub use syntax::{is_float_name, mentions_static};
 
 use crate::attribute::is_named;
 use crate::function::{Function, Outline};
@@ -44,6 +44,8 @@ pub struct Rewriter<'a> {
     context: Context,
     variables: Variables,
     labels: usize,
+    /// Whether a `break`, a `continue` or a macro has been seen. Until then none is searched for.
+    has_met_jump: bool,
     errors: Vec<Error>,
 }
 
@@ -71,6 +73,7 @@ impl<'a> Rewriter<'a> {
             context: Context { policy, ..Context::default() },
             variables: Variables::default(),
             labels: 0,
+            has_met_jump: false,
             errors: Vec::new(),
         }
     }
@@ -186,13 +189,14 @@ impl<'a> Rewriter<'a> {
     }
 
     fn function(&mut self, outline: Outline, statements: &mut Vec<Stmt>) {
+        let outer =
+            std::mem::replace(&mut self.variables, Variables::of_function(outline.parameters));
         let enter = |context: &mut Context| {
             context.is_const = outline.is_const;
             context.needs_static = outline.returns_static;
             context.in_function = true;
             context.type_parameters.extend(outline.type_parameters);
         };
-        let outer = std::mem::replace(&mut self.variables, Variables::of_function());
         self.within(enter, |this| statements.iter_mut().for_each(|each| this.visit_stmt_mut(each)));
         self.variables = outer;
         if let Some(prologue) = self.prologue() {
@@ -388,7 +392,7 @@ impl VisitMut for Rewriter<'_> {
                 let Some(init) = &mut local.init else {
                     return self.visit_pat_mut(&mut local.pat);
                 };
-                let certainty = self.variables.certainty_when_held(&init.expr);
+                let certainty = self.variables.certainty(&init.expr);
                 self.within(
                     |context| context.needs_static |= needs_static,
                     |this| this.visit_local_init_mut(init),
@@ -405,9 +409,6 @@ impl VisitMut for Rewriter<'_> {
 
     fn visit_pat_mut(&mut self, pattern: &mut syn::Pat) {
         self.variables.bind(pattern, Certainty::Open);
-        if let syn::Pat::Guard(guarded) = pattern {
-            self.visit_expr_mut(&mut guarded.guard);
-        }
     }
 
     // These hold no run-time arithmetic.

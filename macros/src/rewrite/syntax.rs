@@ -12,6 +12,19 @@ pub fn generated(span: Span) -> Span {
     Span::mixed_site().located_at(span)
 }
 
+/// `Spanned` would print the operator to find this.
+pub fn span_of(op: BinOp) -> Span {
+    macro_rules! first_spans {
+        ($($variant:ident)*) => {
+            match op {
+                $(BinOp::$variant(token) => token.spans[0],)*
+                _ => syn::spanned::Spanned::span(&op),
+            }
+        };
+    }
+    first_spans!(Add Sub Mul Div AddAssign SubAssign MulAssign DivAssign Eq Ne Lt Le Gt Ge And Or)
+}
+
 pub fn parentheses(tokens: TokenStream, span: Span) -> Group {
     let mut group = Group::new(Delimiter::Parenthesis, tokens);
     group.set_span(span);
@@ -49,6 +62,11 @@ pub fn at_start(operator: Span, mut operand: &Expr) -> Span {
             Expr::Index(index) => &index.expr,
             Expr::MethodCall(call) => &call.receiver,
             Expr::Paren(inner) => return operator.located_at(inner.paren_token.span.open()),
+            Expr::Lit(lit) => return operator.located_at(lit.lit.span()),
+            Expr::Path(path) => match path.path.get_ident() {
+                Some(name) => return operator.located_at(name.span()),
+                None => break,
+            },
             _ => break,
         };
     }
@@ -326,7 +344,7 @@ fn is_our_constant(function: &Expr) -> bool {
 }
 
 /// `f32::MAX`, `f64::consts::PI` and their like.
-fn is_float_constant(path: &ExprPath) -> bool {
+pub fn is_float_constant(path: &ExprPath) -> bool {
     let mut names = path.path.segments.iter().rev().map(|segment| &segment.ident);
     names.next().is_some_and(is_capitalised) && names.any(is_float_name)
 }

@@ -185,6 +185,37 @@ keeps_meaning! {
         }
         shadowed(0.0, 0.0, 0.0, 0.0, 0.0)
     } => [4.0; 6];
+    a_literal_on_the_right_may_reach_the_result {
+        struct One;
+        impl<T> Mul<T> for One { type Output = T; fn mul(self, other: T) -> T { other } }
+        fn scaled(one: One) -> f32 { let two = one * 2.0; two * 3.0 }
+        fn shifted(n: u32) -> u64 { let bit = 1 << n; bit * bit }
+        (scaled(One), shifted(20))
+    } => (6.0, 1u64 << 40);
+    declared_floats_may_be_shadowed {
+        fn inner<T: Activation + Copy>(x: f32, y: T, (z, _): (T, f32)) -> [T; 3] {
+            { let (y, z): (f32, f32) = (x, x); let y: f32 = y + z; let z = y; let _ = z; }
+            let x = y;
+            [x.exp(), y.exp(), z.exp()]
+        }
+        fn guarded(x: f32, wide: Option<f64>) -> f32 {
+            match wide { Some(_) if let Some(x) = Some(2.0) => x * x, _ => x }
+        }
+        (inner(1.0, 1f32, (1.0, 1.0)), guarded(1.0, Some(0.0)))
+    } => ([-7.0; 3], 4.0);
+    a_type_may_take_the_name_of_a_float {
+        #[allow(non_camel_case_types)]
+        type f64 = Duration;
+        trait Root { fn sqrt(self) -> u8; }
+        impl Root for f64 { fn sqrt(self) -> u8 { 9 } }
+        fn sum(a: f64, b: f64) -> (f64, u8) { (a + b, a.sqrt()) }
+        sum(Duration::from_secs(1), Duration::from_secs(2))
+    } => (Duration::from_secs(3), 9);
+    own_methods_take_integer_literals {
+        struct Counter;
+        impl Counter { fn powi(&self, n: u64) -> u64 { n } }
+        (Counter.powi(2), Counter.powi(5_000_000_000), 3f32.powi(2))
+    } => (2, 5_000_000_000u64, 9.0);
     a_held_function_may_be_open {
         fn zero<T: Default>() -> T { T::default() }
         let held = zero;

@@ -8,7 +8,7 @@ use std::f64::consts::{PI, SQRT_2};
 use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
 use cuda_std::FloatExt;
-use gpu_math::__private::{METHODS, Treatment};
+use gpu_math::__private::METHODS;
 use gpu_math::prelude::*;
 
 const ARGUMENTS: [f32; 3] = [0.7, 0.3, 1.9];
@@ -95,10 +95,10 @@ fn every_method_of_numbers() {
         x.yn(3) = libm::yn(3, x);
     };
     let predicates = "eq ne lt le gt ge partial_cmp is_nan is_infinite is_finite".split(' ');
-    let rewritten = METHODS.iter().filter(|info| info.treatment != Treatment::Bitwise);
+    let computed = METHODS.iter().filter(|info| !info.operands.is_empty());
     assert_eq!(
         BTreeSet::from_iter(checked.into_iter().chain(predicates)),
-        rewritten.map(|info| info.name).collect()
+        computed.map(|info| info.name).collect()
     );
 }
 

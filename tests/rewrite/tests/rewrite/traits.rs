@@ -33,6 +33,9 @@ brackets! {
     num_traits_both<T: [num_traits::Float + num_traits::float::FloatCore]>(x) { x.sqrt() }
     own_supertrait<T: [Scalar]>(x) { let mut y = x.floor(); y /= x * x; y }
     operator_bounds<T: [Copy + Add<Output = T> + Div<Output = T>]>(x) { x.div(x.add(x) + x) }
+    operator_behind_a_reference<T: [Copy + Add<Output = T> + Div<Output = T>]>(x) { let r = &x; r.div(x + x + x) }
+    operator_behind_two<T: [Copy + Add<Output = T> + Div<Output = T>]>(x) { let r = &&x; r.div(x + x + x) }
+    method_behind_two<T: [num_traits::Float]>(x) { let r = &&x; r.cbrt() }
     gpu_float_method<T: [cuda_std::GpuFloat]>(x) { x.hypot(x) }
     gpu_float_path<T: [cuda_std::GpuFloat]>(x) { <T as cuda_std::GpuFloat>::tanh(x) }
     float_ext<T: [cuda_std::FloatExt]>(x) { x.error_function() }
