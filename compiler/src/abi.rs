@@ -173,7 +173,7 @@ fn is_scalar((size, align): Layout) -> bool {
 fn words(module: &Module<'_>, kind: &Kind, layout: Layout) -> Vec<(Type, Vec<Attribute<'static>>)> {
     let (context, (size, align)) = (module.context, layout);
     // As for a Rust slice. Without these, iterators test for null and some loads go byte by byte.
-    let pointer = |flags: &[&'static str]| {
+    let pointer = |flags: &[&'static str]| -> (Type, Vec<_>) {
         let flags = flags.iter().chain(&["nonnull", "noundef"]).copied().map(Attribute::Flag);
         (context.pointer(), flags.chain([Attribute::Number("align", align.into())]).collect())
     };
@@ -182,8 +182,10 @@ fn words(module: &Module<'_>, kind: &Kind, layout: Layout) -> Vec<(Type, Vec<Att
         Kind::Value if size == 0 => Vec::new(),
         Kind::Value if is_scalar(layout) => vec![(context.integer(8 * size), Vec::new())],
         Kind::Value => {
-            let copy = Attribute::Typed("byval", context.bytes(size.into()));
-            vec![(context.pointer(), vec![copy, Attribute::Number("align", align.into())])]
+            // With these flags LLVM reads the parameter in place, and no thread copies it.
+            let (ty, mut attributes) = pointer(&["noalias", "readonly"]);
+            attributes.push(Attribute::Typed("byval", context.bytes(size.into())));
+            vec![(ty, attributes)]
         }
         Kind::Pointer => vec![(context.pointer(), Vec::new())],
         // Unoptimised Rust says nothing about aliasing, and these two give `ld.global.nc`.

@@ -76,6 +76,7 @@ api! {
     GetSyncScopeID(Raw, Text, usize) -> c_uint;
 
     CreateMemoryBufferWithMemoryRange(Text, usize, Text, Bool) -> Raw;
+    CreateMemoryBufferWithMemoryRangeCopy(Text, usize, Text) -> Raw;
     GetBufferStart(Raw) -> Text;
     GetBufferSize(Raw) -> usize;
     DisposeMemoryBuffer(Raw);
@@ -90,6 +91,7 @@ api! {
     GetSectionSize(Raw) -> u64;
 
     ParseBitcodeInContext2(Raw, Raw, *mut Raw) -> Bool;
+    ParseIRInContext(Raw, Raw, *mut Raw, *mut Message) -> Bool;
     GetBitcodeModuleInContext2(Raw, Raw, *mut Raw) -> Bool;
     WriteBitcodeToMemoryBuffer(Raw) -> Raw;
     CloneModule(Raw) -> Raw;
@@ -195,6 +197,8 @@ api! {
     RemoveEnumAttributeAtIndex(Raw, c_uint, c_uint);
     RemoveStringAttributeAtIndex(Raw, c_uint, Text, c_uint);
     AddCallSiteAttribute(Raw, c_uint, Raw);
+    GetCallSiteEnumAttribute(Raw, c_uint, c_uint) -> Raw;
+    GetEnumAttributeValue(Raw) -> u64;
     RemoveCallSiteEnumAttribute(Raw, c_uint, c_uint);
 
     GetFirstBasicBlock(Raw) -> Raw;

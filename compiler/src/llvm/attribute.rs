@@ -36,6 +36,13 @@ impl Value {
         !llvm!(GetEnumAttributeAtIndex(self.0, Place::Function.index(), kind)).is_null()
     }
 
+    /// The alignment that a call promises for one of its pointers.
+    pub fn alignment_of(self, argument: u32) -> u64 {
+        let place = Place::Parameter(argument).index();
+        let attribute = llvm!(GetCallSiteEnumAttribute(self.0, place, attribute_kind("align")));
+        if attribute.is_null() { 1 } else { llvm!(GetEnumAttributeValue(attribute)) }
+    }
+
     /// On a function or a call.
     pub fn add_attributes(self, context: &Context, place: Place, attributes: &[Attribute<'_>]) {
         let context = context.raw;

@@ -30,6 +30,21 @@ impl<'c> Module<'c> {
         check(status != 0).map(|()| Self { context, raw }.retargeted())
     }
 
+    /// Reads LLVM's assembly language.
+    pub fn assemble(context: &'c Context, text: &str) -> Result<Self, Error> {
+        let (start, mut raw, mut message) = (text.as_ptr().cast(), null_mut(), null_mut());
+        // The parser takes the buffer, which must end in a zero.
+        let buffer = llvm!(CreateMemoryBufferWithMemoryRangeCopy(start, text.len(), c"".as_ptr()));
+        // Text needs its names, which the context otherwise discards.
+        llvm!(ContextSetDiscardValueNames(context.raw, 0));
+        let status = llvm!(ParseIRInContext(context.raw, buffer, &raw mut raw, &raw mut message));
+        llvm!(ContextSetDiscardValueNames(context.raw, 1));
+        if status != 0 {
+            return Err(failure(take_message(message)));
+        }
+        Ok(Self { context, raw }.retargeted())
+    }
+
     fn retargeted(self) -> Self {
         let layout = llvm!(CreateTargetDataLayout(self.context.machine));
         llvm!(SetModuleDataLayout(self.raw, layout));

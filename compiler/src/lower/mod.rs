@@ -1,6 +1,7 @@
 //! Turns one kernel's module, still unoptimised and made for the host, into one for the GPU.
 
 pub mod builtins;
+mod bulk;
 mod casts;
 mod cold;
 mod early;
@@ -97,6 +98,7 @@ fn lower_linked<'c>(module: Module<'c>, entry: &Entry) -> Result<Lowered<'c>, Er
     ))?;
     module.run("default<O3>")?;
     early::release(&module)?;
+    bulk::widen(&module)?;
     let panics = panics::report(&module)?;
     violations.extend(unsupported::find(&module, entry));
     casts::shorten(&module);

@@ -168,6 +168,13 @@ impl<'a> Argument<'a> {
     }
 }
 
+/// An argument, while it waits for the threads. The CPU keeps a copy, which no store can alias.
+#[cfg(not(gpu_math_device))]
+pub type Kept<T> = T;
+/// A GPU leaves it in place. LLVM would not remove a copy that is more aligned than the parameter.
+#[cfg(gpu_math_device)]
+pub type Kept<T> = *const T;
+
 /// One kind of kernel parameter.
 pub trait Parameter {
     const ABI: Abi;
@@ -178,14 +185,17 @@ pub trait Parameter {
     /// # Safety
     /// `bytes` must be those of an [`Argument`] for this parameter.
     #[inline(always)]
-    unsafe fn load(bytes: *const u8) -> Self::Stored {
+    unsafe fn load(bytes: *const u8) -> Kept<Self::Stored> {
+        let kept = bytes.cast::<Self::Stored>();
+        #[cfg(not(gpu_math_device))]
         // SAFETY: the caller's promise.
-        unsafe { bytes.cast::<Self::Stored>().read() }
+        let kept = unsafe { kept.read() };
+        kept
     }
 
     /// # Safety
     /// Call it once for each thread of a launch, with what that launch stored.
-    unsafe fn pass(stored: &Self::Stored, thread: Thread) -> Self::Passed<'_>;
+    unsafe fn pass(kept: &Kept<Self::Stored>, thread: Thread) -> Self::Passed<'_>;
 }
 
 /// A value with no padding, no pointers and no interior mutability.
@@ -214,7 +224,10 @@ macro_rules! parameters {
 
             #[inline(always)]
             #[allow(unused_unsafe)]
-            unsafe fn pass(&$stored: &Self::Stored, $thread: Thread) -> Self::Passed<'_> {
+            unsafe fn pass(&$stored: &Kept<Self::Stored>, $thread: Thread) -> Self::Passed<'_> {
+                #[cfg(gpu_math_device)]
+                // SAFETY: an entry's parameters last as long as its threads.
+                let $stored = unsafe { $stored.read() };
                 // SAFETY: the caller's promise, and that of the `Input` or `Output` that lent it.
                 unsafe { $body }
             }

@@ -35,6 +35,7 @@ macro_rules! on_both_backends {
 mod arguments;
 mod atomics;
 mod cooperation;
+mod copies;
 #[cfg(target_os = "linux")]
 mod driver;
 mod functions;
