@@ -19,6 +19,11 @@ impl<O> Output<O> {
     pub fn is(&self, result: O) -> O {
         result
     }
+
+    /// For code that never runs.
+    pub fn value(&self) -> O {
+        unreachable!()
+    }
 }
 
 #[inline]

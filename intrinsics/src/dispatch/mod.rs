@@ -31,7 +31,7 @@ pub use core::option::Option::{None, Some};
 pub use float::Float;
 pub use fold::Output;
 pub use method::{apply_method, try_method};
-pub use operand::{Field, Operand, field_operand, operand};
+pub use operand::{Field, Operand, before, copied, field_operand, operand};
 pub use probe::{TypeOf, Witness, field_receiver, is_float, is_float_function, receiver, type_of};
 pub use refusal::refuse_f64;
 pub use scope::{enter, enter_plain, leave, scope};

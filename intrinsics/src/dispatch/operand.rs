@@ -145,6 +145,19 @@ unsafe fn operand_at(place: *const u8, id: TypeId, needs_drop: bool) -> Operand 
     }
 }
 
+/// `value`, of which it leaves a copy.
+#[inline]
+pub fn copied<T>(value: T, copy: &mut Operand) -> T {
+    *copy = operand(&value);
+    value
+}
+
+/// `value`, after whatever computes the second argument.
+#[inline]
+pub fn before<T>(value: T, _: ()) -> T {
+    value
+}
+
 /// Reads a field. One in a packed struct cannot be borrowed, and a GPU reads through an unaligned
 /// pointer a byte at a time. Method lookup copies the field if it can, and otherwise borrows it.
 pub trait Field: Copy {

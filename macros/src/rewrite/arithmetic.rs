@@ -1,6 +1,8 @@
 //! Walks chains of operators, and expands comparisons, negations and casts. Each of those keeps
 //! the user's operator, with its span, for inference, for other types, and for the line of a panic.
 
+use std::borrow::Cow;
+
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
@@ -43,6 +45,22 @@ pub fn native(mut left: Expr, op: BinOp, mut right: Expr) -> Expr {
         _ => syntax::anchor(&mut right, span_of(op)),
     }
     Expr::Binary(ExprBinary { attrs: Vec::new(), left: Box::new(left), op, right: Box::new(right) })
+}
+
+/// `right`, with the type that `left op` would expect of it, which a binding does not.
+pub fn as_right_of<'e>(left: &Expr, op: BinOp, right: &'e Expr) -> Cow<'e, Expr> {
+    if !syntax::may_need_expected_type(right) {
+        return Cow::Borrowed(right);
+    }
+    let (expected, right) = (name("expected", span_of(op)), syntax::argument(right));
+    Cow::Owned(Expr::Verbatim(quote_spanned!(generated(span_of(op))=> {
+        let #expected = ::gpu_math::__private::Output::UNKNOWN;
+        if false {
+            let _ = #left #op #expected.value();
+            loop {}
+        }
+        #expected.is(#right)
+    })))
 }
 
 impl Rewriter<'_> {
@@ -164,6 +182,9 @@ impl Rewriter<'_> {
         }
         if self.context.is_const {
             return Some(self.flushed_constant(&quote!(#op #expr)));
+        }
+        if syntax::may_need_expected_type(expr) {
+            return Some(self.intercept_negation(*op, (**expr).clone(), generated(op.span())));
         }
         let policy = self.policy().to_type();
         let x = name("operand", op.span());

@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::{BinOp, Expr};
 
-use super::arithmetic::{name, native};
+use super::arithmetic::{as_right_of, name, native};
 use super::syntax::{self, generated, span_of};
 use super::Rewriter;
 
@@ -20,7 +20,8 @@ impl Rewriter<'_> {
         let arguments = quote_spanned!(span=> &#a, ());
         let update =
             update_place(place, &types, arguments, |place| quote!(#place #op #a), span_of(op));
-        let rewritten = quote_spanned!(span=> match (#value,) { (#a,) => #update });
+        let expected = as_right_of(place, op, value);
+        let rewritten = quote_spanned!(span=> match (#expected,) { (#a,) => #update });
         Some(keeping_order(
             place,
             [value],

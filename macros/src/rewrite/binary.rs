@@ -7,7 +7,7 @@ use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, Ident};
 
-use super::arithmetic::{name, native, or_native, parenthesised};
+use super::arithmetic::{as_right_of, name, native, or_native, parenthesised};
 use super::syntax::{self, generated, span_of};
 use super::Rewriter;
 use crate::options::Library;
@@ -95,6 +95,7 @@ impl Rewriter<'_> {
         let call = self.operator_call(start, &syntax::moved_to(span_of(op), &l), op, &r);
         let span = generated(span_of(op));
         let value = quote_spanned!(span=> if false { #l #op #r } else { #call });
+        let right = as_right_of(&l, op, right);
         Some(match (left_stays, right_stays) {
             (true, true) => value,
             (false, true) => quote_spanned!(span=> match (#left) { #l => #value }),

@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, ExprUnary, UnOp};
 
-use super::arithmetic::{name, native, or_native, parenthesised};
+use super::arithmetic::{as_right_of, name, native, or_native, parenthesised};
 use super::assignment::{assign_in_const, keeping_order, operator_of, update_place};
 use super::syntax::{self, generated, may_be_float, peel, peel_mut, span_of, take};
 use super::Rewriter;
@@ -69,8 +69,11 @@ impl Rewriter<'_> {
         let names @ [a, b] = &factor_names(product.op);
         let (value, is_negated) = (self.unfused_product(product, names), product.minus.is_some());
         let Product { left, right, op, .. } = product;
-        quote_spanned!(generated(span_of(*op))=> match (#left, #right) {
-            (#a, #b) => (::gpu_math::__private::Factors::new(&#a, &#b, #is_negated), #value),
+        let right = as_right_of(a, *op, right);
+        quote_spanned!(generated(span_of(*op))=> match (#left) {
+            #a => match (#right) {
+                #b => (::gpu_math::__private::Factors::new(&#a, &#b, #is_negated), #value),
+            },
         })
     }
 
@@ -112,14 +115,19 @@ impl Rewriter<'_> {
             return quote_spanned!(span=> match (#operands) { (#names) => #value });
         }
         let value = name("product", syntax::at_start(span_of(op), &product.left));
-        let operands = in_order(self.factors_and_product(&product), addend);
-        let (names, native) = (in_order(quote_spanned!(span=> (factors, #value)), &c), sum(&value));
-        quote_spanned!(span=> match (#operands) {
-            (#names) => match ::gpu_math::__private::try_fma::<#policy, _, _>(factors, &#c, [#negate_product, #negate_addend]) {
+        let (pair, native) = (self.factors_and_product(&product), sum(&value));
+        let sum = quote_spanned!(span=>
+            match ::gpu_math::__private::try_fma::<#policy, _, _>(factors, &#c, [#negate_product, #negate_addend]) {
                 ::gpu_math::__private::None => #native,
                 ::gpu_math::__private::Some(result) => result,
-            },
-        })
+            }
+        );
+        if is_first {
+            let addend = as_right_of(&value, op, addend);
+            quote_spanned!(span=> match #pair { (factors, #value) => match (#addend) { #c => #sum } })
+        } else {
+            quote_spanned!(span=> match (#addend, #pair) { (#c, (factors, #value)) => #sum })
+        }
     }
 
     /// `place op product`, where `op` is `+=` or `-=`.

@@ -45,6 +45,8 @@ enum Passing {
     InPlace,
     ByValue,
     ByReference,
+    /// A value that goes through a call, since binding it would hide the type that its place expects.
+    Through,
     /// A literal that is zero once it is flushed.
     AsZero,
     /// A literal that a float's method could only take as this `i32`.
@@ -68,7 +70,7 @@ impl Operand {
                 return Self { expr, passing: Passing::AsInteger(value) };
             }
         }
-        Self::staying_or(Passing::ByValue, expr)
+        Self::staying_or(Passing::ByValue, expr).expected()
     }
 
     /// A literal must be zero or subnormal.
@@ -85,8 +87,14 @@ impl Operand {
         Self { expr, passing: if stays { Passing::InPlace } else { passing } }
     }
 
+    /// The same, in a place that expects a type.
+    fn expected(self) -> Self {
+        let is_guided = syntax::takes_expected_type(&self.expr);
+        Self { passing: if is_guided { Passing::Through } else { self.passing }, ..self }
+    }
+
     fn is_computed(&self) -> bool {
-        matches!(self.passing, Passing::ByValue | Passing::ByReference)
+        matches!(self.passing, Passing::ByValue | Passing::ByReference | Passing::Through)
     }
 
     pub fn expr(&self) -> &Expr {
@@ -236,6 +244,13 @@ impl Passage {
                 Passing::InPlace => copy(index, Address::of(expr, span)),
                 Passing::ByValue => borrowed(quote_spanned!(span=> &value)),
                 Passing::ByReference => borrowed(quote_spanned!(span=> value)),
+                Passing::Through => {
+                    let name = copy_name(index, span);
+                    prologue.extend(quote_spanned!(span=> let mut #name = ::gpu_math::__private::Operand::Other;));
+                    saves.extend((index < saved).then(TokenStream::new));
+                    copies.push(name.into_token_stream());
+                    continue;
+                }
                 Passing::AsZero => quote_spanned!(span=> ::gpu_math::__private::ZERO),
                 Passing::AsInteger(value) => {
                     quote_spanned!(span=> ::gpu_math::__private::Operand::I32(#value))
@@ -262,6 +277,15 @@ impl Passage {
                 Passing::ByValue => {
                     let statements = statements();
                     quote_spanned!(span=> (match (#expr) { value => { #statements value } }))
+                }
+                Passing::Through => {
+                    let (statements, copy) = (statements(), &copies[index]);
+                    let value = syntax::argument(expr);
+                    let value = quote_spanned!(span=> ::gpu_math::__private::copied(#value, &mut #copy));
+                    match statements.is_empty() {
+                        true => value,
+                        false => quote_spanned!(span=> ::gpu_math::__private::before(#value, { #statements })),
+                    }
                 }
                 Passing::ByReference => {
                     let statements = statements();
@@ -372,7 +396,7 @@ impl Rewriter<'_> {
         right: Expr,
     ) -> TokenStream {
         let span = generated(span_of(op));
-        let operands = [left, right].map(Operand::compared);
+        let operands = [Operand::compared(left), Operand::compared(right).expected()];
         let saved = last_computed(&operands).map_or(0, |last| last + 1);
         let copy = |_, address: Address| address.copy(span);
         let Passage { prologue, arguments, copies } =
@@ -387,7 +411,22 @@ impl Rewriter<'_> {
         }
     }
 
-    /// The same for a const context, where the native call runs and its result is replaced.
+    /// `-operand`, for an operand that needs the type expected of the result.
+    pub(super) fn intercept_negation(&self, op: UnOp, operand: Expr, span: Span) -> TokenStream {
+        let (operands, policy) = ([Operand::argument(operand)], self.policy().to_type());
+        let copy = |_, address: Address| address.copy(span);
+        let Passage { prologue, arguments, copies } =
+            Passage::new(&operands, 1, span, copy, |_| TokenStream::new());
+        quote_spanned!(span=> {
+            #prologue
+            ::gpu_math::__private::apply_method::<#policy, ::gpu_math::__private::method::neg, _, _>(
+                #op #(#arguments)*,
+                [#(#copies)*],
+            )
+        })
+    }
+
+    /// [`Self::intercept`] for a const context, where the native call runs and its result is replaced.
     pub(super) fn intercept_in_const(
         &self,
         info: &MethodInfo,
@@ -397,6 +436,10 @@ impl Rewriter<'_> {
     ) -> TokenStream {
         let span = generated(name);
         let bindings = self.settled(&mut operands, name);
+        // No const function can tell a type.
+        for operand in operands.iter_mut().filter(|it| !matches!(it.passing, Passing::InPlace)) {
+            operand.passing = Passing::ByValue;
+        }
         let (policy, method) = (self.policy().to_type(), Ident::new(info.name, span));
         let module = quote_spanned!(span=> ::gpu_math::__private::constant_method);
         let probe = quote_spanned!(span=> &|type_of| {

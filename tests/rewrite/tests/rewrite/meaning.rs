@@ -216,6 +216,27 @@ keeps_meaning! {
         impl Counter { fn powi(&self, n: u64) -> u64 { n } }
         (Counter.powi(2), Counter.powi(5_000_000_000), 3f32.powi(2))
     } => (2, 5_000_000_000u64, 9.0);
+    operands_get_their_expected_types {
+        // Only the place of each `fold` says what its closure takes.
+        fn all<T: num_traits::Float + AddAssign>(x: T, list: &[T]) -> ([T; 9], bool) {
+            use num_traits::Zero;
+            let (held, mut total, items) = (T::one(), x, list.iter());
+            total += list.iter().fold(Zero::zero(), |most, y| most.max(*y));
+            let values = [
+                total,
+                x.min(list.iter().fold(Zero::zero(), |most, y| most.max(*y))),
+                T::min(x, list.iter().fold(Zero::zero(), |most, y| most.max(*y))),
+                x.add(if true { list.iter().fold(Zero::zero(), |most, y| most.max(*y)) } else { x }),
+                x - items.fold(Zero::zero(), |most, y| most.max(*y)),
+                held * list.iter().fold(Zero::zero(), |most, y| most.max(*y)),
+                x * x + list.iter().fold(Zero::zero(), |most, y| most.max(*y)),
+                x * list.iter().fold(Zero::zero(), |most, y| most.max(*y)) + x,
+                -list.iter().fold(Zero::zero(), |most, y| most.max(*y)),
+            ];
+            (values, x > list.iter().fold(Zero::zero(), |most, y| most.max(*y)))
+        }
+        all(4f32, &[1.0, 3.0])
+    } => ([7.0, 3.0, 3.0, 7.0, 1.0, 3.0, 19.0, 16.0, -3.0], true);
     a_held_function_may_be_open {
         fn zero<T: Default>() -> T { T::default() }
         let held = zero;
