@@ -62,16 +62,23 @@ macro_rules! function {
     };
 }
 
+/// A policy, as an argument.
+pub struct PolicyMarker<P>(PhantomData<P>);
+
+impl<P> PolicyMarker<P> {
+    pub const VALUE: Self = Self(PhantomData);
+}
+
 /// Each function takes the policy first.
 pub mod under {
     use super::*;
 
-    function!(add[P: Policy, A: Add<B, Output = O>, B, O](PhantomData<P>) = P, Add);
-    function!(sub[P: Policy, A: Sub<B, Output = O>, B, O](PhantomData<P>) = P, Sub);
-    function!(mul[P: Policy, A: Mul<B, Output = O>, B, O](PhantomData<P>) = P, Mul);
-    function!(div[P: Policy, A: Div<B, Output = O>, B, O](PhantomData<P>) = P, Div);
-    function!(rem[P: Policy, A: Rem<B, Output = O>, B, O](PhantomData<P>) = P, Rem);
-    function!(fastdiv[P: Policy, A: Div<B, Output = O>, B, O](PhantomData<P>) = P, FastDiv);
+    function!(add[P: Policy, A: Add<B, Output = O>, B, O](PolicyMarker<P>) = P, Add);
+    function!(sub[P: Policy, A: Sub<B, Output = O>, B, O](PolicyMarker<P>) = P, Sub);
+    function!(mul[P: Policy, A: Mul<B, Output = O>, B, O](PolicyMarker<P>) = P, Mul);
+    function!(div[P: Policy, A: Div<B, Output = O>, B, O](PolicyMarker<P>) = P, Div);
+    function!(rem[P: Policy, A: Rem<B, Output = O>, B, O](PolicyMarker<P>) = P, Rem);
+    function!(fastdiv[P: Policy, A: Div<B, Output = O>, B, O](PolicyMarker<P>) = P, FastDiv);
 }
 
 /// A module for each fixed policy, which is much less for a user's crate to compile.

@@ -26,7 +26,6 @@ pub use arithmetic::{Factors, op, try_assign, try_cast, try_fma, try_neg, try_up
 pub use binary::*;
 pub use comparison::*;
 pub use core::convert::identity;
-pub use core::marker::PhantomData as PolicyMarker;
 pub use core::option::Option::{None, Some};
 pub use float::Float;
 pub use fold::Output;

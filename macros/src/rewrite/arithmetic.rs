@@ -40,7 +40,8 @@ pub fn native(mut left: Expr, op: BinOp, mut right: Expr) -> Expr {
         // rustc would call parentheses needless here.
         Expr::Verbatim(value) if syntax::is_assignment(&op) => {
             let span = span_of(op);
-            right = Expr::Verbatim(quote_spanned!(span=> gpu_math::__private::identity(#value)));
+            let identity = quote_spanned!(generated(span)=> ::gpu_math::__private::identity);
+            right = Expr::Verbatim(quote_spanned!(span=> (#identity)(#value)));
         }
         _ => syntax::anchor(&mut right, span_of(op)),
     }

@@ -54,7 +54,8 @@ impl Rewriter<'_> {
                 // rustc reports an error about the policy once, if all its uses have its span.
                 let (span, policy) =
                     (parameter.as_ref().map_or(span, Spanned::span), policy.to_type());
-                arguments = quote_spanned!(span=> gpu_math::__private::PolicyMarker::<#policy>,);
+                let marker = quote_spanned!(generated(span)=> ::gpu_math::__private::PolicyMarker);
+                arguments = quote_spanned!(span=> <#marker<#policy>>::VALUE,);
                 "under".to_owned()
             }
         };

@@ -227,3 +227,14 @@ fn library_functions_take_the_policy() {
     assert_eq!(round!(ru, math::expf(one())), e[0].next_up());
     assert_eq!(round!(ru, consts::f64::e()), consts::f64::e().next_up());
 }
+
+#[test]
+fn a_module_may_be_named_gpu_math() {
+    mod gpu_math {}
+    #[::gpu_math::gpu_math(policy = P)]
+    fn third<P: Policy>(x: f32, mut bits: u32) -> (f32, u32) {
+        bits |= bits * bits;
+        (x / 3.0, bits)
+    }
+    assert_eq!(third::<Rd>(1.0, 3), (0.333_333_3, 11));
+}
