@@ -95,16 +95,15 @@ impl Rewriter<'_> {
         // rustc shows the call's type error on this operand, and only one such error at a place.
         let call = self.operator_call(start, &syntax::moved_to(span_of(op), &l), op, &r);
         let span = generated(span_of(op));
-        let value = quote_spanned!(span=> if false { #l #op #r } else { #call });
-        let right = as_right_of(&l, op, right);
-        Some(match (left_stays, right_stays) {
-            (true, true) => value,
-            (false, true) => quote_spanned!(span=> match (#left) { #l => #value }),
-            (true, false) => quote_spanned!(span=> match (#right) { #r => #value }),
-            (false, false) => {
-                quote_spanned!(span=> match (#left) { #l => match (#right) { #r => #value } })
-            }
-        })
+        let mut value = quote_spanned!(span=> if false { #l #op #r } else { #call });
+        if !right_stays {
+            let right = as_right_of(&l, op, right);
+            value = quote_spanned!(span=> match (#right) { #r => #value });
+        }
+        if !left_stays {
+            value = quote_spanned!(span=> match (#left) { #l => #value });
+        }
+        Some(value)
     }
 
     fn binary_in_const(&self, left: &Expr, op: BinOp, right: &Expr) -> Option<TokenStream> {

@@ -89,13 +89,6 @@ impl Rewriter<'_> {
         let subtracts = matches!(op, BinOp::Sub(_));
         let (negate_product, negate_addend) = (subtracts && !is_first, subtracts && is_first);
         let c = name("addend", syntax::at_start(span_of(op), addend));
-        let in_order = |product, addend| {
-            if is_first {
-                quote!(#product, #addend)
-            } else {
-                quote!(#addend, #product)
-            }
-        };
         let sum = |product| {
             if is_first {
                 self.unfused(product, op, &c)
@@ -104,6 +97,13 @@ impl Rewriter<'_> {
             }
         };
         if self.context.is_const {
+            let in_order = |product, addend| {
+                if is_first {
+                    quote!(#product, #addend)
+                } else {
+                    quote!(#addend, #product)
+                }
+            };
             let factors @ [a, b] = &factor_names(op);
             let value = self.unfused_product(&product, factors);
             let (Product { left, right, minus, .. }, native) = (&product, sum(&value));
