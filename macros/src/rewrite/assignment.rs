@@ -63,9 +63,11 @@ pub fn update_place(
     }
     let borrowed = name("place", operator);
     let native = native(quote_spanned!(operator=> *#borrowed));
-    quote_spanned!(span=> match &mut #place {
+    quote_spanned!(span=> {
         #[allow(static_mut_refs)]
-        #borrowed => if !::gpu_math::__private::try_assign::<#types, _, _>(#borrowed, #arguments) { #native },
+        match &mut #place {
+            #borrowed => if !::gpu_math::__private::try_assign::<#types, _, _>(#borrowed, #arguments) { #native },
+        }
     })
 }
 

@@ -162,6 +162,14 @@ pub enum Guard {
     Receiver(&'static MethodInfo),
 }
 
+/// `&operand`, even if it is in a `static mut`, which the native operation only copies.
+fn borrowed(operand: &Expr, span: Span) -> TokenStream {
+    if syntax::is_variable(operand) || !syntax::is_plain_place(operand) {
+        return quote_spanned!(span=> &(#operand));
+    }
+    quote_spanned!(span=> { #[allow(static_mut_refs)] &(#operand) })
+}
+
 /// Where an operand is while it passes.
 struct Address {
     pointer: TokenStream,
@@ -172,8 +180,11 @@ struct Address {
 impl Address {
     fn of(place: &Expr, span: Span) -> Self {
         let field = syntax::may_be_unaligned(place).then(|| syntax::read_field(place, span));
-        let kind = field.as_ref().map(|_| quote_spanned!(span=> raw const));
-        Self { pointer: quote_spanned!(span=> &#kind #place), field }
+        let pointer = match field {
+            Some(_) => quote_spanned!(span=> &raw const #place),
+            None => borrowed(place, span),
+        };
+        Self { pointer, field }
     }
 
     fn copy(&self, span: Span) -> TokenStream {
@@ -239,11 +250,11 @@ impl Passage {
     ) -> Self {
         let (mut prologue, mut copies, mut saves) = (TokenStream::new(), Vec::new(), Vec::new());
         for (index, Operand { expr, passing }) in operands.iter().enumerate() {
-            let borrowed = |pointer| copy(index, Address { pointer, field: None });
+            let at = |pointer| copy(index, Address { pointer, field: None });
             let value = match passing {
                 Passing::InPlace => copy(index, Address::of(expr, span)),
-                Passing::ByValue => borrowed(quote_spanned!(span=> &value)),
-                Passing::ByReference => borrowed(quote_spanned!(span=> value)),
+                Passing::ByValue => at(quote_spanned!(span=> &value)),
+                Passing::ByReference => at(quote_spanned!(span=> value)),
                 Passing::Through => {
                     let name = copy_name(index, span);
                     prologue.extend(quote_spanned!(span=> let mut #name = ::gpu_math::__private::Operand::Other;));
@@ -289,7 +300,8 @@ impl Passage {
                 }
                 Passing::ByReference => {
                     let statements = statements();
-                    quote_spanned!(span=> (*match &(#expr) { value => { #statements value } }))
+                    let pointer = borrowed(expr, span);
+                    quote_spanned!(span=> (*match (#pointer) { value => { #statements value } }))
                 }
             });
         }
