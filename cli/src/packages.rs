@@ -55,6 +55,7 @@ impl Selection {
                 package: format!("{}@{}", package.name, package.version),
                 manifest: package.manifest_path.clone().into(),
                 features: None,
+                has_debug_assertions: false,
                 invocation: invocation.clone(),
                 target_directory: metadata
                     .build_directory

@@ -15,6 +15,7 @@ mod kernel;
 mod library;
 mod link;
 mod lower;
+mod mir;
 mod output;
 mod process;
 mod ptx;
@@ -48,6 +49,8 @@ pub struct Request {
     pub manifest: PathBuf,
     /// Exactly these features, or with `None`, those that `invocation` chooses.
     pub features: Option<BTreeSet<String>>,
+    /// Whether `cfg(debug_assertions)` holds.
+    pub has_debug_assertions: bool,
     /// The cargo command whose workspace and settings apply.
     pub invocation: Invocation,
     /// Cargo's target folder. The device build goes in a folder under it.
@@ -117,12 +120,7 @@ fn compile_unit(
 ) -> Result<Target, Error> {
     llvm::working_on(format!("the crate `{}`", unit.target));
     let context = llvm::Context::new(backend.architecture)?;
-    let link = |has_pointees| link::link(&context, &unit.bitcode, &batch.libraries, has_pointees);
-    let module = link(false)?;
-    let mut report = audit::audit(&module, &unit.target, backend.is_detailed)?;
-    if report.has_met_pointer {
-        report = audit::audit(&link(true)?, &unit.target, backend.is_detailed)?;
-    }
+    let (module, mut report) = audit::audit(&context, unit, &batch.libraries, backend.is_detailed)?;
     let (mut violations, mut kernels) = (report.violations, Vec::new());
     for compiled in backend.compile_all(module)? {
         match compiled {

@@ -9,15 +9,17 @@ use crate::{Error, llvm};
 
 #[derive(Debug)]
 pub struct Library {
-    crate_name: String,
+    pub crate_name: String,
+    /// What `--emit=mir` printed. It is empty for Rust's own crates and ours.
+    pub mir: String,
     /// Where a precompiled crate's bitcode is read from, when it is first needed.
     archive: PathBuf,
     bitcode: OnceLock<Vec<u8>>,
 }
 
 impl Library {
-    pub fn new(crate_name: String, bitcode: Vec<u8>) -> Self {
-        Self { crate_name, archive: PathBuf::new(), bitcode: bitcode.into() }
+    pub fn new(crate_name: String, bitcode: Vec<u8>, mir: String) -> Self {
+        Self { crate_name, mir, archive: PathBuf::new(), bitcode: bitcode.into() }
     }
 
     /// The crate in `libNAME-HASH.rlib`, if that is this file's name.
@@ -25,6 +27,7 @@ impl Library {
         let stem = archive.file_name()?.to_str()?.strip_prefix("lib")?.strip_suffix(".rlib")?;
         Some(Self {
             crate_name: stem.split_once('-')?.0.to_owned(),
+            mir: String::new(),
             archive,
             bitcode: OnceLock::new(),
         })

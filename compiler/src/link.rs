@@ -4,10 +4,12 @@ use std::collections::HashSet;
 
 use crate::Error;
 use crate::abi::Entry;
-use crate::audit;
 use crate::library::Library;
-use crate::llvm::{Context, Module, Value};
+use crate::llvm::{Module, Value};
 use crate::lower::builtins;
+
+/// Starts the names of the variables that [`hold`] makes.
+pub const HELD: &str = "gpu_math.held";
 
 const HOST_ATTRIBUTES: [&str; 7] = [
     "target-cpu",
@@ -19,36 +21,29 @@ const HOST_ATTRIBUTES: [&str; 7] = [
     "nonlazybind",
 ];
 
-/// Lists every function whose address the target takes.
-pub const POINTEES: &str = "gpu_math.pointees";
-
-/// With `has_pointees`, the module also holds [`POINTEES`], which may reach much of the host's code.
+/// Drops what neither the kernels nor `roots` reach, and adds all that they need.
 pub fn link<'c>(
-    context: &'c Context,
-    target: &[u8],
+    module: &Module<'c>,
+    roots: &[Value],
     dependencies: &'c [Library],
-    has_pointees: bool,
-) -> Result<Module<'c>, Error> {
-    let module = Module::parse(context, target)?;
-    let entries = Entry::all_in(&module);
-    let mut roots = HashSet::<Value>::from_iter(audit::annotated(&module));
-    roots.extend(entries.iter().flat_map(|entry| entry.symbols(&module)));
-    // Nothing else would keep a declaration until it is linked.
-    let mut hold = |name, functions: &[Value]| {
-        let list = context.pointer().constant_array(functions);
-        let variable = module.add_variable(name, list.ty(), 0);
-        variable.set_initializer(Some(list));
-        roots.insert(variable);
-    };
-    if has_pointees {
-        hold(POINTEES, &audit::address_taken(&module));
-    }
+) -> Result<(), Error> {
+    let entries = Entry::all_in(module);
+    let mut held = roots.to_vec();
     if !entries.is_empty() {
-        hold("gpu_math.builtins", &builtins::declare_all(&module));
+        held.extend(builtins::declare_all(module));
     }
-    module.keep(|global| roots.contains(&global))?;
-    link_needed(&module, dependencies, |_| true)?;
-    Ok(module)
+    let mut kept = HashSet::from([hold(module, &held)]);
+    kept.extend(entries.iter().flat_map(|entry| entry.symbols(module)));
+    module.keep(|global| kept.contains(&global))?;
+    link_needed(module, dependencies, |_| true)
+}
+
+/// A new variable that refers to `globals`. Nothing else would keep a declaration until it is linked.
+pub fn hold(module: &Module<'_>, globals: &[Value]) -> Value {
+    let list = module.context.pointer().constant_array(globals);
+    let variable = module.add_variable(HELD, list.ty(), 0);
+    variable.set_initializer(Some(list));
+    variable
 }
 
 /// Links libraries until none defines a symbol that `module` lacks and `is_wanted` picks.

@@ -44,6 +44,7 @@ fn try_build() -> Result<(), Error> {
     let (folder, cache) = (out_dir.join("gpu-math"), out_dir.join("gpu-math-cache"));
     let output = Output::create_empty(&folder)?;
     println!("cargo::rustc-env=GPU_MATH_OUT={}", folder.display());
+    println!("cargo::rerun-if-env-changed=DOCS_RS");
     if env::var_os("DOCS_RS").is_some() {
         return output.skip("it was built for its documentation only");
     }
@@ -69,6 +70,7 @@ fn try_build() -> Result<(), Error> {
         invocation: Invocation::of_parent().unwrap_or_else(own_folder),
         target_directory: target_directory(&out_dir),
         cache: Some(cache),
+        has_debug_assertions: env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some(),
         is_detailed: false,
         manifest,
     };

@@ -101,9 +101,9 @@ impl fmt::Display for Violation {
             self.chain.iter().enumerate()
         {
             let (verb, name) = (if index == 0 { "in" } else { "calls" }, frame.name());
-            let is_near = *folder == self.chain[0].folder;
+            let is_near = *folder == self.chain[0].folder || self.chain[0].folder.is_empty();
             let file = Path::new(if is_near { "" } else { folder }).join(file);
-            if is_library(crate_of(function)) {
+            if is_library(crate_of(function)) || *line == 0 {
                 writeln!(formatter, "  {verb} `{name}`")?;
             } else {
                 writeln!(formatter, "  {verb} `{name}`, at {}:{line}", file.display())?;

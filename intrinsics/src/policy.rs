@@ -45,7 +45,10 @@ pub trait Policy: sealed::Sealed + Copy + Debug + Default + Send + Sync + 'stati
 }
 
 mod sealed {
-    pub trait Sealed {}
+    pub trait Sealed {
+        /// Whether this is [`Unnamed`](super::Unnamed).
+        const IS_UNNAMED: bool = false;
+    }
 }
 
 macro_rules! directions {
@@ -92,6 +95,39 @@ impl<P: Policy> Policy for Ftz<P> {
     type Opposite = Ftz<P::Opposite>;
     type WithRounding<R: Policy> = Ftz<R>;
     type WithoutFtz = P::WithoutFtz;
+}
+
+/// The policy of a constant inside a `policy = P` function, which cannot name `P`. An operation
+/// whose result would depend on `P` stops the constant's evaluation.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Unnamed;
+
+impl sealed::Sealed for Unnamed {
+    const IS_UNNAMED: bool = true;
+}
+
+#[diagnostic::do_not_recommend]
+impl Policy for Unnamed {
+    const ROUNDING: Rounding = Rounding::Nearest;
+    const FTZ: bool = true;
+    type Opposite = Self;
+    type WithRounding<R: Policy> = R;
+    type WithoutFtz = Self;
+}
+
+pub(crate) const fn is_unnamed<P: Policy>() -> bool {
+    P::IS_UNNAMED
+}
+
+/// Refuses a constant of the policy [`Unnamed`] unless its result `is_same` under every policy.
+#[track_caller]
+pub(crate) const fn require_same(is_same: bool) {
+    assert!(
+        is_same,
+        "this constant's value depends on the policy, which an inner item cannot name; \
+         write `let name = const {{ .. }};`, or give it a `#[gpu_math]` of its own"
+    );
 }
 
 /// Whether `P` is what plain Rust arithmetic does to an `F`.

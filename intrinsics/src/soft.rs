@@ -1,7 +1,7 @@
 //! IEEE 754 arithmetic in integers, for any format. It is slow, but exact everywhere and `const`.
 
 use crate::format::Format;
-use crate::policy::{Policy, Rounding};
+use crate::policy::{Ftz, Policy, Rd, Rounding, Ru, is_unnamed, require_same};
 
 /// A number with an unbounded exponent: `significand` * 2^`exponent` when it is finite.
 ///
@@ -54,6 +54,9 @@ impl Unpacked {
             let significand = magnitude & (implicit_bit - 1) | implicit_bit;
             Self::finite(negative, significand as u128, subnormal_exponent + biased - 1)
         } else if P::FTZ && format.can_flush {
+            if const { is_unnamed::<P>() } {
+                require_same(magnitude == 0);
+            }
             Self::finite(negative, 0, 0)
         } else {
             Self::finite(negative, magnitude as u128, subnormal_exponent)
@@ -63,6 +66,11 @@ impl Unpacked {
     /// Rounds to `format` under `P`, and returns the encoding.
     #[inline]
     pub const fn round<P: Policy>(self, format: Format) -> u64 {
+        if const { is_unnamed::<P>() } {
+            let below = self.round::<Rd>(format);
+            require_same(below == self.round::<Ru>(format));
+            require_same(below == self.round::<Ftz<Ru>>(format));
+        }
         let sign = if self.negative { format.sign_bit() } else { 0 };
         match self.class {
             Class::Nan => return format.nan(),
@@ -141,6 +149,9 @@ impl Unpacked {
         if !opposed {
             Self { significand: large.significand + aligned, ..large }
         } else if large.significand == aligned {
+            if const { is_unnamed::<P>() } {
+                require_same(false);
+            }
             Self::finite(matches!(P::ROUNDING, Rounding::Down), 0, 0)
         } else {
             Self { significand: large.significand - aligned, ..large }

@@ -3,13 +3,13 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::visit_mut::VisitMut;
-use syn::{Attribute, Error, Item, Result, Stmt};
+use syn::{Attribute, Error, Expr, Item, Result, Stmt};
 
-use crate::build_output;
 use crate::function::Function;
 use crate::options::Policy;
 use crate::rewrite::{check_not_rewritten, Rewriter};
 use crate::rules::Rules;
+use crate::{build_output, unaudited};
 
 pub fn expand(options: TokenStream, original: TokenStream) -> TokenStream {
     try_expand(options, &original).unwrap_or_else(|error| with_errors([error], original))
@@ -57,7 +57,11 @@ fn try_expand(options: TokenStream, original: &TokenStream) -> Result<TokenStrea
             (Item::Fn(function), Some(failure)) => {
                 function.block.stmts.insert(0, Stmt::Item(Item::Verbatim(failure)))
             }
-            (Item::Const(_), _) | (_, None) => {}
+            (Item::Const(constant), Some(failure)) => {
+                let value = &constant.expr;
+                *constant.expr = Expr::Verbatim(quote!({ #failure #value }));
+            }
+            (_, None) => {}
             (item, failure) => return Ok(quote!(#failure #item)),
         }
         Ok(item.into_token_stream())
@@ -82,6 +86,7 @@ fn rewritten(
     };
     let id = build_output::is_built().then(|| build_output::attribute_id(original));
     let mut errors = Vec::from_iter(rules.check_policy(&policy, Span::call_site()).err());
+    errors.extend(unaudited::check(&policy, &rules, Span::call_site()).err());
     errors.extend(id.iter().flat_map(|id| build_output::errors(id, original)));
     let mut rewriter = Rewriter::new(policy, &rules, id).with_options(options);
     let item = rewrite(&mut rewriter, build_output::failure())?;

@@ -22,6 +22,27 @@ pub fn is_built() -> bool {
     is_device_build() || directory().is_some()
 }
 
+/// Why this build has no audit, if it has none, and how to get one.
+pub fn lack_of_audit() -> Option<(String, &'static str)> {
+    if is_device_build() {
+        return None;
+    }
+    let Some(directory) = directory() else {
+        let remedy =
+            "call `gpu_math::build()` from build.rs, with `gpu-math = { version = \"0.1\", \
+            default-features = false, features = [\"build\"] }` under `[build-dependencies]`";
+        return Some(("this crate has no build script that runs the audit".to_owned(), remedy));
+    };
+    let reason = std::fs::read_to_string(directory.join("skipped")).ok()?;
+    if std::env::var_os("DOCS_RS").is_none() {
+        return Some((reason, "build with a toolchain that has a shared LLVM"));
+    }
+    // Documentation needs only checked crates.
+    let is_linked =
+        std::env::args().any(|word| word.starts_with("--emit=") && word.contains("link"));
+    is_linked.then_some((reason, "unset DOCS_RS"))
+}
+
 /// Names the crate being compiled. A library and a program may share a name.
 fn target() -> String {
     let name = std::env::var("CARGO_CRATE_NAME").unwrap_or_default();

@@ -6,7 +6,7 @@
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 
-use crate::rewrite::{is_float_name, mentions_static};
+use crate::rewrite::{is_float_name, mentions, mentions_static};
 
 pub struct Function {
     /// Everything before the body.
@@ -21,6 +21,36 @@ pub struct Outline {
     pub type_parameters: Vec<Ident>,
     pub parameters: Vec<Parameter>,
     pub returns_static: bool,
+    pub opaque_result: Option<Opaque>,
+}
+
+/// A result type that is, or holds, an `impl Trait`.
+#[derive(Clone, Copy)]
+pub enum Opaque {
+    Iterator,
+    Future,
+    Other,
+}
+
+impl Opaque {
+    /// `result` starts with the arrow.
+    fn of(result: &[TokenTree]) -> Option<Self> {
+        let is_impl = |word: &Ident| word == "impl";
+        let [_, _, TokenTree::Ident(first), bounds @ ..] = result else {
+            return mentions(result.iter().cloned(), &is_impl).then_some(Self::Other);
+        };
+        if !is_impl(first) {
+            return mentions(bounds.iter().cloned(), &is_impl).then_some(Self::Other);
+        }
+        let path = bounds.iter().take_while(|token| !is_mark(token, '<') && !is_mark(token, '+'));
+        Some(match path.last().map(TokenTree::to_string).as_deref() {
+            Some("Iterator" | "DoubleEndedIterator" | "ExactSizeIterator" | "IntoIterator") => {
+                Self::Iterator
+            }
+            Some("Future" | "IntoFuture") => Self::Future,
+            _ => Self::Other,
+        })
+    }
 }
 
 /// A name that a function's parameters bind.
@@ -148,8 +178,9 @@ impl Outline {
                 _ => {}
             }
         }
-        let result = tokens.take_while(|token| !is_word(token, "where"));
-        outline.returns_static = mentions_static(result.cloned());
+        let result = Vec::from_iter(tokens.take_while(|token| !is_word(token, "where")).cloned());
+        outline.opaque_result = Opaque::of(&result);
+        outline.returns_static = mentions_static(result);
         outline
     }
 }

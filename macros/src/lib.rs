@@ -12,6 +12,7 @@ mod options;
 mod rebuild;
 mod rewrite;
 mod rules;
+mod unaudited;
 
 use proc_macro::TokenStream;
 

@@ -21,6 +21,7 @@ pub struct Manifest {
 pub struct Section {
     pub modes: Option<Vec<Mode>>,
     pub denied: Option<Vec<Denial>>,
+    pub has_audit: Option<bool>,
     pub inherits: bool,
 }
 
@@ -77,7 +78,7 @@ impl Manifest {
 impl Section {
     fn new(root: &DeValue, name: &str) -> Result<Self, String> {
         let metadata = find(root, &[name, "metadata"]).and_then(DeValue::as_table);
-        let mut section = Self { modes: None, denied: None, inherits: true };
+        let mut section = Self { modes: None, denied: None, has_audit: None, inherits: true };
         for (key, table) in metadata.into_iter().flatten() {
             let key: &str = key.get_ref();
             let applied = match table.get_ref() {
@@ -101,6 +102,9 @@ impl Section {
             }
             "rounding" => self.modes = Some(list(key, value, "rn", Mode::from_name)?),
             "deny" => self.denied = Some(list(key, value, "fast", Denial::from_name)?),
+            "audit" => {
+                self.has_audit = Some(value.as_bool().ok_or("`audit` must be `true` or `false`")?)
+            }
             "workspace" => {
                 self.inherits = value.as_bool().ok_or("`workspace` must be `true` or `false`")?
             }
@@ -108,8 +112,8 @@ impl Section {
             "arch" => {}
             _ => {
                 return Err(format!(
-                    "unknown key `{key}`; expected `rounding`, `deny`, `arch` or `workspace`"
-                ))
+                "unknown key `{key}`; expected `rounding`, `deny`, `audit`, `arch` or `workspace`"
+            ))
             }
         }
         Ok(())

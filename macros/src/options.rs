@@ -63,6 +63,8 @@ pub struct Policy {
     pub rounding: Option<(Mode, Span)>,
     /// The type in `policy = P`.
     pub parameter: Option<Type>,
+    /// Whether `parameter` stands for one that an inner item cannot name.
+    pub is_unnamed: bool,
     pub ftz: Option<Span>,
     pub contract: Option<Span>,
     pub library: Option<(Library, Span)>,
@@ -98,6 +100,12 @@ impl Policy {
     /// The policy inside `round!(mode, ..)`.
     pub fn with_rounding(&self, mode: Mode, span: Span) -> Self {
         Self { rounding: Some((mode, span)), library: None, ..self.clone() }
+    }
+
+    /// The policy of a constant that cannot name this one's parameter.
+    pub fn unnamed(&self) -> Self {
+        let parameter = Some(syn::parse_quote!(::gpu_math::__private::Unnamed));
+        Self { parameter, is_unnamed: true, library: None, ..self.clone() }
     }
 
     /// The direction, unless a type parameter decides it.

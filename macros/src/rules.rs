@@ -47,13 +47,20 @@ impl Denial {
 pub struct Rules {
     pub modes: Vec<Mode>,
     pub denied: Vec<Denial>,
+    /// Whether the crate wants the audit, as it does unless it says `audit = false`.
+    pub has_audit: bool,
     /// The files that could change the rules.
     pub manifests: Vec<PathBuf>,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { modes: Mode::ALL.to_vec(), denied: Vec::new(), manifests: Vec::new() }
+        Self {
+            modes: Mode::ALL.to_vec(),
+            denied: Vec::new(),
+            has_audit: true,
+            manifests: Vec::new(),
+        }
     }
 }
 
@@ -99,6 +106,7 @@ impl Rules {
     fn apply(&mut self, section: Section) {
         self.modes = section.modes.unwrap_or(std::mem::take(&mut self.modes));
         self.denied = section.denied.unwrap_or(std::mem::take(&mut self.denied));
+        self.has_audit = section.has_audit.unwrap_or(self.has_audit);
     }
 
     pub fn denies(&self, denial: Denial) -> bool {

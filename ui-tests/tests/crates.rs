@@ -37,7 +37,8 @@ impl Fixture {
 
     fn workspace_rules(&self, rules: &str) -> &Self {
         let workspace = "[workspace]\nresolver = '3'\nmembers = ['user']";
-        self.write("Cargo.toml", &format!("{workspace}\n[workspace.metadata.gpu-math]\n{rules}"))
+        let table = "[workspace.metadata.gpu-math]\naudit = false";
+        self.write("Cargo.toml", &format!("{workspace}\n{table}\n{rules}"))
     }
 
     fn rules(&self, rules: &str) -> &Self {
@@ -170,7 +171,7 @@ fn rules_are_inherited_and_editing_them_rebuilds() {
     let fixture = Fixture::new();
     fixture.code(&function("ftz", "x")).passes();
     fixture.workspace_rules("deny = ['ftz']").fails("ftz", "denies `ftz`");
-    fixture.rules("workspace = false").passes();
+    fixture.rules("workspace = false\naudit = false").passes();
     fixture.rules("rounding = ['rn']").fails("ftz", "denies `ftz`");
     fixture.rules("deny = []").passes();
     fixture.workspace_rules("rounding = ['rz']").fails("#[gpu_math", "does not allow");
@@ -197,6 +198,7 @@ fn a_mistake_in_the_rules_is_an_error() {
         ("deny = 'ftz'", "`deny` takes a list of strings"),
         ("rounding = ['rp']", r#"did you mean "ru"?"#),
         ("rounding = []", "`rounding` allows no mode"),
+        ("audit = 'no'", "`audit` must be `true` or `false`"),
         ("workspace = 'yes'", "`workspace` must be `true` or `false`"),
     ] {
         fixture.rules(rules).fails("#[gpu_math", message);

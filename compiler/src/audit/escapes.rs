@@ -1,177 +1,320 @@
 //! Follows the calls from each annotated function, and reports what breaks its policy or its rules.
 
 use std::collections::{HashSet, VecDeque};
+use std::rc::Rc;
 
-use super::graph::{Action, Graph, Region, Step};
+use super::constants::{self, Reached, Target};
+use super::explain::{self, Explanation};
+use super::graph::{Action, Function, Graph, Step, plain_declaration};
 use super::plain::has_floats;
+use super::pointers::{Route, comes_from_caller};
+use super::regions::Region;
 use super::scope::{Policy, Scope};
+use super::{Subject, violation};
 use crate::Violation;
 use crate::llvm::{Context, Frame, Value};
-use crate::symbol::{crate_of, is_library};
+use crate::symbol::{crate_of, is_in, is_library, is_standard};
 
-const MARK: &str = "mark the call as deliberate with `plain!(..)`";
+/// The standard library calls through pointers here to format, to wake a task and the like.
+const PLUMBING: [&str; 8] = [
+    "core::any",
+    "core::error",
+    "core::fmt",
+    "core::task",
+    "std::io",
+    "std::sync",
+    "std::sys",
+    "std::thread",
+];
 
-pub struct Search<'a> {
-    pub context: &'a Context,
-    pub graph: &'a Graph,
-    pub target: &'a str,
-    /// Each function is searched once under each policy, so one mistake gives one message.
-    pub seen: HashSet<(Value, Option<Policy>)>,
+pub struct Search<'a, 'm> {
+    context: &'a Context,
+    graph: &'a Graph,
+    subject: &'a Subject<'m>,
+    /// The paths of the annotated functions.
+    annotated: HashSet<String>,
+    /// Each function is searched once in each state, so one mistake gives one message.
+    seen: HashSet<(Value, State)>,
     /// Whether the answer depends on where function pointers lead.
     pub has_met_pointer: bool,
 }
 
-/// A step, the policy that holds there if one does, and the calls that lead to it.
-struct Visit<'a> {
-    step: &'a Step,
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
+struct State {
+    /// `None` in plain code that no policy reaches, and inside `plain!`.
     policy: Option<Policy>,
-    calls: Vec<Value>,
+    /// Whether this is annotated code's own text, its macros, or the standard library under those.
+    is_written: bool,
+    /// Whether this is a dependency's code, which answers for itself until it calls a pointer.
+    is_foreign: bool,
 }
 
-impl<'a> Search<'a> {
+/// A place on the way to a violation.
+#[derive(Clone)]
+enum Link {
+    Instruction(Value),
+    Frames(Vec<Frame>),
+}
+
+/// What to look at next, and the calls that lead to it.
+struct Visit<'a> {
+    subject: Visited<'a>,
+    state: State,
+    calls: Vec<Link>,
+}
+
+enum Visited<'a> {
+    Step(&'a Step),
+    Function(Value),
+}
+
+impl State {
+    fn within(self, region: Option<&Region>) -> Self {
+        region.map_or(self, |region| Self { policy: region.policy(), is_written: true, ..self })
+    }
+
+    fn strict_policy(self) -> Option<Policy> {
+        self.policy.filter(|policy| !policy.is_native())
+    }
+}
+
+fn first_scope(function: &Function) -> Option<&Rc<Scope>> {
+    function.scope.as_ref().or(function.inner_scopes.first())
+}
+
+impl<'a, 'm> Search<'a, 'm> {
+    pub fn new(context: &'a Context, graph: &'a Graph, subject: &'a Subject<'m>) -> Self {
+        let annotated = graph.functions.iter().filter(|(_, function)| function.scope.is_some());
+        let annotated = annotated.filter_map(|(value, _)| value.path(context)).collect();
+        Self { context, graph, subject, annotated, seen: HashSet::new(), has_met_pointer: false }
+    }
+
     pub fn run(&mut self) -> Vec<Violation> {
-        let graph = self.graph;
-        let has_region = |step: &Step| matches!(step.region, Some(Region::Policy(_)));
-        let roots = graph
-            .functions
-            .iter()
-            .filter(|(_, each)| each.scope.is_some() || each.steps.iter().any(has_region));
-        let mut roots = Vec::from_iter(roots);
+        let functions = self.graph.functions.iter();
+        let mut roots = Vec::from_iter(functions.filter(|(_, it)| first_scope(it).is_some()));
         // The target's own go first, since only they have an attribute to show an error on.
         roots.sort_by_cached_key(|(value, function)| {
-            let frames = function.steps.first().map(|step| step.instruction.frames(self.context));
-            let place = frames
-                .and_then(|frames| frames.into_iter().next())
-                .map(|frame| (frame.file, frame.line));
-            (!self.is_own(function.scope.as_ref()), place, value.name())
+            let place = value.definition(self.context).map(|frame| (frame.file, frame.line));
+            (self.own(first_scope(function)).is_none(), place, value.name())
         });
         let mut violations = Vec::new();
         for (&value, function) in roots {
-            let scope = function.scope.as_ref();
-            let policy = scope.map(|scope| scope.policy);
-            if !self.seen.insert((value, policy)) {
+            if self.own(first_scope(function)).is_some_and(|scope| !scope.wants_audit()) {
                 continue;
             }
+            let state = State {
+                policy: function.scope.as_ref().map(|scope| scope.policy),
+                is_written: true,
+                is_foreign: !self.subject.defines(value),
+            };
+            if !self.seen.insert((value, state)) {
+                continue;
+            }
+            let owner = |search: &Self, region: Option<&Region>| {
+                search.own(region.and_then(Region::scope).or(function.scope.as_ref())).cloned()
+            };
             for step in &function.steps {
-                violations.extend(self.follow(scope.filter(|_| self.is_own(scope)), step, policy));
+                let visit = Visit { subject: Visited::Step(step), state, calls: Vec::new() };
+                violations.extend(self.follow(owner(self, step.region.as_ref()), visit));
+            }
+            for (region, chain, explanation) in self.at_compile_time(value, state, &[]) {
+                violations.push(violation(
+                    owner(self, region.as_ref()).as_deref(),
+                    chain,
+                    explanation,
+                ));
             }
         }
         violations
     }
 
-    fn is_own(&self, scope: Option<&Scope>) -> bool {
-        scope.is_some_and(|scope| scope.is_in(self.target))
+    /// The violation, if any, of a function that a constant of `scope` holds.
+    pub fn follow_value(
+        &mut self,
+        scope: &Rc<Scope>,
+        value: &Reached,
+        function: Value,
+    ) -> Option<Violation> {
+        let outer =
+            State { policy: Some(scope.policy), is_written: value.is_written, is_foreign: false };
+        let state = self.entering(function, outer)?;
+        let calls = vec![Link::Frames(value.chain.clone())];
+        self.follow(
+            Some(scope.clone()),
+            Visit { subject: Visited::Function(function), state, calls },
+        )
     }
 
-    /// The nearest violation that `step` leads to.
-    fn follow(
-        &mut self,
-        own: Option<&Scope>,
-        step: &'a Step,
-        policy: Option<Policy>,
-    ) -> Option<Violation> {
-        let denies = |rule| own.is_some_and(|scope| scope.denies(rule));
-        let mut queue = VecDeque::from([Visit { step, policy, calls: Vec::new() }]);
-        while let Some(Visit { step, policy, mut calls }) = queue.pop_front() {
-            let policy = match step.region {
-                Some(Region::Policy(inner)) => Some(inner),
-                Some(Region::Plain) => None,
-                None => policy,
-            };
-            calls.push(step.instruction);
-            let chain = || Vec::from_iter(calls.iter().flat_map(|call| call.frames(self.context)));
-            let violation = |problem, remedy| {
-                Some(Violation::new(
-                    own.map(|scope| scope.attribute.clone()),
-                    chain(),
-                    problem,
-                    remedy,
-                ))
-            };
-            let (callees, strict) =
-                (self.graph.callees(step), policy.filter(|policy| !policy.is_native()));
-            match (&step.action, strict) {
-                (Action::Plain(plain), Some(policy)) if plain.breaks(policy) => {
-                    let width = if plain.is_single { "f32" } else { "f64" };
-                    let problem =
-                        format!("a plain {width} {} escapes `{}`", plain.what, policy.options());
-                    return violation(problem, remedy(&chain(), policy));
-                }
-                (Action::Refused(method), _) => {
-                    let problem = format!(
-                        "gpu-math has no f64 form of `{method}`, so it would not follow the policy"
-                    );
-                    return violation(problem, "cast the operand to f32".to_owned());
-                }
-                (Action::Operation(operation), _) if operation.is_fast() && denies("fast") => {
-                    let problem = format!(
-                        "this crate's Cargo.toml denies `fast`, and this reaches `{}`",
-                        operation.name
-                    );
-                    return violation(problem, "use the exact function".to_owned());
-                }
-                (Action::CallThroughPointer, Some(policy)) => {
-                    self.has_met_pointer = true;
-                    if callees.is_empty() && has_floats(step.instruction.signature()) {
-                        let problem = format!(
-                            "this calls a function from another crate through a pointer, which may escape `{}`",
-                            policy.options()
-                        );
-                        return violation(
-                            problem,
-                            format!("take the function as a generic parameter, or {MARK}"),
-                        );
+    fn own<'s>(&self, scope: Option<&'s Rc<Scope>>) -> Option<&'s Rc<Scope>> {
+        scope.filter(|scope| scope.is_in(self.subject.name))
+    }
+
+    fn chain(&self, calls: &[Link]) -> Vec<Frame> {
+        let frames = |link: &Link| match link {
+            Link::Instruction(instruction) => instruction.frames(self.context),
+            Link::Frames(frames) => frames.clone(),
+        };
+        calls.iter().flat_map(frames).collect()
+    }
+
+    /// The nearest violation that `first` leads to.
+    fn follow(&mut self, own: Option<Rc<Scope>>, first: Visit<'a>) -> Option<Violation> {
+        let (own, mut queue) = (own.as_deref(), VecDeque::from([first]));
+        while let Some(Visit { subject, state, mut calls }) = queue.pop_front() {
+            let step = match subject {
+                Visited::Step(step) => step,
+                Visited::Function(function) => {
+                    let mut folded = self.at_compile_time(function, state, &calls).into_iter();
+                    if let Some((_, chain, explanation)) = folded.next() {
+                        return Some(violation(own, chain, explanation));
                     }
-                }
-                _ => {}
-            }
-            for callee in callees {
-                let function = &self.graph.functions[&callee];
-                let scope = function.scope.as_ref();
-                // `Interval` needs both directions whatever the policy around it.
-                let inner =
-                    scope.filter(|scope| !scope.is_in("gpu_math")).map(|scope| scope.policy);
-                if let Some((outer, inner)) =
-                    policy.zip(inner).filter(|(a, b)| a != b && denies("mixed-policy"))
-                {
-                    let problem = format!(
-                        "this crate's Cargo.toml denies `mixed-policy`, and this calls `{}` code from `{}`",
-                        inner.options(),
-                        outer.options()
-                    );
-                    return violation(
-                        problem,
-                        "give both one policy, or make the callee generic with `policy = P`"
-                            .to_owned(),
-                    );
-                }
-                let policy = scope.map(|scope| scope.policy).or(policy);
-                if !self.is_own(scope) && self.seen.insert((callee, policy)) {
-                    queue.extend(function.steps.iter().map(|step| Visit {
-                        step,
-                        policy,
+                    let steps = self.graph.functions[&function].steps.iter().map(Visited::Step);
+                    queue.extend(steps.map(|subject| Visit {
+                        subject,
+                        state,
                         calls: calls.clone(),
                     }));
+                    continue;
                 }
+            };
+            let mut state = state.within(step.region.as_ref());
+            calls.push(Link::Instruction(step.instruction));
+            if let Action::CallThroughPointer = step.action {
+                self.has_met_pointer |= state.strict_policy().is_some();
+            }
+            if let Some(explanation) =
+                self.problem(own, step, state, &calls).filter(|_| !state.is_foreign)
+            {
+                return Some(violation(own, self.chain(&calls), explanation));
+            }
+            if let Action::CallThroughPointer = step.action {
+                (state.is_foreign, state.is_written) = (false, false);
+            }
+            for callee in self.graph.callees(step) {
+                let Some(state) = self.entering(callee, state) else { continue };
+                queue.push_back(Visit {
+                    subject: Visited::Function(callee),
+                    state,
+                    calls: calls.clone(),
+                });
             }
         }
         None
     }
-}
 
-fn remedy(chain: &[Frame], policy: Policy) -> String {
-    let frames =
-        Vec::from_iter(chain.iter().filter(|frame| !is_library(crate_of(&frame.function))));
-    match frames[..] {
-        [first, .., last] if crate_of(&first.function) != crate_of(&last.function) => format!(
-            "`{}` rounds to nearest; write the operation under the policy, or {MARK}",
-            crate_of(&last.function)
-        ),
-        [_, .., last] => {
-            format!("put `#[gpu_math({})]` on `{}`, or {MARK}", policy.options(), last.name())
+    /// The state inside `callee`, unless that is searched elsewhere or has been already.
+    fn entering(&mut self, callee: Value, outer: State) -> Option<State> {
+        let state = match &self.graph.functions.get(&callee)?.scope {
+            scope @ Some(_) if self.own(scope.as_ref()).is_some() => return None,
+            Some(scope) => State { policy: Some(scope.policy), is_written: true, ..outer },
+            None => {
+                State { is_written: outer.is_written && self.is_written_by_caller(callee), ..outer }
+            }
+        };
+        self.seen.insert((callee, state)).then_some(state)
+    }
+
+    /// Whether this is the standard library, or a closure that a macro wrote into annotated code.
+    fn is_written_by_caller(&self, function: Value) -> bool {
+        let path = function.path(self.context).unwrap_or_default();
+        let mut parents = path.match_indices("::{").map(|(end, _)| &path[..end]);
+        is_standard(crate_of(&path))
+            || path.ends_with('}') && parents.any(|it| self.annotated.contains(it))
+    }
+
+    fn problem(
+        &self,
+        own: Option<&Scope>,
+        step: &Step,
+        state: State,
+        calls: &[Link],
+    ) -> Option<Explanation> {
+        let denies = |rule| own.is_some_and(|scope| scope.denies(rule));
+        match &step.action {
+            Action::Plain(plain) => {
+                let policy =
+                    state.policy.filter(|&policy| plain.breaks(policy, state.is_written))?;
+                Some(explain::escape(plain, policy, &self.chain(calls)))
+            }
+            Action::Refused(method) => Some(explain::no_f64_form(method)),
+            Action::Operation(operation) => (operation.is_fast() && denies("fast"))
+                .then(|| explain::denied_fast(&operation.name)),
+            Action::Foreign(name) => Some(explain::foreign(name, state.strict_policy()?)),
+            Action::Unseen(path) => Some(explain::unseen(path, state.strict_policy()?)),
+            Action::Call(_) => self.mixing(step, state.policy.filter(|_| denies("mixed-policy"))?),
+            Action::CallThroughPointer => {
+                let mixing = state.policy.filter(|_| denies("mixed-policy"));
+                let unknown =
+                    || self.unknown_callee(step.instruction, state.strict_policy()?, calls);
+                mixing.and_then(|policy| self.mixing(step, policy)).or_else(unknown)
+            }
         }
-        _ => format!(
-            "`#[gpu_math]` cannot see into a macro or the standard library; write the operation out, or {MARK}"
-        ),
+    }
+
+    fn mixing(&self, step: &Step, outer: Policy) -> Option<Explanation> {
+        let callees = self.graph.callees(step).into_iter();
+        let scopes = callees.filter_map(|callee| self.graph.functions[&callee].scope.as_ref());
+        // `Interval` needs both directions whatever the policy around it.
+        let mut others = scopes.filter(|scope| !scope.is_in("gpu_math") && scope.policy != outer);
+        others.next().map(|inner| explain::denied_mixing(outer, inner.policy))
+    }
+
+    /// The problem with a call through a pointer that may lead to code which the audit cannot read.
+    fn unknown_callee(&self, call: Value, policy: Policy, calls: &[Link]) -> Option<Explanation> {
+        let (route, pointees, chain) =
+            (Route::of(call), self.graph.pointees.of(call), self.chain(calls));
+        let mut declared = pointees.iter().filter_map(|&function| plain_declaration(function));
+        if let Some(plain) = declared.find(|plain| plain.breaks(policy, false)) {
+            return Some(explain::escape(&plain, policy, &chain));
+        }
+        let mut in_std = chain.iter().rev().take_while(|it| is_standard(crate_of(&it.function)));
+        if route.is_drop()
+            || in_std.any(|it| PLUMBING.iter().any(|module| is_in(&it.function, module)))
+        {
+            return None;
+        }
+        // A dependency calls hooks of its own, such as a logger, whose results are not the caller's.
+        let is_ours = |frame: &Frame| {
+            let home = crate_of(&frame.function);
+            is_library(home) || home == self.subject.crate_name
+        };
+        let matters = has_floats(call.signature()) || chain.iter().all(is_ours);
+        // A program holds every vtable, but it may get a function pointer from a C library.
+        let may_be_elsewhere = self.subject.is_library || !matches!(route, Route::Slot(_));
+        let is_unknown = pointees.is_empty() && matters && may_be_elsewhere
+            || comes_from_caller(call, |function| self.subject.exports(function));
+        is_unknown.then(|| explain::unknown_callee(policy))
+    }
+
+    /// The escapes among the operations that rustc folded out of `function`, each with its region.
+    fn at_compile_time(
+        &self,
+        function: Value,
+        state: State,
+        calls: &[Link],
+    ) -> Vec<(Option<Region>, Vec<Frame>, Explanation)> {
+        let summary = &self.graph.functions[&function];
+        let may_escape = state.strict_policy().is_some() || !summary.inner_scopes.is_empty();
+        let definition =
+            function.definition(self.context).filter(|_| may_escape && !state.is_foreign);
+        let Some(definition) = definition else { return Vec::new() };
+        let Frame { function: path, file, line, .. } = &definition;
+        let escape = |mut reached: Reached| {
+            let Target::Plain(plain) = &reached.what else { return None };
+            let is_written = reached.is_written && state.within(reached.region.as_ref()).is_written;
+            let policy = reached.policy(state.policy).filter(|&it| plain.breaks(it, is_written))?;
+            let Frame { line, column, .. } = reached.chain[0];
+            reached.chain[0] = match line {
+                0 => definition.clone(),
+                _ => Frame { line, column, ..definition.clone() },
+            };
+            let chain = [self.chain(calls), reached.chain].concat();
+            let explanation = explain::escape(plain, policy, &chain);
+            Some((reached.region, chain, explanation))
+        };
+        constants::in_function(self.subject.program, path, file, *line)
+            .into_iter()
+            .filter_map(escape)
+            .collect()
     }
 }

@@ -4,16 +4,20 @@
 //! operations first become calls that LLVM knows nothing about, so it cannot fold them out of sight.
 //! Only the dispatch and the standard library are inlined, so each policy keeps its own function.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::plain::{Plain, has_floats};
-use super::scope::{ENTER, LEAVE, REFUSED, SCOPE};
+use super::pointers::Route;
+use super::scope::{MARKERS, REFUSED};
 use crate::Error;
-use crate::llvm::{Builder, Module, Value};
+use crate::llvm::{Builder, Module, Opcode, Value};
 use crate::symbol::{crate_of, demangled, is_in, is_standard};
 
 /// Starts the name of what stands for one of our functions: then come its path, a space and its symbol.
 pub const OPERATION: &str = "gpu_math.operation ";
+
+/// Starts the name of what stands for an operation whose result is not kept.
+const REPLACED: &str = "gpu_math.replaced ";
 
 const SIMPLIFY: &str = "sroa,early-cse,sccp,instcombine<no-verify-fixpoint>,simplifycfg";
 
@@ -23,7 +27,7 @@ pub fn fold(module: &Module<'_>, roots: &[Value]) -> Result<(), Error> {
         function.rename("");
         function.replace_with(module.declare(name, function.signature()));
     };
-    for marker in [SCOPE, ENTER, LEAVE, REFUSED] {
+    for marker in MARKERS.into_iter().chain([REFUSED]) {
         module.global(marker).inspect(|&function| make_opaque(function, marker));
     }
     for (function, path) in defined(module) {
@@ -42,12 +46,33 @@ pub fn fold(module: &Module<'_>, roots: &[Value]) -> Result<(), Error> {
     let roots = HashSet::<&Value>::from_iter(roots);
     module.keep(|global| roots.contains(&global))?;
 
+    let functions =
+        module.functions().into_iter().map(|it| (it, it.path(context).unwrap_or_default()));
+    let functions = Vec::from_iter(functions);
+    let known =
+        functions.iter().filter_map(|(it, path)| Some((*it, Plain::of_rust_function(*it, path)?)));
+    let hider = Hider {
+        module,
+        known: known.collect(),
+        replacers: functions
+            .iter()
+            .filter(|(it, path)| replaces_argument(*it, path))
+            .map(|it| it.0)
+            .collect(),
+    };
     let mut dispatch = Vec::new();
-    for (function, path) in defined(module) {
-        hide_plain_operations(module, function);
+    for (function, path) in functions.into_iter().filter(|(it, _)| !it.is_declaration()) {
+        hider.hide_plain_operations(function, &path);
+        // The symbol of a function that drops a trait object names the trait.
+        let drops = || {
+            function
+                .instructions()
+                .into_iter()
+                .any(|it| it.is_indirect_call() && Route::of(it).is_drop())
+        };
         if is_dispatch(&path) {
             dispatch.push(function);
-        } else if !is_standard(crate_of(&path)) {
+        } else if !is_standard(crate_of(&path)) || drops() {
             function.set_inlined(context, false);
         }
     }
@@ -93,13 +118,55 @@ fn is_dispatch(path: &str) -> bool {
 /// Our operations, which say how they round, and our host code, which calls nothing of the user's.
 fn is_trusted(path: &str) -> bool {
     !is_dispatch(path)
-        && ["gpu_math_intrinsics", "gpu_math::host"].iter().any(|each| is_in(path, each))
+        && ["gpu_math_intrinsics", "gpu_math::host", "gpu_math::cuda"]
+            .iter()
+            .any(|each| is_in(path, each))
 }
 
-fn hide_plain_operations(module: &Module<'_>, function: Value) {
-    for instruction in function.instructions() {
-        let Some(plain) = Plain::of(instruction) else { continue };
-        let marker = |signature| module.declare(&plain.marker(signature), signature);
-        Builder::replace(module.context, instruction, marker);
+/// Whether const code passes this function a native result, to replace it under the policy.
+fn replaces_argument(function: Value, path: &str) -> bool {
+    match path.strip_prefix("gpu_math_intrinsics::dispatch::") {
+        Some("mark::native") => true,
+        Some("constant_method::call") => demangled(function).ends_with("OnFloat>"),
+        _ => false,
+    }
+}
+
+/// Turns plain operations into calls of markers.
+struct Hider<'m> {
+    module: &'m Module<'m>,
+    /// The Rust functions that count as one operation.
+    known: HashMap<Value, Plain>,
+    replacers: HashSet<Value>,
+}
+
+impl Hider<'_> {
+    fn hide_plain_operations(&self, function: Value, path: &str) {
+        let is_replacer =
+            |user: &Value| user.callee().is_some_and(|it| self.replacers.contains(&it));
+        let context = self.module.context;
+        let is_std = |callee: Value| {
+            callee.is_function()
+                && callee.path(context).is_some_and(|it| is_standard(crate_of(&it)))
+        };
+        for instruction in function.instructions() {
+            // The dispatch negates what it has flushed.
+            if instruction.opcode() == Opcode::FloatNegate && is_dispatch(path) {
+                continue;
+            }
+            let callee = instruction.callee();
+            let known = callee.and_then(|callee| self.known.get(&callee).cloned());
+            let plain = known.or_else(|| Plain::of(instruction));
+            let is_replaced = (plain.is_some() || callee.is_some())
+                && instruction.users().iter().any(is_replacer)
+                && (plain.is_some() || callee.is_some_and(is_std));
+            let name = |signature| match plain.as_ref().filter(|_| !is_replaced) {
+                Some(plain) => plain.marker(signature),
+                None => format!("{REPLACED}{signature}"),
+            };
+            if plain.is_some() || is_replaced {
+                Builder::replace(context, instruction, |it| self.module.declare(&name(it), it));
+            }
+        }
     }
 }

@@ -1,22 +1,28 @@
 //! What each function of a folded module does that the audit cares about.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::fold::OPERATION;
 use super::inventory::Operation;
-use super::plain::Plain;
-use super::scope::{ENTER, LEAVE, Policy, REFUSED, SCOPE, Scope};
-use crate::llvm::{Context, Module, Type, Value};
+use super::plain::{Plain, is_ours};
+use super::pointers::Pointees;
+use super::regions::{self, Boundary, Region, Regions};
+use super::scope::{REFUSED, SCOPE, Scope};
+use super::values::UNSEEN;
+use crate::llvm::{Block, Context, Module, TypeKind, Value};
+use crate::symbol::{crate_of, is_library, is_rust};
 
 pub struct Graph {
     pub functions: HashMap<Value, Function>,
-    /// The functions whose address is taken, by signature.
-    pointees: HashMap<Type, Vec<Value>>,
+    pub pointees: Pointees,
 }
 
 #[derive(Default)]
 pub struct Function {
-    pub scope: Option<Scope>,
+    pub scope: Option<Rc<Scope>>,
+    /// Every `round!` and inner attribute in it.
+    pub inner_scopes: Vec<Rc<Scope>>,
     pub steps: Vec<Step>,
 }
 
@@ -27,120 +33,135 @@ pub struct Step {
     pub action: Action,
 }
 
-#[derive(Clone, Copy)]
-pub enum Region {
-    Policy(Policy),
-    Plain,
-}
-
 pub enum Action {
     Plain(Plain),
     Operation(Operation),
     /// Calls it, or takes its address, which a precompiled function may then call.
     Call(Value),
     CallThroughPointer,
+    /// Lends memory to this foreign function, or to inline assembly.
+    Foreign(String),
+    /// Hands out this function, of which the crate has no code.
+    Unseen(String),
     /// A method that has no form for this type.
     Refused(String),
 }
 
-/// The functions that are used other than by a call.
-pub fn address_taken(module: &Module<'_>) -> Vec<Value> {
-    let is_taken = |function: &Value| function.users().len() > function.calls().len();
-    module.functions().into_iter().filter(is_taken).collect()
+impl Graph {
+    pub fn new(module: &Module<'_>, pointees: Pointees) -> Self {
+        let defined = module.functions().into_iter().filter(|function| !function.is_declaration());
+        let functions = defined.map(|function| (function, Function::new(module.context, function)));
+        Self { functions: functions.collect(), pointees }
+    }
+
+    /// The functions with bodies that a step may call.
+    pub fn callees(&self, step: &Step) -> Vec<Value> {
+        let mut callees = match step.action {
+            Action::Call(function) => vec![function],
+            Action::CallThroughPointer => self.pointees.of(step.instruction),
+            _ => Vec::new(),
+        };
+        callees.retain(|callee| !callee.is_declaration());
+        callees
+    }
 }
 
-impl Graph {
-    pub fn new(module: &Module<'_>, address_taken: &[Value]) -> Self {
-        let defined = module.functions().into_iter().filter(|function| !function.is_declaration());
-        let functions: HashMap<_, _> =
-            defined.map(|function| (function, Function::new(module.context, function))).collect();
-        let mut pointees = HashMap::<_, Vec<_>>::new();
-        for &function in address_taken.iter().filter(|function| functions.contains_key(function)) {
-            pointees.entry(function.signature()).or_default().push(function);
-        }
-        Self { functions, pointees }
-    }
-
-    /// The functions that a step may call.
-    pub fn callees(&self, step: &Step) -> Vec<Value> {
-        match step.action {
-            Action::Call(function) => vec![function],
-            Action::CallThroughPointer => {
-                self.pointees.get(&step.instruction.signature()).cloned().unwrap_or_default()
-            }
-            _ => Vec::new(),
-        }
-    }
+/// What a function with no body here does to floats, if that is known.
+pub fn plain_declaration(function: Value) -> Option<Plain> {
+    let rust = || Plain::of_rust_function(function, "").filter(|_| function.is_declaration());
+    Plain::of_foreign(function).or_else(rust)
 }
 
 impl Function {
     fn new(context: &Context, function: Value) -> Self {
-        let (mut summary, mut seen) = (Self::default(), HashSet::new());
-        let mut pending = vec![(function.blocks()[0], Vec::new())];
-        while let Some((block, mut regions)) = pending.pop() {
-            if seen.insert(block) {
-                block
-                    .instructions()
-                    .for_each(|instruction| summary.add(context, instruction, &mut regions));
-                pending.extend(block.successors().map(|next| (next, regions.clone())));
-            }
+        let successors = |block: Block| block.successors().collect();
+        let boundaries = |block: Block| block.instructions().filter_map(Boundary::of).collect();
+        let mut summary = Self::default();
+        for (block, mut regions) in regions::of_blocks(function.blocks()[0], successors, boundaries)
+        {
+            block.instructions().for_each(|each| summary.add(context, each, &mut regions));
         }
         summary
     }
 
-    fn add(&mut self, context: &Context, instruction: Value, regions: &mut Vec<Region>) {
-        let region = regions.last().copied();
-        let mut step = |action| self.steps.push(Step { instruction, region, action });
-        let mut referenced = Vec::new();
-        functions_in(instruction, &mut HashSet::new(), &mut referenced);
-        referenced.into_iter().for_each(|function| step(Action::Call(function)));
-
-        let Some(callee) = instruction.callee().filter(|callee| callee.as_assembly().is_none())
-        else {
-            return;
-        };
-        if !callee.is_function() {
-            // Dropping a trait object reaches only `Drop` code, and matches any `fn(&mut self)`.
-            if !is_drop(context, instruction) {
-                step(Action::CallThroughPointer);
+    fn add(&mut self, context: &Context, instruction: Value, regions: &mut Regions) {
+        if let Some(boundary) = Boundary::of(instruction) {
+            if let Boundary::Enter(region) | Boundary::Open(region) = &boundary {
+                self.inner_scopes.extend(region.scope().cloned());
             }
-            return;
+            return regions.cross(boundary);
         }
-        match callee.name().as_str() {
-            SCOPE => self.scope = self.scope.take().or_else(|| Scope::of(instruction)),
-            ENTER => regions.push(Policy::of(instruction).map_or(Region::Plain, Region::Policy)),
-            LEAVE => drop(regions.pop()),
-            REFUSED => {
-                let method = instruction.arguments()[0].as_bytes().unwrap_or_default();
-                step(Action::Refused(String::from_utf8_lossy(&method).into_owned()));
+        let mut step =
+            |action| self.steps.push(Step { instruction, region: regions.innermost(), action });
+        let (callee, mut referenced) = (instruction.callee(), Vec::new());
+        functions_in(instruction, &mut HashSet::new(), &mut referenced);
+        for function in referenced {
+            if !function.is_declaration() {
+                step(Action::Call(function));
+            } else if Some(function) != callee {
+                plain_declaration(function).map(Action::Plain).map(&mut step);
             }
-            name => {
-                let operation =
-                    Operation::of(name.strip_prefix(OPERATION).unwrap_or(name), callee.signature());
-                let plain = Plain::of_marker(instruction).map(Action::Plain);
-                plain
-                    .or(operation.filter(|_| callee.is_declaration()).map(Action::Operation))
-                    .map(step);
-            }
+        }
+
+        let Some(callee) = callee else { return };
+        if instruction.is_indirect_call() {
+            return step(Action::CallThroughPointer);
+        }
+        let name = callee.name();
+        if name == SCOPE {
+            self.scope = self.scope.take().or_else(|| Scope::of(instruction));
+        } else if name == REFUSED {
+            let method = instruction.arguments()[0].as_bytes().unwrap_or_default();
+            step(Action::Refused(String::from_utf8_lossy(&method).into_owned()));
+        } else if let Some(path) = name.strip_prefix(UNSEEN) {
+            step(Action::Unseen(path.to_owned()));
+        } else if let Some(plain) = Plain::of_marker(instruction) {
+            step(Action::Plain(plain));
+        } else if lends_memory_to_foreign_code(context, instruction, callee) {
+            let name =
+                if callee.is_function() { format!("`{name}`") } else { "inline assembly".into() };
+            step(Action::Foreign(name));
+        } else if callee.is_function() && callee.is_declaration() {
+            let name = name.strip_prefix(OPERATION).unwrap_or(&name);
+            Operation::of(name, callee.signature()).map(Action::Operation).map(step);
         }
     }
 }
 
-/// Whether this call through a pointer is of the first slot of a vtable.
-fn is_drop(context: &Context, call: Value) -> bool {
-    call.frames(context).last().is_some_and(|frame| frame.function == "core::ptr::drop_in_place")
+/// Whether code that the audit cannot read gets a pointer, behind which there may be floats.
+fn lends_memory_to_foreign_code(context: &Context, call: Value, callee: Value) -> bool {
+    let is_foreign = !callee.is_function()
+        || callee.is_declaration() && !is_rust(callee) && {
+            let symbol = callee.name();
+            !symbol.starts_with("llvm.") && !is_ours(&symbol) && !is_in_c_library(&symbol)
+        };
+    is_foreign
+        && call.signature().holds(|kind| kind == TypeKind::Pointer)
+        && !call.frames(context).last().is_some_and(|it| is_library(crate_of(&it.function)))
 }
 
-/// The defined functions among the operands of `user`, and in the constants that they point to.
+/// The system's C library, which this program has too, computes with floats only by value.
+#[cfg(unix)]
+fn is_in_c_library(symbol: &str) -> bool {
+    // SAFETY: the address is never used.
+    unsafe { libloading::os::unix::Library::this().get::<*const ()>(symbol) }.is_ok()
+}
+
+#[cfg(not(unix))]
+fn is_in_c_library(symbol: &str) -> bool {
+    ["memcmp", "memcpy", "memmove", "memset", "strlen"].contains(&symbol)
+}
+
+/// The functions among the operands of `user`, and in the constants that they point to.
 fn functions_in(user: Value, seen: &mut HashSet<Value>, found: &mut Vec<Value>) {
     for operand in user.operands() {
         if !operand.is_constant() || !seen.insert(operand) {
             continue;
         }
-        if !operand.is_function() {
-            functions_in(operand, seen, found);
-        } else if !operand.is_declaration() {
+        if operand.is_function() {
             found.push(operand);
+        } else {
+            functions_in(operand, seen, found);
         }
     }
 }

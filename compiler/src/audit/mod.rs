@@ -1,66 +1,219 @@
 //! Finds float operations that escape their policy, and calls that break a crate's rules.
 
+mod constants;
 mod escapes;
+mod explain;
 mod fold;
 mod graph;
 mod inventory;
+mod outline;
 mod plain;
+mod pointers;
+mod regions;
 mod scope;
+mod values;
 
 use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
 
-pub use graph::address_taken;
 pub use inventory::{Inventory, Operation};
-pub use scope::{Policy, annotated, remove_markers};
+pub use scope::{Policy, remove_markers};
 
 use crate::abi::Entry;
-use crate::link::POINTEES;
-use crate::llvm::Module;
-use crate::{Error, Violation};
+use crate::cargo::Unit;
+use crate::library::Library;
+use crate::llvm::{Context, Frame, Module, Value};
+use crate::mir::{Kind, Program};
+use crate::symbol::{crate_of, is_library};
+use crate::{Error, Violation, link};
+use constants::{Reached, Target};
+use plain::Plain;
+use pointers::{AddressTaken, Pointees};
+use scope::{Scope, annotated};
 
 #[derive(Default)]
 pub struct Report {
     pub violations: Vec<Violation>,
     pub inventories: BTreeMap<Entry, Inventory>,
-    /// Whether the audit must be done again, with every function whose address the target takes.
-    pub has_met_pointer: bool,
+    /// Whether the audit must be done again, with every function whose address the program takes.
+    has_met_pointer: bool,
 }
 
-pub fn audit(module: &Module<'_>, target: &str, is_detailed: bool) -> Result<Report, Error> {
-    if !is_detailed && !can_fail(module) {
+/// The target that is being audited.
+struct Subject<'a> {
+    /// As its attributes name it.
+    name: &'a str,
+    crate_name: &'a str,
+    is_library: bool,
+    program: &'a Program<'a>,
+    /// The symbols of the functions that rustc compiled for it, and of those that it exports.
+    defined: HashSet<String>,
+    exported: HashSet<String>,
+    /// The functions that its annotated constants hold, each with its symbol.
+    held: Vec<(&'a Rc<Scope>, &'a Reached, String)>,
+}
+
+impl Subject<'_> {
+    fn defines(&self, function: Value) -> bool {
+        self.defined.contains(&function.name())
+    }
+
+    fn exports(&self, function: Value) -> bool {
+        self.exported.contains(&function.name())
+    }
+}
+
+fn violation(
+    own: Option<&Scope>,
+    chain: Vec<Frame>,
+    (problem, remedy): explain::Explanation,
+) -> Violation {
+    Violation::new(own.map(|scope| scope.attribute.clone()), chain, problem, remedy)
+}
+
+/// Links a target with what its kernels and annotated functions reach, and audits that.
+pub fn audit<'c>(
+    context: &'c Context,
+    unit: &Unit,
+    libraries: &'c [Library],
+    is_detailed: bool,
+) -> Result<(Module<'c>, Report), Error> {
+    let dependencies = libraries.iter().map(|library| (&*library.crate_name, &*library.mir));
+    let program = Program::new([(&*unit.crate_name, &*unit.mir)].into_iter().chain(dependencies));
+    let module = Module::parse(context, &unit.bitcode)?;
+    let functions = values::Functions::new(&module);
+    values::mark(&module, &functions, &program);
+
+    let defined = Vec::from_iter(module.functions().into_iter().filter(|it| !it.is_declaration()));
+    let is_exported = |function: &&Value| {
+        unit.is_library
+            && function.is_exported()
+            && function.path(context).is_some_and(|path| crate_of(&path) == unit.crate_name)
+    };
+    let constants = constants::in_target(&program);
+    let mut subject = Subject {
+        name: &unit.target,
+        crate_name: &unit.crate_name,
+        is_library: unit.is_library,
+        program: &program,
+        defined: defined.iter().map(|function| function.name()).collect(),
+        exported: defined.iter().filter(is_exported).map(|function| function.name()).collect(),
+        held: Vec::new(),
+    };
+    let mut in_constants = Vec::new();
+    for (kind, scope, each) in &constants {
+        let explanation = match &each.what {
+            Target::Plain(plain) => plain
+                .breaks(scope.policy, each.is_written)
+                .then(|| explain::escape(plain, scope.policy, &each.chain)),
+            Target::Function(path) => {
+                let path = Vec::from_iter(path.iter().map(String::as_str));
+                let (found, name) = (functions.named_in_mir(&path), path.join("::"));
+                subject.held.extend(found.iter().map(|function| (scope, each, function.name())));
+                let is_plain =
+                    || constants::are_annotated(&program.named(&name, |_| true)) == Some(false);
+                (found.is_empty() && !scope.policy.is_native() && is_plain())
+                    .then(|| explain::unseen(&name, scope.policy))
+            }
+        };
+        let found = explanation.map(|it| violation(Some(scope), each.chain.clone(), it));
+        in_constants.extend(found.map(|violation| (*kind, violation)));
+    }
+
+    let whole = module.clone();
+    let mut roots = annotated(&module);
+    roots.extend(subject.held.iter().filter_map(|(.., symbol)| module.global(symbol)));
+    roots.extend(calls_into_annotated_crates(&module, libraries)?);
+    link::link(&module, &roots, libraries)?;
+    let mut report = search(&module, &subject, is_detailed, false)?;
+    if report.has_met_pointer {
+        link::link(&whole, &Vec::from_iter(whole.globals()), libraries)?;
+        report = search(&whole, &subject, is_detailed, true)?;
+    }
+    // The bitcode has a `const fn` too, if it is called at run time, and knows its lines better.
+    in_constants.retain(|(kind, found)| {
+        *kind == Kind::Constant
+            || report.violations.iter().all(|it| it.attribute != found.attribute)
+    });
+    report.violations.extend(in_constants.into_iter().map(|(_, violation)| violation));
+    values::remove_marks(&module);
+    Ok((module, report))
+}
+
+/// The functions that a target calls in crates with annotated code, which it may pass a pointer.
+fn calls_into_annotated_crates<'c>(
+    module: &Module<'c>,
+    libraries: &'c [Library],
+) -> Result<Vec<Value>, Error> {
+    let declared = module.functions().into_iter().filter(|function| function.is_declaration());
+    let declared = Vec::from_iter(declared.map(|function| (function, function.name())));
+    let mut found = Vec::new();
+    for library in libraries.iter().filter(|library| !is_library(&library.crate_name)) {
+        let called =
+            Vec::from_iter(declared.iter().filter(|(_, symbol)| library.may_define(symbol)));
+        if called.is_empty() {
+            continue;
+        }
+        let source = Module::parse_lazily(module.context, library.bitcode()?)?;
+        if scope::STARTS.iter().any(|marker| source.global(marker).is_some()) {
+            let is_defined = |symbol| source.global(symbol).is_some_and(|it| !it.is_declaration());
+            found.extend(called.iter().filter(|(_, symbol)| is_defined(symbol)).map(|(it, _)| *it));
+        }
+    }
+    Ok(found)
+}
+
+/// With `is_whole`, the module holds all of the program, and so every function that a pointer can be.
+fn search(
+    module: &Module<'_>,
+    subject: &Subject<'_>,
+    is_detailed: bool,
+    is_whole: bool,
+) -> Result<Report, Error> {
+    if !is_detailed && subject.held.is_empty() && !can_fail(module) {
         return Ok(Report::default());
     }
-    let module = module.clone();
+    let (module, context) = (module.clone(), module.context);
     let entries = if is_detailed { Entry::all_in(&module) } else { Vec::new() };
+    let address_taken = AddressTaken::new(&module);
     let mut roots = annotated(&module);
     roots.extend(entries.iter().map(|entry| entry.function(&module)));
-    roots.extend(module.global(POINTEES));
-    fold::fold(&module, &roots)?;
+    roots.extend(subject.held.iter().filter_map(|(.., symbol)| module.global(symbol)));
+    if is_whole {
+        roots.extend(address_taken.functions(&module));
+        // A pointer is traced back through these.
+        roots.extend(subject.exported.iter().filter_map(|symbol| module.global(symbol)));
+    }
+    fold::fold(&module, &[link::hold(&module, &roots)])?;
 
-    let (context, graph) = (module.context, &graph::Graph::new(&module, &address_taken(&module)));
-    let mut search =
-        escapes::Search { context, graph, target, seen: HashSet::new(), has_met_pointer: false };
-    let violations = search.run();
+    let graph = &graph::Graph::new(&module, Pointees::new(&module, address_taken));
+    let mut search = escapes::Search::new(context, graph, subject);
+    let mut violations = search.run();
+    for (scope, value, symbol) in &subject.held {
+        let function = module.global(symbol);
+        violations
+            .extend(function.and_then(|function| search.follow_value(scope, value, function)));
+    }
     let inventories = entries.into_iter().map(|entry| {
         let inventory = Inventory::new(context, graph, entry.function(&module));
         (entry, inventory)
     });
-    Ok(Report {
-        violations,
-        inventories: inventories.collect(),
-        has_met_pointer: search.has_met_pointer,
-    })
+    let has_met_pointer = search.has_met_pointer;
+    Ok(Report { violations, inventories: inventories.collect(), has_met_pointer })
 }
 
-/// Code that is all `rn`, with no rule that concerns its calls, complies whatever it calls.
+/// Code that is all `rn` complies whatever it calls, unless a rule concerns its calls, or a macro
+/// hides one of std's math functions in it.
 fn can_fail(module: &Module<'_>) -> bool {
-    let scopes = scope::calls(module, scope::SCOPE);
-    let mut markers = scopes.iter().copied().chain(scope::calls(module, scope::ENTER));
-    let origins = scopes
-        .iter()
-        .flat_map(|call| call.function().calls())
-        .filter_map(|call| call.arguments()[0].as_bytes());
-    markers.any(|call| Policy::of(call).is_some_and(|policy| !policy.is_native()))
-        || origins.into_iter().any(|origin| origin.contains(&b' '))
+    let markers = Vec::from_iter(scope::STARTS.into_iter().flat_map(|it| scope::calls(module, it)));
+    let origins = markers.iter().flat_map(|call| call.function().calls());
+    let mut origins = origins.filter_map(|call| call.arguments().first()?.as_bytes());
+    let is_hidden_method = |function: Value| {
+        let path = function.path(module.context).unwrap_or_default();
+        Plain::of_rust_function(function, &path).is_some_and(|plain| plain.is_always_replaced())
+    };
+    markers.iter().any(|&call| Policy::of(call).is_some_and(|policy| !policy.is_native()))
+        || origins.any(|origin| origin.contains(&b' '))
         || !scope::calls(module, scope::REFUSED).is_empty()
+        || module.functions().into_iter().any(is_hidden_method)
 }

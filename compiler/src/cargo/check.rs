@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::{Inputs, Invocation, is_same_file, strings, targets, text};
 use crate::error::AtPath;
 use crate::library::Library;
+use crate::symbol::is_library;
 use crate::{Error, Request, process};
 
 /// What cargo gives a build script. The inner cargo would pass it on to other packages.
@@ -40,7 +41,11 @@ pub struct Unit {
     /// As the macros name it: the crate's name, with `-bin` for a program.
     pub target: String,
     pub is_test: bool,
+    pub crate_name: String,
+    /// Whether other crates can call it.
+    pub is_library: bool,
     pub bitcode: Vec<u8>,
+    pub mir: String,
 }
 
 /// The crates of one run.
@@ -88,6 +93,10 @@ impl Check<'_> {
         command.env("CARGO_BUILD_BUILD_DIR", self.folder).env("RUSTC_WRAPPER", self.wrapper).envs(
             [
                 ("GPU_MATH_DEVICE_BUILD", "1"),
+                (
+                    "GPU_MATH_DEBUG_ASSERTIONS",
+                    if self.request.has_debug_assertions { "1" } else { "" },
+                ),
                 ("CARGO_INCREMENTAL", "0"),
                 ("CARGO_PROFILE_DEV_DEBUG", "false"),
             ],
@@ -175,18 +184,29 @@ impl Check<'_> {
         let (path, is_test) = (beside("bc"), artifact["profile"]["test"] == true);
         let crate_name = text(&target["name"]).replace('-', "_");
         let bitcode = std::fs::read(&path).at("read", &path)?;
+        let mir = match is_library(&crate_name) {
+            true => String::new(),
+            false => std::fs::read_to_string(beside("mir")).at("read", beside("mir"))?,
+        };
         if self.is_ours(artifact)
             && (!batch.is_development || is_test || targets::is_development(target))
         {
             let is_program = target["crate_types"][0] == "bin"
                 && matches!(targets::kind(target), "bin" | "example");
             let name = crate_name.clone() + if is_program { "-bin" } else { "" };
-            batch.units.push(Unit { target: name, is_test, bitcode: bitcode.clone() });
+            batch.units.push(Unit {
+                target: name,
+                is_test,
+                crate_name: crate_name.clone(),
+                is_library: targets::is_library(target) && !is_test,
+                bitcode: bitcode.clone(),
+                mir: mir.clone(),
+            });
             batch.features = strings(&artifact["features"]).map(str::to_owned).collect();
             batch.files.extend(files);
         }
         if targets::is_library(target) && !is_test {
-            batch.libraries.push(Library::new(crate_name, bitcode));
+            batch.libraries.push(Library::new(crate_name, bitcode, mir));
         }
         Ok(())
     }

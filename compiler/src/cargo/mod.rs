@@ -44,7 +44,8 @@ fn is_same_file(a: impl AsRef<Path>, b: impl AsRef<Path>) -> bool {
 
 pub fn build(request: &Request, toolchain: &Toolchain) -> Result<Build, Error> {
     // Cargo does not watch a wrapper, so other flags need another folder.
-    let flags = BuildHasherDefault::<DefaultHasher>::default().hash_one(WRAPPER) as u16;
+    let settings = (WRAPPER, request.has_debug_assertions);
+    let flags = BuildHasherDefault::<DefaultHasher>::default().hash_one(settings) as u16;
     let folder = request.target_directory.join(format!("gpu-math/{flags:04x}"));
     fs::create_dir_all(&folder).at("create", &folder)?;
     // Cargo's own lock ends with cargo, and we read the bitcode after that.

@@ -219,6 +219,13 @@ api! {
     GetCalledFunctionType(Raw) -> Raw;
     GetNumArgOperands(Raw) -> c_uint;
     GetFCmpPredicate(Raw) -> c_int;
+    GetMetadata(Raw, c_uint) -> Raw;
+    IsAArgument(Raw) -> Raw;
+    GetParamParent(Raw) -> Raw;
+    GetVisibility(Raw) -> c_int;
+    GetModuleDataLayout(Raw) -> Raw;
+    OffsetOfElement(Raw, Raw, c_uint) -> u64;
+    DISubprogramGetLine(Raw) -> c_uint;
     IsAtomic(Raw) -> Bool;
     IsAtomicSingleThread(Raw) -> Bool;
     SetAtomicSyncScopeID(Raw, c_uint);

@@ -18,12 +18,27 @@ pub struct Frame {
 }
 
 impl Frame {
+    fn new(context: &Context, scope: Raw, [line, column]: [u32; 2]) -> Self {
+        let file = non_null(llvm!(DIScopeGetFile(scope)));
+        let (mut len, mut folder_len) = (0, 0);
+        let name =
+            file.map(|file| text(llvm!(DIFileGetFilename(file, &raw mut len)), len as usize));
+        let folder = file.map(|file| {
+            text(llvm!(DIFileGetDirectory(file, &raw mut folder_len)), folder_len as usize)
+        });
+        let (file, folder) = (name.unwrap_or_default(), folder.unwrap_or_default());
+        Self { function: path(context, scope), file, folder, line, column }
+    }
+
     /// The function's path, without the compiler's numbering.
     pub fn name(&self) -> String {
         let parts = self.function.split("::").filter(|part| !part.starts_with("{impl#"));
-        Vec::from_iter(
-            parts.map(|part| if part.starts_with("{closure") { "{closure}" } else { part }),
-        )
+        Vec::from_iter(parts.filter(|part| !part.starts_with("{async_fn")).map(|part| {
+            match part.split_once('#') {
+                Some((kind, _)) => format!("{kind}}}"),
+                None => part.to_owned(),
+            }
+        }))
         .join("::")
     }
 }
@@ -33,21 +48,9 @@ impl Value {
     pub fn frames(self, context: &Context) -> Vec<Frame> {
         let innermost = llvm!(InstructionGetDebugLoc(self.0));
         let frame = |location| {
-            let scope = llvm!(DILocationGetScope(location));
-            let file = non_null(llvm!(DIScopeGetFile(scope)));
-            let (mut len, mut folder_len) = (0, 0);
-            let name =
-                file.map(|file| text(llvm!(DIFileGetFilename(file, &raw mut len)), len as usize));
-            let folder = file.map(|file| {
-                text(llvm!(DIFileGetDirectory(file, &raw mut folder_len)), folder_len as usize)
-            });
-            Frame {
-                function: path(context, scope),
-                file: name.unwrap_or_default(),
-                folder: folder.unwrap_or_default(),
-                line: llvm!(DILocationGetLine(location)),
-                column: llvm!(DILocationGetColumn(location)),
-            }
+            let position =
+                [llvm!(DILocationGetLine(location)), llvm!(DILocationGetColumn(location))];
+            Frame::new(context, llvm!(DILocationGetScope(location)), position)
         };
         let mut frames =
             Vec::from_iter(list(innermost, |l| llvm!(DILocationGetInlinedAt(l))).map(frame));
@@ -70,6 +73,12 @@ impl Value {
     /// arguments. Unlike a symbol, it starts with the crate that holds the source.
     pub fn path(self, context: &Context) -> Option<String> {
         non_null(llvm!(GetSubprogram(self.0))).map(|scope| path(context, scope))
+    }
+
+    /// The line on which this function is defined.
+    pub fn definition(self, context: &Context) -> Option<Frame> {
+        let scope = non_null(llvm!(GetSubprogram(self.0)))?;
+        Some(Frame::new(context, scope, [llvm!(DISubprogramGetLine(scope)), 0]))
     }
 
     pub fn move_debug_info_to(self, function: Self) {

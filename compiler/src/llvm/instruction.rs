@@ -13,12 +13,22 @@ pub enum Opcode {
     FloatMul,
     FloatDiv,
     FloatRem,
+    FloatNegate,
     FloatCompare,
-    FloatToInteger { is_signed: bool },
-    IntegerToFloat { is_signed: bool },
+    FloatToInteger {
+        is_signed: bool,
+    },
+    IntegerToFloat {
+        is_signed: bool,
+    },
     FloatNarrow,
     FloatWiden,
     Call,
+    Load,
+    /// An address computed from another.
+    Offset,
+    /// A `phi` or a `select`.
+    Choice,
     Other,
 }
 
@@ -51,7 +61,11 @@ impl Value {
             37 => Opcode::FloatNarrow,
             38 => Opcode::FloatWiden,
             43 => Opcode::FloatCompare,
+            66 => Opcode::FloatNegate,
             5 | 45 | 67 => Opcode::Call,
+            27 => Opcode::Load,
+            29 => Opcode::Offset,
+            44 | 46 => Opcode::Choice,
             _ => Opcode::Other,
         }
     }
@@ -80,6 +94,13 @@ impl Value {
             operands.truncate(llvm!(GetNumArgOperands(self.0)) as usize);
         }
         operands
+    }
+
+    /// Whether a load is of memory that never changes, as rustc marks one from a vtable.
+    pub fn is_invariant_load(self) -> bool {
+        // A fixed kind, from `FixedMetadataKinds.def`.
+        const INVARIANT_LOAD: u32 = 6;
+        !llvm!(GetMetadata(self.0, INVARIANT_LOAD)).is_null()
     }
 
     /// Whether a float comparison only asks if an operand is a NaN.

@@ -102,6 +102,11 @@ impl<'c> Module<'c> {
             .map(Value)
     }
 
+    /// Where a struct's field starts, in bytes.
+    pub fn offset_of(&self, ty: Type, field: u32) -> u64 {
+        llvm!(OffsetOfElement(llvm!(GetModuleDataLayout(self.raw)), ty.0, field))
+    }
+
     /// The function of this name, declared with `signature` if there is none.
     pub fn declare(&self, name: &str, signature: Type) -> Value {
         self.global(name).unwrap_or_else(|| self.add_function(name, signature))

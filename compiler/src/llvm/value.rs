@@ -78,6 +78,11 @@ impl Value {
         !llvm!(IsAConstant(self.0)).is_null()
     }
 
+    /// The function that this is a parameter of.
+    pub fn as_parameter_of(self) -> Option<Self> {
+        non_null(llvm!(IsAArgument(self.0))).map(|raw| Self(llvm!(GetParamParent(raw))))
+    }
+
     pub fn as_integer(self) -> Option<u64> {
         non_null(llvm!(IsAConstantInt(self.0))).map(|raw| llvm!(ConstIntGetZExtValue(raw)))
     }
@@ -125,6 +130,12 @@ impl Value {
     pub fn is_internal(self) -> bool {
         const PRIVATE: i32 = 9;
         [Linkage::Internal as i32, PRIVATE].contains(&llvm!(GetLinkage(self.0)))
+    }
+
+    /// Whether rustc lets other crates refer to it.
+    pub fn is_exported(self) -> bool {
+        const DEFAULT_VISIBILITY: i32 = 0;
+        !self.is_internal() && llvm!(GetVisibility(self.0)) == DEFAULT_VISIBILITY
     }
 
     pub fn set_linkage(self, linkage: Linkage) {

@@ -2,7 +2,7 @@
 
 use core::borrow::Borrow;
 
-use super::operand::{Operand, is, operand, read, same};
+use super::operand::{Operand, is, operand, read, same, written};
 use crate::backend::Conversion;
 use crate::math::methods::Library;
 use crate::ops;
@@ -167,6 +167,35 @@ pub fn try_assign<P: Policy, Op: Operator, T: ?Sized, A>(
     attempt!(f64);
     false
 }
+
+/// The receiver of `x.add_assign(y)` and its kin. Method lookup reborrows or borrows it, as it does
+/// for the native call.
+pub trait Assignee {
+    /// Does the assignment if the receiver is a float whose declared type has the operator's trait.
+    /// `W` says whether it has, as for [`receiver`](super::receiver).
+    #[inline]
+    fn __gpu_math_assign<P: Policy, Op: Operator, W, O>(
+        &mut self,
+        value: Operand,
+        _: Option<W>,
+    ) -> Option<O> {
+        macro_rules! attempt {
+            ($float:ty) => {
+                if let (Some(place), Some(value)) = (written::<_, $float>(self), value.get()) {
+                    *place = Op::apply::<P, $float>(*place, value);
+                    return same(());
+                }
+            };
+        }
+        if const { size_of::<W>() != 0 } && is::<O, ()>() {
+            attempt!(f32);
+            attempt!(f64);
+        }
+        None
+    }
+}
+
+impl<T: ?Sized> Assignee for T {}
 
 /// What [`try_assign`] would store in a [`Field`](super::Field) that holds `old`.
 #[inline]

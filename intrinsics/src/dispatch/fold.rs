@@ -21,7 +21,7 @@ impl<O> Output<O> {
     }
 
     /// For code that never runs.
-    pub fn value(&self) -> O {
+    pub const fn value(&self) -> O {
         unreachable!()
     }
 }

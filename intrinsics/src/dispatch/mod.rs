@@ -12,17 +12,18 @@ pub mod constant_method;
 mod float;
 mod fold;
 pub mod libdevice;
+pub mod mark;
 pub mod method;
 mod operand;
 mod probe;
 mod refusal;
-mod scope;
 mod table;
 
 use crate::policy::{Ftz, Rd, Rn, Ru, Rz};
 
 pub use crate::half::Untagged;
-pub use arithmetic::{Factors, op, try_assign, try_cast, try_fma, try_neg, try_update};
+pub use crate::policy::Unnamed;
+pub use arithmetic::{Assignee, Factors, op, try_assign, try_cast, try_fma, try_neg, try_update};
 pub use binary::*;
 pub use comparison::*;
 pub use core::convert::identity;
@@ -33,7 +34,6 @@ pub use method::{apply_method, try_method};
 pub use operand::{Field, Operand, before, copied, field_operand, operand};
 pub use probe::{TypeOf, Witness, field_receiver, is_float, is_float_function, receiver, type_of};
 pub use refusal::refuse_f64;
-pub use scope::{enter, enter_plain, leave, scope};
 pub use table::{METHODS, MethodInfo, Origin, Treatment};
 
 // Every operation names its policy, and one path is less to compile than two.

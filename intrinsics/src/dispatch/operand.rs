@@ -28,9 +28,10 @@ pub trait Pointer {
     type Target: ?Sized;
 }
 
-/// Implements [`Pointer`], and defines a function that reads a float through the same types.
+/// Implements [`Pointer`], and defines a function that reads a float through the same types, or
+/// through a reference to one of them.
 macro_rules! pointers {
-    ($read:ident: $($pointer:ty $(where F: $bound:path)?),* $(; $deeper:ty)?) => {
+    ($read:ident: $($pointer:ty $(where F: $bound:path)?),*) => {
         $(impl<F: ?Sized> Pointer for $pointer $(where F: $bound)? {
             type Target = F;
         })*
@@ -45,16 +46,16 @@ macro_rules! pointers {
                 $(if id == const { TypeId::of::<$pointer>() } {
                     return Some(**place.cast::<$pointer>());
                 })*
-                $(if id == const { TypeId::of::<$deeper>() } {
-                    return Some(***place.cast::<$deeper>());
-                })?
+                $(if id == const { TypeId::of::<&$pointer>() } {
+                    return Some(***place.cast::<&$pointer>());
+                })*
             }
             None
         }
     };
 }
 
-pointers!(through_reference: &F, &mut F; &&F);
+pointers!(through_reference: &F, &mut F);
 
 pointers!(through_guard: core::cell::Ref<'_, F>, core::cell::RefMut<'_, F>);
 
@@ -76,20 +77,24 @@ pub fn read<T: ?Sized, F: Real>(value: &T) -> Option<F> {
     unsafe { read_at(value as *const T as _, typeid::of::<T>(), const { needs_drop::<T>() }) }
 }
 
-/// The work of [`read`], which a debug build then compiles once and not for each type.
+/// The work of [`read`], which a debug build then compiles once and not for each type. Guards and
+/// owning pointers are tried only if it `may_own`, which spares integer code those comparisons.
 ///
 /// # Safety
 /// `place` must point to a value of the type that `id` names.
 #[cfg_attr(debug_assertions, inline)]
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn read_at<F: Real>(place: *const u8, id: TypeId, needs_drop: bool) -> Option<F> {
+unsafe fn read_at<F: Real>(place: *const u8, id: TypeId, may_own: bool) -> Option<F> {
     // SAFETY: the caller's promise.
     unsafe {
         if id == const { TypeId::of::<F>() } {
             return Some(*place.cast::<F>());
         }
-        if !needs_drop {
-            return through_reference(place, id);
+        if let found @ Some(_) = through_reference(place, id) {
+            return found;
+        }
+        if !may_own {
+            return None;
         }
         #[cfg(feature = "std")]
         if let found @ Some(_) = through_owner(place, id) {
@@ -97,6 +102,27 @@ unsafe fn read_at<F: Real>(place: *const u8, id: TypeId, needs_drop: bool) -> Op
         }
         through_guard(place, id)
     }
+}
+
+/// The `F` that `place` is, or that it lends for writing through a pointer that owns or guards it.
+#[inline]
+pub fn written<T: ?Sized, F: Real>(place: &mut T) -> Option<&mut F> {
+    macro_rules! through {
+        ($($type:ty),*) => {$(
+            if is::<T, $type>() {
+                // SAFETY: `T` is this type, and the result borrows `place`.
+                return Some(unsafe { &mut **(&raw mut *place).cast::<$type>() });
+            }
+        )*};
+    }
+    if is::<T, F>() {
+        // SAFETY: as above.
+        return Some(unsafe { &mut *(&raw mut *place).cast::<F>() });
+    }
+    through!(&mut F, core::cell::RefMut<'_, F>);
+    #[cfg(feature = "std")]
+    through!(std::boxed::Box<F>, std::sync::MutexGuard<'_, F>, std::sync::RwLockWriteGuard<'_, F>);
+    None
 }
 
 /// A copy of an operand, if it has a type that a float method takes.
@@ -126,16 +152,23 @@ pub fn operand<T: ?Sized>(value: &T) -> Operand {
     unsafe { operand_at(value as *const T as _, typeid::of::<T>(), const { needs_drop::<T>() }) }
 }
 
+/// [`operand`] for the receiver of a float's method, which may also be a `&Box<f32>` or the like.
+#[inline]
+pub(super) fn dereferenced<T: ?Sized>(value: &T) -> Operand {
+    // SAFETY: the place comes from a reference, and the id names its type.
+    unsafe { operand_at(value as *const T as _, typeid::of::<T>(), true) }
+}
+
 /// # Safety
 /// As for [`read_at`].
 #[cfg_attr(debug_assertions, inline)]
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn operand_at(place: *const u8, id: TypeId, needs_drop: bool) -> Operand {
+unsafe fn operand_at(place: *const u8, id: TypeId, may_own: bool) -> Operand {
     // SAFETY: the caller's promise.
     unsafe {
-        if let Some(x) = read_at(place, id, needs_drop) {
+        if let Some(x) = read_at(place, id, may_own) {
             Operand::F32(x)
-        } else if let Some(x) = read_at(place, id, needs_drop) {
+        } else if let Some(x) = read_at(place, id, may_own) {
             Operand::F64(x)
         } else if id == const { TypeId::of::<i32>() } {
             Operand::I32(*place.cast())

@@ -8,7 +8,7 @@ use core::borrow::Borrow;
 use core::marker::PhantomData;
 use core::ops;
 
-use super::operand::{Operand, Pointer, is, operand};
+use super::operand::{Operand, Pointer, dereferenced, is};
 
 /// A type, as a value.
 pub struct TypeOf<T: ?Sized>(PhantomData<fn(&T)>);
@@ -103,6 +103,9 @@ macro_rules! operators {
 operators! {
     __gpu_math_add: Add __gpu_math_sub: Sub __gpu_math_mul: Mul
     __gpu_math_div: Div __gpu_math_rem: Rem __gpu_math_neg: Neg
+    __gpu_math_add_assign: AddAssign __gpu_math_sub_assign: SubAssign
+    __gpu_math_mul_assign: MulAssign __gpu_math_div_assign: DivAssign
+    __gpu_math_rem_assign: RemAssign
 }
 
 /// A float has std's methods even where, without std, it lacks these.
@@ -134,7 +137,7 @@ impl<T> ValueFallback for T {}
 #[inline]
 pub fn receiver<T: ?Sized, W>(value: &T, never_computed: Option<W>) -> Operand {
     core::mem::forget(never_computed);
-    if const { size_of::<W>() != 0 } { operand(value) } else { Operand::Other }
+    if const { size_of::<W>() != 0 } { dereferenced(value) } else { Operand::Other }
 }
 
 /// The same for a [`Field`](super::Field).

@@ -25,14 +25,6 @@ pub fn parenthesised(tokens: TokenStream, span: Span) -> Expr {
     Expr::Verbatim(TokenTree::from(syntax::parentheses(tokens, generated(span))).into())
 }
 
-/// A call into `dispatch::constant`. Only other types reach `native`, which the audit would report.
-pub fn or_native(attempt: TokenStream, native: TokenStream, span: Span) -> TokenStream {
-    quote_spanned!(span=> match ::gpu_math::__private::constant::#attempt {
-        ::gpu_math::__private::None => #native,
-        ::gpu_math::__private::Some(result) => result,
-    })
-}
-
 /// `left op right` as the user wrote it, around operands that may have been rewritten.
 pub fn native(mut left: Expr, op: BinOp, mut right: Expr) -> Expr {
     syntax::anchor(&mut left, span_of(op));
@@ -98,6 +90,20 @@ impl Rewriter<'_> {
         (!statements.is_empty()).then(|| quote!({ #statements #expr }))
     }
 
+    /// A call into `dispatch::constant`. Only other types than floats reach `native`.
+    pub(super) fn or_native(
+        &self,
+        attempt: TokenStream,
+        native: TokenStream,
+        span: Span,
+    ) -> TokenStream {
+        let native = self.native_result(native, span);
+        quote_spanned!(span=> match ::gpu_math::__private::constant::#attempt {
+            ::gpu_math::__private::None => #native,
+            ::gpu_math::__private::Some(result) => result,
+        })
+    }
+
     fn fuses(&self, expr: &Expr) -> bool {
         self.policy().contract.is_some() && Product::is(expr)
     }
@@ -159,7 +165,7 @@ impl Rewriter<'_> {
             let holds = [["lt", "le", "ne"], ["eq", "le", "ge"], ["gt", "ge", "ne"], ["ne"; 3]]
                 .map(|methods| methods.contains(&method));
             let attempt = quote_spanned!(span=> compare::<#policy, _>(l, r, [#(#holds),*]));
-            let value = or_native(attempt, quote_spanned!(span=> l #op r), span);
+            let value = self.or_native(attempt, quote_spanned!(span=> l #op r), span);
             return Some(quote_spanned!(span=> match (#left, #right) { (l, r) => #value }));
         }
         // Zero and a subnormal are on the same side of any normal number.
@@ -182,7 +188,8 @@ impl Rewriter<'_> {
             return None;
         }
         if self.context.is_const {
-            return Some(self.flushed_constant(&quote!(#op #expr)));
+            let negated = self.native_result(quote!(#op #expr), generated(op.span()));
+            return Some(self.flushed_constant(&negated));
         }
         if syntax::may_need_expected_type(expr) {
             return Some(self.intercept_negation(*op, (**expr).clone(), generated(op.span())));
@@ -214,11 +221,11 @@ impl Rewriter<'_> {
         if literal.is_some() {
             let attempt = quote!(cast::<#policy, i128, _>(#expr));
             return syntax::may_round_as_f32(expr)
-                .then(|| or_native(attempt, quote!(#expr #as_token #ty), span));
+                .then(|| self.or_native(attempt, quote!(#expr #as_token #ty), span));
         }
         if self.context.is_const {
             let attempt = quote_spanned!(span=> cast::<#policy, _, _>(x));
-            let value = or_native(attempt, quote_spanned!(span=> x #as_token #ty), span);
+            let value = self.or_native(attempt, quote_spanned!(span=> x #as_token #ty), span);
             return Some(quote_spanned!(span=> match (#expr,) { (x,) => #value }));
         }
         let cast = |x: &Expr| {

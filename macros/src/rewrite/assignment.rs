@@ -1,10 +1,11 @@
-//! The expansion of `+=` and its like.
+//! The expansions of `+=`, `x.add_assign(y)` and their like.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
-use syn::{BinOp, Expr};
+use syn::{BinOp, Expr, Ident};
 
 use super::arithmetic::{as_right_of, name, native};
+use super::intercept::{Bindings, Operand};
 use super::syntax::{self, generated, span_of};
 use super::Rewriter;
 
@@ -30,6 +31,59 @@ impl Rewriter<'_> {
             span,
         ))
     }
+
+    /// The policy and operator for the method `name`, if it may assign `value` to a float.
+    pub(super) fn assigning_method(&self, name: &Ident, value: &Expr) -> Option<TokenStream> {
+        let op = operator_of_method(&name.to_string(), name.span())?;
+        self.operator_types(op).filter(|_| !self.context.is_const && syntax::may_be_float(value))
+    }
+
+    /// `place.add_assign(value)` or its like, which `native` writes. The method is called on
+    /// `receiver` unless a `function` is given, which then takes it as its first argument.
+    pub(super) fn method_assignment(
+        &self,
+        types: TokenStream,
+        method: &Ident,
+        function: Option<&Ident>,
+        mut operands: [Operand; 2],
+        native: impl FnOnce([&Expr; 2]) -> TokenStream,
+    ) -> TokenStream {
+        let (span, mut bindings) = (generated(method.span()), Bindings::new(method.span()));
+        operands.iter_mut().for_each(|operand| bindings.settle(operand));
+        let [place, value] = [operands[0].expr(), operands[1].expr()];
+        let probe = syntax::local(&method.to_string(), span);
+        let witness = quote_spanned!(span=> ::gpu_math::__private::type_of(&#place).#probe());
+        let is_floats = function.map_or_else(
+            || quote!(true),
+            |function| quote_spanned!(span=> ::gpu_math::__private::is_float_function(&#function)),
+        );
+        let (copy, native) = (operands[1].copy(span), native([place, value]));
+        bindings.around(quote_spanned!(span=> match (#copy, #witness) {
+            (copy, witness) => {
+                use ::gpu_math::__private::Assignee as _;
+                let done = match #is_floats {
+                    true => #place.__gpu_math_assign::<#types, _, _>(copy, witness),
+                    false => ::gpu_math::__private::None,
+                };
+                match done {
+                    ::gpu_math::__private::None => #native,
+                    ::gpu_math::__private::Some(result) => result,
+                }
+            }
+        }))
+    }
+}
+
+/// The compound assignment that the method `name` of `core::ops` does.
+pub fn operator_of_method(name: &str, span: Span) -> Option<BinOp> {
+    Some(match name {
+        "add_assign" => BinOp::AddAssign(syn::Token![+=](span)),
+        "sub_assign" => BinOp::SubAssign(syn::Token![-=](span)),
+        "mul_assign" => BinOp::MulAssign(syn::Token![*=](span)),
+        "div_assign" => BinOp::DivAssign(syn::Token![/=](span)),
+        "rem_assign" => BinOp::RemAssign(syn::Token![%=](span)),
+        _ => return None,
+    })
 }
 
 /// The operator that a compound assignment applies.

@@ -7,7 +7,7 @@ use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, Ident};
 
-use super::arithmetic::{as_right_of, name, native, or_native, parenthesised};
+use super::arithmetic::{as_right_of, name, native, parenthesised};
 use super::syntax::{self, generated, span_of};
 use super::Rewriter;
 use crate::options::Library;
@@ -115,7 +115,7 @@ impl Rewriter<'_> {
             _ => value.to_token_stream(),
         };
         let [left, right] = [left, right].map(|operand| flushed(&syntax::argument(operand)));
-        let value = or_native(quote!(binary::<#types, _>(#l, #r)), quote!(#l #op #r), span);
+        let value = self.or_native(quote!(binary::<#types, _>(#l, #r)), quote!(#l #op #r), span);
         Some(flushed(&quote_spanned!(span=> match (#left, #right) { (#l, #r) => #value })))
     }
 

@@ -17,7 +17,7 @@ use super::Rewriter;
 use crate::options::Library;
 
 /// The traits whose `Trait::sin` is rewritten even where it is not called, and so shows no operands.
-const FLOAT_TRAITS: [&str; 13] = [
+const FLOAT_TRAITS: [&str; 18] = [
     "Float",
     "FloatCore",
     "Real",
@@ -29,6 +29,11 @@ const FLOAT_TRAITS: [&str; 13] = [
     "Div",
     "Rem",
     "Neg",
+    "AddAssign",
+    "SubAssign",
+    "MulAssign",
+    "DivAssign",
+    "RemAssign",
     "PartialEq",
     "PartialOrd",
 ];
@@ -111,6 +116,14 @@ impl Rewriter<'_> {
         if matches!(&*name, "sum" | "product") && call.args.is_empty() {
             return self.fold(call);
         }
+        if let (Some(value), 1) = (call.args.first(), call.args.len()) {
+            if let Some(types) = self.assigning_method(&call.method, value) {
+                let ExprMethodCall { receiver, method, turbofish, dot_token, .. } = &*call;
+                let operands = [(**receiver).clone(), value.clone()].map(Operand::receiver);
+                let native = |[place, value]: [&Expr; 2]| quote_spanned!(method.span()=> #place #dot_token #method #turbofish(#value));
+                return Some(self.method_assignment(types, method, None, operands, native));
+            }
+        }
         let (info, guard) = info.zip(guard)?;
         let ExprMethodCall { receiver, method, turbofish, args, dot_token, .. } = &*call;
         let operands = [Operand::receiver((**receiver).clone())]
@@ -181,6 +194,11 @@ impl Rewriter<'_> {
         if name == "from" && owner.is_some_and(|owner| owner == "f64") && call.args.len() == 1 {
             return self.widening(&call.args[0], path);
         }
+        if let [place, value] = Vec::from_iter(&call.args)[..] {
+            if let assignment @ Some(_) = self.function_assignment(path, name, [place, value]) {
+                return assignment;
+            }
+        }
         let info = self.called_method(&name.to_string(), call.args.iter())?;
         let operands = call.args.iter().cloned().map(Operand::argument).collect();
         if self.context.is_const {
@@ -216,6 +234,22 @@ impl Rewriter<'_> {
         Some(quote_spanned!(span=> { let #function = #path; #call }))
     }
 
+    /// `AddAssign::add_assign(&mut x, y)` or its like.
+    fn function_assignment(
+        &self,
+        path: &ExprPath,
+        name: &Ident,
+        arguments: [&Expr; 2],
+    ) -> Option<TokenStream> {
+        let types = self.assigning_method(name, arguments[1])?;
+        let (span, function) = (generated(name.span()), syntax::local("function", name.span()));
+        let operands = arguments.map(|argument| Operand::receiver(argument.clone()));
+        let native =
+            |[place, value]: [&Expr; 2]| quote_spanned!(name.span()=> #function(#place, #value));
+        let call = self.method_assignment(types, name, Some(&function), operands, native);
+        Some(quote_spanned!(span=> { let #function = #path; #call }))
+    }
+
     /// `f64::from(x)`, which flushes as `x as f64` does.
     fn widening(&self, argument: &Expr, path: &ExprPath) -> Option<TokenStream> {
         let (span, policy) =
@@ -246,18 +280,31 @@ impl Rewriter<'_> {
                 || self.may_be_type_parameter(owner)
                 || FLOAT_TRAITS.iter().any(|name| owner == name)
         };
-        let info = self.method_info(&name.to_string()).filter(|_| owner.is_some_and(is_float))?;
         let span = generated(name.span());
+        if !owner.is_some_and(is_float) || self.policy().is_unnamed {
+            return None;
+        }
+        let (marker, mut body) = (self.scope_marker(), None);
+        let [place, value] = ["place", "value"].map(|text| {
+            let variable = Ident::new(text, span);
+            syn::parse_quote!(#variable)
+        });
+        self.within(
+            |context| context.is_const = false,
+            |this| body = this.function_assignment(path, name, [&place, &value]),
+        );
+        if body.is_some() {
+            return Some(quote_spanned!(span=> |#place: &mut _, #value| { #marker #body }));
+        }
+        let info = self.method_info(&name.to_string())?;
         let names: Vec<_> =
             (0..info.operands.len()).map(|index| format_ident!("x{index}", span = span)).collect();
         let operands =
             names.iter().map(|name| Operand::argument(syn::parse_quote!(#name))).collect();
-        let mut body = None;
         self.within(
             |context| context.is_const = false,
             |this| body = this.function_call(path, info, name, operands),
         );
-        let marker = self.scope_marker();
         Some(quote_spanned!(span=> |#(#names),*| { #marker #body }))
     }
 }

@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, ExprUnary, UnOp};
 
-use super::arithmetic::{as_right_of, name, native, or_native, parenthesised};
+use super::arithmetic::{as_right_of, name, native, parenthesised};
 use super::assignment::{assign_in_const, keeping_order, operator_of, update_place};
 use super::syntax::{self, generated, may_be_float, peel, peel_mut, span_of, take};
 use super::Rewriter;
@@ -111,7 +111,7 @@ impl Rewriter<'_> {
                 (in_order(quote!(#left, #right), addend), in_order(quote!(#a, #b), &c));
             let negate_product = negate_product != minus.is_some();
             let attempt = quote!(fma::<#policy, _>(#a, #b, #c, [#negate_product, #negate_addend]));
-            let value = or_native(attempt, native.into_token_stream(), span);
+            let value = self.or_native(attempt, native.into_token_stream(), span);
             return quote_spanned!(span=> match (#operands) { (#names) => #value });
         }
         let value = name("product", syntax::at_start(span_of(op), &product.left));

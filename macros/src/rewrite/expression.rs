@@ -4,10 +4,10 @@ use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Expr, ExprClosure, Lit, Pat, Stmt, UnOp};
+use syn::{Attribute, Block, Expr, ExprBlock, ExprClosure, Lit, Pat, UnOp};
 
 use super::syntax::{self, generated};
-use super::{attribute_options, Rewriter};
+use super::{attribute_options, marks, Rewriter};
 use crate::attribute::is_named;
 use crate::literal;
 use crate::options::Policy;
@@ -55,22 +55,21 @@ impl Rewriter<'_> {
     fn rewritten(&mut self, expr: &mut Expr) -> Option<TokenStream> {
         match expr {
             Expr::Binary(_) => return self.operator_chain(expr),
-            Expr::Call(call) => return self.path_call(call),
-            Expr::MethodCall(call) => return self.method_call(call),
+            Expr::Call(_) | Expr::MethodCall(_) => return self.any_call(expr),
             Expr::Path(path) => return self.function_value(path),
             Expr::Macro(call) => self.rewrite_macro(&mut call.mac),
+            // It runs later, so it is plain code that the audit follows, as an inner function is.
+            Expr::Closure(_) if self.policy().is_unnamed => {}
             Expr::Closure(closure) => self.closure(closure),
             Expr::Repeat(repeat) => self.visit_expr_mut(&mut repeat.expr),
-            Expr::Const(block) => {
-                self.within(
-                    |context| context.is_const = true,
-                    |this| this.visit_block_mut(&mut block.block),
-                );
-            }
-            Expr::Async(block) => {
-                self.visit_block_mut(&mut block.block);
-                let marker = self.scope_marker().map(syn::Item::Verbatim);
-                block.block.stmts.splice(..0, marker.map(Stmt::Item));
+            Expr::Const(block) => self.own_block(true, &mut block.block),
+            Expr::Async(block) => self.own_block(false, &mut block.block),
+            Expr::Loop(_) | Expr::While(_) | Expr::Block(ExprBlock { label: Some(_), .. }) => {
+                let before = self.const_regions;
+                visit_mut::visit_expr_mut(self, expr);
+                if self.context.is_const && self.const_regions > before {
+                    return Some(self.closed(quote!(()), expr));
+                }
             }
             Expr::Reference(reference)
                 if reference.mutability.is_none()
@@ -113,6 +112,23 @@ impl Rewriter<'_> {
         }
     }
 
+    fn any_call(&mut self, expr: &mut Expr) -> Option<TokenStream> {
+        let (name, rewritten) = match expr {
+            Expr::Call(call) => (syntax::function_name(&call.func).cloned(), self.path_call(call)),
+            Expr::MethodCall(call) => (Some(call.method.clone()), self.method_call(call)),
+            _ => return None,
+        };
+        // A block around a constructor would end the lives of the temporaries in it.
+        let is_marked =
+            (self.context.is_const || self.context.is_alone) && !self.context.is_macro_argument;
+        let name = name.filter(|name| is_marked && !syntax::is_capitalised(name));
+        let Some(marker) = name.and_then(|name| self.position_marker(name.span())) else {
+            return rewritten;
+        };
+        let call = rewritten.unwrap_or_else(|| expr.to_token_stream());
+        Some(quote_spanned!(Span::mixed_site()=> { #marker #call }))
+    }
+
     /// Rewrites `value`, and then each pattern that it meets, with the body if there is one.
     fn matched<'e>(
         &mut self,
@@ -126,23 +142,23 @@ impl Rewriter<'_> {
             if let Pat::Guard(guarded) = pattern {
                 self.visit_expr_mut(&mut guarded.guard);
             }
-            body.into_iter().for_each(|body| self.visit_expr_mut(body));
+            body.into_iter().for_each(|body| self.visit_with_site(body));
         }
     }
 
     fn closure(&mut self, closure: &mut ExprClosure) {
         closure.inputs.iter_mut().for_each(|input| self.visit_pat_mut(input));
-        self.within(
-            |context| context.is_const = false,
-            |this| this.visit_expr_mut(&mut closure.body),
-        );
+        self.in_body(false, |this| this.visit_with_site(&mut closure.body));
         if let Some(marker) = self.scope_marker() {
-            let body = match self.context.is_plain {
-                true => self.region(quote!(enter_plain()), &closure.body),
-                false => closure.body.to_token_stream(),
-            };
+            let body = &closure.body;
             *closure.body = Expr::Verbatim(quote!({ #marker #body }));
         }
+    }
+
+    /// A `const` or `async` block.
+    fn own_block(&mut self, is_const: bool, block: &mut Block) {
+        self.in_body(is_const, |this| this.visit_block_mut(block));
+        block.stmts.splice(..0, self.scope_marker().map(marks::statement));
     }
 
     /// Keeps `&(1.0 / 3.0)` alive for `'static`, by computing it at compile time.

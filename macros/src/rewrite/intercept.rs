@@ -100,6 +100,11 @@ impl Operand {
     pub fn expr(&self) -> &Expr {
         &self.expr
     }
+
+    /// A `dispatch::Operand` with its value. It must be settled.
+    pub fn copy(&self, span: Span) -> TokenStream {
+        Address::of(&self.expr, span).copy(span)
+    }
 }
 
 /// Values that are computed ahead of an expression.

@@ -93,10 +93,11 @@ impl Rewriter<'_> {
         let (span, policy) = (generated(function.ident.span()), self.policy().to_type());
         let mut tag = path.clone();
         tag.path.segments.last_mut()?.ident = Ident::new("__gpu_math_tag", span);
+        let call = quote_spanned!(function.ident.span()=> #path(#tag::<#policy, _>(#argument)));
         Some(quote_spanned!(span=> {
             #[allow(unused_imports)]
             use ::gpu_math::__private::Untagged as _;
-            #path(#tag::<#policy, _>(#argument))
+            #call
         }))
     }
 }

@@ -60,10 +60,10 @@ pub fn expand_alone(name: &str, input: TokenStream) -> TokenStream {
         let id = build_output::is_built().then(|| build_output::attribute_id(&input));
         let audited = Vec::from_iter(id.iter().flat_map(|id| build_output::errors(id, &input)));
         let mut rewriter = Rewriter::new(Policy::default(), &rules, id);
+        rewriter.context.is_alone = true;
         let expansion = match name {
             "plain" => {
-                let region =
-                    rewriter.region(quote!(enter_plain()), &parse_sole_expression.parse2(input)?);
+                let region = rewriter.marked_region(None, &parse_sole_expression.parse2(input)?);
                 quote_spanned!(Span::mixed_site()=> (#region))
             }
             "lit" => {
@@ -71,7 +71,13 @@ pub fn expand_alone(name: &str, input: TokenStream) -> TokenStream {
                 syn::parse2::<SignedLiteral>(input)?.require_exact()?;
                 expansion
             }
-            _ => rewriter.own_macro(name, input)?,
+            _ => {
+                let expansion = rewriter.own_macro(name, input)?;
+                match build_output::failure() {
+                    Some(failure) => quote_spanned!(Span::mixed_site()=> { #failure #expansion }),
+                    None => expansion,
+                }
+            }
         };
         rewriter.errors.into_iter().chain(audited).next().map_or(Ok(expansion), Err)
     };
@@ -115,20 +121,13 @@ impl Rewriter<'_> {
                 let alone = Policy { rounding: Some((mode, span)), ..Policy::default() };
                 self.report(self.rules.check_policy(&alone, span));
                 // Outside annotated code this may be a const context, which only literals can show.
-                if !self.context.in_function && syntax::is_promotable(&expr, false) {
+                if self.context.is_alone && syntax::is_promotable(&expr, false) {
                     expr = syn::parse_quote!(const { #expr });
                 }
                 self.nested_policy(self.policy().with_rounding(mode, span), span, &mut expr)
             }
             "lit" => syn::parse2::<SignedLiteral>(input)?.rounded(&self.policy().to_type())?,
-            _ => {
-                let mut expr = parse_sole_expression.parse2(input)?;
-                self.within(
-                    |context| context.is_plain = true,
-                    |this| this.visit_expr_mut(&mut expr),
-                );
-                self.region(quote!(enter_plain()), &expr)
-            }
+            _ => self.region(None, &mut parse_sole_expression.parse2(input)?),
         };
         Ok(quote_spanned!(Span::mixed_site()=> (#expansion)))
     }
@@ -141,6 +140,7 @@ impl Rewriter<'_> {
         let has_braces = matches!(call.delimiter, MacroDelimiter::Brace(_));
         if !is_among(EXPRESSION_MACROS, &name) && !matches!(&*name, "round" | "lit" | "plain") {
             self.variables.lose_track();
+            self.macro_site = self.macro_site.or(Some(call.path.segments[0].ident.span()));
         }
         match name.as_str() {
             // The call stays, so that its import is still used. One that does not parse reports
@@ -153,7 +153,10 @@ impl Rewriter<'_> {
             "matches" => self.rewrite_matches(call),
             _ if is_among(TOKEN_MACROS, &name) => {}
             _ if has_braces && !is_among(EXPRESSION_MACROS, &name) => {}
-            _ => self.rewrite_arguments(&name, call),
+            _ => self.within(
+                |context| context.is_macro_argument = true,
+                |this| this.rewrite_arguments(&name, call),
+            ),
         }
     }
 

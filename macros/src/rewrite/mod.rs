@@ -10,6 +10,7 @@ mod inference;
 mod intercept;
 mod library;
 mod macros;
+mod marks;
 mod survey;
 mod syntax;
 mod unreached;
@@ -25,13 +26,13 @@ use syn::{
 };
 
 pub use macros::{check_not_rewritten, expand_alone};
-pub use syntax::{is_float_name, mentions_static};
+pub use syntax::{is_float_name, mentions, mentions_static};
 
 use crate::attribute::is_named;
 use crate::function::{Function, Outline};
 use crate::options::{Mode, Policy};
 use crate::rules::{Denial, Rules};
-use crate::{build_output, rebuild};
+use crate::{build_output, rebuild, unaudited};
 
 use inference::{Certainty, Variables};
 
@@ -46,6 +47,10 @@ pub struct Rewriter<'a> {
     labels: usize,
     /// Whether a `break`, a `continue` or a macro has been seen. Until then none is searched for.
     has_met_jump: bool,
+    /// The first call, in the current statement, of a macro whose body may compute.
+    macro_site: Option<Span>,
+    /// How many regions have been opened in const code.
+    const_regions: usize,
     errors: Vec<Error>,
 }
 
@@ -58,13 +63,20 @@ struct Context {
     needs_static: bool,
     /// Whether this is inside `plain!`, which reaches into closures.
     is_plain: bool,
+    /// How many regions are open in the current body.
+    depth: u32,
+    /// Whether this is an argument of a macro that may read it as tokens.
+    is_macro_argument: bool,
+    /// Whether no attribute is around this, so that its surroundings are unknown.
+    is_alone: bool,
     in_function: bool,
     type_parameters: Vec<Ident>,
 }
 
 impl<'a> Rewriter<'a> {
     pub fn new(policy: Policy, rules: &'a Rules, id: Option<String>) -> Self {
-        let denied = rules.denied.iter().map(|denial| denial.name());
+        let unaudited = (!rules.has_audit).then_some("unaudited");
+        let denied = rules.denied.iter().map(|denial| denial.name()).chain(unaudited);
         let origin = id.as_deref().filter(|_| build_output::is_device_build());
         Self {
             rules,
@@ -74,6 +86,8 @@ impl<'a> Rewriter<'a> {
             variables: Variables::default(),
             labels: 0,
             has_met_jump: false,
+            macro_site: None,
+            const_regions: 0,
             errors: Vec::new(),
         }
     }
@@ -125,8 +139,11 @@ impl<'a> Rewriter<'a> {
     }
 
     fn initialiser(&mut self, expr: &mut Expr) {
-        self.in_const(expr);
-        *expr = Expr::Verbatim(self.after_prologue(TokenStream::new(), expr));
+        let position = self.position_marker(syntax::at_start(Span::call_site(), expr));
+        self.in_body(true, |this| this.visit_with_site(expr));
+        let statements =
+            [Some(self.assertions()), self.scope_marker(), position].into_iter().flatten();
+        *expr = Expr::Verbatim(self.after_prologue(statements.collect(), expr));
     }
 
     /// `expr`, in a block after `statements` and whatever tracks the rules, if there is either.
@@ -197,11 +214,14 @@ impl<'a> Rewriter<'a> {
             context.in_function = true;
             context.type_parameters.extend(outline.type_parameters);
         };
-        self.within(enter, |this| statements.iter_mut().for_each(|each| this.visit_stmt_mut(each)));
+        let mut result = None;
+        self.within(enter, |this| {
+            let opaque = outline.opaque_result.zip(statements.last());
+            result = opaque.and_then(|(opaque, last)| this.result_marker(opaque, last));
+            this.statements(statements);
+        });
         self.variables = outer;
-        if let Some(prologue) = self.prologue() {
-            statements.insert(0, Stmt::Item(Item::Verbatim(prologue)));
-        }
+        statements.splice(..0, self.prologue().into_iter().chain(result).map(marks::statement));
     }
 
     /// The statements that start every function.
@@ -214,7 +234,8 @@ impl<'a> Rewriter<'a> {
     /// The checks that have to wait until `policy = P` is known.
     fn assertions(&self) -> TokenStream {
         let mut assertions = TokenStream::new();
-        let Some(parameter) = &self.policy().parameter else { return assertions };
+        let parameter = self.policy().parameter.as_ref().filter(|_| !self.policy().is_unnamed);
+        let Some(parameter) = parameter else { return assertions };
         let mut require = |modes: &[Mode], may_flush: bool, message: &str| {
             let modes = modes.iter().fold(0u8, |set, &mode| set | 1 << mode as u8);
             assertions.extend(quote!(const {
@@ -229,6 +250,9 @@ impl<'a> Rewriter<'a> {
                 &format!("`math = {name:?}` needs a policy that rounds to nearest"),
             );
         }
+        if let Some(message) = unaudited::refusal(self.rules) {
+            require(&[Mode::Rn], false, &message);
+        }
         let may_flush = !self.rules.denies(Denial::Ftz);
         if !may_flush || Mode::ALL.iter().any(|mode| !self.rules.modes.contains(mode)) {
             require(
@@ -240,39 +264,13 @@ impl<'a> Rewriter<'a> {
         assertions
     }
 
-    /// A statement that gives its function the current policy in the eyes of the audit.
-    fn scope_marker(&self) -> Option<TokenStream> {
-        let (origin, policy) = (self.origin.as_ref()?, self.policy().to_type());
-        Some(quote!(::gpu_math::__private::scope::<#policy>(#origin);))
-    }
-
-    /// `expr`, marked for the audit as the region that `enter` opens.
-    fn region(&self, enter: TokenStream, expr: &impl ToTokens) -> TokenStream {
-        if self.origin.is_none() || self.context.is_const {
-            return expr.to_token_stream();
-        }
-        quote!(::gpu_math::__private::leave(::gpu_math::__private::#enter, #expr))
-    }
-
     /// Rewrites `expr` under a policy that is written inside the current one.
     fn nested_policy(&mut self, nested: Policy, span: Span, expr: &mut Expr) -> TokenStream {
         self.check_nested(&nested, span);
-        // Nothing in it runs, and it may be in a const context, which can hold no marker.
-        let is_constant = matches!(expr, Expr::Const(_));
-        let policy = nested.to_type();
+        self.report(unaudited::check(&nested, self.rules, span));
+        let region = self.region(Some(&nested), expr);
         let mut assertions = TokenStream::new();
-        self.within(
-            |context| (context.policy, context.is_plain) = (nested, false),
-            |this| {
-                assertions = this.assertions();
-                this.visit_expr_mut(expr);
-            },
-        );
-        let region = if is_constant {
-            expr.to_token_stream()
-        } else {
-            self.region(quote!(enter::<#policy>()), expr)
-        };
+        self.within(|context| context.policy = nested, |this| assertions = this.assertions());
         self.after_prologue(assertions, &region)
     }
 }
@@ -310,13 +308,14 @@ impl VisitMut for Rewriter<'_> {
         };
         // An inner item cannot name the type parameters around it. The audit covers what it does.
         let is_outer = |name: &Ident| name == "Self" || self.may_be_type_parameter(name);
-        let is_out_of_reach = self.context.in_function
-            && syntax::mentions(self.policy().parameter.to_token_stream(), &is_outer);
+        let is_out_of_reach = self.policy().is_unnamed
+            || self.context.in_function
+                && syntax::mentions(self.policy().parameter.to_token_stream(), &is_outer);
         if self.has_own_attribute(attributes) {
             return;
         }
         if is_out_of_reach {
-            return self.require_exact(item);
+            return self.out_of_reach(item);
         }
         let fresh = |context: &mut Context| {
             *context = Context { policy: context.policy.clone(), ..Context::default() }
@@ -401,6 +400,10 @@ impl VisitMut for Rewriter<'_> {
             }
             _ => visit_mut::visit_stmt_mut(self, statement),
         }
+    }
+
+    fn visit_block_mut(&mut self, block: &mut Block) {
+        self.statements(&mut block.stmts);
     }
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {

@@ -18,6 +18,7 @@ impl Rewriter<'_> {
                     "gpu_math" | "kernel" | "round" | "lit" | "plain" => true,
                     "math" | "consts" | "atomic" | "f16" | "bf16" => true,
                     "as" | "f64" | "sum" | "product" => !is_default,
+                    other if other.ends_with("_assign") => !is_default,
                     other => self.method_info(other).is_some(),
                 },
                 TokenTree::Punct(mark) => match mark.as_char() {

@@ -261,6 +261,11 @@ fn ends_in_no_number(block: &Block) -> bool {
     !matches!(peel(last), Break(_) | Continue(_) | Macro(_) | Return(_)) && is_not_a_number(last)
 }
 
+pub fn function_name(callee: &Expr) -> Option<&Ident> {
+    let Expr::Path(path) = peel(callee) else { return None };
+    path.path.segments.last().map(|segment| &segment.ident)
+}
+
 fn last_name(path: &ExprPath) -> String {
     path.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
 }

@@ -97,7 +97,7 @@ impl Workbench {
         let runtime = self.shell.current_dir().join("runtime").display().to_string();
         let dependencies = manifest["dependencies"].as_table_mut().context("no dependencies")?;
         dependencies.extend(toml! { gpu-math = { path = runtime, default-features = false } });
-        manifest.insert("workspace".into(), Table::new().into());
+        manifest.insert("workspace".into(), toml! { metadata.gpu-math.audit = false }.into());
         Ok(self.shell.write_file(package.join("Cargo.toml"), manifest.to_string())?)
     }
 

@@ -509,6 +509,15 @@ keeps_meaning! {
         let x = 3f32;
         (x.add(x), [x, x].into_iter().reduce(Mul::mul), Duration::ZERO.add(Duration::from_secs(1)))
     } => (6.0, Some(9.0), Duration::from_secs(1));
+    assignment_methods {
+        struct Log(Vec<f32>);
+        impl Log { fn add_assign(&mut self, x: f32) -> usize { self.0.push(x); self.0.len() } }
+        fn doubled<T: AddAssign + Copy>(mut x: T) -> T { x.add_assign(x); x }
+        let (mut log, mut text, mut sum, mut calls) = (Log(Vec::new()), String::new(), [0.0], 0);
+        text.add_assign("a");
+        sum[{ calls += 1; 0 }].add_assign(1.5f32);
+        (log.add_assign(1.0), Log::add_assign(&mut log, 2.0), text, sum, calls, doubled(2u8), doubled(0.5))
+    } => (1, 2, "a", [1.5], 1, 4, 1.0);
     iterator_methods {
         let v = [2f32, 3.0];
         let (whole, mut borrowed) = (v.iter(), v.iter());

@@ -3,6 +3,7 @@
 //! Each case is inexact, so `rd` and `ru` must give neighbours. An escape gives one value twice.
 
 use std::hint::black_box;
+use std::ops::{AddAssign, DivAssign, MulAssign, SubAssign};
 
 use gpu_math::prelude::*;
 
@@ -37,6 +38,13 @@ brackets! {
     multiply: |_, three| { three * (1.0 + F::EPSILON) }
     divide: |one, three| { one / three }
     compound_assignment: |mut one, three| { one /= three; one }
+    assignment_method: |mut one, three| { one.div_assign(three); one }
+    assignment_method_of_a_reference: |one, three| { let mut v = [one]; for x in &mut v { x.div_assign(&three) } v[0] }
+    assignment_method_of_an_element: |one, _| { let mut v = vec![one]; v[black_box(0)].add_assign(1e-30); v[0] }
+    assignment_method_of_a_guard: |one, _| { let cell = std::sync::Mutex::new(one); cell.lock().unwrap().sub_assign(1e-30); cell.into_inner().unwrap() }
+    assignment_function: |_, mut three| { MulAssign::mul_assign(&mut three, 1.0 + F::EPSILON); three }
+    assignment_function_as_a_value: |mut one, three| { let update: fn(&mut F, F) = DivAssign::div_assign; update(&mut one, three); one }
+    reference_to_a_box: |_, three| { let boxed = &Box::new(three); boxed.sqrt() }
     assignment_to_an_element: |one, three| { let mut v = [one; 2]; v[black_box(1)] /= black_box(three); v[1] }
     assignment_to_a_field: |one, three| { let mut pair = (one, 0); pair.0 /= three; pair.0 }
     packed_field: |one, three| { #[repr(C, packed)] struct Packed(u8, F); let mut packed = Packed(0, one); packed.1 /= three; packed.1 }

@@ -175,10 +175,10 @@ fn plain_alone_rewrites_nothing() {
 fn exact_constants_may_stand_in_a_generic_function() {
     #[gpu_math(policy = P)]
     fn constants<P: Policy>() -> ([[f32; 2]; 1], f32) {
-        const EXACT: [[f32; 2]; 1] = [[1.0 / 4.0, 0.1 - 0.1]];
+        const EXACT: [[f32; 2]; 1] = [[1.0 / 4.0, 0.5 - 0.25]];
         (EXACT, const { 1.0 / 3.0 })
     }
-    assert_eq!(constants::<Rd>(), ([[0.25, 0.0]], BELOW));
+    assert_eq!(constants::<Rd>(), ([[0.25, 0.25]], BELOW));
 }
 
 #[test]

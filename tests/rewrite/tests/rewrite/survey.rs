@@ -1,6 +1,7 @@
 //! A function is rewritten even if it holds only one thing to rewrite.
 
 use std::hint::black_box;
+use std::ops::AddAssign;
 
 use gpu_math::f16;
 use gpu_math::prelude::*;
@@ -27,6 +28,7 @@ changes! {
     subtract(rounding = "rd"): |x = 1e-10| -> f32 { 1.0 - x }
     multiply(ftz): |x = TINY| -> f32 { x * 2.0 }
     divide(rounding = "rd"): |x = 1.0| -> f32 { x / 3.0 }
+    assign(rounding = "ru"): |x = 1e-10| -> f32 { let mut y = x; y.add_assign(1.0); y }
     divide_fast(math = "fast"): |x = 2e38| -> f32 { x / 2e38 }
     remainder(ftz): |x = TINY| -> f32 { x % 1.0 }
     cast(ftz): |x = TINY| -> f64 { x as _ }

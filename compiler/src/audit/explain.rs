@@ -1,0 +1,76 @@
+//! The words of the audit's errors: a problem, and then a remedy.
+
+use super::plain::Plain;
+use super::scope::Policy;
+use crate::llvm::Frame;
+use crate::symbol::{crate_of, is_library};
+
+const MARK: &str = "mark the call as deliberate with `plain!(..)`";
+
+pub type Explanation = (String, String);
+
+pub fn escape(plain: &Plain, policy: Policy, chain: &[Frame]) -> Explanation {
+    let (width, options) = (if plain.is_single { "f32" } else { "f64" }, policy.options());
+    let frames = Vec::from_iter(chain.iter().filter(|it| !is_library(crate_of(&it.function))));
+    let remedy = match frames[..] {
+        _ if plain.is_conversion() => format!(
+            "it rounds to nearest; convert with `lit!`, `gpu_math::f16` or `gpu_math::bf16`, or {MARK}"
+        ),
+        [first, .., last] if crate_of(&first.function) != crate_of(&last.function) => format!(
+            "`{}` rounds to nearest; write the operation under the policy, or {MARK}",
+            crate_of(&last.function)
+        ),
+        [.., caller, last] if !last.function.starts_with(&format!("{}::{{", caller.function)) => {
+            format!("put `#[gpu_math({options})]` on `{}`, or {MARK}", last.name())
+        }
+        _ => format!(
+            "`#[gpu_math]` cannot see into a macro or the standard library, nor through a `Deref`; \
+             write the operation out on the float itself, or {MARK}"
+        ),
+    };
+    (format!("a plain {width} {} escapes `{options}`", plain.what), remedy)
+}
+
+pub fn unknown_callee(policy: Policy) -> Explanation {
+    let problem = format!(
+        "this calls a function from another crate through a pointer, which may escape `{}`",
+        policy.options()
+    );
+    (problem, format!("take the function as a generic parameter, or {MARK}"))
+}
+
+pub fn foreign(name: &str, policy: Policy) -> Explanation {
+    let options = policy.options();
+    let problem = format!(
+        "this passes a pointer to {name}, which may compute with floats and escape `{options}`"
+    );
+    (problem, format!("write it in Rust, or {MARK}"))
+}
+
+pub fn unseen(path: &str, policy: Policy) -> Explanation {
+    let options = policy.options();
+    let problem = format!(
+        "this hands out `{path}`, which may escape `{options}`; nothing in this crate calls it, so the audit cannot see its code"
+    );
+    (problem, format!("call it in a closure or an async block, or {MARK}"))
+}
+
+pub fn no_f64_form(method: &str) -> Explanation {
+    let problem =
+        format!("gpu-math has no f64 form of `{method}`, so it would not follow the policy");
+    (problem, "cast the operand to f32".to_owned())
+}
+
+pub fn denied_fast(name: &str) -> Explanation {
+    let problem = format!("this crate's Cargo.toml denies `fast`, and this reaches `{name}`");
+    (problem, "use the exact function".to_owned())
+}
+
+pub fn denied_mixing(outer: Policy, inner: Policy) -> Explanation {
+    let problem = format!(
+        "this crate's Cargo.toml denies `mixed-policy`, and this calls `{}` code from `{}`",
+        inner.options(),
+        outer.options()
+    );
+    (problem, "give both one policy, or make the callee generic with `policy = P`".to_owned())
+}

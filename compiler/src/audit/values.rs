@@ -1,0 +1,116 @@
+//! Functions that annotated code names as values, and that other code may call later.
+//!
+//! A function item or a closure has no size, so `iter.map(helper)` leaves no reference to `helper`
+//! in the bitcode. Only the symbol of `map` names it, as a type argument. This adds the reference.
+
+use std::collections::{HashMap, HashSet};
+
+use super::constants::are_annotated;
+use super::scope::annotated;
+use crate::llvm::{Builder, Module, Value};
+use crate::mir::{self, Program, text};
+use crate::symbol::{demangled, is_in, is_rust};
+
+/// Takes the function that the next call names.
+pub const NAMES: &str = "gpu_math.names";
+
+/// Starts the name of a marker for a function that this crate never compiles. Its path follows.
+pub const UNSEEN: &str = "gpu_math.unseen ";
+
+const MARKS: &str = "gpu_math_intrinsics::dispatch::mark::";
+
+/// The functions of a target's own module, by the way that a symbol names their types.
+pub struct Functions(HashMap<String, Value>);
+
+/// A function's own symbol has `f::<T>` where its type has `f<T>`.
+fn as_type(function: Value) -> String {
+    demangled(function).replace("::<", "<")
+}
+
+impl Functions {
+    pub fn new(module: &Module<'_>) -> Self {
+        let functions = module.functions().into_iter().filter(|&function| is_rust(function));
+        Self(functions.map(|function| (as_type(function), function)).collect())
+    }
+
+    /// `function`, and the closures and futures in it, which it may return.
+    fn with_closures(&self, function: &str) -> Vec<Value> {
+        let is_part = |name: &str| {
+            name.strip_prefix(function).is_some_and(|it| it.is_empty() || it.starts_with("::{"))
+        };
+        self.0.iter().filter(|(name, _)| is_part(name)).map(|(_, value)| *value).collect()
+    }
+
+    /// Those that could have this path in MIR.
+    pub fn named_in_mir(&self, path: &[&str]) -> Vec<Value> {
+        let last = path.iter().rfind(|name| !name.starts_with('{')).unwrap_or(&"");
+        let near = self.0.keys().filter(|name| name.contains(last));
+        let scored = near.map(|name| (name, mir::agreement(path, &text::segments(name))));
+        let least = path.iter().rev().take_while(|name| name.starts_with('{')).count() + 1;
+        let best = mir::best(scored.filter(|(_, score)| *score >= least), |(_, score)| *score);
+        best.into_iter().flat_map(|(name, _)| self.with_closures(name)).collect()
+    }
+}
+
+/// The types in a symbol that may be functions or closures. Other types have a capital letter.
+fn function_types(symbol: &str) -> Vec<String> {
+    let is_function = |ty: &&str| {
+        let last = text::segments(ty).last().and_then(|name| name.chars().next());
+        !ty.starts_with(['&', '(', '[']) && last.is_some_and(|start| !start.is_uppercase())
+    };
+    text::types_in(symbol).into_iter().filter(is_function).map(str::to_owned).collect()
+}
+
+/// Marks the calls in each annotated function that name another function as a type.
+pub fn mark(module: &Module<'_>, functions: &Functions, program: &Program<'_>) {
+    let (context, annotated) = (module.context, annotated(module));
+    let has_policy = HashSet::<&Value>::from_iter(&annotated);
+    let mut types_by_callee = HashMap::new();
+    for function in &annotated {
+        let mut mentions = Vec::new();
+        for call in function.instructions() {
+            let Some(callee) = call.callee().filter(|callee| callee.is_function()) else {
+                continue;
+            };
+            let (marker, types) = types_by_callee.entry(callee).or_insert_with(|| {
+                let symbol = as_type(callee);
+                let marker = symbol.strip_prefix(MARKS).map(|name| name.starts_with("returns"));
+                let is_operation = marker.is_none() && is_in(&symbol, "gpu_math_intrinsics");
+                (marker, if is_operation { Vec::new() } else { function_types(&symbol) })
+            });
+            mentions.extend(types.iter().map(|ty| (ty.clone(), call, *marker)));
+        }
+        // The marker of the function's result comes first in its code, and stands for its end.
+        mentions.sort_by_key(|(.., marker)| *marker == Some(true));
+        // What the caller passed in is named there.
+        let (passed_in, mut seen) = (function_types(&as_type(*function)), HashSet::new());
+        for (ty, call, _) in &mentions {
+            // What a region gives keeps that region's policy at its later uses.
+            let is_given =
+                mentions.iter().any(|(other, _, marker)| other == ty && marker.is_some());
+            if passed_in.contains(ty) || is_given && !seen.insert(ty) {
+                continue;
+            }
+            let builder = Builder::before(context, *call);
+            let Some(named) = functions.0.get(ty) else {
+                let found = || program.named(ty, |name| ty.contains(&format!("{name}::")));
+                if is_given && are_annotated(&found()) == Some(false) {
+                    let name = format!("{UNSEEN}{ty}");
+                    builder.call(module.declare(&name, context.void().function(&[])), &[]);
+                }
+                continue;
+            };
+            if !has_policy.contains(named) {
+                let marker = module.declare(NAMES, context.void().function(&[context.pointer()]));
+                for part in functions.with_closures(ty) {
+                    builder.call(marker, &[part]);
+                }
+            }
+        }
+    }
+}
+
+pub fn remove_marks(module: &Module<'_>) {
+    let is_marker = |it: &Value| it.name() == NAMES || it.name().starts_with(UNSEEN);
+    module.functions().into_iter().filter(is_marker).flat_map(Value::calls).for_each(Value::erase);
+}
