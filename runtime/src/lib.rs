@@ -83,9 +83,10 @@ pub use {
 
 /// What most programs need.
 pub mod prelude {
+    // At the crate's root, `gpu_math` and `kernel` also name private modules.
+    pub use crate::macros::{gpu_math, kernel, lit, plain, round};
     pub use crate::policy::{Ftz, Policy, Rd, Rn, Ru, Rz};
-    pub use crate::{Interval, consts, gpu_math, lit, math, plain, round};
-    pub use gpu_math_macros::kernel;
+    pub use crate::{Interval, consts, math};
 
     #[cfg(feature = "runtime")]
     pub use crate::{
