@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::toolchain::{LLVM_VARIABLE, LlvmFault};
+
 /// Why the device build could not be done.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -19,11 +21,17 @@ pub enum Error {
     #[error("cargo's workspace does not hold {}", .0.display())]
     NotInWorkspace(PathBuf),
 
-    #[error("the Rust toolchain in {} has no shared LLVM library; rustup's toolchains for Linux do", .0.display())]
-    NoLlvm(PathBuf),
+    /// `rustc -vV` printed this, which lacks the host or the version of LLVM.
+    #[error("`rustc -vV` does not name a host and a version of LLVM; it printed {0:?}")]
+    UnknownToolchain(String),
 
-    #[error("cannot load LLVM from {}: {source}", path.display())]
-    UnusableLlvm { path: PathBuf, source: libloading::Error },
+    /// rustc has LLVM linked into it, and `GPU_MATH_LLVM` is not set. `needed` is a major version.
+    #[error("the Rust toolchain in {} has no shared LLVM library; {}", sysroot.display(), llvm_remedy(*needed))]
+    NoLlvm { sysroot: PathBuf, needed: u32 },
+
+    /// The library that rustc loads, or the one that `GPU_MATH_LLVM` names, cannot make PTX.
+    #[error("cannot use {} as LLVM: {fault}; {}", path.display(), llvm_remedy(*needed))]
+    UnusableLlvm { path: PathBuf, needed: u32, fault: LlvmFault },
 
     #[error(
         "`math = \"cuda\"` needs NVIDIA's libdevice.10.bc; set CUDA_PATH to a CUDA toolkit, \
@@ -41,6 +49,24 @@ pub enum Error {
         "the PTX of `{kernel}` has `{instruction}`, whose rounding is not fixed; this LLVM cannot be trusted with it"
     )]
     LostRounding { kernel: String, instruction: String },
+
+    /// LLVM ignored the request to flush subnormals in a function of libdevice.
+    #[error(
+        "the PTX of `{kernel}` has `{instruction}` in a libdevice function that must flush; this LLVM cannot be trusted with `ftz` under `math = \"cuda\"`"
+    )]
+    LostFtz { kernel: String, instruction: String },
+}
+
+fn llvm_remedy(needed: u32) -> String {
+    let (file, source) = match std::env::consts::OS {
+        "windows" => ("LLVM-C.dll", "LLVM's installer"),
+        "macos" => ("libLLVM.dylib", "Homebrew's `llvm`"),
+        _ => ("libLLVM.so", "conda-forge's and most distributions' packages"),
+    };
+    format!(
+        "set {LLVM_VARIABLE} to the absolute path of a {file} of version {needed} or later \
+         that has the NVPTX target, as in {source}"
+    )
 }
 
 /// Names the file in an I/O error.

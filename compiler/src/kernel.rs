@@ -152,8 +152,8 @@ impl Backend<'_> {
         // The build script holds this compiler.
         let compiler = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
         let mut hasher = DefaultHasher::new();
-        (module.bitcode(), &entry.name, self.architecture, &self.toolchain.version, compiler)
-            .hash(&mut hasher);
+        let versions = (&self.toolchain.version, &self.toolchain.llvm_version);
+        (module.bitcode(), &entry.name, self.architecture, versions, compiler).hash(&mut hasher);
         let key = format!("{:016x}", hasher.finish());
         self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(key.clone());
         key

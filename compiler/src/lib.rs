@@ -35,7 +35,7 @@ pub use cargo::Invocation;
 pub use error::Error;
 pub use kernel::Kernel;
 pub use script::build;
-pub use toolchain::{Toolchain, libdevice};
+pub use toolchain::{Installation, LlvmFault, Toolchain, libdevice};
 pub use violation::Violation;
 
 const ARCHITECTURE_VARIABLE: &str = "GPU_MATH_ARCH";

@@ -77,3 +77,44 @@ fn read_archive(path: &Path) -> std::io::Result<Vec<u8>> {
     }
     Ok(Vec::new())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+    use std::{env, fs};
+
+    use super::Library;
+    use crate::llvm::{Context, Module};
+    use crate::{Architecture, Toolchain, process};
+
+    /// Without `core`, rustc builds for any target. The long name goes in the archive's name table.
+    #[test]
+    fn reads_the_archives_of_each_system() {
+        Toolchain::find().unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let (source, archive) = (folder.path().join("a.rs"), folder.path().join("libsome-0f.rlib"));
+        let text = "#![feature(no_core, lang_items)] #![no_core]
+            #[lang = \"pointee_sized\"] trait PointeeSized {}
+            #[lang = \"meta_sized\"] trait MetaSized: PointeeSized {}
+            #[lang = \"sized\"] trait Sized: MetaSized {}
+            #[no_mangle] pub extern \"C\" fn marker() {}";
+        fs::write(&source, text).unwrap();
+        for target in [
+            "x86_64-unknown-linux-gnu",
+            "aarch64-apple-darwin",
+            "x86_64-pc-windows-gnu",
+            "x86_64-pc-windows-msvc",
+        ] {
+            let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+            rustc.env("RUSTC_BOOTSTRAP", "1").arg(&source).arg("-o").arg(&archive);
+            rustc.args(["--crate-type=rlib", "--crate-name=with_a_long_name", "--target", target]);
+            process::stdout(&mut rustc).unwrap();
+
+            let library = Library::precompiled(archive.clone()).unwrap();
+            let context = Context::new(Architecture::default()).unwrap();
+            let bitcode = library.bitcode().unwrap_or_else(|error| panic!("{target}: {error}"));
+            assert!(!bitcode.is_empty(), "{target}");
+            assert!(Module::parse(&context, bitcode).unwrap().global("marker").is_some());
+        }
+    }
+}

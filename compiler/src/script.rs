@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::cargo::{Inputs, Invocation};
 use crate::error::AtPath;
 use crate::output::Output;
-use crate::toolchain::LIBDEVICE_VARIABLES;
+use crate::toolchain::{LIBDEVICE_VARIABLES, LLVM_VARIABLE};
 use crate::{Error, Request, Toolchain};
 
 /// Compiles the crate's kernels to PTX, and checks that no arithmetic escapes its policy.
@@ -48,8 +48,9 @@ fn try_build() -> Result<(), Error> {
     if env::var_os("DOCS_RS").is_some() {
         return output.skip("it was built for its documentation only");
     }
+    println!("cargo::rerun-if-env-changed={LLVM_VARIABLE}");
     let toolchain = match Toolchain::find() {
-        Err(error @ Error::NoLlvm(_)) => {
+        Err(error @ Error::NoLlvm { .. }) => {
             report(
                 "warning",
                 &format!(

@@ -125,7 +125,8 @@ pub fn embedded_bitcode(object: &[u8]) -> Option<Vec<u8>> {
         let section = llvm!(ObjectFileCopySectionIterator(binary));
         while llvm!(ObjectFileIsSectionIteratorAtEnd(binary, section)) == 0 {
             let name = llvm!(GetSectionName(section));
-            if !name.is_null() && terminated_text(name) == ".llvmbc" {
+            // The first is its name in ELF and COFF, and the second in Mach-O.
+            if !name.is_null() && matches!(&*terminated_text(name), ".llvmbc" | "__bitcode") {
                 let size = llvm!(GetSectionSize(section)) as usize;
                 found = Some(bytes(llvm!(GetSectionContents(section)), size));
             }
