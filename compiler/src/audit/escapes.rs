@@ -180,7 +180,8 @@ impl<'a, 'm> Search<'a, 'm> {
             let mut state = state.within(step.region.as_ref());
             calls.push(Link::Instruction(step.instruction));
             if let Action::CallThroughPointer = step.action {
-                self.has_met_pointer |= state.strict_policy().is_some();
+                self.has_met_pointer |= state.strict_policy().is_some()
+                    || state.policy.is_some() && self.subject.names_algebraic;
             }
             if let Some(explanation) =
                 self.problem(own, step, state, &calls).filter(|_| !state.is_foreign)

@@ -11,6 +11,13 @@ pub type Explanation = (String, String);
 
 pub fn escape(plain: &Plain, policy: Policy, chain: &[Frame]) -> Explanation {
     let (width, options) = (if plain.is_single { "f32" } else { "f64" }, policy.options());
+    if plain.is_relaxed {
+        let problem = format!(
+            "an {width} {} with fast-math flags escapes `{options}`, since each device may reorder or fuse it in its own way",
+            plain.what
+        );
+        return (problem, format!("use the ordinary operator, with `contract` to fuse, or {MARK}"));
+    }
     let frames = Vec::from_iter(chain.iter().filter(|it| !is_library(crate_of(&it.function))));
     let remedy = match frames[..] {
         _ if plain.is_conversion() => format!(

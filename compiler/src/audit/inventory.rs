@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use super::graph::{Action, Graph};
+use super::plain::ALGEBRAIC;
 use super::scope::Policy;
 use crate::llvm::{Context, Type, TypeKind, Value};
 use crate::symbol::is_in;
@@ -77,6 +78,11 @@ impl Inventory {
             for step in &function.steps {
                 let operation = match &step.action {
                     Action::Operation(operation) => Some(operation.clone()),
+                    Action::Plain(plain) if plain.is_relaxed => Some(Operation {
+                        policy: None,
+                        name: format!("{ALGEBRAIC}{}", plain.name()),
+                        is_double: !plain.is_single,
+                    }),
                     Action::Plain(plain) if plain.rounds() => Some(Operation {
                         policy: Some(Policy::default()),
                         name: plain.name().to_owned(),

@@ -27,7 +27,7 @@ use crate::mir::{Kind, Program};
 use crate::symbol::{crate_of, is_library};
 use crate::{Error, Violation, link};
 use constants::{Reached, Target};
-use plain::Plain;
+use plain::{ALGEBRAIC, Plain};
 use pointers::{AddressTaken, Pointees};
 use scope::{Scope, annotated};
 
@@ -46,6 +46,8 @@ struct Subject<'a> {
     crate_name: &'a str,
     is_library: bool,
     program: &'a Program<'a>,
+    /// Whether it or a dependency names an algebraic method, which breaks even `rn` behind a pointer.
+    names_algebraic: bool,
     /// The symbols of the functions that rustc compiled for it, and of those that it exports.
     defined: HashSet<String>,
     exported: HashSet<String>,
@@ -96,6 +98,8 @@ pub fn audit<'c>(
         crate_name: &unit.crate_name,
         is_library: unit.is_library,
         program: &program,
+        names_algebraic: unit.mir.contains(ALGEBRAIC)
+            || libraries.iter().any(|library| library.mir.contains(ALGEBRAIC)),
         defined: defined.iter().map(|function| function.name()).collect(),
         exported: defined.iter().filter(is_exported).map(|function| function.name()).collect(),
         held: Vec::new(),
@@ -170,7 +174,7 @@ fn search(
     is_detailed: bool,
     is_whole: bool,
 ) -> Result<Report, Error> {
-    if !is_detailed && subject.held.is_empty() && !can_fail(module) {
+    if !is_detailed && subject.held.is_empty() && !subject.names_algebraic && !can_fail(module) {
         return Ok(Report::default());
     }
     let (module, context) = (module.clone(), module.context);
@@ -202,8 +206,8 @@ fn search(
     Ok(Report { violations, inventories: inventories.collect(), has_met_pointer })
 }
 
-/// Code that is all `rn` complies whatever it calls, unless a rule concerns its calls, or a macro
-/// hides one of std's math functions in it.
+/// Code that is all `rn` complies whatever it calls, unless a rule concerns its calls, a macro
+/// hides one of std's math functions in it, or it reaches fast-math flags.
 fn can_fail(module: &Module<'_>) -> bool {
     let markers = Vec::from_iter(scope::STARTS.into_iter().flat_map(|it| scope::calls(module, it)));
     let origins = markers.iter().flat_map(|call| call.function().calls());
@@ -216,4 +220,5 @@ fn can_fail(module: &Module<'_>) -> bool {
         || origins.any(|origin| origin.contains(&b' '))
         || !scope::calls(module, scope::REFUSED).is_empty()
         || module.functions().into_iter().any(is_hidden_method)
+        || module.functions().into_iter().flat_map(Value::instructions).any(plain::is_relaxed)
 }

@@ -13,6 +13,9 @@ use crate::symbol::{crate_of, demangled, is_rust, is_standard};
 const MARKER: &str = "gpu_math.plain|";
 const COMPARISON: &str = "comparison";
 
+/// Starts the names of std's methods that carry fast-math flags.
+pub const ALGEBRAIC: &str = "algebraic_";
+
 /// Functions whose result needs no rounding, as LLVM and the `Float` trait name them.
 const EXACT: [&str; 19] = [
     "floor",
@@ -59,6 +62,8 @@ pub struct Plain {
     rounds: bool,
     may_flush: bool,
     replaced: Replaced,
+    /// Whether each compiler may reorder, fuse or approximate it in its own way.
+    pub is_relaxed: bool,
 }
 
 /// When `#[gpu_math]` would have replaced an operation that a plain function may still use. A macro
@@ -83,6 +88,12 @@ pub fn has_floats(ty: Type) -> bool {
 /// Whether the GPU's compiler, and no library, defines this symbol.
 pub fn is_ours(symbol: &str) -> bool {
     ["gpu_math.", "ptx:", "ptx!", "__nv_"].iter().any(|prefix| symbol.starts_with(prefix))
+}
+
+/// Whether the result of this instruction is left to the optimiser. An `fmuladd` may be fused or not.
+pub fn is_relaxed(instruction: Value) -> bool {
+    let may_fuse = |callee: Value| callee.name().starts_with("llvm.fmuladd.");
+    instruction.has_fast_math() || instruction.callee().is_some_and(may_fuse)
 }
 
 /// Whether `x` is too large for ftz to change. Zero and a subnormal are on the same side of it.
@@ -116,8 +127,8 @@ fn evaluate<P: policy::Policy>(
 
 impl Plain {
     fn of_width(what: &str, is_single: bool, rounds: bool) -> Self {
-        let replaced = Replaced::Never;
-        Self { what: what.to_owned(), is_single, rounds, may_flush: is_single, replaced }
+        let (what, replaced) = (what.to_owned(), Replaced::Never);
+        Self { what, is_single, rounds, may_flush: is_single, replaced, is_relaxed: false }
     }
 
     fn new(what: &str, types: &[Type], rounds: bool) -> Self {
@@ -195,7 +206,9 @@ impl Plain {
     pub fn of_const_call(home: &str, path: &[&str]) -> Option<Self> {
         let (name, owner) = (*path.last()?, path.iter().rev().nth(1).copied().unwrap_or_default());
         let info = METHODS.iter().find(|info| info.name == name && matches!(owner, "f32" | "f64"));
-        let is_affected = info.is_some_and(|info| info.treatment != Treatment::Untouched);
+        // rustc evaluates an algebraic method as it does the plain operator.
+        let is_affected = info.is_some_and(|info| info.treatment != Treatment::Untouched)
+            || name.starts_with(ALGEBRAIC) && matches!(owner, "f32" | "f64");
         Self::of_method(name, owner)
             .or_else(|| is_affected.then(|| Self::of_name(name, owner == "f32")))
             .or_else(|| Self::of_conversion(home, name, owner))
@@ -240,8 +253,22 @@ impl Plain {
         Self { may_flush: false, ..Self::of_width("cast", is_single, bits > precision) }
     }
 
-    /// Copying bits and truncating to an integer are the same under every policy.
     pub fn of(instruction: Value) -> Option<Self> {
+        let plain = Self::ignoring_flags(instruction);
+        if !is_relaxed(instruction) {
+            return plain;
+        }
+        let plain = plain.unwrap_or_else(|| {
+            let symbol = instruction.callee().map(Value::name).unwrap_or_default();
+            let name = symbol.trim_start_matches("llvm.").trim_start_matches("vector.");
+            let what = name.split_once('.').map_or("operation", |(first, _)| first);
+            Self::new(&format!("`{what}`"), &[instruction.ty()], true)
+        });
+        Some(Self { rounds: true, is_relaxed: true, ..plain })
+    }
+
+    /// Copying bits and truncating to an integer are the same under every policy.
+    fn ignoring_flags(instruction: Value) -> Option<Self> {
         let types = || [instruction.ty(), instruction.operands()[0].ty()];
         Some(match instruction.opcode() {
             Opcode::FloatAdd => Self::new("`+`", &types(), true),
@@ -298,10 +325,12 @@ impl Plain {
 
     /// The name of an undefined function that stands for it.
     pub fn marker(&self, signature: Type) -> String {
-        let [is_single, rounds, may_flush] =
-            [self.is_single, self.rounds, self.may_flush].map(u8::from);
+        let [is_single, rounds, may_flush, is_relaxed] =
+            [self.is_single, self.rounds, self.may_flush, self.is_relaxed].map(u8::from);
         let (what, replaced) = (&self.what, self.replaced as u8);
-        format!("{MARKER}{what}|{is_single}|{rounds}|{may_flush}|{replaced}|{signature}")
+        format!(
+            "{MARKER}{what}|{is_single}|{rounds}|{may_flush}|{is_relaxed}|{replaced}|{signature}"
+        )
     }
 
     /// What this call of a marker stands for.
@@ -309,7 +338,8 @@ impl Plain {
         let name = call.callee()?.name();
         let mut fields = name.strip_prefix(MARKER)?.split('|');
         let what = fields.next()?.to_owned();
-        let [is_single, rounds, may_flush] = [(); 3].map(|()| fields.next() == Some("1"));
+        let [is_single, rounds, may_flush, is_relaxed] =
+            [(); 4].map(|()| fields.next() == Some("1"));
         let replaced = [Replaced::Never, Replaced::UnderFtz, Replaced::Always];
         let replaced = replaced[fields.next()?.parse::<usize>().ok()?];
         // `x != x` finds a NaN.
@@ -317,7 +347,8 @@ impl Plain {
         let is_far = |operand: &Value| operand.as_float().is_some_and(is_normal);
         let is_unaffected =
             what == COMPARISON && (operands.iter().any(is_far) || operands[0] == operands[1]);
-        Some(Self { what, is_single, rounds, may_flush: may_flush && !is_unaffected, replaced })
+        let may_flush = may_flush && !is_unaffected;
+        Some(Self { what, is_single, rounds, may_flush, replaced, is_relaxed })
     }
 
     /// `is_written` says that annotated code has it in its own text, or in a macro that it calls.
@@ -327,7 +358,8 @@ impl Plain {
             Replaced::UnderFtz => policy.flushes,
             Replaced::Always => true,
         };
-        self.rounds && policy.is_directed()
+        self.is_relaxed
+            || self.rounds && policy.is_directed()
             || self.may_flush && policy.flushes
             || is_replaced && is_written
     }
@@ -344,6 +376,7 @@ impl Plain {
             "-" => "sub",
             "*" => "mul",
             "/" => "div",
+            "%" => "rem",
             other => other,
         }
     }

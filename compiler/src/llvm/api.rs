@@ -33,7 +33,7 @@ pub fn loaded() -> &'static Api {
 /// The first library to load stays for the life of the process.
 pub fn load(path: &Path) -> Result<(), libloading::Error> {
     if API.get().is_none() {
-        // SAFETY: this is the library that rustc itself loads.
+        // SAFETY: the caller has checked that this is LLVM.
         let api = Api::new(Box::leak(Box::new(unsafe { Library::new(path) }?)))?;
         API.get_or_init(|| api);
     }
@@ -219,6 +219,8 @@ api! {
     GetCalledFunctionType(Raw) -> Raw;
     GetNumArgOperands(Raw) -> c_uint;
     GetFCmpPredicate(Raw) -> c_int;
+    CanValueUseFastMathFlags(Raw) -> Bool;
+    GetFastMathFlags(Raw) -> c_uint;
     GetMetadata(Raw, c_uint) -> Raw;
     IsAArgument(Raw) -> Raw;
     GetParamParent(Raw) -> Raw;
@@ -244,6 +246,7 @@ api! {
     BuildBr(Raw, Raw) -> Raw;
     BuildRet(Raw, Raw) -> Raw;
     BuildRetVoid(Raw) -> Raw;
+    BuildBinOp(Raw, c_int, Raw, Raw, Text) -> Raw;
     BuildUnreachable(Raw) -> Raw;
 
     GetSubprogram(Raw) -> Raw;

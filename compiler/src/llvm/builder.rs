@@ -84,6 +84,13 @@ impl Builder {
         }
     }
 
+    /// The operation of the binary `instruction` on its operands, with none of its flags.
+    pub fn repeat_binary(&self, instruction: Value) -> Value {
+        let (opcode, operands) =
+            (llvm!(GetInstructionOpcode(instruction.0)), instruction.operands());
+        Value(llvm!(BuildBinOp(self.0, opcode, operands[0].0, operands[1].0, UNNAMED)))
+    }
+
     pub fn unreachable(&self) {
         llvm!(BuildUnreachable(self.0));
     }

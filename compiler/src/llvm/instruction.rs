@@ -110,6 +110,20 @@ impl Value {
         matches!(llvm!(GetFCmpPredicate(self.0)), ORDERED | UNORDERED)
     }
 
+    /// Whether fast-math flags let LLVM change this instruction's result.
+    ///
+    /// A call whose only flag is `nsz` does not count. That is how rustc writes `min` and `max`,
+    /// which may give either zero even without the flag.
+    pub fn has_fast_math(self) -> bool {
+        const NO_SIGNED_ZEROS: u32 = 1 << 3;
+        llvm!(CanValueUseFastMathFlags(self.0)) != 0
+            && match llvm!(GetFastMathFlags(self.0)) {
+                0 => false,
+                NO_SIGNED_ZEROS => self.opcode() != Opcode::Call,
+                _ => true,
+            }
+    }
+
     /// Does nothing unless this is an atomic operation or a fence between threads.
     pub fn set_atomic_scope(self, context: &Context, scope: &str) {
         if llvm!(IsAtomic(self.0)) != 0 && llvm!(IsAtomicSingleThread(self.0)) == 0 {

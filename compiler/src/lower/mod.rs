@@ -5,6 +5,7 @@ mod bulk;
 mod casts;
 mod cold;
 mod early;
+mod fast_math;
 mod libdevice;
 mod panics;
 mod shared;
@@ -67,6 +68,7 @@ fn lower_linked<'c>(module: Module<'c>, entry: &Entry) -> Result<Lowered<'c>, Er
     builtins::call(&module);
     panics::mark(&module);
     unsupported::isolate(&module);
+    fast_math::remove_flags(&module);
     libdevice::link(&module)?;
     entry.define(&module);
     module.keep(|global| global.name() == entry.name)?;
