@@ -35,6 +35,7 @@ enum Kind {
 struct Signature {
     max_threads: u32,
     min_blocks: u32,
+    is_unsafe: bool,
     parameters: Vec<(Kind, Layout)>,
 }
 
@@ -70,6 +71,14 @@ impl Entry {
         signature.parameters.into_iter().map(|(_, layout)| layout).collect()
     }
 
+    /// Whether it is unsafe and has no `Disjoint`, as translated CUDA C is. In such code a thread
+    /// often returns before a barrier, which the hardware allows.
+    pub(crate) fn follows_cuda(&self, module: &Module<'_>) -> bool {
+        let Signature { is_unsafe, parameters, .. } = Signature::read(self.symbols(module)[1]);
+        is_unsafe
+            && !parameters.iter().any(|(kind, _)| matches!(kind, Kind::Disjoint | Kind::Matrix))
+    }
+
     /// A GPU has little room for a kernel's parameters.
     pub(crate) fn check_size(&self, module: &Module<'_>) -> Option<Violation> {
         const LIMIT: u64 = 4352;
@@ -94,7 +103,7 @@ impl Entry {
     pub(crate) fn define(&self, module: &Module<'_>) -> Value {
         let context = module.context;
         let [exported, signature] = self.symbols(module);
-        let Signature { max_threads, min_blocks, parameters } = Signature::read(signature);
+        let Signature { max_threads, min_blocks, parameters, .. } = Signature::read(signature);
         let words =
             Vec::from_iter(parameters.iter().map(|(kind, layout)| words(module, kind, *layout)));
         let types = Vec::from_iter(words.iter().flatten().map(|(ty, _)| *ty));
@@ -148,9 +157,9 @@ impl std::fmt::Display for Entry {
 impl Signature {
     fn read(variable: Value) -> Self {
         // With no parameters and no bounds, LLVM holds it as plain zeros.
-        let bytes = variable.as_bytes().unwrap_or_else(|| vec![0; 8]);
+        let bytes = variable.as_bytes().unwrap_or_else(|| vec![0; 12]);
         let numbers = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes));
-        let parameters = numbers[2..].as_chunks().0.iter().map(|&[kind, size, align]| {
+        let parameters = numbers[3..].as_chunks().0.iter().map(|&[kind, size, align]| {
             let kind = match kind {
                 0 => Kind::Value,
                 1 => Kind::Pointer,
@@ -161,7 +170,12 @@ impl Signature {
             };
             (kind, (size, align))
         });
-        Self { max_threads: numbers[0], min_blocks: numbers[1], parameters: parameters.collect() }
+        Self {
+            max_threads: numbers[0],
+            min_blocks: numbers[1],
+            is_unsafe: numbers[2] != 0,
+            parameters: parameters.collect(),
+        }
     }
 }
 

@@ -109,7 +109,7 @@ impl Backend<'_> {
         if let Some((ptx, needs)) = file.as_deref().and_then(read_cached) {
             return Ok(Ok(kernel(ptx, needs)));
         }
-        let Lowered { module, may_wait, panics, violations } =
+        let Lowered { module, may_wait, panics, violations, .. } =
             lower(module, &entry, self.toolchain)?;
         if !violations.is_empty() {
             // Line tables slow every pass, so they are kept only to explain.

@@ -185,6 +185,7 @@ api! {
 
     CountParams(Raw) -> c_uint;
     GetParam(Raw, c_uint) -> Raw;
+    GetParamParent(Raw) -> Raw;
     SetFunctionCallConv(Raw, c_uint);
     HasPersonalityFn(Raw) -> Bool;
     SetPersonalityFn(Raw, Raw);
@@ -222,6 +223,13 @@ api! {
     IsAtomic(Raw) -> Bool;
     IsAtomicSingleThread(Raw) -> Bool;
     SetAtomicSyncScopeID(Raw, c_uint);
+    GetVolatile(Raw) -> Bool;
+    SetVolatile(Raw, Bool);
+    GetIncomingBlock(Raw, c_uint) -> Raw;
+    IsAPHINode(Raw) -> Raw;
+    IsALoadInst(Raw) -> Raw;
+    IsAAllocaInst(Raw) -> Raw;
+    IsAReturnInst(Raw) -> Raw;
 
     CreateBuilderInContext(Raw) -> Raw;
     DisposeBuilder(Raw);
@@ -234,6 +242,7 @@ api! {
     BuildInBoundsGEP2(Raw, Raw, Raw, *const Raw, c_uint, Text) -> Raw;
     BuildICmp(Raw, c_int, Raw, Raw, Text) -> Raw;
     BuildSelect(Raw, Raw, Raw, Raw, Text) -> Raw;
+    BuildFreeze(Raw, Raw, Text) -> Raw;
     BuildBr(Raw, Raw) -> Raw;
     BuildRet(Raw, Raw) -> Raw;
     BuildRetVoid(Raw) -> Raw;

@@ -36,6 +36,14 @@ impl Value {
         !llvm!(GetEnumAttributeAtIndex(self.0, Place::Function.index(), kind)).is_null()
     }
 
+    /// Whether this parameter has the attribute.
+    pub fn is_parameter_with(self, name: &str) -> bool {
+        let function = Self(llvm!(GetParamParent(self.0)));
+        let index = function.parameters().into_iter().take_while(|&each| each != self).count();
+        let place = Place::Parameter(index as u32).index();
+        !llvm!(GetEnumAttributeAtIndex(function.0, place, attribute_kind(name))).is_null()
+    }
+
     /// The alignment that a call promises for one of its pointers.
     pub fn alignment_of(self, argument: u32) -> u64 {
         let place = Place::Parameter(argument).index();

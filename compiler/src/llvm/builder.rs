@@ -55,13 +55,21 @@ impl Builder {
             let index = context.integer(64).constant(index as u64);
             let place =
                 llvm!(BuildInBoundsGEP2(self.0, slot.0, array.0, &raw const index.0, 1, UNNAMED));
-            llvm!(BuildStore(self.0, value.0, place));
+            self.store(*value, Value(place));
         }
         array
     }
 
     pub fn load(&self, ty: Type, pointer: Value) -> Value {
         Value(llvm!(BuildLoad2(self.0, ty.0, pointer.0, UNNAMED)))
+    }
+
+    pub fn store(&self, value: Value, pointer: Value) {
+        llvm!(BuildStore(self.0, value.0, pointer.0));
+    }
+
+    pub fn freeze(&self, value: Value) -> Value {
+        Value(llvm!(BuildFreeze(self.0, value.0, UNNAMED)))
     }
 
     /// `if left == right { equal } else { unequal }`.

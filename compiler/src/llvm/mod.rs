@@ -10,6 +10,7 @@ pub(crate) mod api;
 mod attribute;
 mod builder;
 mod context;
+mod data_flow;
 mod debug;
 mod instruction;
 mod module;

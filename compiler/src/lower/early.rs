@@ -8,7 +8,7 @@ use crate::Error;
 use crate::llvm::{Attribute, Module, Place, Value};
 
 /// `memory(inaccessiblemem: readwrite)`: the call stays, and hinders no other access.
-const OWN_MEMORY: Attribute<'static> = Attribute::Number("memory", 0b11 << 2);
+pub const OWN_MEMORY: Attribute<'static> = Attribute::Number("memory", 0b11 << 2);
 
 fn markers(module: &Module<'_>) -> impl Iterator<Item = Value> {
     module.functions().into_iter().filter(|function| function.name().starts_with("gpu_math.read."))

@@ -5,11 +5,15 @@ mod bulk;
 mod casts;
 mod cold;
 mod early;
+mod flow;
 mod libdevice;
+mod meetings;
 mod panics;
+mod races;
 mod shared;
 mod symbols;
 mod unsupported;
+mod waiting;
 
 pub use panics::PanicSite;
 pub use unsupported::is_platform_math;
@@ -28,6 +32,8 @@ pub struct Lowered<'c> {
     pub may_wait: bool,
     pub panics: Vec<PanicSite>,
     pub violations: Vec<Violation>,
+    /// Whether only some threads of a block may reach a barrier or a warp operation.
+    may_miss_meeting: bool,
 }
 
 pub fn lower<'c>(
@@ -62,6 +68,18 @@ fn is_from_core(global: Value) -> bool {
 }
 
 fn lower_linked<'c>(module: Module<'c>, entry: &Entry) -> Result<Lowered<'c>, Error> {
+    if !meetings::has_any(&module) || entry.follows_cuda(&module) {
+        return lower_once(module, entry, false);
+    }
+    let lowered = lower_once(module.clone(), entry, false)?;
+    if lowered.may_miss_meeting { lower_once(module, entry, true) } else { Ok(lowered) }
+}
+
+fn lower_once<'c>(
+    module: Module<'c>,
+    entry: &Entry,
+    checks_meetings: bool,
+) -> Result<Lowered<'c>, Error> {
     let context = module.context;
     audit::remove_markers(&module);
     builtins::call(&module);
@@ -90,18 +108,29 @@ fn lower_linked<'c>(module: Module<'c>, entry: &Entry) -> Result<Lowered<'c>, Er
     }
     let mut violations = Vec::from_iter(shared::place(&module, entry)?);
     early::hold(&module);
+    races::hold(&module);
+    meetings::prepare(&module, checks_meetings);
     // LLVM threads no jumps for a GPU, and without that a `for` loop's counter hides in a select.
     // A small function such as `min` must lose its branch before it is inlined, or that is threaded too.
     const COMBINE: &str = "instcombine<no-verify-fixpoint>";
     module.run_untargeted(&format!(
         "cgscc(inline,function(sroa,early-cse,{COMBINE},jump-threading,simplifycfg,{COMBINE}))"
     ))?;
+    let may_race = races::freeze(&module);
     module.run("default<O3>")?;
+    let may_miss_meeting = meetings::may_be_missed(&module, &entry.name);
     early::release(&module)?;
+    let threads_communicate = may_race
+        || defined(&module)
+            .flat_map(Value::instructions)
+            .any(|it| symbols::communicates(it) || it.is_volatile_load());
+    if threads_communicate && panics::has_any(&module) {
+        waiting::end_on_panic(&module, &entry.name)?;
+    }
     bulk::widen(&module)?;
-    let panics = panics::report(&module)?;
+    let panics = panics::report(&module, threads_communicate)?;
     violations.extend(unsupported::find(&module, entry));
     casts::shorten(&module);
     cold::mark(&module);
-    Ok(Lowered { module, may_wait, panics, violations })
+    Ok(Lowered { module, may_wait, panics, violations, may_miss_meeting })
 }

@@ -1,4 +1,4 @@
-//! Turns panics into reports. `runtime/src/cuda/panics.rs` is the other end.
+//! Turns panics into reports. `runtime/src/cuda/alarm.rs` is the other end.
 //!
 //! Before optimisation, each of the standard library's panic functions becomes a marker that keeps
 //! only its message and location, so that formatting costs nothing. After it, those two are
@@ -6,6 +6,7 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use super::waiting;
 use crate::Error;
 use crate::llvm::{Attribute, Builder, Linkage, Module, Place, TypeKind, Value};
 use crate::symbol::{demangled, is_in, is_rust};
@@ -13,8 +14,11 @@ use crate::symbol::{demangled, is_in, is_rust};
 const MARKER: &str = "gpu_math.panic ";
 
 /// With no status word, as under a foreign launcher, it traps.
-const REPORT: &str =
-    "{ .reg .pred p; setp.eq.u64 p, $0, 0; @p trap; st.volatile.u32 [$0], $1; exit; }";
+const TRAP_UNLESS_WATCHED: &str = ".reg .pred p; setp.eq.u64 p, $0, 0; @p trap;";
+const STORE: &str = "st.volatile.u32 [$0], $1;";
+/// Threads that go on without this one may panic because of that, and the cause must be what is reported.
+const STORE_IF_FIRST: &str = ".reg .b32 first; ld.volatile.u32 first, [$0]; setp.eq.u32 p, first, 0; \
+     @p st.volatile.u32 [$0], $1; @p membar.sys;";
 
 /// A place where a kernel can panic.
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -96,15 +100,22 @@ fn fixed_message(name: &str) -> Option<String> {
     })
 }
 
+pub fn has_any(module: &Module<'_>) -> bool {
+    module.functions().iter().any(|it| it.name().starts_with(MARKER) && !it.users().is_empty())
+}
+
 /// Lowers the markers, and returns their sites.
-pub fn report(module: &Module<'_>) -> Result<Vec<PanicSite>, Error> {
+pub fn report(module: &Module<'_>, threads_communicate: bool) -> Result<Vec<PanicSite>, Error> {
     let context = module.context;
     let (code, word) = (context.integer(32), context.integer(64));
     let locations =
         Vec::from_iter(module.variables().into_iter().filter(|&v| location(v).is_some()));
     let marker_name = |call: Value| Some(call.callee()?.name().strip_prefix(MARKER)?.to_owned());
     let signature = context.void().function(&[word, code]);
-    let (assembly, mut sites) = (signature.assembly(REPORT, "l,r,~{memory}", true), Vec::new());
+    let store = if threads_communicate { STORE_IF_FIRST } else { STORE };
+    let report =
+        format!("{{ {TRAP_UNLESS_WATCHED} {store}{} exit; }}", waiting::announcement(module));
+    let (assembly, mut sites) = (signature.assembly(&report, "l,r,~{memory}", true), Vec::new());
     for function in module.functions() {
         let calls =
             function.instructions().into_iter().filter_map(|call| Some((call, marker_name(call)?)));

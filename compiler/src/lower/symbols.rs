@@ -25,6 +25,25 @@ pub fn may_wait(function: Value) -> bool {
     function.is_declaration() && PARTS.iter().any(|part| name.contains(part))
 }
 
+/// Whether this instruction synchronises with other threads, or takes a value from one.
+pub fn communicates(instruction: Value) -> bool {
+    const PARTS: [&str; 7] = [
+        "barrier.",
+        "atom.",
+        "match.all.",
+        "nvvm.shfl",
+        "nvvm.vote",
+        "nvvm.activemask",
+        "nvvm.membar",
+    ];
+    let text = instruction.callee().and_then(|callee| {
+        callee
+            .as_assembly()
+            .or_else(|| Some(callee.name()).filter(|name| name.starts_with("llvm.")))
+    });
+    instruction.is_atomic() || text.is_some_and(|text| PARTS.iter().any(|part| text.contains(part)))
+}
+
 pub fn define(module: &Module<'_>) {
     for function in module.functions().into_iter().filter(|function| function.is_declaration()) {
         let name = function.name();

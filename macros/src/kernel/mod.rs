@@ -116,6 +116,7 @@ impl Kernel<'_> {
                 })
             });
         let unsafety = matches!(sig.safety, Safety::Unsafe(_)).then(|| quote!(unsafe));
+        let is_unsafe = u32::from(unsafety.is_some());
         let (id, display) = (self.id, launcher.to_string().replace(' ', ""));
         let site = quote!(::core::module_path!(), " ", #id, " ", #entry);
         let device_entry = build_output::is_device_build().then(|| {
@@ -128,6 +129,7 @@ impl Kernel<'_> {
                 static __GPU_MATH_SIGNATURE: #private::Signature<#count> = #private::Signature {
                     max_threads: #max_threads,
                     min_blocks: #min_blocks,
+                    is_unsafe: #is_unsafe,
                     parameters: [#(#kinds::ABI),*],
                 };
             )

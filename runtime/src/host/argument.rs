@@ -134,6 +134,8 @@ impl Abi {
 pub struct Signature<const N: usize> {
     pub max_threads: u32,
     pub min_blocks: u32,
+    /// 1 for an `unsafe fn`, and otherwise 0.
+    pub is_unsafe: u32,
     pub parameters: [Abi; N],
 }
 

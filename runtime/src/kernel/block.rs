@@ -2,9 +2,10 @@
 
 use bytemuck::Pod;
 
+use super::hardware::{self, Shuffle};
 use super::shared::Shared;
-use super::thread;
 use super::warp::{self, ALL_LANES, WARP_SIZE};
+use super::{meeting, thread};
 
 /// This block's number in the launch, below [`count`], with x running fastest.
 #[inline]
@@ -34,7 +35,8 @@ pub fn size() -> usize {
 #[inline]
 #[track_caller]
 pub fn reduce<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
-    let totals = warp_totals(warp::reduce(value, &combine));
+    meeting::in_block();
+    let totals = warp_totals(warp::reduce_first(warp::lane_count(), value, &combine));
     let warps = size().div_ceil(WARP_SIZE as usize);
     // The last warp may have too few lanes, so the first one combines for all.
     let result = crate::shared!(T; 1);
@@ -45,7 +47,7 @@ pub fn reduce<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
             result.set(0, total);
         }
     }
-    thread::sync_threads();
+    hardware::barrier();
     result.get(0)
 }
 
@@ -56,15 +58,16 @@ pub fn reduce<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
 #[inline]
 #[track_caller]
 pub fn scan<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
-    let value = warp::scan(value, &combine);
-    let last = warp::warp_shuffle_idx(ALL_LANES, value, warp::lane_count() - 1, WARP_SIZE);
+    meeting::in_block();
+    let value = warp::scan_unchecked(value, &combine);
+    let last = warp::shuffle(Shuffle::Index, ALL_LANES, value, warp::lane_count() - 1, WARP_SIZE);
     let totals = warp_totals(last);
     let (own, warps) = (thread::index_in_block(), size().div_ceil(WARP_SIZE as usize));
     let running = crate::shared!(T; WARP_SIZE as usize);
     if own < WARP_SIZE as usize {
-        running.set(own, warp::scan(totals.get(own.min(warps - 1)), &combine));
+        running.set(own, warp::scan_unchecked(totals.get(own.min(warps - 1)), &combine));
     }
-    thread::sync_threads();
+    hardware::barrier();
     match (own / WARP_SIZE as usize).checked_sub(1) {
         Some(earlier) => combine(running.get(earlier), value),
         None => value,
@@ -80,6 +83,6 @@ fn warp_totals<T: Pod>(total: T) -> Shared<T> {
     if warp::lane_id() == 0 {
         totals.set(thread::index_in_block() / WARP_SIZE as usize % WARP_SIZE as usize, total);
     }
-    thread::sync_threads();
+    hardware::barrier();
     totals
 }

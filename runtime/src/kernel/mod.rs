@@ -4,6 +4,7 @@ pub mod atomic;
 pub mod block;
 pub mod disjoint;
 pub(crate) mod hardware;
+mod meeting;
 pub(crate) mod print;
 pub(crate) mod scatter;
 pub mod shared;

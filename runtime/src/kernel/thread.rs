@@ -1,6 +1,7 @@
 //! Where a thread is in its launch, and barriers and fences. The names are `cuda_std`'s.
 
 use super::hardware::{self, Scope};
+use super::meeting;
 use crate::Dim3;
 
 macro_rules! coordinates {
@@ -80,17 +81,20 @@ pub fn first() -> bool {
 
 /// Waits for every thread of the block, and makes their writes visible to each other.
 ///
-/// Every thread of the block must reach this same call. The CPU backend checks that they do.
+/// Every thread of the block must reach this same call, or the launch is an error.
 #[inline]
 #[track_caller]
 pub fn sync_threads() {
-    hardware::barrier();
+    if !meeting::in_block() {
+        hardware::barrier();
+    }
 }
 
 /// [`sync_threads`], counting the threads for which `predicate` holds.
 #[inline]
 #[track_caller]
 pub fn sync_threads_count(predicate: bool) -> u32 {
+    meeting::in_block();
     hardware::barrier_count(predicate)
 }
 

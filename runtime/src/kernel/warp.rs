@@ -1,11 +1,12 @@
 //! Shuffles, votes, reductions and scans among the 32 lanes of a warp.
 //!
 //! A `mask` has a bit for each lane that takes part. Each of those that has not returned must make
-//! the same call with the same mask; the CPU backend checks that they do.
+//! the same call with the same mask, or the launch is an error.
 
 use bytemuck::Pod;
 
 use super::hardware::{self, Shuffle};
+use super::meeting::{self, WarpCall};
 use super::{block, thread};
 
 /// The number of lanes in a warp.
@@ -31,6 +32,7 @@ pub fn activemask() -> u32 {
 #[inline]
 #[track_caller]
 pub fn sync_warp(mask: u32) {
+    meeting::in_warp(WarpCall::Sync, mask);
     hardware::sync_warp(mask);
 }
 
@@ -38,6 +40,7 @@ pub fn sync_warp(mask: u32) {
 #[inline]
 #[track_caller]
 pub fn warp_vote_ballot(mask: u32, predicate: bool) -> u32 {
+    meeting::in_warp(WarpCall::Vote, mask);
     hardware::ballot(mask, predicate)
 }
 
@@ -60,14 +63,15 @@ macro_rules! shuffles {
         $(#[$doc])*
         ///
         /// The warp acts as segments of `width` lanes. A lane whose source is past its segment
-        /// keeps its own value; one whose source takes no part gets an unspecified value.
+        /// keeps its own value, as does one whose source has returned early. If the source is not in
+        /// `mask`, or is past the end of the block, the value is unspecified.
         ///
         /// # Panics
         /// Unless `width` is a power of two up to 32.
         #[inline]
         #[track_caller]
         pub fn $name<T: Pod>(mask: u32, value: T, $lane: u32, width: u32) -> T {
-            shuffle(Shuffle::$kind, mask, value, $lane, width)
+            checked_shuffle(Shuffle::$kind, mask, value, $lane, width)
         }
     )*};
 }
@@ -85,11 +89,25 @@ shuffles! {
 
 #[inline]
 #[track_caller]
-fn shuffle<T: Pod>(kind: Shuffle, mask: u32, mut value: T, lane: u32, width: u32) -> T {
+fn checked_shuffle<T: Pod>(kind: Shuffle, mask: u32, value: T, lane: u32, width: u32) -> T {
     assert!(
         width.is_power_of_two() && width <= WARP_SIZE,
         "a shuffle's width must be a power of two up to 32"
     );
+    let lanes = meeting::in_warp(WarpCall::Shuffle(kind, size_of::<T>()), mask);
+    let theirs = shuffle(kind, mask, value, lane, width);
+    if lanes == ALL_LANES {
+        return theirs;
+    }
+    core::hint::cold_path();
+    // From a lane that has returned, a GPU gives any bits.
+    if lanes >> kind.source(lane, width) & 1 == 1 { theirs } else { value }
+}
+
+/// The caller checks that the lanes meet.
+#[inline]
+#[track_caller]
+pub(super) fn shuffle<T: Pod>(kind: Shuffle, mask: u32, mut value: T, lane: u32, width: u32) -> T {
     for piece in bytemuck::bytes_of_mut(&mut value).chunks_mut(4) {
         let mut word = [0; 4];
         word.iter_mut().zip(&*piece).for_each(|(to, from)| *to = *from);
@@ -106,6 +124,18 @@ pub(super) fn lane_count() -> u32 {
     (block::size() as u32 - before).min(WARP_SIZE)
 }
 
+/// The mask of the first `count` lanes, of which there is at least one.
+#[inline]
+fn first_lanes(count: u32) -> u32 {
+    ALL_LANES >> (WARP_SIZE - count)
+}
+
+/// The mask of this warp's lanes.
+#[inline]
+pub(super) fn lanes() -> u32 {
+    first_lanes(lane_count())
+}
+
 /// Combines the values of all lanes, and gives each the result. Every lane must call it.
 ///
 /// The order is fixed: neighbours, then neighbouring pairs, and so on, with the lower lanes on the
@@ -113,30 +143,39 @@ pub(super) fn lane_count() -> u32 {
 #[inline]
 #[track_caller]
 pub fn reduce<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
+    meeting::of_lanes(WarpCall::Reduce(size_of::<T>()), lanes());
     reduce_first(lane_count(), value, combine)
 }
 
-/// [`reduce`] over the first `count` lanes.
+/// [`reduce`] over the first `count` lanes. The caller checks that the lanes meet.
 #[inline]
 #[track_caller]
 pub(super) fn reduce_first<T: Pod>(count: u32, mut value: T, combine: impl Fn(T, T) -> T) -> T {
     for step in 0..WARP_SIZE.ilog2() {
-        let above = warp_shuffle_down(ALL_LANES, value, 1 << step, WARP_SIZE);
+        let above = shuffle(Shuffle::Down, ALL_LANES, value, 1 << step, WARP_SIZE);
         if lane_id() + (1 << step) < count {
             value = combine(value, above);
         }
     }
-    warp_shuffle_idx(ALL_LANES, value, 0, WARP_SIZE)
+    shuffle(Shuffle::Index, ALL_LANES, value, 0, WARP_SIZE)
 }
 
-/// Combines the values of the lanes up to and including this one. Every lane must call it.
+/// Combines the values of the lanes up to and including this one, all of which must call it.
 ///
 /// The order is fixed: a lane takes in, on its left, the lane 1 below, then 2 below, up to 16.
 #[inline]
 #[track_caller]
-pub fn scan<T: Pod>(mut value: T, combine: impl Fn(T, T) -> T) -> T {
+pub fn scan<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
+    meeting::of_lanes(WarpCall::Scan(size_of::<T>()), first_lanes(lane_id() + 1));
+    scan_unchecked(value, combine)
+}
+
+/// [`scan`]. The caller checks that the lanes meet.
+#[inline]
+#[track_caller]
+pub(super) fn scan_unchecked<T: Pod>(mut value: T, combine: impl Fn(T, T) -> T) -> T {
     for step in 0..WARP_SIZE.ilog2() {
-        let below = warp_shuffle_up(ALL_LANES, value, 1 << step, WARP_SIZE);
+        let below = shuffle(Shuffle::Up, ALL_LANES, value, 1 << step, WARP_SIZE);
         if lane_id() >= 1 << step {
             value = combine(below, value);
         }

@@ -23,6 +23,16 @@ pub fn is_covered() -> bool {
 #[inline]
 pub fn read_early<T>(_: &T) {}
 
+/// The scheduler does.
+#[inline]
+pub fn checks_meeting() -> bool {
+    false
+}
+
+pub fn common_lanes(_: u32, _: u32) -> u32 {
+    unreachable!("only a kernel that checks its own meetings calls it")
+}
+
 #[track_caller]
 pub fn barrier() {
     barrier_count(false);
@@ -40,17 +50,7 @@ pub fn fence(_: Scope) {
 
 #[track_caller]
 pub fn shuffle(kind: Shuffle, mask: u32, value: u32, lane: u32, width: u32) -> u32 {
-    let (own, lane) = (index_in_block() % 32, lane % 32);
-    let first = own & !(width - 1);
-    let last = first + width - 1;
-    let source = match kind {
-        Shuffle::Index => Some(first + lane % width),
-        Shuffle::Up => own.checked_sub(lane).filter(|&source| source >= first),
-        Shuffle::Down => Some(own + lane),
-        Shuffle::Xor => Some(own ^ lane),
-    };
-    let source = source.filter(|&source| source <= last).unwrap_or(own);
-    cooperation::wait(Wait::Shuffle { mask, source }, value)
+    cooperation::wait(Wait::Shuffle { mask, source: kind.source(lane, width) }, value)
 }
 
 #[track_caller]

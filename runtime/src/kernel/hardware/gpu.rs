@@ -1,6 +1,7 @@
 //! The primitives as GPU instructions. `compiler/src/lower/symbols.rs` defines the symbols.
 
 use core::fmt::{self, Write};
+use core::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
@@ -60,6 +61,14 @@ pub fn read_early<T: Pod>(element: &T) {
         let bits = bytemuck::cast(*element);
         builtin!("gpu_math.read.u64"(bits: u64));
     }
+}
+
+/// Whether this kernel checks that its threads meet, which is a constant. Call it at each meeting: a
+/// kernel has the checks if only some threads of a block may reach one of these calls.
+#[inline]
+pub fn checks_meeting() -> bool {
+    builtin!("gpu_math.meeting"());
+    builtin!("gpu_math.checks_meetings" () -> u32) != 0
 }
 
 // `bar.sync` is undefined unless a warp's lanes are at one instruction, and the optimised MIR of
@@ -122,6 +131,12 @@ pub fn active_lanes() -> u32 {
     builtin!("gpu_math.llvm.nvvm.activemask" () -> u32)
 }
 
+/// The lanes in `mask` that have not returned, if they all give the same `value`, and otherwise 0.
+#[inline]
+pub fn common_lanes(mask: u32, value: u32) -> u32 {
+    builtin!("ptx!match.all.sync.b32 $0, $1, $2;" (value: u32, mask: u32) -> u32)
+}
+
 /// The compiler needs the operands as constants, so this must be inlined.
 #[inline(always)]
 pub fn shared(key: &'static u8, size: usize, align: usize) -> *mut u8 {
@@ -134,20 +149,46 @@ pub fn dynamic_shared() -> (*mut u8, usize) {
     (builtin!("gpu_math.dynamic_shared" () -> *mut u8), size as usize)
 }
 
+/// A load that may race. `compiler/src/lower/races.rs` says why it is defined.
+///
 /// # Safety
 /// `place` must be aligned and valid for reads.
 #[inline]
 pub unsafe fn load<T: Pod>(place: *const T) -> T {
-    // SAFETY: the caller's promise. As in CUDA C, a race is left to the hardware, where it gives some
-    // value, and any value is a `T`. LLVM repeats no load of writable memory, so all uses agree.
-    unsafe { place.read() }
+    // SAFETY: the caller's promise. Bytes that race are not initialised, which this type allows.
+    let mut value = unsafe { place.cast::<MaybeUninit<T>>().read() };
+    macro_rules! freeze_in_pieces {
+        ($word:ident, $bits:literal) => {{
+            let freeze = |index: usize| {
+                // SAFETY: the piece is within `value`, which is at least this aligned.
+                let piece = unsafe { &mut *value.as_mut_ptr().cast::<MaybeUninit<$word>>().add(index) };
+                let bits = *piece;
+                piece.write(builtin!("gpu_math.freeze." $bits (bits: MaybeUninit<$word>) -> $word));
+            };
+            each_index(size_of::<T>() / size_of::<$word>(), freeze)
+        }};
+    }
+    match const { align_of::<T>() } {
+        1 => freeze_in_pieces!(u8, 8),
+        2 => freeze_in_pieces!(u16, 16),
+        8 => freeze_in_pieces!(u64, 64),
+        _ => freeze_in_pieces!(u32, 32),
+    }
+    // SAFETY: every byte now has a value, and any bits are a `T`.
+    unsafe { value.assume_init() }
+}
+
+/// One piece needs no loop, so a scalar is in a register before any loop is unrolled.
+#[inline(always)]
+fn each_index(count: usize, mut visit: impl FnMut(usize)) {
+    if count == 1 { visit(0) } else { (0..count).for_each(visit) }
 }
 
 /// # Safety
 /// `place` must be aligned and valid for writes.
 #[inline]
 pub unsafe fn store<T: Pod>(place: *mut T, value: T) {
-    // SAFETY: as for `load`.
+    // SAFETY: the caller's promise. In LLVM and PTX, a store that races affects only what loads give.
     unsafe { place.write(value) }
 }
 

@@ -21,6 +21,23 @@ pub enum Shuffle {
     Xor,
 }
 
+impl Shuffle {
+    /// The lane whose value this thread takes. Past the end of its segment, that is its own.
+    #[inline]
+    pub fn source(self, lane: u32, width: u32) -> u32 {
+        let (own, lane) = (index_in_block() % 32, lane % 32);
+        let first = own & !(width - 1);
+        let last = first + width - 1;
+        let source = match self {
+            Self::Index => Some(first + lane % width),
+            Self::Up => own.checked_sub(lane).filter(|&source| source >= first),
+            Self::Down => Some(own + lane),
+            Self::Xor => Some(own ^ lane),
+        };
+        source.filter(|&source| source <= last).unwrap_or(own)
+    }
+}
+
 /// The threads for which a fence orders memory.
 #[derive(Clone, Copy)]
 pub enum Scope {
