@@ -20,6 +20,11 @@ fn empty() {}
 #[kernel]
 fn idle(_scale: f32, _input: &[f32], _output: &mut Disjoint<f32>) {}
 
+#[kernel]
+fn checked(scale: f32, _input: &[f32], _output: &mut Disjoint<f32>) {
+    assert!(scale == 0.0);
+}
+
 pub fn run(gpu: &Gpu, report: &mut Report) -> Result<()> {
     let twins = gpu.cuda.compile(TWINS, &[])?;
     let microseconds = |launch: &mut dyn FnMut() -> Result<()>| {
@@ -49,6 +54,12 @@ pub fn run(gpu: &Gpu, report: &mut Report) -> Result<()> {
             "a value and two buffers",
             microseconds(&mut || Ok(idle::launch(device, grid, 0.0, &input, &mut output)?))?,
             // SAFETY: it takes five arguments, and uses none.
+            microseconds(&mut || unsafe { idle_twin.launch(1, 32, arguments) })?,
+        ),
+        row(
+            "the same, if it can panic",
+            microseconds(&mut || Ok(checked::launch(device, grid, 0.0, &input, &mut output)?))?,
+            // SAFETY: as above.
             microseconds(&mut || unsafe { idle_twin.launch(1, 32, arguments) })?,
         ),
     ];

@@ -1,17 +1,17 @@
 //! The driver, and each GPU's primary context.
 
+use core::ffi::CStr;
 use core::ptr;
 use std::boxed::Box;
 use std::string::String;
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 use std::vec::Vec;
 
+use cudarc::driver::sys::CUcontext;
 use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN as MAX_SHARED;
-use cudarc::driver::sys::{self, CUcontext, CUresult};
-use cudarc::driver::{DriverError, result};
-use libloading::Library;
+use cudarc::driver::sys::CUlimit::CU_LIMIT_STACK_SIZE as STACK;
 
-use super::Attempt;
+use super::driver::{self, Status};
 use crate::Error;
 use crate::host::lock;
 
@@ -28,34 +28,22 @@ unsafe impl Send for Context {}
 // SAFETY: as above.
 unsafe impl Sync for Context {}
 
-/// `cudarc` panics if this is missing, and its own test for it depends on a user's features.
-pub fn driver() -> Result<&'static Library, Error> {
-    static DRIVER: OnceLock<Option<Library>> = OnceLock::new();
-    let name = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };
-    // SAFETY: it is NVIDIA's driver, whose initialisers may run on any thread.
-    DRIVER.get_or_init(|| unsafe { Library::new(name) }.ok()).as_ref().ok_or(Error::NoDriver)
-}
-
 pub fn device_count() -> Result<usize, Error> {
-    static COUNT: OnceLock<Result<usize, Error>> = OnceLock::new();
-    let start = || {
-        driver()?;
-        match result::init() {
-            Err(DriverError(CUresult::CUDA_ERROR_NO_DEVICE)) => return Ok(0),
-            // The toolkit has a stand-in for the driver, to link against.
-            Err(DriverError(CUresult::CUDA_ERROR_STUB_LIBRARY)) => return Err(Error::NoDriver),
-            started => started.to("start")?,
-        }
-        Ok(result::device::get_count().to("count the GPUs")? as usize)
-    };
-    COUNT.get_or_init(start).clone()
+    match driver::start()? {
+        Status::NO_DEVICE => return Ok(0),
+        started => started.to("start")?,
+    }
+    let mut count = 0;
+    // SAFETY: the pointer is valid.
+    unsafe { driver::cuDeviceGetCount(&raw mut count) }.to("count the GPUs")?;
+    Ok(count as usize)
 }
 
 pub fn driver_version() -> Result<(u32, u32), Error> {
     device_count()?;
     let mut version = 0;
     // SAFETY: the driver is loaded, and the pointer is valid.
-    unsafe { sys::cuDriverGetVersion(&raw mut version) }.to("give its version")?;
+    unsafe { driver::cuDriverGetVersion(&raw mut version) }.to("give its version")?;
     Ok((version as u32 / 1000, version as u32 % 1000 / 10))
 }
 
@@ -70,30 +58,37 @@ impl Context {
         if let Some(context) = open.iter().find(|context| context.ordinal == ordinal) {
             return Ok(context);
         }
-        let context = Box::leak(Box::new(Self::open(ordinal).to("open the GPU")?));
+        let context = Box::leak(Box::new(Self::open(ordinal)?));
         open.push(context);
         Ok(context)
     }
 
-    fn open(ordinal: usize) -> Result<Self, DriverError> {
-        let device = result::device::get(ordinal as i32)?;
-        let name = result::device::get_name(device)?;
-        // SAFETY: the driver has just named this device.
-        let (max_shared_bytes, handle) = unsafe {
-            (
-                result::device::get_attribute(device, MAX_SHARED)?,
-                result::primary_ctx::retain(device)?,
-            )
-        };
+    fn open(ordinal: usize) -> Result<Self, Error> {
+        let (mut device, mut name, mut max_shared_bytes) = (0, [0u8; 256], 0);
+        let (mut handle, action) = (ptr::null_mut(), "open the GPU");
+        // SAFETY: the pointers are valid, and the first call names the device.
+        unsafe {
+            driver::cuDeviceGet(&raw mut device, ordinal as i32).to(action)?;
+            driver::cuDeviceGetName(name.as_mut_ptr().cast(), name.len() as i32, device)
+                .to(action)?;
+            driver::cuDeviceGetAttribute(&raw mut max_shared_bytes, MAX_SHARED, device)
+                .to(action)?;
+            driver::cuDevicePrimaryCtxRetain(&raw mut handle, device).to(action)?;
+        }
+        let name = CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into();
         Ok(Self { ordinal, name, max_shared_bytes: max_shared_bytes as u32, handle })
     }
 
     /// Gives each GPU thread at least this much stack. The context must be current.
     pub fn reserve_stack(&self, bytes: usize) -> Result<(), Error> {
         static CHANGING: Mutex<()> = Mutex::new(());
-        let (_guard, limit) = (lock(&CHANGING), sys::CUlimit::CU_LIMIT_STACK_SIZE);
-        if result::ctx::get_limit(limit).to("read the stack limit")? < bytes {
-            result::ctx::set_limit(limit, bytes).to("reserve a kernel's stack")?;
+        let (_guard, mut limit) = (lock(&CHANGING), 0);
+        // SAFETY: the pointer is valid, and a higher limit harms no kernel.
+        unsafe {
+            driver::cuCtxGetLimit(&raw mut limit, STACK).to("read the stack limit")?;
+            if limit < bytes {
+                driver::cuCtxSetLimit(STACK, bytes).to("reserve a kernel's stack")?;
+            }
         }
         Ok(())
     }
@@ -104,11 +99,11 @@ impl Context {
         let mut previous = ptr::null_mut();
         // SAFETY: the pointer is valid, and the context is never released.
         unsafe {
-            sys::cuCtxGetCurrent(&raw mut previous).to("find the current context")?;
+            driver::cuCtxGetCurrent(&raw mut previous).to("find the current context")?;
             if previous == self.handle {
                 return Ok(Current { previous: ptr::null_mut() });
             }
-            sys::cuCtxSetCurrent(self.handle).to("select the GPU")?;
+            driver::cuCtxSetCurrent(self.handle).to("select the GPU")?;
         }
         Ok(Current { previous })
     }
@@ -123,7 +118,7 @@ impl Drop for Current {
     fn drop(&mut self) {
         if !self.previous.is_null() {
             // SAFETY: the driver gave this context. If it has failed since, its owner will find out.
-            let _ = unsafe { sys::cuCtxSetCurrent(self.previous) };
+            let _ = unsafe { driver::cuCtxSetCurrent(self.previous) };
         }
     }
 }

@@ -7,7 +7,6 @@ use std::string::String;
 use std::sync::{PoisonError, RwLock};
 use std::vec::Vec;
 
-use cudarc::driver::result;
 use cudarc::driver::sys::CUfunction_attribute::{
     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as MAX_DYNAMIC_SHARED,
     CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK as MAX_THREADS,
@@ -16,11 +15,12 @@ use cudarc::driver::sys::CUfunction_attribute::{
 use cudarc::driver::sys::CUjit_option::{
     CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
 };
-use cudarc::driver::sys::{self, CUfunction, CUmodule, CUresult};
+use cudarc::driver::sys::{CUfunction, CUfunction_attribute, CUmodule};
 
-use super::Attempt;
+use super::alarm::Alarm;
+use super::capture::OutsideGraph;
 use super::context::Context;
-use super::panics::Alarm;
+use super::driver::{self, Status};
 use super::tuning::{self, Shape};
 use crate::Error;
 use crate::host::code::Compiled;
@@ -79,11 +79,12 @@ impl Functions {
         if let Some(function) = find(&loaded) {
             return Ok(function);
         }
+        let _outside = OutsideGraph::enter();
         let shape = (loaded.iter().filter(is_here).count() < MAX_SHAPES).then_some(shape);
         let module = compile(kernel, &tuned(kernel, entry, code.ptx, shape)?)?;
         let function = prepare(context, module, kernel, entry, code).inspect_err(|_| {
             // SAFETY: nothing has been launched from it.
-            let _ = unsafe { result::module::unload(module) };
+            let _ = unsafe { driver::cuModuleUnload(module) };
         })?;
         let function = Box::leak(Box::new(function));
         loaded.push(Loaded { ordinal: context.ordinal, shape, function });
@@ -107,7 +108,7 @@ fn tuned(
         let module = compile(kernel, probe)?;
         let registers = find_entry(module, entry).and_then(|handle| inspect(handle, REGISTERS));
         // SAFETY: nothing has been launched from it.
-        unsafe { result::module::unload(module) }.to("unload a kernel")?;
+        unsafe { driver::cuModuleUnload(module) }.to("unload a kernel")?;
         registers
     })
 }
@@ -115,15 +116,17 @@ fn tuned(
 fn find_entry(module: CUmodule, entry: &str) -> Result<CUfunction, Error> {
     let (entry, mut handle) = (terminated(entry), ptr::null_mut());
     // SAFETY: the module is loaded, and the name ends with a zero.
-    unsafe { sys::cuModuleGetFunction(&raw mut handle, module, entry.as_ptr().cast()) }
+    unsafe { driver::cuModuleGetFunction(&raw mut handle, module, entry.as_ptr().cast()) }
         .to("find a kernel")?;
     Ok(handle)
 }
 
-fn inspect(handle: CUfunction, attribute: sys::CUfunction_attribute) -> Result<u32, Error> {
+fn inspect(handle: CUfunction, attribute: CUfunction_attribute) -> Result<u32, Error> {
+    let mut value = 0;
     // SAFETY: the function's module is loaded.
-    let value = unsafe { result::function::get_function_attribute(handle, attribute) };
-    Ok(value.to("inspect a kernel")? as u32)
+    unsafe { driver::cuFuncGetAttribute(&raw mut value, attribute, handle) }
+        .to("inspect a kernel")?;
+    Ok(value as u32)
 }
 
 #[cold]
@@ -134,7 +137,7 @@ fn compile(kernel: &'static str, ptx: &str) -> Result<CUmodule, Error> {
         [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len())];
     // SAFETY: the text ends with a zero, and each option has its value.
     let status = unsafe {
-        sys::cuModuleLoadDataEx(
+        driver::cuModuleLoadDataEx(
             &raw mut module,
             ptx.as_ptr().cast(),
             2,
@@ -143,8 +146,8 @@ fn compile(kernel: &'static str, ptx: &str) -> Result<CUmodule, Error> {
         )
     };
     match (status, CStr::from_bytes_until_nul(&log).unwrap_or_default()) {
-        (CUresult::CUDA_SUCCESS, _) => Ok(module),
-        (CUresult::CUDA_ERROR_UNSUPPORTED_PTX_VERSION, _) => Err(Error::DriverTooOld { kernel }),
+        (Status::SUCCESS, _) => Ok(module),
+        (Status::UNSUPPORTED_PTX_VERSION, _) => Err(Error::DriverTooOld { kernel }),
         (_, log) if log.is_empty() => status.to("load a kernel").map(|()| module),
         (_, log) => Err(Error::Rejected { kernel, log: log.to_string_lossy().trim_end().into() }),
     }
@@ -162,13 +165,12 @@ fn prepare(
     let shared_bytes = context.max_shared_bytes.saturating_sub(inspect(handle, STATIC_SHARED)?);
     // Without this, a launch may ask for only 48 KiB.
     // SAFETY: the function's module is loaded.
-    unsafe { sys::cuFuncSetAttribute(handle, MAX_DYNAMIC_SHARED, shared_bytes as i32) }
+    unsafe { driver::cuFuncSetAttribute(handle, MAX_DYNAMIC_SHARED, shared_bytes as i32) }
         .to("allow a kernel shared memory")?;
     let limits = Limits { threads: inspect(handle, MAX_THREADS)?, shared_bytes };
     if code.stack_bytes != 0 {
         context.reserve_stack(code.stack_bytes as usize)?;
     }
-    let alarm =
-        (!code.panics.is_empty()).then(|| Alarm::connect(context, module, kernel, code.panics));
+    let alarm = (!code.panics.is_empty()).then(|| Alarm::connect(context, module, kernel, code));
     Ok(Function { limits, handle, alarm: alarm.transpose()? })
 }

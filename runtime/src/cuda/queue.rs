@@ -2,29 +2,44 @@
 
 use core::ffi::c_void;
 use core::panic::RefUnwindSafe;
-use core::ptr;
+use core::sync::atomic::AtomicU64;
+use core::sync::atomic::Ordering::{Acquire, Release};
+use core::{mem, ptr};
 use std::sync::{Arc, Mutex};
 
-use cudarc::driver::result::{self, stream::StreamKind};
-use cudarc::driver::sys::{self, CUstream};
+use cudarc::driver::sys::CUstream;
+use cudarc::driver::sys::CUstream_flags::CU_STREAM_NON_BLOCKING;
 
-use super::Attempt;
+use super::alarm::{self, RunsOn};
+use super::capture::{self, OutsideGraph};
 use super::context::Context;
-use super::event::Marker;
+use super::driver::{self, Status};
+use super::event;
 use super::function::Function;
-use super::panics::{Pending, Watch};
+use super::suspect::{Interest, Suspect};
+use super::watch::Watch;
 use crate::host::lock;
+use crate::host::users::Ordered;
 use crate::{Error, Grid};
 
 /// What keeps a foreign stream alive, if we can hold it.
 pub type Keeper = Option<Arc<dyn Send + Sync + RefUnwindSafe>>;
 
+enum Kind {
+    Default,
+    Owned,
+    Borrowed { _keeper: Keeper },
+}
+
 pub struct Queue {
     pub context: &'static Context,
     pub stream: CUstream,
-    is_owned: bool,
+    kind: Kind,
+    /// How many launches and copies it has been given, and how many are known to have ended.
+    given: AtomicU64,
+    finished: AtomicU64,
+    /// Held while work is given, so that its number is its place in the stream.
     watch: Mutex<Watch>,
-    _keeper: Keeper,
 }
 
 // SAFETY: any thread may use a stream.
@@ -34,17 +49,42 @@ unsafe impl Sync for Queue {}
 
 impl Queue {
     pub fn new(context: &'static Context) -> Result<Self, Error> {
-        let _current = context.enter()?;
-        let stream = result::stream::create(StreamKind::NonBlocking).to("create a stream")?;
-        Ok(Self { context, stream, is_owned: true, watch: Mutex::default(), _keeper: None })
+        let (_current, mut stream) = (context.enter()?, ptr::null_mut());
+        // SAFETY: the pointer is valid.
+        unsafe { driver::cuStreamCreate(&raw mut stream, CU_STREAM_NON_BLOCKING) }
+            .to("create a stream")?;
+        Ok(Self::on(context, stream, Kind::Owned))
+    }
+
+    pub fn default_of(context: &'static Context) -> Self {
+        Self::on(context, ptr::null_mut(), Kind::Default)
     }
 
     /// `stream` must outlive the queue.
     pub fn foreign(context: &'static Context, stream: CUstream, keeper: Keeper) -> Self {
-        Self { context, stream, is_owned: false, watch: Mutex::default(), _keeper: keeper }
+        Self::on(context, stream, Kind::Borrowed { _keeper: keeper })
     }
 
-    /// The context must be current.
+    fn on(context: &'static Context, stream: CUstream, kind: Kind) -> Self {
+        let (given, finished, watch) = Default::default();
+        Self { context, stream, kind, given, finished, watch }
+    }
+
+    pub fn is_capturing(&self) -> bool {
+        let _current = self.context.enter();
+        capture::is_capturing(self.stream)
+    }
+
+    #[inline]
+    fn give<T>(&self, work: impl FnOnce(&mut Watch, u64) -> Result<T, Error>) -> Result<T, Error> {
+        let mut watch = lock(&self.watch);
+        let number = self.given.load(Acquire) + 1;
+        let result = work(&mut watch, number);
+        self.given.store(number, Release);
+        result
+    }
+
+    /// The context must be current. There is no suspect if the kernel cannot panic, or is captured.
     ///
     /// # Safety
     /// `words` must point to the function's arguments, and their memory stay valid until it ends.
@@ -52,27 +92,40 @@ impl Queue {
     pub unsafe fn launch(
         &self,
         function: &'static Function,
-        grid: Grid,
+        Grid { blocks, threads, shared_bytes, .. }: Grid,
         words: &mut [*mut c_void],
-    ) -> Result<(), Error> {
-        let pending = function.alarm.as_ref().map(Pending::new);
-        let [blocks, threads] = [grid.blocks, grid.threads].map(|size| (size.x, size.y, size.z));
-        // SAFETY: the caller's promise.
-        unsafe {
-            result::launch_kernel(
-                function.handle,
-                blocks,
-                threads,
-                grid.shared_bytes,
-                self.stream,
-                words,
-            )
+        is_captured: bool,
+    ) -> Result<Option<Arc<Suspect>>, Error> {
+        if let Some(alarm) = function.alarm.as_ref().filter(|_| is_captured) {
+            alarm.leave_unwatched(RunsOn::AnyStream);
+            // Every replay has the same `%gridid`, so one that failed would stop the next.
+            if let Some((table, bytes)) = alarm.failed_launches {
+                // SAFETY: the table is a variable of a module that is never unloaded.
+                unsafe { self.zero(table as *mut u8, bytes) }?;
+            }
         }
-        .to("launch a kernel")?;
-        if let Some(pending) = pending {
-            lock(&self.watch).add(pending);
-        }
-        Ok(())
+        self.give(|watch, number| {
+            let alarm = function.alarm.as_ref().filter(|_| !is_captured);
+            let suspect = alarm.map(|alarm| watch.launch(alarm, number));
+            // SAFETY: the caller's promise.
+            unsafe {
+                driver::cuLaunchKernel(
+                    function.handle,
+                    blocks.x,
+                    blocks.y,
+                    blocks.z,
+                    threads.x,
+                    threads.y,
+                    threads.z,
+                    shared_bytes,
+                    self.stream,
+                    words.as_mut_ptr(),
+                    ptr::null_mut(),
+                )
+            }
+            .to("launch a kernel")?;
+            Ok(suspect)
+        })
     }
 
     /// # Safety
@@ -83,8 +136,10 @@ impl Queue {
         }
         let _current = self.context.enter()?;
         let (from, to) = (from.expose_provenance() as u64, to.expose_provenance() as u64);
-        // SAFETY: the caller's promise. The driver tells host from device memory by the address.
-        unsafe { sys::cuMemcpyAsync(to, from, bytes, self.stream) }.to("copy memory")
+        self.give(|_, _| {
+            // SAFETY: the caller's promise. The driver tells host from device memory by the address.
+            unsafe { driver::cuMemcpyAsync(to, from, bytes, self.stream) }.to("copy memory")
+        })
     }
 
     /// # Safety
@@ -94,57 +149,67 @@ impl Queue {
             return Ok(());
         }
         let _current = self.context.enter()?;
-        // SAFETY: the caller's promise.
-        unsafe { result::memset_d8_async(start as u64, 0, bytes, self.stream) }.to("clear memory")
+        self.give(|_, _| {
+            // SAFETY: the caller's promise.
+            unsafe { driver::cuMemsetD8Async(start as u64, 0, bytes, self.stream) }
+                .to("clear memory")
+        })
     }
 
-    /// Makes later work wait for the work now on `other`, and share in its panics.
-    #[inline]
-    pub fn wait_for(&self, other: &Self) -> Result<(), Error> {
-        if ptr::eq(self, other) {
-            return Ok(());
+    /// Shares in the panics of launches whose results the latest work uses.
+    pub fn inherit(&self, suspects: &[Arc<Suspect>]) {
+        for suspect in suspects {
+            lock(&self.watch).inherit(suspect, self.given.load(Acquire));
         }
-        let inherited = lock(&other.watch).pending();
-        if !ptr::eq(self.context, other.context) || self.stream != other.stream {
-            Marker::untimed(other.context, other.stream)?.hold_back(self.context, self.stream)?;
-        }
-        let mut watch = lock(&self.watch);
-        inherited.into_iter().for_each(|pending| watch.add(pending));
-        Ok(())
-    }
-
-    pub fn is_idle(&self) -> bool {
-        let _current = self.context.enter();
-        // SAFETY: the stream is live.
-        unsafe { sys::cuStreamQuery(self.stream) == sys::CUresult::CUDA_SUCCESS }
     }
 
     /// Waits for the work, and leaves its panics to be reported later.
     pub fn finish(&self) -> Result<(), Error> {
-        let _current = self.context.enter()?;
-        // SAFETY: the stream is live.
-        unsafe { result::stream::synchronize(self.stream) }.to("finish its work")
+        let (_current, given) = (self.context.enter()?, self.given.load(Acquire));
+        event::finish(self.stream)?;
+        self.finished.fetch_max(given, Release);
+        Ok(())
     }
 
-    pub fn synchronize(&self) -> Result<(), Error> {
-        let _current = self.context.enter()?;
-        let launches = lock(&self.watch).launches();
+    /// Waits for the work, and reports the first of its panics that concerns this thread.
+    pub fn synchronize(&self, interest: Interest) -> Result<(), Error> {
         self.finish()?;
-        lock(&self.watch).check(launches)
+        let finished = self.finished.load(Acquire);
+        lock(&self.watch).check(finished, interest)?;
+        if interest == Interest::AllLaunches {
+            alarm::report_unwatched(self.context, self.stream)?;
+        }
+        Ok(())
+    }
+}
+
+impl Ordered for Queue {
+    #[inline]
+    fn wait_for(&self, other: &Self) -> Result<(), Error> {
+        // Any use of the default stream may be illegal during a capture, so none is made in vain.
+        let has_ended = || other.finished.load(Acquire) == other.given.load(Acquire);
+        if ptr::eq(self, other) || has_ended() && self.is_capturing() {
+            return Ok(());
+        }
+        event::order((other.context, other.stream), (self.context, self.stream))
+    }
+
+    fn is_idle(&self) -> bool {
+        let (_current, _outside) = (self.context.enter(), OutsideGraph::enter());
+        // SAFETY: the stream is live.
+        !self.is_capturing() && unsafe { driver::cuStreamQuery(self.stream) } == Status::SUCCESS
     }
 }
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        // A panic that nobody asked about must be neither lost nor laid on the kernel's next launch.
-        let is_pending = !lock(&self.watch).pending().is_empty();
-        if is_pending && let Err(panic @ Error::KernelPanic { .. }) = self.synchronize() {
-            std::eprintln!("{panic}");
-        }
-        if self.is_owned {
+        let is_borrowed = matches!(self.kind, Kind::Borrowed { .. });
+        let stream = is_borrowed.then_some(RunsOn::Stream(self.stream.addr()));
+        mem::take(&mut *lock(&self.watch)).abandon(*self.finished.get_mut(), stream);
+        if matches!(self.kind, Kind::Owned) {
             let _current = self.context.enter();
             // SAFETY: the driver keeps the stream until its work is done.
-            let _ = unsafe { result::stream::destroy(self.stream) };
+            let _ = unsafe { driver::cuStreamDestroy_v2(self.stream) };
         }
     }
 }

@@ -12,7 +12,8 @@ use bytemuck::{NoUninit, Pod};
 use cudarc::driver::SyncOnDrop;
 use cudarc::driver::sys::CUstream;
 
-use super::memory::{Memory, Usage};
+use super::memory::Memory;
+use super::users::Usage;
 use crate::disjoint::{Elements, Layout};
 use crate::{Disjoint, Grid, Scatter, thread};
 

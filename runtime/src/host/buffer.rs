@@ -8,10 +8,13 @@ use std::vec::Vec;
 use bytemuck::Pod;
 
 use super::argument::{Input, Loan, Output};
-use super::memory::{Memory, Origin, Usage};
+use super::loan;
+use super::memory::{Memory, Origin};
+use super::users::Usage;
 use crate::{Device, Error, Matrix, View, ViewMut};
 
-/// An array on a [`Device`]. Reading or dropping it waits for the launches that use it.
+/// An array on a [`Device`]. Reading it waits for the launches that use it. So does dropping it,
+/// unless it is [borrowed](Device::borrow).
 pub struct Buffer<T> {
     pub(super) memory: Memory,
     len: usize,
@@ -36,25 +39,28 @@ impl Device {
     pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>, Error> {
         let mut buffer = Buffer::allocate(self, len, false)?;
         if let Some(queue) = self.queue() {
-            let loan = buffer.lend_mut();
-            loan.begin(queue, Usage::Write)?;
-            // SAFETY: the buffer has this many bytes, and knows that the queue writes them.
-            unsafe { queue.zero(loan.span.start, len * size_of::<T>()) }?;
+            let (_current, loan) = (queue.context.enter()?, buffer.lend_mut());
+            loan::submit(queue, [(&loan, Usage::Write)].into_iter(), |_| {
+                // SAFETY: the buffer has this many bytes, and knows that the queue writes them.
+                unsafe { queue.zero(loan.span.start, len * size_of::<T>()) }.map(|()| None)
+            })?;
         }
         Ok(buffer)
     }
 
-    /// Another library's memory as a buffer. Dropping it waits for its launches and frees nothing.
+    /// Another library's memory as a buffer. Borrow it from the stream on which that library uses it.
+    ///
+    /// Dropping it frees nothing, and does not block the host. This device's later work waits for the
+    /// buffer's launches on other streams.
     ///
     /// # Safety
-    /// `start` must be aligned, not null, and point to `len` elements on this device. While the
-    /// buffer exists they must stay valid, and other code must not use them in a way that races.
+    /// `start` must be aligned, not null, and point to `len` elements on this device. Until the
+    /// buffer is gone and its launches have ended they must stay valid, and other code must not use
+    /// them in a way that races.
     pub unsafe fn borrow<T: Pod>(&self, start: *mut T, len: usize) -> Buffer<T> {
-        Buffer {
-            memory: Memory::new(self, start.cast(), Origin::Borrowed),
-            len,
-            element: PhantomData,
-        }
+        let memory = Memory::new(self, start.cast(), Origin::Borrowed);
+        memory.expose();
+        Buffer { memory, len, element: PhantomData }
     }
 }
 
@@ -90,11 +96,13 @@ impl<T: Pod> Buffer<T> {
 
     /// [`Self::as_ptr`], for writing.
     pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.memory.expose();
         self.memory.start.cast()
     }
 
     /// [`Self::as_ptr`] as a `CUdeviceptr`, for other CUDA code.
     pub fn device_ptr(&self) -> u64 {
+        self.memory.expose();
         self.as_ptr().expose_provenance() as u64
     }
 

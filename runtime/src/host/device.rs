@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::Error;
 use crate::cuda::context::{self, Context};
 use crate::cuda::queue::Queue;
+use crate::cuda::suspect::Interest;
 
 /// A GPU or the CPU. It is cheap to clone, and any thread may use it.
 ///
@@ -40,7 +41,7 @@ impl Device {
     /// # Errors
     /// If there is no driver or no such GPU, or the driver cannot start it.
     pub fn cuda(ordinal: usize) -> Result<Self, Error> {
-        Ok(Self::on(Queue::foreign(Context::get(ordinal)?, core::ptr::null_mut(), None)))
+        Ok(Self::on(Queue::default_of(Context::get(ordinal)?)))
     }
 
     /// The number of GPUs, which is 0 without a driver.
@@ -80,10 +81,10 @@ impl Device {
     /// Waits for the work that was given to this device.
     ///
     /// # Errors
-    /// If a kernel panicked. Each thread is told once for each stream, here or when it reads a
-    /// result, and the device stays usable.
+    /// If a kernel panicked that this thread launched, or that no thread has been told of. A thread
+    /// is told once, here or when it reads a result, and the device stays usable.
     pub fn synchronize(&self) -> Result<(), Error> {
-        self.queue().map_or(Ok(()), |queue| queue.synchronize())
+        self.queue().map_or(Ok(()), |queue| queue.synchronize(Interest::AllLaunches))
     }
 
     pub(crate) fn on(queue: Queue) -> Self {

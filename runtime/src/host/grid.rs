@@ -71,20 +71,34 @@ pub struct Grid {
     pub(crate) blocks: Dim3,
     pub(crate) threads: Dim3,
     pub(crate) shared_bytes: u32,
+    /// The elements to cover, if the launch is to choose the size of a block.
+    elements: Option<usize>,
 }
 
 impl Grid {
     const ONE: Dim3 = Dim3 { x: 1, y: 1, z: 1 };
-    pub(crate) const SINGLE: Self = Self { blocks: Self::ONE, threads: Self::ONE, shared_bytes: 0 };
+    pub(crate) const SINGLE: Self =
+        Self { blocks: Self::ONE, threads: Self::ONE, shared_bytes: 0, elements: None };
 
     /// `blocks` blocks of `threads` threads each.
     pub fn new(blocks: impl Into<Dim3>, threads: impl Into<Dim3>) -> Self {
-        Self { blocks: blocks.into(), threads: threads.into(), shared_bytes: 0 }
+        Self { blocks: blocks.into(), threads: threads.into(), shared_bytes: 0, elements: None }
     }
 
-    /// A thread for each of `count` elements, in blocks of 256.
+    /// A thread for each of `count` elements, in blocks of 256, or of the kernel's `max_threads` if
+    /// that is less.
     pub fn cover(count: usize) -> Self {
-        Self::new(saturate(count.div_ceil(256)), 256)
+        Self { elements: Some(count), ..Self::new(saturate(count.div_ceil(256)), 256) }
+    }
+
+    /// This grid, for a kernel that allows at most so many threads in a block.
+    #[inline]
+    pub(crate) fn within(self, max_threads: u32) -> Self {
+        let Some(count) = self.elements.filter(|_| max_threads < self.threads.x) else {
+            return self;
+        };
+        let blocks = saturate(count.div_ceil(max_threads as usize));
+        Self { blocks: blocks.into(), threads: max_threads.into(), ..self }
     }
 
     /// A thread for each point of a `width` by `height` rectangle, in blocks of `threads`.
@@ -105,7 +119,7 @@ impl Grid {
 
     #[inline]
     pub(crate) fn check(self, kernel: &'static str, limits: Limits) -> Result<(), Error> {
-        let Self { blocks, threads, shared_bytes } = self;
+        let Self { blocks, threads, shared_bytes, .. } = self;
         let at_most = |quantity, requested: u128, limit: u128| {
             if requested > limit {
                 return Err(Error::LaunchLimit { kernel, quantity, requested, limit });

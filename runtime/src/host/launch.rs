@@ -6,6 +6,7 @@ use core::ptr;
 use super::argument::{Argument, Kind, Thread};
 use super::grid::Limits;
 use super::kernel::Kernel;
+use super::loan;
 use crate::cpu::{self, Batch};
 use crate::cuda::tuning::Shape;
 use crate::{Device, Error, Grid};
@@ -47,6 +48,7 @@ impl Kernel {
     ) -> Result<(), Error> {
         let loans = || arguments.iter().filter_map(|argument| Some((argument, argument.loan?)));
         loans().try_for_each(|(argument, loan)| loan.check_device(argument.name, device))?;
+        let grid = grid.within(self.max_threads);
         if grid.is_empty() {
             return Ok(());
         }
@@ -69,10 +71,11 @@ impl Kernel {
             .iter_mut()
             .zip(addresses)
             .for_each(|(word, address)| *word = address.cast_mut().cast());
-        loans().try_for_each(|(argument, loan)| loan.begin(queue, argument.usage()))?;
-        // SAFETY: the caller's promise, and the queue now waits for the memory's other users.
-        unsafe { queue.launch(function, grid, words) }?;
-        loans().try_for_each(|(_, loan)| loan.end(queue))
+        let uses = loans().map(|(argument, loan)| (loan, argument.usage()));
+        // SAFETY: the caller's promise, and the queue waits for the memory's other users.
+        loan::submit(queue, uses, |is_captured| unsafe {
+            queue.launch(function, grid, words, is_captured)
+        })
     }
 
     fn limits(&self, device: Limits) -> Limits {

@@ -10,9 +10,11 @@ pub mod grid;
 pub mod kernel;
 #[cfg(not(gpu_math_device))]
 mod launch;
+mod loan;
 pub mod memory;
 pub mod pinned;
 pub mod stream;
+pub mod users;
 pub mod view;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

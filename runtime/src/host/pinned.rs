@@ -5,7 +5,7 @@ use core::slice;
 use bytemuck::Pod;
 
 use super::argument::{Input, Loan, Output};
-use super::memory::Usage;
+use super::users::Usage;
 use crate::{Buffer, Device, Error};
 
 /// Page-locked host memory, so that [`Device::copy`] can overlap with other work.
@@ -18,9 +18,9 @@ impl Device {
     /// # Errors
     /// If the host cannot lock that much.
     pub fn pinned<T: Pod>(&self, len: usize) -> Result<Pinned<T>, Error> {
-        let mut buffer = Buffer::<T>::allocate(self, len, true)?;
+        let buffer = Buffer::<T>::allocate(self, len, true)?;
         // SAFETY: it is new host memory of this length.
-        unsafe { buffer.as_mut_ptr().write_bytes(0, len) };
+        unsafe { buffer.as_ptr().cast_mut().write_bytes(0, len) };
         Ok(Pinned(buffer))
     }
 }
@@ -43,7 +43,7 @@ impl<T: Pod> Pinned<T> {
     pub fn as_mut_slice(&mut self) -> Result<&mut [T], Error> {
         self.0.memory.settle(Usage::Write)?;
         // SAFETY: it is host memory that nothing is using, and new uses must borrow `self`.
-        Ok(unsafe { slice::from_raw_parts_mut(self.0.as_mut_ptr(), self.0.len()) })
+        Ok(unsafe { slice::from_raw_parts_mut(self.0.as_ptr().cast_mut(), self.0.len()) })
     }
 }
 

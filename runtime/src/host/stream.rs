@@ -42,6 +42,8 @@ impl Device {
 
     /// Another library's `CUstream` or `cudaStream_t`, which stays that library's.
     ///
+    /// Dropping it does not wait. Launches on it may be captured into a CUDA graph.
+    ///
     /// # Safety
     /// It must be a stream of this GPU's primary context, and outlive the result and every buffer
     /// that is used on it.

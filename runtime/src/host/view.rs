@@ -8,7 +8,10 @@ use std::vec::Vec;
 use bytemuck::Pod;
 
 use super::argument::{Input, Loan, Output, Owner, Span};
-use super::memory::{Memory, Usage};
+use super::loan;
+use super::memory::Memory;
+use super::users::Usage;
+use crate::cuda::suspect::Interest;
 use crate::disjoint::TwoDimensional;
 use crate::{Device, Error};
 
@@ -121,6 +124,7 @@ impl<'a, T: Pod> ViewMut<'a, T> {
 
     /// The address of the first element on its device.
     pub fn as_mut_ptr(&mut self) -> *mut T {
+        self.0.memory.expose();
         self.0.as_ptr().cast_mut()
     }
 
@@ -149,10 +153,10 @@ impl<'a, T: Pod> ViewMut<'a, T> {
     /// If the lengths differ, or a kernel that came before panicked.
     pub fn copy_from(&mut self, source: &[T]) -> Result<(), Error> {
         same_length(source.len(), self.0.len)?;
-        let memory = self.0.memory;
+        let (memory, target) = (self.0.memory, self.0.as_ptr().cast_mut());
         memory.settle(Usage::Write)?;
         // SAFETY: both have this many elements, and nothing is using the target.
-        unsafe { copy_now(&memory.device, source.as_ptr(), self.as_mut_ptr(), source.len()) }
+        unsafe { copy_now(&memory.device, source.as_ptr(), target, source.len()) }
     }
 }
 
@@ -175,7 +179,7 @@ unsafe fn copy_now<T>(
             Some(queue) => queue.copy(from.cast(), to.cast(), len * size_of::<T>())?,
         }
     }
-    device.synchronize()
+    device.queue().map_or(Ok(()), |queue| queue.synchronize(Interest::OwnLaunches))
 }
 
 impl Device {
@@ -202,11 +206,11 @@ impl Device {
             // SAFETY: both have this many elements, and the target is borrowed exclusively.
             return unsafe { copy_now::<T>(self, from.cast(), to.cast(), len) };
         };
-        source.begin(queue, Usage::Read)?;
-        target.begin(queue, Usage::Write)?;
-        // SAFETY: as above, and each side now knows that this queue uses it.
-        unsafe { queue.copy(from, to, len * size_of::<T>()) }?;
-        source.end(queue).and(target.end(queue))
+        let _current = queue.context.enter()?;
+        loan::submit(queue, [(&source, Usage::Read), (&target, Usage::Write)].into_iter(), |_| {
+            // SAFETY: as above, and each side now knows that this queue uses it.
+            unsafe { queue.copy(from, to, len * size_of::<T>()) }.map(|()| None)
+        })
     }
 }
 

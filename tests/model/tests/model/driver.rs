@@ -3,6 +3,7 @@
 //! A process loads one driver, so each test runs itself again in a child.
 
 use std::env;
+use std::ffi::{CStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -13,29 +14,42 @@ use gpu_math::prelude::*;
 use crate::Outcome;
 use crate::host::slowly_add;
 
-static MOCK: LazyLock<PathBuf> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mock-driver");
+/// Builds the mock as `libcuda.so` in a folder of this name, and gives that folder.
+fn build_mock(name: &str, is_stub: bool, has_versioned_name: bool) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     std::fs::create_dir_all(&folder).unwrap();
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/model/mock_driver.rs");
     let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-    rustc.args(["--edition=2024", "--crate-type=cdylib", "--crate-name=cuda", "--out-dir"]);
-    assert!(rustc.arg(&folder).arg(source).status().unwrap().success());
-    // As in a real installation, both names lead to one file.
-    let _ = std::os::unix::fs::symlink("libcuda.so", folder.join("libcuda.so.1"));
+    rustc.args(["--edition=2024", "--crate-type=cdylib", "--crate-name=cuda"]);
+    rustc.arg("-Clink-arg=-Wl,-soname,libcuda.so.1").args(is_stub.then_some("--cfg=stub"));
+    assert!(rustc.arg("--out-dir").arg(&folder).arg(source).status().unwrap().success());
+    if has_versioned_name {
+        let _ = std::os::unix::fs::symlink("libcuda.so", folder.join("libcuda.so.1"));
+    }
     folder
-});
+}
+
+/// As in a real installation, both names lead to one file.
+static MOCK: LazyLock<PathBuf> = LazyLock::new(|| build_mock("mock-driver", false, true));
 
 /// Runs `test` in a process of its own, with the mock driver if there is a `fault` to give it.
-fn alone(fault: Option<&str>, test: impl FnOnce() -> Outcome) -> Outcome {
+pub fn alone(fault: Option<&str>, test: impl FnOnce() -> Outcome) -> Outcome {
+    let with_mock =
+        |fault: &str| [("LD_LIBRARY_PATH", MOCK.clone().into()), ("MOCK_FAULT", fault.into())];
+    in_child(|| fault.into_iter().flat_map(with_mock).collect(), test)
+}
+
+fn in_child(
+    variables: impl FnOnce() -> Vec<(&'static str, OsString)>,
+    test: impl FnOnce() -> Outcome,
+) -> Outcome {
     if env::var_os("IS_CHILD").is_some() {
         return test();
     }
     let name = std::thread::current().name().unwrap_or_default().to_owned();
     let mut child = Command::new(env::current_exe()?);
     child.args([&name, "--exact", "--include-ignored"]).env("IS_CHILD", "1");
-    if let Some(fault) = fault {
-        child.env("LD_LIBRARY_PATH", &*MOCK).env("MOCK_FAULT", fault);
-    }
+    child.envs(variables());
     let report = String::from_utf8(child.output()?.stdout)?;
     anyhow::ensure!(report.contains(" 1 passed"), "{report}");
     Ok(())
@@ -48,13 +62,37 @@ fn launch(device: &Device) -> Result<Vec<u32>, Error> {
 }
 
 #[test]
-fn without_a_driver_the_cpu_is_best() -> Outcome {
+fn a_stub_is_no_driver() -> Outcome {
     const STUB_LIBRARY: &str = "cuInit=34";
     alone(Some(STUB_LIBRARY), || {
-        assert_eq!(Device::cuda(0).err(), Some(Error::NoDriver));
-        assert_eq!((Device::best()?.is_gpu(), Device::cuda_count()?), (false, 0));
+        // This machine may have a real driver behind the stub.
+        if Device::driver_version() == Err(Error::NoDriver) {
+            assert_eq!(Device::cuda(0).err(), Some(Error::NoDriver));
+            assert_eq!((Device::best()?.is_gpu(), Device::cuda_count()?), (false, 0));
+        }
+        assert_ne!(Device::best()?.name(), "Mock");
         Ok(())
     })
+}
+
+fn finds_the_driver_behind(stub: impl FnOnce() -> PathBuf) -> Outcome {
+    let path = || vec![("LD_LIBRARY_PATH", env::join_paths([&stub(), &*MOCK]).unwrap())];
+    in_child(path, || {
+        let device = Device::best()?;
+        assert_eq!((device.name(), device.upload(&[7])?.to_vec()?), ("Mock", vec![7]));
+        Ok(())
+    })
+}
+
+#[test]
+fn the_stub_of_a_toolkit_hides_no_driver() -> Outcome {
+    finds_the_driver_behind(|| build_mock("stub", true, false))
+}
+
+/// Container images often add this link, so that programs start where there is no GPU.
+#[test]
+fn a_stub_with_the_name_of_the_driver_hides_none() -> Outcome {
+    finds_the_driver_behind(|| build_mock("linked-stub", true, true))
 }
 
 #[test]
@@ -127,10 +165,14 @@ fn assert_no_leak(in_use: impl Fn() -> isize) -> Outcome {
     Ok(())
 }
 
-/// The allocations, streams, events and modules that the mock has given out.
-fn live() -> isize {
+/// One of the mock's counters.
+pub fn counter(name: &CStr) -> isize {
     // SAFETY: the mock has this counter, and no other thread is running.
-    unsafe { **cudarc::driver::sys::culib().get::<*const isize>(c"LIVE").unwrap() }
+    unsafe { **cudarc::driver::sys::culib().get::<*const isize>(name).unwrap() }
+}
+
+fn live() -> isize {
+    counter(c"LIVE")
 }
 
 #[test]

@@ -34,11 +34,16 @@ macro_rules! on_both_backends {
 
 mod arguments;
 mod atomics;
+#[cfg(target_os = "linux")]
+mod capture;
 mod cooperation;
 mod copies;
 #[cfg(target_os = "linux")]
+mod delivery;
+#[cfg(target_os = "linux")]
 mod driver;
 mod functions;
+mod grids;
 mod host;
 mod instructions;
 mod interop;

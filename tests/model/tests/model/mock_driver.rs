@@ -3,6 +3,7 @@
 
 #![allow(non_snake_case)]
 
+use std::cell::Cell;
 use std::ffi::{c_char, c_void};
 use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::SeqCst};
 
@@ -16,11 +17,41 @@ unsafe extern "C" {
 /// Allocations, streams, events and modules that have not been released.
 #[unsafe(no_mangle)]
 pub static LIVE: AtomicIsize = AtomicIsize::new(0);
-static STATUS_WORD: AtomicUsize = AtomicUsize::new(0);
-static PANIC_CODE: AtomicUsize = AtomicUsize::new(0);
+/// How often the host has waited for a stream.
+#[unsafe(no_mangle)]
+pub static WAITS: AtomicIsize = AtomicIsize::new(0);
+/// The stream that is being captured, and the error that has spoilt its capture.
+static CAPTURED: AtomicUsize = AtomicUsize::new(NO_STREAM);
+static CAPTURE_ERROR: AtomicUsize = AtomicUsize::new(0);
+const NO_STREAM: usize = usize::MAX;
+
+thread_local!(static CAPTURE_MODE: Cell<u32> = const { Cell::new(0) });
+
+/// A module is also its only function.
+#[repr(C)]
+pub struct Module {
+    status_word: *mut u32,
+    panic_code: u32,
+}
+
+fn spoil_capture_if(is_illegal: bool) {
+    if is_illegal && CAPTURED.load(SeqCst) != NO_STREAM {
+        CAPTURE_ERROR.store(901, SeqCst);
+    }
+}
+
+/// For a call that a capture allows only in relaxed mode, and never on its own stream.
+fn bypass_capture(stream: Option<usize>) {
+    const RELAXED: u32 = 2;
+    spoil_capture_if(CAPTURE_MODE.get() != RELAXED || stream == Some(CAPTURED.load(SeqCst)));
+}
 
 /// The status that `MOCK_FAULT=function=status` gives `function`.
 fn fault(function: &str) -> u32 {
+    const STUB_LIBRARY: u32 = 34;
+    if cfg!(stub) {
+        return STUB_LIBRARY;
+    }
     let setting = std::env::var("MOCK_FAULT").unwrap_or_default();
     setting.strip_prefix(function).and_then(|rest| rest.strip_prefix('=')?.parse().ok()).unwrap_or(0)
 }
@@ -56,6 +87,7 @@ macro_rules! driver {
 
 driver! {
     fn cuInit() {}
+    fn cuDriverGetVersion(out: *mut i32) { *out = 13_000 }
     fn cuGetErrorString(_: u32, out: *mut *const c_char) { *out = c"a mock fault".as_ptr() }
     fn cuDeviceGetCount(out: *mut i32) { *out = 2 }
     fn cuDeviceGet(out: *mut i32, ordinal: i32) { *out = ordinal }
@@ -64,37 +96,44 @@ driver! {
     fn cuDevicePrimaryCtxRetain(out: *mut usize, ordinal: i32) { *out = ordinal as usize + 1 }
     fn cuCtxGetCurrent(out: *mut usize) { *out = 0 }
     fn cuCtxSetCurrent() {}
-    fn cuCtxSynchronize() {}
-    fn cuMemAlloc_v2(out: *mut Handle, size: usize) { return acquire(out, size) }
-    fn cuMemHostAlloc(out: *mut Handle, size: usize) { return acquire(out, size) }
-    fn cuMemFree_v2(handle: Handle) { release(handle) }
-    fn cuMemFreeHost(handle: Handle) { release(handle) }
+    fn cuMemAlloc_v2(out: *mut Handle, size: usize) { bypass_capture(None); return acquire(out, size) }
+    fn cuMemHostAlloc(out: *mut Handle, size: usize) { bypass_capture(None); return acquire(out, size) }
+    fn cuMemFree_v2(handle: Handle) { bypass_capture(None); release(handle) }
+    fn cuMemFreeHost(handle: Handle) { bypass_capture(None); release(handle) }
     fn cuMemsetD8Async(to: *mut u8, value: u8, size: usize) { to.write_bytes(value, size) }
     fn cuMemcpyAsync(to: *mut u8, from: *const u8, size: usize) { to.copy_from(from, size) }
-    fn cuMemcpyHtoD_v2(to: *mut u8, from: *const u8, size: usize) { to.copy_from(from, size) }
     fn cuStreamCreate(out: *mut Handle) { return acquire(out, 1) }
     fn cuStreamDestroy_v2(handle: Handle) { release(handle) }
-    fn cuStreamSynchronize() {}
-    fn cuStreamQuery() {}
-    fn cuStreamWaitEvent() {}
-    fn cuEventCreate(out: *mut Handle) { return acquire(out, 1) }
+    fn cuStreamSynchronize(stream: usize) { bypass_capture(Some(stream)); WAITS.fetch_add(1, SeqCst) }
+    fn cuStreamQuery(stream: usize) { bypass_capture(Some(stream)) }
+    fn cuStreamWaitEvent(stream: usize, event: *const usize) {
+        spoil_capture_if((stream == CAPTURED.load(SeqCst)) != (*event == CAPTURED.load(SeqCst)))
+    }
+    fn cuStreamBeginCapture_v2(stream: usize) { CAPTURED.store(stream, SeqCst) }
+    fn cuStreamEndCapture() { CAPTURED.store(NO_STREAM, SeqCst); return CAPTURE_ERROR.swap(0, SeqCst) as u32 }
+    fn cuStreamIsCapturing(stream: usize, out: *mut u32) { *out = (stream == CAPTURED.load(SeqCst)).into() }
+    fn cuThreadExchangeStreamCaptureMode(mode: *mut u32) { *mode = CAPTURE_MODE.replace(*mode) }
+    fn cuEventCreate(out: *mut Handle) { return acquire(out, size_of::<usize>()) }
     fn cuEventDestroy_v2(handle: Handle) { release(handle) }
-    fn cuEventRecord() {}
+    fn cuEventRecord(event: *mut usize, stream: usize) { *event = stream }
     fn cuEventSynchronize() {}
     fn cuModuleLoadDataEx(out: *mut Handle, ptx: *const c_char) {
         let ptx = std::ffi::CStr::from_ptr(ptx).to_string_lossy();
-        let code = ptx.split_once("// panic 0x").and_then(|(_, rest)| usize::from_str_radix(&rest[..8], 16).ok());
-        PANIC_CODE.store(code.unwrap_or(0), SeqCst);
-        return acquire(out, 1)
+        let code = ptx.split_once("// panic 0x").and_then(|(_, rest)| u32::from_str_radix(&rest[..8], 16).ok());
+        acquire(out, size_of::<Module>());
+        (*(*out).cast::<Module>()).panic_code = code.unwrap_or(0)
     }
-    fn cuModuleUnload(handle: Handle) { release(handle) }
-    fn cuModuleGetFunction(out: *mut usize) { *out = 1 }
-    fn cuModuleGetGlobal_v2(out: *mut *mut usize) { *out = STATUS_WORD.as_ptr() }
+    fn cuModuleUnload(handle: Handle) { bypass_capture(None); release(handle) }
+    fn cuModuleGetFunction(out: *mut Handle, module: Handle) { *out = module }
+    fn cuModuleGetGlobal_v2(out: *mut Handle, _: usize, module: Handle) { *out = module }
     fn cuFuncGetAttribute(out: *mut i32) { *out = 1024 }
     fn cuFuncSetAttribute() {}
-    fn cuLaunchKernel() {
-        if fault("panic") != 0 {
-            *(STATUS_WORD.load(SeqCst) as *mut u32) = PANIC_CODE.load(SeqCst) as u32;
+    fn cuLaunchKernel(
+        module: *const Module, _: u32, _: u32, _: u32, _: u32, _: u32, _: u32, _: u32, _: usize,
+        arguments: *const *const u32
+    ) {
+        if fault("panic") != 0 || fault("panic_if_first_argument") != 0 && **arguments != 0 {
+            *(*module).status_word = (*module).panic_code;
         }
     }
 }
