@@ -224,7 +224,6 @@ api! {
     GetFastMathFlags(Raw) -> c_uint;
     GetMetadata(Raw, c_uint) -> Raw;
     IsAArgument(Raw) -> Raw;
-    GetParamParent(Raw) -> Raw;
     GetVisibility(Raw) -> c_int;
     GetModuleDataLayout(Raw) -> Raw;
     OffsetOfElement(Raw, Raw, c_uint) -> u64;
