@@ -4,12 +4,18 @@ use std::fmt::Write;
 
 use crate::Error;
 use crate::llvm::Value;
-use crate::lower::PanicSite;
+use crate::lower::{FLUSHING, PanicSite};
 use crate::symbol::demangled;
+
+/// Starts the identifiers of libdevice's flushing functions, and no others.
+const FLUSHING_IDENTIFIER: &str = "_$$ftz$";
 
 /// A short, readable name for a function or a table, which no kernel can have.
 pub fn identifier(global: Value) -> String {
     let name = demangled(global);
+    if let Some(rest) = name.strip_prefix(FLUSHING) {
+        return format!("{FLUSHING_IDENTIFIER}{}", rest.replace('.', "$"));
+    }
     let name =
         if name.starts_with("alloc_") || name.starts_with("anon.") { "constant" } else { &name };
     let words = name
@@ -22,14 +28,17 @@ pub fn identifier(global: Value) -> String {
 }
 
 /// Fails on a float instruction that names no rounding, since ptxas may fuse it with its neighbour,
-/// and on an approximation that LLVM chose by itself.
+/// on an approximation that LLVM chose by itself, and on f32 arithmetic that should flush and does not.
 pub fn check_rounding(kernel: &str, ptx: &str, has_libdevice: bool) -> Result<(), Error> {
-    let mut is_ours = false;
+    let (mut is_ours, mut must_flush) = (false, false);
     for line in ptx.lines().map(str::trim) {
         match line {
             "// begin inline asm" => is_ours = true,
             "// end inline asm" => is_ours = false,
             _ => {}
+        }
+        if line.split_whitespace().take(2).any(|word| matches!(word, ".func" | ".entry")) {
+            must_flush = line.contains(FLUSHING_IDENTIFIER);
         }
         let opcode =
             line.split_whitespace().find(|word| !word.starts_with('@')).unwrap_or_default();
@@ -49,6 +58,9 @@ pub fn check_rounding(kernel: &str, ptx: &str, has_libdevice: bool) -> Result<()
                 instruction: line.to_owned(),
             });
         }
+        if must_flush && is_arithmetic && has(&["f32", "f32x2"]) && !has(&["ftz"]) {
+            return Err(Error::LostFtz { kernel: kernel.to_owned(), instruction: line.to_owned() });
+        }
     }
     Ok(())
 }
@@ -66,6 +78,20 @@ pub fn with_panic_table(mut ptx: String, panics: &[PanicSite]) -> String {
 #[cfg(test)]
 mod tests {
     use super::check_rounding;
+    use crate::Error;
+
+    #[test]
+    fn refuses_a_flushing_function_that_does_not_flush() {
+        let check = |in_flushing: &str| {
+            let ptx = format!(
+                ".func (.param .b32 r) _$$ftz$__nv_expf(\n{{\n{in_flushing}\n}}\n\
+                 .visible .entry k(\n{{\ncall.uni (r), _$$ftz$__nv_expf, (x);\nadd.rn.f32 %r1, %r2, %r3;\n}}"
+            );
+            check_rounding("k", &ptx, true)
+        };
+        assert!(matches!(check("mul.rn.f32 %r1, %r2, %r3;"), Err(Error::LostFtz { .. })));
+        assert!(check("mul.rn.ftz.f32 %r1, %r2, %r3;\nmul.rn.f64 %rd1, %rd2, %rd3;").is_ok());
+    }
 
     #[test]
     fn refuses_rounding_that_is_not_fixed() {

@@ -7,8 +7,11 @@ use crate::error::AtPath;
 use crate::llvm::{Attribute, Module, Place, Value};
 use crate::{Error, toolchain};
 
+/// Starts the name of each function in the copy that flushes.
+pub const FLUSHING: &str = "gpu_math.ftz.";
+
 pub fn link(module: &Module<'_>) -> Result<(), Error> {
-    for (prefix, flushes) in [("", false), ("gpu_math.ftz.", true)] {
+    for (prefix, flushes) in [("", false), (FLUSHING, true)] {
         let is_wanted = |function: &Value| {
             function.is_declaration()
                 && function
@@ -39,7 +42,9 @@ pub fn link(module: &Module<'_>) -> Result<(), Error> {
                 }
             }
         }
-        module.link(library)?;
+        // LLVM 23 has replaced that attribute with `denormal_fpenv`, and ignores it in memory. Its
+        // reader upgrades old bitcode, though, so this gives every version its own spelling.
+        module.link(Module::parse(module.context, &library.bitcode())?)?;
     }
     Ok(())
 }

@@ -16,6 +16,7 @@ mod symbols;
 mod unsupported;
 mod waiting;
 
+pub use libdevice::FLUSHING;
 pub use panics::PanicSite;
 pub use unsupported::is_platform_math;
 
