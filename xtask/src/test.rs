@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use gpu_math_migrate::Clang;
 use xshell::{Shell, cmd};
 
 use crate::workspace;
@@ -64,21 +65,16 @@ fn ptxas(shell: &Shell) -> Result<PathBuf> {
     Ok(ptxas)
 }
 
-/// The clang that `CLANG` names, or a recent one on the path, or else our own from conda-forge.
+/// The clang that `migrate` would use, or else our own from conda-forge, which is installed on first use.
 fn clang(shell: &Shell) -> Result<PathBuf> {
-    if let Some(chosen) = shell.var_os("CLANG") {
-        return Ok(chosen.into());
+    let found = Clang::find();
+    if found.is_ok() || shell.var_os("CLANG").is_some() {
+        return Ok(found?.program().into());
     }
     let folder = workspace::target_folder(shell)?.join("tools/clang");
     let own = folder.join("bin/clang-19");
-    let is_recent = |clang: &PathBuf| {
-        let version = cmd!(shell, "{clang} -dumpversion").quiet().ignore_stderr().read();
-        let major = version.ok().and_then(|text| text.split('.').next()?.parse().ok());
-        major.is_some_and(|major: u32| major >= 16)
-    };
-    let numbered = (16..30).rev().map(|version| format!("clang-{version}").into());
-    if let Some(found) = ["clang".into(), own.clone()].into_iter().chain(numbered).find(is_recent) {
-        return Ok(found);
+    if own.exists() {
+        return Ok(own);
     }
     let installs = |conda: &&str| {
         let channel = ["--override-channels", "--channel", "conda-forge"];

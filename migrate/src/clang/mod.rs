@@ -23,7 +23,7 @@ use crate::{Error, Options};
 const MAX_SOURCE_BYTES: u64 = 4 << 20;
 const MAX_DUMP_BYTES: u64 = 1 << 30;
 const OLDEST_VERSION: u32 = 16;
-const NEWEST_VERSION: u32 = 24;
+const NEWEST_VERSION: u32 = 29;
 
 const FLAGS: &str = "-x cuda --target=x86_64-unknown-linux-gnu --cuda-device-only \
     --cuda-gpu-arch=sm_70 -nocudainc -nocudalib -nostdinc -fno-builtin -fsyntax-only \
