@@ -122,6 +122,11 @@ impl Package {
         )?;
         if self.verify {
             add("dev-dependencies", "gpu-math-migrate", "migrate", toml! { features = ["check"] })?;
+            // Without a version, the check's cudarc would ask nvcc, and fail on one too new for it.
+            let cudarc =
+                toml! { version = "0.19" default-features = false features = ["cuda-11040"] };
+            let section = manifest["dev-dependencies"].as_table_mut().expect("it was just added");
+            section.insert("cudarc".to_owned(), cudarc.into());
         }
         Ok(format!(
             "{manifest}\n# CUDA code often relies on signed overflow wrapping.\n\

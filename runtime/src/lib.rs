@@ -27,6 +27,7 @@
 //! | `runtime` (default) | devices, buffers and kernels; without it the crate is `no_std` |
 //! | `build` | `build()`, for a build script |
 //! | `half` | conversions to and from the `half` crate's types |
+//! | `cudarc` | the slices of `cudarc`, whose version of CUDA your own dependency on it chooses |
 //! | `cust` | the buffers and streams of `cust` |
 
 #![no_std]

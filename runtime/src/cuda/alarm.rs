@@ -10,11 +10,10 @@ use core::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, Weak};
 use std::vec::Vec;
 
-use cudarc::driver::sys::{CUmodule, CUstream};
-
 use super::context::Context;
 use super::queue::Queue;
 use super::suspect::Suspect;
+use super::types::{CUmodule, CUstream};
 use super::{allocation, driver};
 use crate::Error;
 use crate::host::code::{Compiled, PanicSite};

@@ -1,11 +1,10 @@
 //! Memory from the driver.
 
-use cudarc::driver::sys::CUpointer_attribute::CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL;
-use cudarc::driver::sys::{CU_MEMHOSTALLOC_DEVICEMAP, CU_MEMHOSTALLOC_PORTABLE};
-
 use super::capture::OutsideGraph;
 use super::context::Context;
 use super::driver::{self, Status};
+use super::types::CUpointer_attribute::CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL;
+use super::types::{CU_MEMHOSTALLOC_DEVICEMAP, CU_MEMHOSTALLOC_PORTABLE};
 use crate::Error;
 
 fn allocated(status: Status, bytes: usize) -> Result<(), Error> {

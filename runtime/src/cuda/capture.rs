@@ -1,9 +1,8 @@
 //! Working while another library captures a stream into a CUDA graph.
 
-use cudarc::driver::sys::CUstream;
-use cudarc::driver::sys::CUstreamCaptureMode::{self, CU_STREAM_CAPTURE_MODE_RELAXED};
-
 use super::driver::{self, Status};
+use super::types::CUstream;
+use super::types::{CU_STREAM_CAPTURE_MODE_RELAXED, CUstreamCaptureMode};
 
 /// Whether work on this live stream goes into a graph, and does not run. Its context must be current.
 #[inline]

@@ -7,11 +7,10 @@ use std::string::String;
 use std::sync::Mutex;
 use std::vec::Vec;
 
-use cudarc::driver::sys::CUcontext;
-use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN as MAX_SHARED;
-use cudarc::driver::sys::CUlimit::CU_LIMIT_STACK_SIZE as STACK;
-
 use super::driver::{self, Status};
+use super::types::CUcontext;
+use super::types::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN as MAX_SHARED;
+use super::types::CUlimit::CU_LIMIT_STACK_SIZE as STACK;
 use crate::Error;
 use crate::host::lock;
 

@@ -1,7 +1,7 @@
 //! Finds NVIDIA's driver, and binds the calls that we make.
 //!
-//! `cudarc` gives only the types. Its loader takes the first `libcuda.so`, which may be the stub
-//! that the toolkit has for linking, and it panics when a symbol is missing.
+//! The first `libcuda.so` may be the stub that the toolkit has for linking, so that is passed
+//! over. A call that an old driver lacks is an error only when it is made.
 
 #![allow(non_snake_case, clippy::too_many_arguments, reason = "they are the driver's signatures")]
 
@@ -11,13 +11,13 @@ use std::sync::OnceLock;
 use std::vec::Vec;
 use std::{env, fs};
 
-use cudarc::driver::sys::{
+use libloading::Library;
+
+use super::types::{
     CUcontext, CUdevice, CUdevice_attribute, CUdeviceptr, CUevent, CUevent_flags, CUfunction,
     CUfunction_attribute, CUjit_option, CUlimit, CUmodule, CUpointer_attribute, CUstream,
     CUstream_flags, CUstreamCaptureMode,
 };
-use libloading::Library;
-
 use crate::Error;
 
 const NAME: &str = if cfg!(windows) { "nvcuda.dll" } else { "libcuda.so.1" };

@@ -5,11 +5,10 @@
 use core::ptr;
 use core::time::Duration;
 
-use cudarc::driver::sys::{CUevent, CUevent_flags, CUstream};
-
 use super::capture::{self, OutsideGraph};
 use super::context::Context;
 use super::driver;
+use super::types::{CUevent, CUevent_flags, CUstream};
 use crate::Error;
 
 /// An event that has been recorded.

@@ -7,21 +7,18 @@ use std::string::String;
 use std::sync::{PoisonError, RwLock};
 use std::vec::Vec;
 
-use cudarc::driver::sys::CUfunction_attribute::{
-    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as MAX_DYNAMIC_SHARED,
-    CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK as MAX_THREADS,
-    CU_FUNC_ATTRIBUTE_NUM_REGS as REGISTERS, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES as STATIC_SHARED,
-};
-use cudarc::driver::sys::CUjit_option::{
-    CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-};
-use cudarc::driver::sys::{CUfunction, CUfunction_attribute, CUmodule};
-
 use super::alarm::Alarm;
 use super::capture::OutsideGraph;
 use super::context::Context;
 use super::driver::{self, Status};
 use super::tuning::{self, Shape};
+use super::types::CUfunction_attribute::{
+    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as MAX_DYNAMIC_SHARED,
+    CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK as MAX_THREADS,
+    CU_FUNC_ATTRIBUTE_NUM_REGS as REGISTERS, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES as STATIC_SHARED,
+};
+use super::types::CUjit_option::{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+use super::types::{CUfunction, CUfunction_attribute, CUmodule};
 use crate::Error;
 use crate::host::code::Compiled;
 use crate::host::grid::Limits;

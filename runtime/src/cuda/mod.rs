@@ -10,4 +10,5 @@ pub mod function;
 pub mod queue;
 pub mod suspect;
 pub mod tuning;
+pub mod types;
 mod watch;

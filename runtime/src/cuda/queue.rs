@@ -7,9 +7,6 @@ use core::sync::atomic::Ordering::{Acquire, Release};
 use core::{mem, ptr};
 use std::sync::{Arc, Mutex};
 
-use cudarc::driver::sys::CUstream;
-use cudarc::driver::sys::CUstream_flags::CU_STREAM_NON_BLOCKING;
-
 use super::alarm::{self, RunsOn};
 use super::capture::{self, OutsideGraph};
 use super::context::Context;
@@ -17,6 +14,8 @@ use super::driver::{self, Status};
 use super::event;
 use super::function::Function;
 use super::suspect::{Interest, Suspect};
+use super::types::CUstream;
+use super::types::CUstream_flags::CU_STREAM_NON_BLOCKING;
 use super::watch::Watch;
 use crate::host::lock;
 use crate::host::users::Ordered;

@@ -9,11 +9,10 @@ use core::marker::PhantomData;
 use core::{ptr, slice};
 
 use bytemuck::{NoUninit, Pod};
-use cudarc::driver::SyncOnDrop;
-use cudarc::driver::sys::CUstream;
 
 use super::memory::Memory;
 use super::users::Usage;
+use crate::cuda::types::CUstream;
 use crate::disjoint::{Elements, Layout};
 use crate::{Disjoint, Grid, Scatter, thread};
 
@@ -58,21 +57,25 @@ pub struct Loan<'a> {
 
 pub(crate) enum Owner<'a> {
     Ours(&'a Memory),
-    /// Another library's, which uses it on `stream`. Dropping the guard tells it that we did too.
+    /// Another library's, which uses it on `stream`.
+    #[cfg_attr(not(any(feature = "cudarc", feature = "cust")), allow(dead_code))]
     Foreign {
         stream: CUstream,
-        _guard: Option<SyncOnDrop<'a>>,
+        /// Dropping it tells `cudarc` that we used the memory too.
+        #[cfg(feature = "cudarc")]
+        _guard: Option<cudarc::driver::SyncOnDrop<'a>>,
     },
 }
 
 /// Memory that a kernel can take as `&[T]`: a [`Buffer`](crate::Buffer), a view of one,
-/// [`Pinned`](crate::Pinned) memory, or a slice of `cudarc` or `cust`.
+/// [`Pinned`](crate::Pinned) memory, or with the feature of that name, a slice of `cudarc` or `cust`.
 ///
 /// # Safety
 /// The loan must cover valid elements that nothing else writes while it lasts.
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot read `{Self}` as `&[{T}]`",
-    note = "pass a `&Buffer<{T}>`; `device.upload(..)` makes one"
+    note = "pass a `&Buffer<{T}>`; `device.upload(..)` makes one",
+    note = "the buffers of `cudarc` and `cust` need gpu-math's feature of that name"
 )]
 pub unsafe trait Input<T> {
     #[doc(hidden)]
@@ -86,7 +89,8 @@ pub unsafe trait Input<T> {
 /// The loan must cover valid elements that nothing else uses while it lasts.
 #[diagnostic::on_unimplemented(
     message = "a kernel cannot write `{Self}` as this output of `{T}`",
-    note = "pass a `&mut Buffer<{T}>`, or for a layout with rows, `&mut buffer.matrix(columns)?`"
+    note = "pass a `&mut Buffer<{T}>`, or for a layout with rows, `&mut buffer.matrix(columns)?`",
+    note = "the buffers of `cudarc` and `cust` need gpu-math's feature of that name"
 )]
 pub unsafe trait Output<T, Shape = Elements> {
     #[doc(hidden)]

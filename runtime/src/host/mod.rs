@@ -5,6 +5,7 @@ pub mod buffer;
 pub mod code;
 pub mod device;
 pub mod error;
+#[cfg(any(feature = "cudarc", feature = "cust"))]
 mod foreign;
 pub mod grid;
 pub mod kernel;
