@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap_cargo::style::{ERROR, GOOD, WARN};
 use gpu_math::{Device, Error};
+use gpu_math_compiler::Error::{NoLlvm, UnusableLlvm};
 use gpu_math_compiler::{Toolchain, libdevice};
 use gpu_math_migrate::Clang;
 
@@ -19,6 +20,7 @@ pub fn run() -> Result<ExitCode> {
             ok("toolchain", format_args!("{} for {}", found.version, found.host));
             ok("LLVM", format_args!("{} at {}", found.llvm_version, found.llvm.display()));
         }
+        Err(error @ (NoLlvm { .. } | UnusableLlvm { .. })) => broken("LLVM", error),
         Err(error) => broken("toolchain", error),
     }
     let has_working_gpus = gpus();
