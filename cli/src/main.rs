@@ -6,6 +6,7 @@ mod migrate;
 mod new;
 mod packages;
 mod ptx;
+mod recorder;
 mod terminal;
 
 use std::env;
@@ -45,19 +46,23 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    let outcome = if recorder::is_wrapping() { recorder::wrap() } else { run() };
+    outcome.unwrap_or_else(|error| {
+        terminal::error(format_args!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn run() -> anyhow::Result<ExitCode> {
     // Cargo passes the subcommand's own name first.
     let words = env::args_os().enumerate().filter(|(at, word)| *at != 1 || word != "gpu-math");
     let Arguments { command, color } = Arguments::parse_from(words.map(|(_, word)| word));
     terminal::use_color(color);
-    let outcome = match command {
+    match command {
         Command::New(arguments) => new::run(&arguments),
         Command::Ptx(arguments) => ptx::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Doctor => doctor::run(),
         Command::Migrate(arguments) => migrate::run(arguments),
-    };
-    outcome.unwrap_or_else(|error| {
-        terminal::error(format_args!("{error:#}"));
-        ExitCode::FAILURE
-    })
+    }
 }

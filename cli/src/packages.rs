@@ -1,13 +1,15 @@
-//! Chooses packages as cargo does, and compiles them as their build scripts do.
+//! Chooses packages as cargo does, and compiles their targets as their builds do.
 
 use std::env;
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 
-use anyhow::{Result, bail, ensure};
-use cargo_metadata::{MetadataCommand, Package};
-use gpu_math_compiler::{Invocation, Kernel, Request, Toolchain, Violation};
+use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Message, MetadataCommand, Package};
+use gpu_math_compiler::{Kernel, Toolchain, Violation};
 
-use crate::terminal;
+use crate::{recorder, terminal};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Package selection")]
@@ -22,6 +24,9 @@ pub struct Selection {
     manifest: clap_cargo::Manifest,
     #[command(flatten)]
     features: clap_cargo::Features,
+    /// Use the release profile, which has no debug assertions or overflow checks
+    #[arg(short, long)]
+    release: bool,
     /// Do not use the network
     #[arg(long)]
     offline: bool,
@@ -44,35 +49,67 @@ impl Selection {
         let metadata = command.no_deps().exec()?;
         let packages = self.choose(&metadata.packages, &metadata.workspace_default_packages())?;
         let toolchain = Toolchain::find()?;
-        // The flags that choose features and the manifest are spelt as cargo's are.
-        let invocation = Invocation::new(env::current_dir()?, env::args().skip(1));
-
+        let output = self.check(&packages)?.output().context("cannot run cargo")?;
         let mut compiled =
             Compiled { root: metadata.workspace_root.clone().into(), ..Compiled::default() };
+        let mut artifacts = Vec::new();
+        for message in Message::parse_stream(&output.stdout[..]) {
+            match message? {
+                Message::CompilerArtifact(artifact) if !artifact.target.is_custom_build() => {
+                    artifacts.push(artifact)
+                }
+                Message::CompilerMessage(it) if it.message.level == DiagnosticLevel::Error => {
+                    compiled.add_failure(it.message.rendered);
+                }
+                _ => {}
+            }
+        }
+        let said = String::from_utf8_lossy(&output.stderr);
+        ensure!(
+            output.status.success() || !compiled.failures.is_empty(),
+            "`cargo check` failed:\n{}",
+            said.trim_end()
+        );
+        // A crate's unit tests repeat what the crate has, so they go last.
+        artifacts.sort_by(|a, b| {
+            (a.profile.test, &a.target.src_path).cmp(&(b.profile.test, &b.target.src_path))
+        });
         for package in packages {
             terminal::status("Compiling", format_args!("{} for the GPU", package.name));
-            let request = Request {
-                package: format!("{}@{}", package.name, package.version),
-                manifest: package.manifest_path.clone().into(),
-                features: None,
-                has_debug_assertions: false,
-                invocation: invocation.clone(),
-                target_directory: metadata
-                    .build_directory
-                    .as_ref()
-                    .unwrap_or(&metadata.target_directory)
-                    .into(),
-                cache: None,
-                is_detailed: true,
-            };
-            let outcome = gpu_math_compiler::compile(&request, &toolchain)?;
-            compiled.failures.extend(outcome.failure);
-            outcome
-                .targets
-                .into_iter()
-                .for_each(|target| compiled.add(target.kernels, target.violations));
+            let folder = package.manifest_path.parent().context("a manifest has no folder")?;
+            let files = artifacts
+                .iter()
+                .filter(|it| it.package_id == package.id)
+                .flat_map(|it| &it.filenames);
+            for file in files.filter(|file| file.extension() == Some("rmeta")) {
+                let request = recorder::request(folder.as_ref(), file.as_ref())?;
+                let outcome = gpu_math_compiler::compile(&request, &toolchain)?;
+                compiled.add_failure(outcome.rejection);
+                compiled.add(outcome.kernels, outcome.violations);
+            }
         }
         Ok(compiled)
+    }
+
+    fn check(&self, packages: &[&Package]) -> Result<Command> {
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        cargo.args(["check", "--all-targets", "--keep-going", "--quiet", "--message-format=json"]);
+        let clap_cargo::Features { all_features, no_default_features, features, .. } =
+            &self.features;
+        let switches = [
+            ("--all-features", *all_features),
+            ("--no-default-features", *no_default_features),
+            ("--offline", self.offline),
+            ("--release", self.release),
+        ];
+        cargo.args(switches.into_iter().filter_map(|(name, is_on)| is_on.then_some(name)));
+        cargo.args(features.iter().map(|feature| format!("--features={feature}")));
+        cargo.args(packages.iter().map(|it| format!("--package={}@{}", it.name, it.version)));
+        if let Some(path) = &self.manifest.manifest_path {
+            cargo.arg("--manifest-path").arg(path);
+        }
+        recorder::install(cargo.stdin(Stdio::null()))?;
+        Ok(cargo)
     }
 
     fn choose<'a>(
@@ -109,6 +146,10 @@ impl Compiled {
         violations.retain(|violation| !self.violations.contains(violation));
         self.kernels.extend(kernels);
         self.violations.extend(violations);
+    }
+
+    fn add_failure(&mut self, failure: Option<String>) {
+        self.failures.extend(failure.filter(|failure| !self.failures.contains(failure)));
     }
 
     /// Prints what would fail the build, and says whether there was nothing.

@@ -16,8 +16,18 @@ pub enum Error {
     #[error("{0} is not set; call `gpu_math::build()` from a build script")]
     NotABuildScript(&'static str),
 
-    #[error("cargo's workspace does not hold {}", .0.display())]
-    NotInWorkspace(PathBuf),
+    #[error("{0}")]
+    Manifest(String),
+
+    #[error(
+        "cannot tell from {} how cargo built this crate's dependencies: {reason}; \
+         run `cargo clean`, and if that does not help, this version of cargo needs a newer gpu-math",
+        path.display()
+    )]
+    UnknownLayout { path: PathBuf, reason: String },
+
+    #[error("the dependency `{name}` does not compile for the GPU:\n{output}")]
+    Dependency { name: String, output: String },
 
     #[error("the Rust toolchain in {} has no shared LLVM library; rustup's toolchains for Linux do", .0.display())]
     NoLlvm(PathBuf),

@@ -16,10 +16,11 @@ mod library;
 mod link;
 mod lower;
 mod mir;
-mod output;
 mod process;
 mod ptx;
+mod replay;
 mod script;
+mod service;
 mod stack;
 mod symbol;
 mod toolchain;
@@ -28,111 +29,133 @@ mod violation;
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
+use gpu_math_protocol::build::{RustcCommand, Settings, Setup};
+
 pub use abi::Entry;
 pub use architecture::Architecture;
 pub use audit::{Inventory, Operation, Policy};
-pub use cargo::Invocation;
 pub use error::Error;
 pub use kernel::Kernel;
 pub use script::build;
 pub use toolchain::{Toolchain, libdevice};
 pub use violation::Violation;
 
+use error::AtPath;
+use library::Library;
+use replay::{Replay, Replayed, Unit, View};
+
 const ARCHITECTURE_VARIABLE: &str = "GPU_MATH_ARCH";
 
-/// A package to compile.
+/// A target to compile: a library, a program, an example, a test or a benchmark.
 #[derive(Clone, Debug)]
 pub struct Request {
-    /// As in `name@1.0.0`.
-    pub package: String,
-    /// Its `Cargo.toml`.
-    pub manifest: PathBuf,
-    /// Exactly these features, or with `None`, those that `invocation` chooses.
-    pub features: Option<BTreeSet<String>>,
-    /// Whether `cfg(debug_assertions)` holds.
-    pub has_debug_assertions: bool,
-    /// The cargo command whose workspace and settings apply.
-    pub invocation: Invocation,
-    /// Cargo's target folder. The device build goes in a folder under it.
-    pub target_directory: PathBuf,
-    /// A folder in which to keep this package's PTX between builds.
-    pub cache: Option<PathBuf>,
+    /// How cargo has rustc compile it for the host.
+    pub command: RustcCommand,
+    /// Where cargo runs that.
+    pub directory: PathBuf,
+    /// The variables that cargo sets for it, and that this process lacks.
+    pub environment: Vec<(String, String)>,
+    /// The folder of its package.
+    pub package: PathBuf,
+    /// Whether the user named that package, or stood in it.
+    pub is_primary: bool,
+    /// The compilers to run.
+    pub setup: Setup,
     /// Whether to keep source lines in the PTX, and to list each kernel's operations.
     pub is_detailed: bool,
 }
 
-/// What became of a package.
-#[derive(Debug)]
+/// What became of a target.
+#[derive(Debug, Default)]
 pub struct Outcome {
-    /// The targets that rustc accepted.
-    pub targets: Vec<Target>,
-    /// What rustc or cargo said of the others.
-    pub failure: Option<String>,
-    inputs: cargo::Inputs,
-}
-
-/// A library, program, example, test or benchmark.
-#[derive(Debug)]
-pub struct Target {
-    /// The crate's name, with `-bin` after that of a program.
-    pub name: String,
-    /// Whether it was built with `cfg(test)`.
-    pub is_test: bool,
-    /// Whether it is an example, a test or a benchmark.
-    pub is_development: bool,
     /// Those that a GPU can run.
     pub kernels: Vec<Kernel>,
     /// Why the build must fail, if it must.
     pub violations: Vec<Violation>,
+    /// What rustc said, if it rejected the target.
+    pub rejection: Option<String>,
+    /// The files that only the device build may have read.
+    inputs: BTreeSet<PathBuf>,
 }
 
-/// Builds a package for the device, audits it, and compiles its kernels.
+/// Builds a target for the device, audits it, and compiles its kernels.
 pub fn compile(request: &Request, toolchain: &Toolchain) -> Result<Outcome, Error> {
-    let build = cargo::build(request, toolchain)?;
-    let named = build
-        .architecture
-        .map(|name| name.as_str().map_or_else(|| name.to_string(), str::to_owned));
-    let named = std::env::var(ARCHITECTURE_VARIABLE).ok().or(named);
+    compile_in(&cargo::Build::of(request)?, request, toolchain)
+}
+
+fn compile_in(
+    build: &cargo::Build,
+    request: &Request,
+    toolchain: &Toolchain,
+) -> Result<Outcome, Error> {
+    let replay = Replay::new(request, build, View::Device)?;
+    let stem = replay.stem_of_target();
+    let _lock = replay.lock(&stem)?;
+    let Replayed { unit, libraries, has_device_code, inputs } = replay.run()?;
+    let unit = match unit {
+        Ok(unit) => unit,
+        Err(rejection) => return Ok(Outcome { rejection: Some(rejection), ..Outcome::default() }),
+    };
+    let cache = replay.file(&stem, "kernels");
+    std::fs::create_dir_all(&cache).at("create", &cache)?;
     let backend = kernel::Backend {
         toolchain,
-        architecture: named.map_or(Ok(Architecture::default()), |name| name.parse())?,
+        architecture: architecture(build, request)?,
         is_detailed: request.is_detailed,
-        cache: request.cache.as_deref(),
+        cache: (!request.is_detailed).then_some(&cache),
         used: Default::default(),
     };
-    let (mut targets, mut failure) = (Vec::new(), None);
-    for batch in build.batches {
-        for unit in &batch.units {
-            targets.push(compile_unit(unit, &batch, &backend)?);
+    let mut outcome = Outcome { inputs, ..compile_unit(&unit, &libraries, &backend)? };
+    if has_device_code {
+        let Replayed { unit, libraries, .. } = Replay::new(request, build, View::Host)?.run()?;
+        let context = llvm::Context::new(backend.architecture)?;
+        match unit {
+            Ok(unit) => outcome
+                .violations
+                .extend(audit::audit(&context, &unit, &libraries, false)?.1.violations),
+            Err(rejection) => outcome.rejection = Some(rejection),
         }
-        failure = failure.or(batch.failure);
     }
-    if failure.is_none() {
-        backend.prune_cache()?;
-    }
-    Ok(Outcome { targets, failure, inputs: build.inputs })
+    // A plain `sin` is both an escape and something that a GPU cannot run, and generic code repeats
+    // a mistake.
+    let mut lines = HashSet::new();
+    outcome
+        .violations
+        .retain(|each| each.line() == 0 || lines.insert((each.file().to_owned(), each.line())));
+    backend.prune_cache()?;
+    Ok(outcome)
+}
+
+/// A dependency from outside the workspace that is being built takes that workspace's.
+fn architecture(build: &cargo::Build, request: &Request) -> Result<Architecture, Error> {
+    // The macros report a mistake in the settings, at the attribute.
+    let own = Settings::of_package(&request.package).unwrap_or_default();
+    let outer = || {
+        Settings::of_workspace(build.workspace.as_ref().filter(|_| own.inherits)?)
+            .ok()?
+            .architecture
+    };
+    let named =
+        std::env::var(ARCHITECTURE_VARIABLE).ok().or(own.architecture.clone()).or_else(outer);
+    named.map_or(Ok(Architecture::default()), |name| name.parse())
 }
 
 fn compile_unit(
-    unit: &cargo::Unit,
-    batch: &cargo::Batch,
+    unit: &Unit,
+    libraries: &[Library],
     backend: &kernel::Backend<'_>,
-) -> Result<Target, Error> {
-    llvm::working_on(format!("the crate `{}`", unit.target));
+) -> Result<Outcome, Error> {
+    llvm::working_on(format!("the crate `{}`", unit.crate_name));
     let context = llvm::Context::new(backend.architecture)?;
-    let (module, mut report) = audit::audit(&context, unit, &batch.libraries, backend.is_detailed)?;
-    let (mut violations, mut kernels) = (report.violations, Vec::new());
+    let (module, mut report) = audit::audit(&context, unit, libraries, backend.is_detailed)?;
+    let mut outcome = Outcome { violations: report.violations, ..Outcome::default() };
     for compiled in backend.compile_all(module)? {
         match compiled {
-            Ok(kernel) => kernels
+            Ok(kernel) => outcome
+                .kernels
                 .push(Kernel { inventory: report.inventories.remove(&kernel.entry), ..kernel }),
-            Err(found) => violations.extend(found),
+            Err(found) => outcome.violations.extend(found),
         }
     }
-    // A plain `sin` is both an escape and something that a GPU cannot run.
-    let mut lines = HashSet::new();
-    violations
-        .retain(|each| each.line() == 0 || lines.insert((each.file().to_owned(), each.line())));
-    let (name, is_test, is_development) = (unit.target.clone(), unit.is_test, batch.is_development);
-    Ok(Target { name, is_test, is_development, kernels, violations })
+    Ok(outcome)
 }

@@ -10,27 +10,22 @@ use crate::{Error, llvm};
 #[derive(Debug)]
 pub struct Library {
     pub crate_name: String,
-    /// What `--emit=mir` printed. It is empty for Rust's own crates and ours.
-    pub mir: String,
-    /// Where a precompiled crate's bitcode is read from, when it is first needed.
-    archive: PathBuf,
+    /// A file of bitcode, or a precompiled crate's archive. It is read when it is first needed.
+    path: PathBuf,
     bitcode: OnceLock<Vec<u8>>,
+    /// What `--emit=mir` printed. The audit reads none of Rust's own crates or of ours.
+    pub mir: Option<PathBuf>,
 }
 
 impl Library {
-    pub fn new(crate_name: String, bitcode: Vec<u8>, mir: String) -> Self {
-        Self { crate_name, mir, archive: PathBuf::new(), bitcode: bitcode.into() }
+    pub fn new(crate_name: String, path: PathBuf, mir: Option<PathBuf>) -> Self {
+        Self { crate_name, path, bitcode: OnceLock::new(), mir }
     }
 
     /// The crate in `libNAME-HASH.rlib`, if that is this file's name.
     pub fn precompiled(archive: PathBuf) -> Option<Self> {
         let stem = archive.file_name()?.to_str()?.strip_prefix("lib")?.strip_suffix(".rlib")?;
-        Some(Self {
-            crate_name: stem.split_once('-')?.0.to_owned(),
-            mir: String::new(),
-            archive,
-            bitcode: OnceLock::new(),
-        })
+        Some(Self::new(stem.split_once('-')?.0.to_owned(), archive, None))
     }
 
     /// Saves opening most libraries. A Rust symbol names the crate that instantiated it.
@@ -60,7 +55,9 @@ impl Library {
         if let Some(bitcode) = self.bitcode.get() {
             return Ok(bitcode);
         }
-        let bitcode = read_archive(&self.archive).at("read", &self.archive)?;
+        let is_archive = self.path.extension().is_some_and(|extension| extension == "rlib");
+        let bitcode = if is_archive { read_archive(&self.path) } else { std::fs::read(&self.path) };
+        let bitcode = bitcode.at("read", &self.path)?;
         Ok(self.bitcode.get_or_init(|| bitcode))
     }
 }

@@ -1,4 +1,4 @@
-//! Running cargo and rustc.
+//! Running rustc.
 
 use std::process::{Command, Output};
 
@@ -22,6 +22,10 @@ pub fn failure(command: &Command, output: &Output) -> Error {
     let words = [command.get_program()].into_iter().chain(command.get_args());
     Error::Command {
         command: Vec::from_iter(words.map(|word| word.to_string_lossy())).join(" "),
-        output: String::from_utf8_lossy(&output.stderr).trim_end().to_owned(),
+        output: errors(output),
     }
+}
+
+pub fn errors(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).trim_end().to_owned()
 }

@@ -3,26 +3,7 @@
 use core::fmt::Debug;
 use core::marker::PhantomData;
 
-/// An IEEE 754 rounding direction.
-#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
-pub enum Rounding {
-    /// To nearest, ties to even (`rn`).
-    Nearest,
-    /// Toward zero (`rz`).
-    TowardZero,
-    /// Toward positive infinity (`ru`).
-    Up,
-    /// Toward negative infinity (`rd`).
-    Down,
-}
-
-impl Rounding {
-    /// Whether every inexact result of this sign moves away from zero.
-    #[inline]
-    pub(crate) const fn is_outward(self, negative: bool) -> bool {
-        matches!((self, negative), (Self::Up, false) | (Self::Down, true))
-    }
-}
+pub use gpu_math_protocol::Rounding;
 
 /// A rounding direction, and whether f32 subnormals count as zero.
 ///

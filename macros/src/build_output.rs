@@ -1,63 +1,126 @@
-//! What passes between the macros and `gpu_math::build()`; `compiler/src/output.rs` is the other end.
+//! Runs the compiler for the target that rustc is compiling, once, and hands out what it made.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
 
+use gpu_math_protocol::build::{variables, Diagnostic, Report, RustcCommand, Setup, TARGET};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::Error;
 
-/// Whether this is the second build, whose bitcode becomes PTX.
-pub fn is_device_build() -> bool {
-    std::env::var_os("GPU_MATH_DEVICE_BUILD").is_some()
+/// What this process is doing with the crate.
+pub enum Build {
+    /// Making the bitcode that becomes PTX. The audit knows the crate by this name.
+    Device(String),
+    /// Making the host's code, with this from the device build.
+    Compiled(Report),
+    /// The same, but `gpu_math::build()` found that there can be no device build, for this reason.
+    Skipped(String),
+    /// The same, but the package does not call `gpu_math::build()`.
+    WithoutScript(RustcCommand),
+    /// Making no program of the package: this is an editor, rustdoc, a doctest or `cargo gpu-math`.
+    Other,
 }
 
-/// The folder that `gpu_math::build()` wrote, if the crate has called it.
-pub fn directory() -> Option<PathBuf> {
-    std::env::var_os("GPU_MATH_OUT").map(PathBuf::from)
+static BUILD: OnceLock<Build> = OnceLock::new();
+
+pub fn current() -> &'static Build {
+    BUILD.get_or_init(|| Build::new(variables::WITH_MACROS))
+}
+
+impl Build {
+    fn new(purpose: &str) -> Self {
+        let found = || -> Result<Self, String> {
+            if let Ok(name) = std::env::var(variables::DEVICE_BUILD) {
+                return Ok(Self::Device(name));
+            }
+            let command = RustcCommand::of_this_process().map_err(|error| error.to_string())?;
+            let Some(command) =
+                command.filter(|_| std::env::var_os(variables::INSPECTED).is_none())
+            else {
+                return Ok(Self::Other);
+            };
+            Ok(match Setup::of_this_package()? {
+                None => Self::WithoutScript(command),
+                Some((_, setup)) if !setup.obstacle.is_empty() => Self::Skipped(setup.obstacle),
+                Some((folder, _)) => Self::Compiled(compile(&folder, &command, purpose)?),
+            })
+        };
+        found().unwrap_or_else(|message| Self::Compiled(Report::of_error(message)))
+    }
+}
+
+/// The compiler has a process of its own, since LLVM's options and fatal errors would reach rustc.
+fn compile(folder: &Path, command: &RustcCommand, purpose: &str) -> Result<Report, String> {
+    let compiler = Setup::compiler_in(folder);
+    let run = || {
+        let mut child = Command::new(&compiler)
+            .env(variables::REQUEST, purpose)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        child
+            .stdin
+            .take()
+            .map_or(Ok(()), |mut input| input.write_all(command.encode().as_bytes()))?;
+        child.wait_with_output()
+    };
+    let output = run().map_err(|error| format!("cannot run {}: {error}", compiler.display()))?;
+    Report::decode(&String::from_utf8_lossy(&output.stdout)).ok_or_else(|| {
+        let said = String::from_utf8_lossy(&output.stderr);
+        format!("the GPU compiler stopped ({})\n{}", output.status, said.trim_end())
+    })
+}
+
+dtor::declarative::dtor! {
+    /// A target with no attribute may still instantiate a library's generic annotated code, or pass
+    /// it a pointer. No macro runs for it, but rustc has loaded this library, and so calls this.
+    // SAFETY: rustc has finished, and this touches no thread-local state of its.
+    #[dtor(unsafe)]
+    fn audit_a_target_without_macros() {
+        if BUILD.get().is_some() || std::env::var_os(variables::FOLDER).is_none() {
+            return;
+        }
+        // If the device build was rejected, rustc has just reported the same mistake.
+        let Build::Compiled(Report { errors, .. }) = Build::new(variables::WITHOUT_MACROS) else { return };
+        if !errors.is_empty() {
+            let text = String::from_iter(errors.iter().map(|error| format!("error: {}\n\n", error.message)));
+            let _ = std::io::stderr().write_all(text.as_bytes());
+            unsafe extern "C" {
+                safe fn _exit(status: i32) -> !;
+            }
+            // `exit` is running already, and may not be called again.
+            _exit(1);
+        }
+    }
+}
+
+fn report() -> Option<&'static Report> {
+    match current() {
+        Build::Compiled(report) => Some(report),
+        _ => None,
+    }
+}
+
+pub fn is_device_build() -> bool {
+    matches!(current(), Build::Device(_))
 }
 
 /// Whether this is either build of a crate that calls `gpu_math::build()`.
 pub fn is_built() -> bool {
-    is_device_build() || directory().is_some()
+    matches!(current(), Build::Device(_) | Build::Compiled(_))
 }
 
-/// Why this build has no audit, if it has none, and how to get one.
-pub fn lack_of_audit() -> Option<(String, &'static str)> {
-    if is_device_build() {
-        return None;
-    }
-    let Some(directory) = directory() else {
-        let remedy =
-            "call `gpu_math::build()` from build.rs, with `gpu-math = { version = \"0.1\", \
-            default-features = false, features = [\"build\"] }` under `[build-dependencies]`";
-        return Some(("this crate has no build script that runs the audit".to_owned(), remedy));
-    };
-    let reason = std::fs::read_to_string(directory.join("skipped")).ok()?;
-    if std::env::var_os("DOCS_RS").is_none() {
-        return Some((reason, "build with a toolchain that has a shared LLVM"));
-    }
-    // Documentation needs only checked crates.
-    let is_linked =
-        std::env::args().any(|word| word.starts_with("--emit=") && word.contains("link"));
-    is_linked.then_some((reason, "unset DOCS_RS"))
-}
-
-/// Names the crate being compiled. A library and a program may share a name.
-fn target() -> String {
-    let name = std::env::var("CARGO_CRATE_NAME").unwrap_or_default();
-    if std::env::var_os("CARGO_BIN_NAME").is_some() {
-        name + "-bin"
-    } else {
-        name
-    }
-}
-
-/// Names one use of an attribute, the same way in both builds.
+/// Names one use of an attribute within its target, the same way in both builds.
 pub fn attribute_id(item: &TokenStream) -> String {
     let site = proc_macro::Span::call_site();
     let mut hasher = DefaultHasher::new();
-    (site.line(), site.column()).hash(&mut hasher);
+    (site.file(), site.line(), site.column()).hash(&mut hasher);
     // The item tells apart the uses that one macro writes. Others' attributes may depend on a `cfg`.
     for token in item.clone() {
         let text = token.to_string();
@@ -65,29 +128,55 @@ pub fn attribute_id(item: &TokenStream) -> String {
             (text, token.span().unwrap().line()).hash(&mut hasher);
         }
     }
-    format!("{}.{:016x}", target(), hasher.finish())
+    let home = if let Build::Device(name) = current() { name } else { TARGET };
+    format!("{home}.{:016x}", hasher.finish())
 }
 
-/// The errors that the build found in `item`, each on the token at its line and column.
+/// The errors that the build found in `item`, each on the token at its line and column. The first
+/// caller also gets those that have no place.
 pub fn errors(id: &str, item: &TokenStream) -> Vec<Error> {
-    let path = directory().map(|directory| directory.join("errors").join(id));
-    let Some(Ok(records)) = path.map(std::fs::read_to_string) else { return Vec::new() };
-    let parse = |record: &str| {
-        let (position, message) = record.split_once(' ')?;
-        let (line, column) = position.split_once(':')?;
-        let span = token_at(item.clone(), (line.parse().ok()?, column.parse().ok()?));
-        Some(Error::new(span.unwrap_or_else(Span::call_site), message))
+    static ARE_UNPLACED_SHOWN: AtomicBool = AtomicBool::new(false);
+    let is_first = !ARE_UNPLACED_SHOWN.swap(true, Ordering::Relaxed);
+    let is_here =
+        |error: &&Diagnostic| error.attribute == id || is_first && error.attribute.is_empty();
+    let errors = report().into_iter().flat_map(|report| &report.errors).filter(is_here);
+    let place = |error: &Diagnostic| {
+        token_at(item.clone(), error.position).filter(|_| error.attribute == id)
     };
-    records.split('\0').filter_map(parse).collect()
+    errors
+        .map(|error| Error::new(place(error).unwrap_or_else(Span::call_site), &error.message))
+        .collect()
+}
+
+/// An expression for what the build made of an entry: the code for each module that holds it, or
+/// the reason why there is none.
+pub fn compiled_candidates(id: &str, entry: &str) -> TokenStream {
+    let kernels = report().into_iter().flat_map(|report| &report.kernels);
+    let found = kernels.filter(|[attribute, name, _]| attribute == id && name == entry);
+    let found = Vec::from_iter(found.filter_map(|[.., code]| code.parse::<TokenStream>().ok()));
+    let reason = match current() {
+        _ if !found.is_empty() => return quote!(::core::result::Result::Ok(&[#(#found),*])),
+        Build::WithoutScript(_) => "its crate has no build.rs that calls `gpu_math::build()`",
+        Build::Skipped(reason) => reason,
+        Build::Compiled(_) => "the device build does not hold it; it needs a 64-bit target and no `cfg(not(gpu_math_device))`",
+        Build::Device(_) | Build::Other => "a kernel in a doctest runs on the CPU only",
+    };
+    quote!(::core::result::Result::Err(#reason))
+}
+
+/// The files that only the device build reads, and that cargo would otherwise not watch.
+pub fn inputs() -> &'static [String] {
+    report().map_or(&[], |report| &report.inputs)
 }
 
 /// If the device build of this target failed, an item that fails this build too.
 ///
-/// The cause is nearly always a mistake that rustc is about to report itself. So this error comes
-/// from instantiating generic code, which rustc does only if it has found no other.
+/// The cause is nearly always a mistake that rustc is about to report itself, or an error that an
+/// attribute shows. So this error comes from instantiating generic code, which rustc does only if
+/// it has found no other.
 pub fn failure() -> Option<TokenStream> {
-    let directory = directory().filter(|directory| !directory.join("done").join(target()).exists());
-    let cause = std::fs::read_to_string(directory?.join("failure")).ok()?;
+    let Report { errors, rejection, .. } = report()?;
+    let cause = rejection.as_ref().or(errors.first().map(|error| &error.message))?;
     let message = format!("`gpu_math::build()` refused this crate:\n{cause}");
     Some(quote!(
         const _: () = {

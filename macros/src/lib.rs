@@ -7,7 +7,6 @@ mod build_output;
 mod function;
 mod kernel;
 mod literal;
-mod manifest;
 mod options;
 mod rebuild;
 mod rewrite;

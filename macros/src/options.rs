@@ -1,5 +1,7 @@
 //! The options of `#[gpu_math(..)]`, and the policy that they describe.
 
+use gpu_math_protocol::build::parse_rounding;
+use gpu_math_protocol::Rounding;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, ToTokens};
 use syn::ext::IdentExt;
@@ -7,40 +9,9 @@ use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{Error, Ident, LitStr, Result, Token, Type};
 
-/// In the order of `policy::Rounding`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mode {
-    Rn,
-    Rz,
-    Ru,
-    Rd,
-}
-
-impl Mode {
-    pub const ALL: [Self; 4] = [Self::Rn, Self::Rz, Self::Ru, Self::Rd];
-
-    pub fn name(self) -> &'static str {
-        ["rn", "rz", "ru", "rd"][self as usize]
-    }
-
-    pub fn from_name(name: &str) -> std::result::Result<Self, String> {
-        if let Some(&mode) = Self::ALL.iter().find(|mode| mode.name() == name) {
-            return Ok(mode);
-        }
-        let remedy = match name.to_lowercase().as_str() {
-            "ru" | "rp" | "up" | "upward" | "ceil" => r#"did you mean "ru"?"#,
-            "rd" | "rm" | "down" | "downward" | "floor" => r#"did you mean "rd"?"#,
-            "rz" | "rtz" | "zero" | "trunc" => r#"did you mean "rz"?"#,
-            "rn" | "rne" | "nearest" | "even" => r#"did you mean "rn"?"#,
-            _ => r#"expected "rn", "rz", "ru" or "rd""#,
-        };
-        Err(format!("unknown rounding mode {name:?}; {remedy}"))
-    }
-
-    fn to_type(self) -> TokenStream {
-        let name = Ident::new(["Rn", "Rz", "Ru", "Rd"][self as usize], Span::call_site());
-        quote!(::gpu_math::policy::#name)
-    }
+fn type_of(mode: Rounding) -> TokenStream {
+    let name = Ident::new(mode.type_name(), Span::call_site());
+    quote!(::gpu_math::policy::#name)
 }
 
 /// A library that `math = ".."` puts in place of the exact one.
@@ -60,7 +31,7 @@ impl Library {
 #[derive(Clone, Default)]
 pub struct Policy {
     /// Overrides the direction of `parameter`. With neither, the direction is to nearest.
-    pub rounding: Option<(Mode, Span)>,
+    pub rounding: Option<(Rounding, Span)>,
     /// The type in `policy = P`.
     pub parameter: Option<Type>,
     /// Whether `parameter` stands for one that an inner item cannot name.
@@ -78,8 +49,10 @@ impl Policy {
     }
 
     fn validate(&self) -> Result<()> {
-        if let (Some((library, span)), Some((mode @ (Mode::Rz | Mode::Ru | Mode::Rd), _))) =
-            (self.library, self.rounding)
+        if let (
+            Some((library, span)),
+            Some((mode @ (Rounding::TowardZero | Rounding::Up | Rounding::Down), _)),
+        ) = (self.library, self.rounding)
         {
             let (library, mode) = (library.name(), mode.name());
             let message = format!(
@@ -98,7 +71,7 @@ impl Policy {
     }
 
     /// The policy inside `round!(mode, ..)`.
-    pub fn with_rounding(&self, mode: Mode, span: Span) -> Self {
+    pub fn with_rounding(&self, mode: Rounding, span: Span) -> Self {
         Self { rounding: Some((mode, span)), library: None, ..self.clone() }
     }
 
@@ -109,8 +82,10 @@ impl Policy {
     }
 
     /// The direction, unless a type parameter decides it.
-    pub fn mode(&self) -> Option<Mode> {
-        self.rounding.map(|(mode, _)| mode).or(self.parameter.is_none().then_some(Mode::Rn))
+    pub fn mode(&self) -> Option<Rounding> {
+        self.rounding
+            .map(|(mode, _)| mode)
+            .or(self.parameter.is_none().then_some(Rounding::Nearest))
     }
 
     /// Where the user asked for `library`, if they did.
@@ -124,7 +99,7 @@ impl Policy {
 
     /// Whether plain Rust arithmetic rounds as this policy does.
     pub fn is_native(&self) -> bool {
-        self.mode() == Some(Mode::Rn) && !self.may_flush()
+        self.mode() == Some(Rounding::Nearest) && !self.may_flush()
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {
@@ -143,11 +118,10 @@ impl Policy {
     /// The type that implements `gpu_math::policy::Policy`.
     pub fn to_type(&self) -> TokenStream {
         if let (None, Some(mode), Some(_)) = (&self.parameter, self.mode(), self.ftz) {
-            let alias =
-                Ident::new(["FtzRn", "FtzRz", "FtzRu", "FtzRd"][mode as usize], Span::call_site());
+            let alias = quote::format_ident!("Ftz{}", mode.type_name());
             return quote!(::gpu_math::__private::#alias);
         }
-        match (&self.parameter, self.mode().map(Mode::to_type)) {
+        match (&self.parameter, self.mode().map(type_of)) {
             (Some(parameter), None) => parameter.to_token_stream(),
             (Some(parameter), direction) => {
                 quote!(<#parameter as ::gpu_math::policy::Policy>::WithRounding<#direction>)
@@ -170,7 +144,7 @@ fn parse_options(input: ParseStream) -> Result<Policy> {
         match key.to_string().as_str() {
             "rounding" => {
                 let value = string_value(input, &key, "rz")?;
-                let mode = Mode::from_name(&value.value())
+                let mode = parse_rounding(&value.value())
                     .map_err(|text| Error::new(value.span(), text))?;
                 policy.rounding = Some((mode, value.span()));
             }

@@ -1,4 +1,5 @@
-//! Makes cargo rebuild a crate when its rules change, by including the manifests in it once.
+//! Makes cargo rebuild a crate when its rules change, or a file that only its device build reads,
+//! by including those files in it once.
 //!
 //! An attribute cannot know that its output will survive a `cfg` or another attribute. So each
 //! one asks with a macro call, until one of those calls has been expanded.
@@ -16,7 +17,8 @@ static IS_TRACKED: AtomicBool = AtomicBool::new(false);
 /// A statement that calls [`track_rules`], unless there is no need.
 pub fn request_tracking() -> TokenStream {
     // `gpu_math::build()` watches the manifests.
-    if IS_TRACKED.load(Ordering::Relaxed) || build_output::directory().is_some() {
+    let is_watched = build_output::is_built() && build_output::inputs().is_empty();
+    if is_watched || IS_TRACKED.load(Ordering::Relaxed) {
         return TokenStream::new();
     }
     quote!(::gpu_math::__private::track_rules! {})
@@ -26,7 +28,8 @@ pub fn track_rules() -> TokenStream {
     if IS_TRACKED.swap(true, Ordering::Relaxed) {
         return TokenStream::new();
     }
-    let manifests = Rules::load().unwrap_or_default().manifests;
+    let manifests = Rules::load().unwrap_or_default().0.manifests;
     let manifests = manifests.iter().filter_map(|path| path.to_str());
-    quote!(#(const _: &[u8] = ::core::include_bytes!(#manifests);)*)
+    let files = manifests.chain(build_output::inputs().iter().map(String::as_str));
+    quote!(#(const _: &[u8] = ::core::include_bytes!(#files);)*)
 }

@@ -1,71 +1,29 @@
 //! A crate's own rules, from `[package.metadata.gpu-math]` and `[workspace.metadata.gpu-math]`.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use gpu_math_protocol::build::{Rule, Settings};
 use proc_macro2::Span;
 use syn::Error;
 
-use crate::manifest::{Manifest, Section};
-use crate::options::{Library, Mode, Policy};
+use crate::options::{Library, Policy};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Denial {
-    Fast,
-    Ftz,
-    Contract,
-    ImplicitPolicy,
-    MixedPolicy,
-    InexactLiteral,
-}
+#[derive(Clone, Default)]
+pub struct Rules(pub Settings);
 
-impl Denial {
-    const ALL: [Self; 6] = [
-        Self::Fast,
-        Self::Ftz,
-        Self::Contract,
-        Self::ImplicitPolicy,
-        Self::MixedPolicy,
-        Self::InexactLiteral,
-    ];
+impl std::ops::Deref for Rules {
+    type Target = Settings;
 
-    pub fn name(self) -> &'static str {
-        ["fast", "ftz", "contract", "implicit-policy", "mixed-policy", "inexact-literal"]
-            [self as usize]
-    }
-
-    pub fn from_name(name: &str) -> Result<Self, String> {
-        Self::ALL.into_iter().find(|denial| denial.name() == name).ok_or_else(|| {
-            format!("unknown rule {name:?}; expected one of {:?}", Self::ALL.map(Self::name))
-        })
-    }
-}
-
-#[derive(Clone)]
-pub struct Rules {
-    pub modes: Vec<Mode>,
-    pub denied: Vec<Denial>,
-    /// Whether the crate wants the audit, as it does unless it says `audit = false`.
-    pub has_audit: bool,
-    /// The files that could change the rules.
-    pub manifests: Vec<PathBuf>,
-}
-
-impl Default for Rules {
-    fn default() -> Self {
-        Self {
-            modes: Mode::ALL.to_vec(),
-            denied: Vec::new(),
-            has_audit: true,
-            manifests: Vec::new(),
-        }
+    fn deref(&self) -> &Settings {
+        &self.0
     }
 }
 
 impl Rules {
-    /// The rules of the crate being compiled. A key of the package replaces the workspace's.
+    /// The rules of the crate being compiled.
     pub fn load() -> syn::Result<Self> {
         // Every attribute needs them, and reading costs more than rewriting does. They expire,
         // since an editor keeps the macros loaded while the files change.
@@ -81,47 +39,20 @@ impl Rules {
                 Ok(rules.clone())
             }
             _ => {
-                let rules = Self::read(Path::new(&directory))
-                    .map_err(|text| Error::new(Span::call_site(), text))?;
+                let settings = Settings::of_package(Path::new(&directory));
+                let rules = Self(settings.map_err(|text| Error::new(Span::call_site(), text))?);
                 *latest = Some((directory, Instant::now(), rules.clone()));
                 Ok(rules)
             }
         }
     }
 
-    fn read(directory: &Path) -> Result<Self, String> {
-        let mut rules = Self::default();
-        let Some(package) = Manifest::read(directory)? else { return Ok(rules) };
-        rules.manifests.push(directory.join("Cargo.toml"));
-        let own = package.package_rules.clone()?;
-        if let Some((root, workspace)) = package.workspace(directory)?.filter(|_| own.inherits) {
-            rules.manifests.push(root.join("Cargo.toml"));
-            rules.manifests.dedup();
-            rules.apply(workspace.workspace_rules.clone()?);
-        }
-        rules.apply(own);
-        Ok(rules)
-    }
-
-    fn apply(&mut self, section: Section) {
-        self.modes = section.modes.unwrap_or(std::mem::take(&mut self.modes));
-        self.denied = section.denied.unwrap_or(std::mem::take(&mut self.denied));
-        self.has_audit = section.has_audit.unwrap_or(self.has_audit);
-    }
-
-    pub fn denies(&self, denial: Denial) -> bool {
-        self.denied.contains(&denial)
-    }
-
     /// An error at `span`, if the crate denies what is there.
-    pub fn check(&self, denial: Denial, span: Span, remedy: &str) -> syn::Result<()> {
-        if !self.denies(denial) {
+    pub fn check(&self, rule: Rule, span: Span, remedy: &str) -> syn::Result<()> {
+        if !self.denies(rule) {
             return Ok(());
         }
-        Err(Error::new(
-            span,
-            format!("this crate's Cargo.toml denies `{}`; {remedy}", denial.name()),
-        ))
+        Err(Error::new(span, format!("this crate's Cargo.toml denies `{}`; {remedy}", rule.name())))
     }
 
     /// Checks what is known of a policy before its type parameter is.
@@ -136,18 +67,18 @@ impl Rules {
         }
         if policy.rounding.is_none() && policy.parameter.is_none() {
             self.check(
-                Denial::ImplicitPolicy,
+                Rule::ImplicitPolicy,
                 span,
                 r#"name the mode, as in `#[gpu_math(rounding = "rn")]`"#,
             )?;
         }
         [
-            (Denial::Fast, policy.uses(Library::Fast)),
-            (Denial::Ftz, policy.ftz),
-            (Denial::Contract, policy.contract),
+            (Rule::Fast, policy.uses(Library::Fast)),
+            (Rule::Ftz, policy.ftz),
+            (Rule::Contract, policy.contract),
         ]
         .into_iter()
-        .filter_map(|(denial, span)| Some((denial, span?)))
-        .try_for_each(|(denial, span)| self.check(denial, span, "remove this option"))
+        .filter_map(|(rule, span)| Some((rule, span?)))
+        .try_for_each(|(rule, span)| self.check(rule, span, "remove this option"))
     }
 }

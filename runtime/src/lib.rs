@@ -37,15 +37,13 @@ extern crate std;
 extern crate self as gpu_math;
 
 pub use bytemuck;
-#[cfg(all(feature = "build", not(gpu_math_nested)))]
+#[cfg(all(feature = "build", not(gpu_math_device)))]
 pub use gpu_math_compiler::build;
 pub use gpu_math_intrinsics::{
     Float, Real, bf16, consts, f16, fast, intrinsics, math, ops, policy,
 };
 pub use interval::Interval;
 pub use macros::{gpu_math, kernel, lit, plain, round};
-#[cfg(all(feature = "build", gpu_math_nested))]
-pub use nested::build;
 
 #[cfg(all(feature = "runtime", not(gpu_math_device)))]
 mod cpu;
@@ -59,8 +57,6 @@ mod interval;
 #[cfg(feature = "runtime")]
 mod kernel;
 mod macros;
-#[cfg(all(feature = "build", gpu_math_nested))]
-mod nested;
 #[cfg(feature = "runtime")]
 mod vectors;
 

@@ -3,6 +3,8 @@
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
 
+use gpu_math_protocol::build::TARGET;
+
 use super::constants::{self, Reached, Target};
 use super::explain::{self, Explanation};
 use super::graph::{Action, Function, Graph, Step, plain_declaration};
@@ -146,7 +148,7 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     fn own<'s>(&self, scope: Option<&'s Rc<Scope>>) -> Option<&'s Rc<Scope>> {
-        scope.filter(|scope| scope.is_in(self.subject.name))
+        scope.filter(|scope| scope.is_in(TARGET))
     }
 
     fn chain(&self, calls: &[Link]) -> Vec<Frame> {

@@ -20,10 +20,11 @@ pub use inventory::{Inventory, Operation};
 pub use scope::{Policy, remove_markers};
 
 use crate::abi::Entry;
-use crate::cargo::Unit;
+use crate::error::AtPath;
 use crate::library::Library;
 use crate::llvm::{Context, Frame, Module, Value};
 use crate::mir::{Kind, Program};
+use crate::replay::Unit;
 use crate::symbol::{crate_of, is_library};
 use crate::{Error, Violation, link};
 use constants::{Reached, Target};
@@ -41,8 +42,6 @@ pub struct Report {
 
 /// The target that is being audited.
 struct Subject<'a> {
-    /// As its attributes name it.
-    name: &'a str,
     crate_name: &'a str,
     is_library: bool,
     program: &'a Program<'a>,
@@ -78,7 +77,12 @@ pub fn audit<'c>(
     libraries: &'c [Library],
     is_detailed: bool,
 ) -> Result<(Module<'c>, Report), Error> {
-    let dependencies = libraries.iter().map(|library| (&*library.crate_name, &*library.mir));
+    let read = |library: &'c Library| {
+        let path = library.mir.as_ref()?;
+        Some(std::fs::read_to_string(path).at("read", path).map(|mir| (&*library.crate_name, mir)))
+    };
+    let texts = libraries.iter().filter_map(read).collect::<Result<Vec<_>, _>>()?;
+    let dependencies = texts.iter().map(|(name, mir)| (*name, &**mir));
     let program = Program::new([(&*unit.crate_name, &*unit.mir)].into_iter().chain(dependencies));
     let module = Module::parse(context, &unit.bitcode)?;
     let functions = values::Functions::new(&module);
@@ -92,7 +96,6 @@ pub fn audit<'c>(
     };
     let constants = constants::in_target(&program);
     let mut subject = Subject {
-        name: &unit.target,
         crate_name: &unit.crate_name,
         is_library: unit.is_library,
         program: &program,

@@ -1,168 +1,196 @@
-//! The device build: `cargo check` once more, with a `cfg` of its own, emitting bitcode.
+//! Learns how cargo compiled a target's dependencies, from the files that cargo left behind.
+//!
+//! The target's own rustc command names each direct dependency's artifact. Beside an artifact are
+//! rustc's list of its sources and variables, and cargo's fingerprint, which has its features, its
+//! flags, its build script and its own dependencies. Nothing is resolved a second time.
 
-mod check;
-mod features;
-mod inputs;
-mod invocation;
-mod targets;
+mod dep_info;
+mod layout;
+mod package;
+mod profile;
 
-use std::fs::{self, File};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use serde_json::Value;
+use gpu_math_protocol::build::{DEVICE_CFG, Manifest, RustcCommand, is_downloaded};
 
-pub use check::{Batch, Unit};
-pub use inputs::Inputs;
-pub use invocation::Invocation;
+pub use dep_info::DepInfo;
+pub use profile::Checks;
 
 use crate::error::AtPath;
-use crate::{Error, Request, Toolchain, process};
-use check::Check;
+use crate::{Error, Request};
+use layout::{Layout, Script, Unit};
+use package::Package;
+use profile::Profile;
 
-const WRAPPER: &str = include_str!("rustc.sh");
+/// What a crate is given with `--extern`.
+#[derive(Clone)]
+pub enum Extern {
+    /// A library, by its position in [`Build::libraries`].
+    Library(usize),
+    /// A procedural macro, which both builds share.
+    Macro(PathBuf),
+}
 
-/// The bitcode of a package's targets.
+/// A library as the host's build compiled it.
+pub struct Crate {
+    pub name: String,
+    /// Cargo's hash of its package and settings.
+    pub hash: String,
+    /// When the host's build last compiled it.
+    pub compiled: SystemTime,
+    /// Where rustc ran, which `arguments` are relative to.
+    pub directory: PathBuf,
+    /// Its source, edition, `cfg`s and flags.
+    pub arguments: Vec<String>,
+    /// `None` for a variable that it asked for and that was not set.
+    pub environment: Vec<(String, Option<String>)>,
+    pub dependencies: Vec<(String, Extern)>,
+    pub checks: Checks,
+    pub is_member: bool,
+    pub sources: Vec<PathBuf>,
+    /// Whether its code may be other under `cfg(gpu_math_device)`.
+    pub has_device_code: bool,
+}
+
+/// The host's build of one target.
 pub struct Build {
-    pub batches: Vec<Batch>,
-    pub inputs: Inputs,
-    /// `arch`, from the package's or the workspace's metadata.
-    pub architecture: Option<Value>,
+    /// Each comes after those that it depends on.
+    pub libraries: Vec<Crate>,
+    /// The target's own, each with the rest of its `--extern` argument.
+    pub dependencies: Vec<(String, Extern)>,
+    pub checks: Checks,
+    /// The folder of cargo's profile, such as `target/debug`.
+    pub folder: PathBuf,
+    /// The manifest of the workspace that is being built, if it can be found.
+    pub workspace: Option<Manifest>,
 }
 
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
+/// Whether this is one of the crates that `gpu-math` is made of.
+pub fn is_ours(crate_name: &str) -> bool {
+    matches!(crate_name, "gpu_math" | "gpu_math_intrinsics" | "gpu_math_protocol")
 }
 
-fn strings(value: &Value) -> impl Iterator<Item = &str> {
-    value.as_array().into_iter().flatten().map(text)
+pub fn mentions_device(sources: &[PathBuf]) -> bool {
+    sources.iter().any(|path| std::fs::read_to_string(path).is_ok_and(|it| it.contains(DEVICE_CFG)))
 }
 
-fn is_same_file(a: impl AsRef<Path>, b: impl AsRef<Path>) -> bool {
-    a.as_ref().canonicalize().is_ok_and(|a| b.as_ref().canonicalize().is_ok_and(|b| a == b))
+impl Build {
+    pub fn of(request: &Request) -> Result<Self, Error> {
+        let Request { command, package, .. } = request;
+        let layout = Layout::new(request)?;
+        let package = Package::read(package)?
+            .ok_or_else(|| layout::unknown(package, "it has no manifest"))?;
+        let workspace = package::workspace(request, &package, &layout.folder)?;
+        let checks = Checks::of(command);
+        let is_member =
+            workspace.as_ref().is_some_and(|it| request.package.starts_with(&it.folder));
+        let profile =
+            Profile::new(&layout.folder, workspace.as_ref(), (&package.name, is_member), checks);
+        let mut reader =
+            Reader { request, layout, profile, libraries: Vec::new(), known: HashMap::new() };
+        let mut dependencies = Vec::new();
+        for (name, artifact) in externs(command) {
+            let unit = reader.layout.unit_of(&request.directory.join(artifact))?;
+            dependencies.push((name.to_owned(), reader.add(&unit, &package)?));
+        }
+        Ok(Self {
+            libraries: reader.libraries,
+            dependencies,
+            checks,
+            folder: reader.layout.folder,
+            workspace,
+        })
+    }
+
+    /// Whether a library other than ours may hold annotated code.
+    pub fn has_annotated_dependency(&self) -> bool {
+        let is_gpu_math = |(_, each): &(_, Extern)| matches!(each, Extern::Library(it) if self.libraries[*it].name == "gpu_math");
+        self.libraries.iter().any(|library| library.dependencies.iter().any(is_gpu_math))
+    }
 }
 
-pub fn build(request: &Request, toolchain: &Toolchain) -> Result<Build, Error> {
-    // Cargo does not watch a wrapper, so other flags need another folder.
-    let settings = (WRAPPER, request.has_debug_assertions);
-    let flags = BuildHasherDefault::<DefaultHasher>::default().hash_one(settings) as u16;
-    let folder = request.target_directory.join(format!("gpu-math/{flags:04x}"));
-    fs::create_dir_all(&folder).at("create", &folder)?;
-    // Cargo's own lock ends with cargo, and we read the bitcode after that.
-    let lock = folder.join("lock");
-    let _lock =
-        File::create(&lock).and_then(|file| file.lock().map(|()| file)).at("lock", &lock)?;
-    let wrapper = folder.join("rustc.sh");
-    install(&wrapper).at("write", &wrapper)?;
+/// The name and the artifact of each `--extern` that has one. `proc_macro` is in the sysroot.
+fn externs(command: &RustcCommand) -> impl Iterator<Item = (&str, &str)> {
+    command.values("--extern").filter_map(|value| value.split_once('='))
+}
 
-    let attempt = |invocation: &Invocation, is_callers| {
-        let check = Check {
-            request,
-            host: &toolchain.host,
-            folder: &folder,
-            wrapper: &wrapper,
-            invocation,
+struct Reader<'r> {
+    request: &'r Request,
+    layout: Layout,
+    profile: Profile,
+    libraries: Vec<Crate>,
+    known: HashMap<PathBuf, Extern>,
+}
+
+impl Reader<'_> {
+    fn add(&mut self, unit: &Unit, dependent: &Package) -> Result<Extern, Error> {
+        if let Some(known) = self.known.get(&unit.fingerprint) {
+            return Ok(known.clone());
+        }
+        let found = match unit.procedural_macro()? {
+            Some(library) => Extern::Macro(library),
+            None => {
+                let library = self.library(unit, dependent)?;
+                self.libraries.push(library);
+                Extern::Library(self.libraries.len() - 1)
+            }
         };
-        build_in_workspace(&check, is_callers)
-    };
-    // `cargo install` and `cargo package` build from a folder outside the caller's workspace.
-    match attempt(&request.invocation, true) {
-        Err(Error::NotInWorkspace(_)) => {
-            attempt(&request.invocation.for_manifest(&request.manifest), false)
+        self.known.insert(unit.fingerprint.clone(), found.clone());
+        Ok(found)
+    }
+
+    fn library(&mut self, unit: &Unit, dependent: &Package) -> Result<Crate, Error> {
+        let fingerprint = self.layout.fingerprint(unit)?;
+        let (name, path) = (unit.crate_name()?, unit.output("", "d")?);
+        let listed = DepInfo::read(&path)?;
+        let source =
+            listed.files.first().ok_or_else(|| layout::unknown(&path, "it lists no source"))?;
+        let (package, directory) =
+            Package::of_source(unit.package(), source, &self.request.directory, dependent)?;
+
+        let mut arguments =
+            vec![source.display().to_string(), format!("--edition={}", package.edition()?)];
+        arguments.extend(fingerprint.features.iter().map(|name| format!("--cfg=feature={name:?}")));
+        let mut environment = package.environment()?;
+        let mut dependencies = Vec::new();
+        for (alias, hash) in &fingerprint.dependencies {
+            if alias.starts_with("build_script_") {
+                let Script { out_dir, cfgs, variables } =
+                    self.layout.script(unit, *hash, listed.variable("OUT_DIR"))?;
+                arguments.extend(cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
+                environment.push(("OUT_DIR".to_owned(), Some(out_dir.display().to_string())));
+                environment.extend(variables.into_iter().map(|(name, value)| (name, Some(value))));
+            } else if !(is_ours(&name) && package.is_host_only(alias)) {
+                let dependency = self.layout.dependency(unit, alias, *hash)?;
+                dependencies.push((alias.clone(), self.add(&dependency, &package)?));
+            }
         }
-        result => result,
+        arguments.extend(fingerprint.rustflags);
+        environment.extend(listed.variables);
+
+        let sources = Vec::from_iter(listed.files.iter().map(|file| directory.join(file)));
+        // Reading every source of every downloaded crate would slow each build.
+        let may_know_us = dependencies.iter().any(|(alias, _)| alias == "gpu_math")
+            || !is_downloaded(package.folder());
+        let is_member = source.is_relative();
+        Ok(Crate {
+            has_device_code: !is_ours(&name) && may_know_us && mentions_device(&sources),
+            hash: unit.hash().to_owned(),
+            compiled: modified(&path)?,
+            checks: self.profile.checks((&package.name, is_member)),
+            name,
+            directory,
+            arguments,
+            environment,
+            dependencies,
+            is_member,
+            sources,
+        })
     }
 }
 
-fn install(wrapper: &Path) -> std::io::Result<()> {
-    if fs::read_to_string(wrapper).is_ok_and(|found| found == WRAPPER) {
-        return Ok(());
-    }
-    let draft = wrapper.with_extension("new");
-    fs::write(&draft, WRAPPER)?;
-    #[cfg(unix)]
-    fs::set_permissions(&draft, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-    fs::rename(draft, wrapper)
-}
-
-fn build_in_workspace(check: &Check<'_>, is_callers: bool) -> Result<Build, Error> {
-    let Check { request, invocation, .. } = *check;
-    let outside = || Error::NotInWorkspace(request.manifest.clone());
-    let metadata =
-        process::stdout(invocation.cargo("metadata").args(["--no-deps", "--format-version=1"]));
-    let metadata = metadata.map_err(|error| if is_callers { outside() } else { error })?;
-    let workspace: Value = serde_json::from_str(&metadata).map_err(|_| outside())?;
-    let mut packages = workspace["packages"].as_array().into_iter().flatten();
-    let member =
-        packages.find(|package| is_same_file(text(&package["manifest_path"]), &request.manifest));
-    let [own, shared] =
-        [member.unwrap_or(&Value::Null), &workspace].map(|table| &table["metadata"]["gpu-math"]);
-    let inherited = shared.get("arch").filter(|_| own["workspace"] != false);
-    let architecture = own.get("arch").or(inherited).cloned();
-
-    let mut inputs = Inputs::default();
-    inputs.paths.extend(["Cargo.toml", "Cargo.lock"].map(|name| root(&workspace).join(name)));
-    let batches = match member {
-        Some(package) => build_member(check, &workspace, package, is_callers, &mut inputs)?,
-        None => vec![build_dependency(check, &workspace, &mut inputs).ok_or_else(outside)?],
-    };
-    inputs.paths.retain(|path| !path.starts_with(check.folder));
-    Ok(Build { batches, inputs, architecture })
-}
-
-fn root(workspace: &Value) -> &Path {
-    Path::new(text(&workspace["workspace_root"]))
-}
-
-fn build_member(
-    check: &Check<'_>,
-    workspace: &Value,
-    package: &Value,
-    may_be_tested: bool,
-    inputs: &mut Inputs,
-) -> Result<Vec<Batch>, Error> {
-    let Check { request, invocation, .. } = *check;
-    let has_siblings = strings(&workspace["workspace_members"]).count() > 1;
-    let mut flags = match &request.features {
-        Some(exact) => features::flags(package, exact, invocation, has_siblings),
-        None => invocation.features(),
-    };
-    inputs.is_incomplete |= features::depend_on_the_command(package, workspace);
-    // An ID is never ambiguous, but cargo cannot read back one whose name is not ASCII.
-    let id = if request.package.is_ascii() { text(&package["id"]) } else { &request.package };
-    flags.push(format!("--package={id}"));
-    let run = |targets: Vec<String>, is_development, inputs: &mut Inputs| {
-        if targets.is_empty() {
-            return Ok(Batch::default());
-        }
-        check.run(root(workspace), &[flags.clone(), targets].concat(), is_development, inputs)
-    };
-    let shipped = run(targets::shipped(package), false, inputs)?;
-    if !may_be_tested || shipped.failure.is_some() {
-        return Ok(vec![shipped]);
-    }
-    inputs.paths.extend(targets::FOLDERS.map(|name| request.manifest.with_file_name(name)));
-    let features = request.features.as_ref().unwrap_or(&shipped.features);
-    let targets = targets::development(package, features, &shipped.files, inputs);
-    Ok(vec![shipped, run(targets, true, inputs)?])
-}
-
-/// `None` unless the workspace builds this very package, with the same features.
-fn build_dependency(check: &Check<'_>, workspace: &Value, inputs: &mut Inputs) -> Option<Batch> {
-    let Check { request, invocation, .. } = *check;
-    let mut flags = vec![format!("--package={}", request.package), "--lib".to_owned()];
-    // Cargo takes features only for members, so those that the caller chose are built too.
-    if !invocation.features().is_empty() {
-        let defaults =
-            strings(&workspace["workspace_default_members"]).map(|id| format!("--package={id}"));
-        let chosen = invocation.packages();
-        flags.extend(if chosen.is_empty() { defaults.collect() } else { chosen });
-        flags.extend(invocation.features());
-    }
-    let batch = check.run(root(workspace), &flags, false, inputs).ok()?;
-    let is_same = request.features.as_ref().is_none_or(|features| *features == batch.features);
-    match batch.units[..] {
-        [] => batch.failure.is_some().then_some(batch),
-        _ => is_same.then_some(Batch { failure: None, ..batch }),
-    }
+fn modified(path: &Path) -> Result<SystemTime, Error> {
+    path.metadata().and_then(|metadata| metadata.modified()).at("read", path)
 }

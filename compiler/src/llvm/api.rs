@@ -185,7 +185,6 @@ api! {
 
     CountParams(Raw) -> c_uint;
     GetParam(Raw, c_uint) -> Raw;
-    GetParamParent(Raw) -> Raw;
     SetFunctionCallConv(Raw, c_uint);
     HasPersonalityFn(Raw) -> Bool;
     SetPersonalityFn(Raw, Raw);

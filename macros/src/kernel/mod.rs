@@ -134,14 +134,13 @@ impl Kernel<'_> {
                 };
             )
         });
-        let candidates = compiled_candidates(id, &entry);
+        let candidates = build_output::compiled_candidates(id, &entry);
         quote_spanned!(span=>
             #[allow(dead_code, unused_unsafe, clippy::all, clippy::pedantic, clippy::restriction)]
             impl #launcher {
                 const CODE: #private::Code = #private::Code::select(
                     #candidates,
                     ::core::module_path!(),
-                    ::core::cfg!(test),
                     &[#(#kinds::ABI),*],
                 );
 
@@ -246,23 +245,4 @@ impl Plumbing {
             kind,
         }
     }
-}
-
-/// An expression for what the build made of this entry: the code for each module that holds it,
-/// or the reason why there is none.
-fn compiled_candidates(id: &str, entry: &str) -> TokenStream {
-    let reason = match build_output::directory() {
-        None => "its crate has no build.rs that calls `gpu_math::build()`".to_owned(),
-        Some(directory) => {
-            let file = directory.join("kernels").join(format!("{id}.{entry}.rs"));
-            if let Some(file) = file.to_str().filter(|_| file.exists()) {
-                return quote!(::core::result::Result::Ok(::core::include!(#file)));
-            }
-            std::fs::read_to_string(directory.join("skipped")).unwrap_or_else(|_| {
-                "`gpu_math::build()` did not see it; a kernel in a doctest runs on the CPU only"
-                    .to_owned()
-            })
-        }
-    };
-    quote!(::core::result::Result::Err(#reason))
 }

@@ -1,5 +1,6 @@
 //! Walks an expression, and sends each operation to the file that knows its expansion.
 
+use gpu_math_protocol::build::Rule;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::spanned::Spanned;
@@ -11,7 +12,6 @@ use super::{attribute_options, marks, Rewriter};
 use crate::attribute::is_named;
 use crate::literal;
 use crate::options::Policy;
-use crate::rules::Denial;
 
 impl Rewriter<'_> {
     pub(super) fn rewrite_expr(&mut self, expr: &mut Expr) {
@@ -172,7 +172,7 @@ impl Rewriter<'_> {
 
     fn check_literal(&mut self, lit: &Lit) {
         let (digits, suffix) = match lit {
-            _ if !self.rules.denies(Denial::InexactLiteral) => return,
+            _ if !self.rules.denies(Rule::InexactLiteral) => return,
             Lit::Float(float) => (float.base10_digits(), float.suffix()),
             Lit::Int(int) if int.suffix().starts_with('f') => (int.base10_digits(), int.suffix()),
             _ => return,
@@ -183,7 +183,7 @@ impl Rewriter<'_> {
             } else {
                 format!("write `lit!({digits}{suffix})` to round it under the policy")
             };
-            self.report(self.rules.check(Denial::InexactLiteral, lit.span(), &remedy));
+            self.report(self.rules.check(Rule::InexactLiteral, lit.span(), &remedy));
         }
     }
 }

@@ -3,6 +3,7 @@
 
 use gpu_math_intrinsics::dispatch::libdevice;
 use gpu_math_intrinsics::{consts, math};
+use gpu_math_protocol::build::Rule;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned, ToTokens};
 use syn::{ExprPath, Ident, PathArguments};
@@ -10,7 +11,6 @@ use syn::{ExprPath, Ident, PathArguments};
 use super::syntax::generated;
 use super::Rewriter;
 use crate::options::Library;
-use crate::rules::Denial;
 
 /// The functions of `math` that `math = "fast"` replaces, each with its name in `fast`.
 const FAST_FORMS: [(&str, &str); 13] = [
@@ -37,7 +37,7 @@ impl Rewriter<'_> {
     /// Adds the policy to a path that needs one, and checks for approximate calls. Returns the
     /// function that `math = ".."` puts in the path's place.
     pub(super) fn library_path(&mut self, path: &mut ExprPath) -> Option<TokenStream> {
-        if path.path.segments.len() == 1 && !self.rules.denies(Denial::Fast) {
+        if path.path.segments.len() == 1 && !self.rules.denies(Rule::Fast) {
             return None;
         }
         let mut segments = path.path.segments.iter_mut().rev();
@@ -50,7 +50,7 @@ impl Rewriter<'_> {
             || modules == ["fast"] && !last.arguments.is_none();
         if is_fast {
             let remedy = "call the exact function";
-            self.report(self.rules.check(Denial::Fast, last.ident.span(), remedy));
+            self.report(self.rules.check(Rule::Fast, last.ident.span(), remedy));
         }
         let (names, other_arguments) = match modules {
             ["math"] => (math::NAMES, None),

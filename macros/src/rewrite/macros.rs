@@ -1,5 +1,7 @@
 //! Macro calls inside annotated code: `round!`, `lit!`, `plain!`, and the arguments of others.
 
+use gpu_math_protocol::build::{parse_rounding, Rule};
+use gpu_math_protocol::Rounding;
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::parse::{ParseStream, Parser};
@@ -9,8 +11,8 @@ use syn::{Error, Expr, Ident, Macro, MacroDelimiter, Result, Token};
 use super::{syntax, Rewriter};
 use crate::build_output;
 use crate::literal::SignedLiteral;
-use crate::options::{Mode, Policy};
-use crate::rules::{Denial, Rules};
+use crate::options::Policy;
+use crate::rules::Rules;
 
 /// These read their arguments as tokens, so rewriting would change their meaning.
 const TOKEN_MACROS: &str =
@@ -56,7 +58,7 @@ pub fn expand_alone(name: &str, input: TokenStream) -> TokenStream {
         }
         let mut rules = Rules::load()?;
         // There is no enclosing policy to mix with.
-        rules.denied.retain(|&denial| denial != Denial::MixedPolicy);
+        rules.0.denied.retain(|&rule| rule != Rule::MixedPolicy);
         let id = build_output::is_built().then(|| build_output::attribute_id(&input));
         let audited = Vec::from_iter(id.iter().flat_map(|id| build_output::errors(id, &input)));
         let mut rewriter = Rewriter::new(Policy::default(), &rules, id);
@@ -79,17 +81,26 @@ pub fn expand_alone(name: &str, input: TokenStream) -> TokenStream {
                 }
             }
         };
-        rewriter.errors.into_iter().chain(audited).next().map_or(Ok(expansion), Err)
+        let errors = rewriter.errors.into_iter().chain(audited);
+        errors
+            .reduce(|mut all, next| {
+                all.combine(next);
+                all
+            })
+            .map_or(Ok(expansion), Err)
     };
-    expand().unwrap_or_else(Error::into_compile_error)
+    expand().unwrap_or_else(|error| {
+        let errors = error.into_compile_error();
+        quote!({ #errors })
+    })
 }
 
-fn parse_round(input: ParseStream) -> Result<(Mode, Span, Expr)> {
+fn parse_round(input: ParseStream) -> Result<(Rounding, Span, Expr)> {
     let usage = "`round!` takes a mode and an expression, as in `round!(ru, a + b)`";
     let mode: Ident = input.parse().map_err(|error| Error::new(error.span(), usage))?;
     input.parse::<Token![,]>().map_err(|error| Error::new(error.span(), usage))?;
     let expr = parse_sole_expression(input)?;
-    let known = Mode::from_name(&mode.to_string())
+    let known = parse_rounding(&mode.to_string())
         .map_err(|text| Error::new(mode.span(), text.replace('"', "`")))?;
     Ok((known, mode.span(), expr))
 }

@@ -15,6 +15,8 @@ mod survey;
 mod syntax;
 mod unreached;
 
+use gpu_math_protocol::build::Rule;
+use gpu_math_protocol::Rounding;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::parse::{ParseStream, Parser};
@@ -30,8 +32,8 @@ pub use syntax::{is_float_name, mentions, mentions_static};
 
 use crate::attribute::is_named;
 use crate::function::{Function, Outline};
-use crate::options::{Mode, Policy};
-use crate::rules::{Denial, Rules};
+use crate::options::Policy;
+use crate::rules::Rules;
 use crate::{build_output, rebuild, unaudited};
 
 use inference::{Certainty, Variables};
@@ -76,7 +78,7 @@ struct Context {
 impl<'a> Rewriter<'a> {
     pub fn new(policy: Policy, rules: &'a Rules, id: Option<String>) -> Self {
         let unaudited = (!rules.has_audit).then_some("unaudited");
-        let denied = rules.denied.iter().map(|denial| denial.name()).chain(unaudited);
+        let denied = rules.denied.iter().map(|rule| rule.name()).chain(unaudited);
         let origin = id.as_deref().filter(|_| build_output::is_device_build());
         Self {
             rules,
@@ -174,11 +176,7 @@ impl<'a> Rewriter<'a> {
     /// Checks a policy that is written inside the current one.
     fn check_nested(&mut self, nested: &Policy, span: Span) {
         if !nested.is_same_as(self.policy()) {
-            self.report(self.rules.check(
-                Denial::MixedPolicy,
-                span,
-                "keep to the enclosing policy",
-            ));
+            self.report(self.rules.check(Rule::MixedPolicy, span, "keep to the enclosing policy"));
         }
     }
 
@@ -236,7 +234,7 @@ impl<'a> Rewriter<'a> {
         let mut assertions = TokenStream::new();
         let parameter = self.policy().parameter.as_ref().filter(|_| !self.policy().is_unnamed);
         let Some(parameter) = parameter else { return assertions };
-        let mut require = |modes: &[Mode], may_flush: bool, message: &str| {
+        let mut require = |modes: &[Rounding], may_flush: bool, message: &str| {
             let modes = modes.iter().fold(0u8, |set, &mode| set | 1 << mode as u8);
             assertions.extend(quote!(const {
                 ::core::assert!(::gpu_math::__private::constant::is_allowed::<#parameter>(#modes, #may_flush), #message)
@@ -245,16 +243,16 @@ impl<'a> Rewriter<'a> {
         if let Some((library, _)) = self.policy().library {
             let name = library.name();
             require(
-                &[Mode::Rn],
+                &[Rounding::Nearest],
                 true,
                 &format!("`math = {name:?}` needs a policy that rounds to nearest"),
             );
         }
         if let Some(message) = unaudited::refusal(self.rules) {
-            require(&[Mode::Rn], false, &message);
+            require(&[Rounding::Nearest], false, &message);
         }
-        let may_flush = !self.rules.denies(Denial::Ftz);
-        if !may_flush || Mode::ALL.iter().any(|mode| !self.rules.modes.contains(mode)) {
+        let may_flush = !self.rules.denies(Rule::Ftz);
+        if !may_flush || Rounding::ALL.iter().any(|mode| !self.rules.modes.contains(mode)) {
             require(
                 &self.rules.modes,
                 may_flush,

@@ -1,4 +1,4 @@
-//! What `gpu_math::build()` made of a kernel. `compiler/src/output.rs` writes these values.
+//! What `gpu_math::build()` made of a kernel. `compiler/src/service.rs` writes these values.
 
 #![allow(missing_docs, reason = "only the macros name these items")]
 
@@ -7,7 +7,6 @@ use super::argument::Abi;
 #[derive(Clone, Copy)]
 pub struct Compiled {
     pub module: &'static str,
-    pub is_test: bool,
     pub ptx: &'static str,
     /// The size and alignment that the device build gave each parameter's type.
     pub layouts: &'static [(u32, u32)],
@@ -30,12 +29,10 @@ pub struct PanicSite {
 pub struct Code(pub(crate) Result<Compiled, &'static str>);
 
 impl Code {
-    /// One attribute can stand in several modules, through a macro or `#[path]`, and in a crate and
-    /// its unit tests.
+    /// One attribute can stand in several modules, through a macro or `#[path]`.
     pub const fn select(
         candidates: Result<&[Compiled], &'static str>,
         module: &str,
-        is_test: bool,
         parameters: &[Abi],
     ) -> Self {
         let mut rest = match candidates {
@@ -44,8 +41,7 @@ impl Code {
         };
         let mut found = None;
         while let [candidate, others @ ..] = rest {
-            let fits = candidate.is_test == is_test || (is_test && found.is_none());
-            if fits && are_equal(candidate.module.as_bytes(), module.as_bytes()) {
+            if are_equal(candidate.module.as_bytes(), module.as_bytes()) {
                 found = Some(*candidate);
             }
             rest = others;
@@ -59,7 +55,7 @@ impl Code {
             assert!(
                 size == parameters[index].size && align == parameters[index].align,
                 "a parameter of this kernel has one layout on the host and another on the GPU; \
-                 if a Cargo feature changes its type, turn that feature on in this crate's Cargo.toml"
+                 its type must not depend on `cfg(gpu_math_device)`"
             );
             index += 1;
         }

@@ -1,0 +1,73 @@
+//! Answers a macro that has run the build script's program as the compiler.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::{env, process};
+
+use gpu_math_protocol::build::{Diagnostic, Report, RustcCommand, Setup, variables};
+
+use crate::error::AtPath;
+use crate::kernel::Needs;
+use crate::{Error, Kernel, Outcome, Request, Toolchain, Violation};
+
+ctor::declarative::ctor! {
+    /// The script's `main` is the user's, and may write files that the host's build is reading.
+    // SAFETY: this reads the environment, and what it then does needs nothing that `main` sets up.
+    #[ctor(unsafe)]
+    fn answer_before_main() {
+        let Some(purpose) = env::var_os(variables::REQUEST) else { return };
+        let report = answer(purpose == variables::WITHOUT_MACROS).unwrap_or_else(|error| Report::of_error(error.to_string()));
+        let written = io::stdout().write_all(report.encode().as_bytes()).and_then(|()| io::stdout().flush());
+        process::exit(written.is_err().into());
+    }
+}
+
+/// A target `without_macros` matters only if it can instantiate a dependency's annotated code.
+fn answer(without_macros: bool) -> Result<Report, Error> {
+    let command = io::read_to_string(io::stdin()).and_then(|text| RustcCommand::decode(&text));
+    let setup = Setup::of_this_package().map_err(Error::Manifest)?;
+    let request = Request {
+        command: command.at("read", "the request")?,
+        directory: env::current_dir().at("find", "the current folder")?,
+        environment: Vec::new(),
+        package: PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()),
+        is_primary: env::var_os("CARGO_PRIMARY_PACKAGE").is_some(),
+        setup: setup.ok_or(Error::NotABuildScript(variables::FOLDER))?.1,
+        is_detailed: false,
+    };
+    let build = crate::cargo::Build::of(&request)?;
+    if without_macros && !build.has_annotated_dependency() {
+        return Ok(Report::default());
+    }
+    let toolchain = Toolchain::find()?;
+    let Outcome { kernels, violations, rejection, inputs } =
+        crate::compile_in(&build, &request, &toolchain)?;
+    let kernel = |kernel: &Kernel| {
+        [kernel.entry.attribute.clone(), kernel.entry.name.clone(), expression(kernel)]
+    };
+    let diagnostic = |violation: &Violation| Diagnostic {
+        attribute: violation.attribute.clone().unwrap_or_default(),
+        position: (violation.line() as usize, violation.column() as usize),
+        message: violation.to_string(),
+    };
+    Ok(Report {
+        kernels: kernels.iter().map(kernel).collect(),
+        errors: violations.iter().map(diagnostic).collect(),
+        inputs: inputs.iter().map(|path| path.display().to_string()).collect(),
+        rejection,
+    })
+}
+
+/// `{:?}` writes any string as a Rust literal.
+fn expression(Kernel { entry, ptx, layouts, needs, .. }: &Kernel) -> String {
+    let Needs { may_wait, stack_bytes, panics } = needs;
+    let sites = panics.iter().map(|site| {
+        let (code, file, line, message) = (site.code(), &site.file, site.line, &site.message);
+        format!("::gpu_math::__private::PanicSite {{ code: {code}, file: {file:?}, line: {line}, message: {message:?} }},")
+    });
+    let (module, sites) = (&entry.module, String::from_iter(sites));
+    format!(
+        "::gpu_math::__private::Compiled {{ module: {module:?}, layouts: &{layouts:?}, \
+         may_wait: {may_wait}, stack_bytes: {stack_bytes}, panics: &[{sites}], ptx: {ptx:?} }}"
+    )
+}

@@ -1,0 +1,43 @@
+//! What passes between the build script, the macros, the compiler and `cargo gpu-math`.
+
+mod manifest;
+mod records;
+mod report;
+mod rustc;
+mod settings;
+mod setup;
+
+pub use manifest::{Manifest, Value};
+pub use report::{Diagnostic, Report};
+pub use rustc::RustcCommand;
+pub use settings::{Rule, Settings, parse_rounding};
+pub use setup::Setup;
+
+/// The `cfg` of the device build.
+pub const DEVICE_CFG: &str = "gpu_math_device";
+
+/// Stands for the crate's name in the attributes of the target that is being audited. A library and
+/// a program may share a name, and no crate can have this one.
+pub const TARGET: &str = "crate";
+
+/// The environment variables that one of our crates sets for another.
+pub mod variables {
+    /// From the build script to rustc: the folder with the [`Setup`](super::Setup) and the compiler.
+    pub const FOLDER: &str = "GPU_MATH_OUT";
+    /// From the macros to the compiler: a request is on standard input.
+    pub const REQUEST: &str = "GPU_MATH_REQUEST";
+    /// The value of [`REQUEST`] for a target that has one of our attributes.
+    pub const WITH_MACROS: &str = "with macros";
+    /// Its value for any other target.
+    pub const WITHOUT_MACROS: &str = "without macros";
+    /// From the compiler to the device build's rustc: what its attributes call their crate.
+    pub const DEVICE_BUILD: &str = "GPU_MATH_DEVICE_BUILD";
+    /// From `cargo gpu-math` to rustc: the tool runs the compiler, so the macros must not.
+    pub const INSPECTED: &str = "GPU_MATH_INSPECTED";
+}
+
+/// Whether cargo fetched the package in this folder from a registry or from git, or vendored it.
+pub fn is_downloaded(package: &std::path::Path) -> bool {
+    package.join(".cargo-checksum.json").exists()
+        || package.ancestors().any(|folder| folder.join(".cargo-ok").exists())
+}

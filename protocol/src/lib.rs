@@ -1,0 +1,11 @@
+//! What the crates of `gpu-math` agree on. Both ends of each protocol use the definition here.
+//!
+//! None of this is public API. `docs/protocols.md` describes it.
+
+#![cfg_attr(not(feature = "build"), no_std)]
+
+#[cfg(feature = "build")]
+pub mod build;
+mod rounding;
+
+pub use rounding::Rounding;

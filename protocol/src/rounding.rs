@@ -1,0 +1,35 @@
+//! The one type for a rounding mode.
+
+/// An IEEE 754 rounding direction.
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub enum Rounding {
+    /// To nearest, ties to even (`rn`).
+    Nearest,
+    /// Toward zero (`rz`).
+    TowardZero,
+    /// Toward positive infinity (`ru`).
+    Up,
+    /// Toward negative infinity (`rd`).
+    Down,
+}
+
+impl Rounding {
+    /// Every direction, in the order of its number.
+    pub const ALL: [Self; 4] = [Self::Nearest, Self::TowardZero, Self::Up, Self::Down];
+
+    /// `rn`, `rz`, `ru` or `rd`.
+    pub const fn name(self) -> &'static str {
+        ["rn", "rz", "ru", "rd"][self as usize]
+    }
+
+    /// `Rn`, `Rz`, `Ru` or `Rd`: the policy that rounds this way.
+    pub const fn type_name(self) -> &'static str {
+        ["Rn", "Rz", "Ru", "Rd"][self as usize]
+    }
+
+    /// Whether every inexact result of this sign moves away from zero.
+    #[inline]
+    pub const fn is_outward(self, negative: bool) -> bool {
+        matches!((self, negative), (Self::Up, false) | (Self::Down, true))
+    }
+}
