@@ -26,6 +26,12 @@ pub enum Error {
     )]
     UnknownLayout { path: PathBuf, reason: String },
 
+    #[error(
+        "gpu-math cannot be trusted with {rustc} and LLVM {llvm}, since its test of them went wrong: \
+         {fault}\nuse another version of Rust, or a newer gpu-math"
+    )]
+    Canary { rustc: String, llvm: String, fault: String },
+
     #[error("the dependency `{name}` does not compile for the GPU:\n{output}")]
     Dependency { name: String, output: String },
 

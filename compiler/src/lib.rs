@@ -9,6 +9,7 @@ mod llvm;
 mod abi;
 mod architecture;
 mod audit;
+mod canary;
 mod cargo;
 mod error;
 mod kernel;
@@ -74,6 +75,8 @@ pub struct Outcome {
     pub violations: Vec<Violation>,
     /// What rustc said, if it rejected the target.
     pub rejection: Option<String>,
+    /// Whether the target's pointers are as wide as a GPU's. Any other is only audited.
+    is_for_gpus: bool,
     /// The files that only the device build may have read.
     inputs: BTreeSet<PathBuf>,
 }
@@ -88,9 +91,19 @@ fn compile_in(
     request: &Request,
     toolchain: &Toolchain,
 ) -> Result<Outcome, Error> {
+    canary::check(build, request, toolchain)?;
+    compile_trusting(build, request, toolchain)
+}
+
+/// [`compile_in`], with no proof that this toolchain works as we expect.
+fn compile_trusting(
+    build: &cargo::Build,
+    request: &Request,
+    toolchain: &Toolchain,
+) -> Result<Outcome, Error> {
     let replay = Replay::new(request, build, View::Device)?;
     let stem = replay.stem_of_target();
-    let _lock = replay.lock(&stem)?;
+    let _lock = replay::lock(&replay.file(&stem, "lock"))?;
     let Replayed { unit, libraries, has_device_code, inputs } = replay.run()?;
     let unit = match unit {
         Ok(unit) => unit,
@@ -148,7 +161,11 @@ fn compile_unit(
     llvm::working_on(format!("the crate `{}`", unit.crate_name));
     let context = llvm::Context::new(backend.architecture)?;
     let (module, mut report) = audit::audit(&context, unit, libraries, backend.is_detailed)?;
-    let mut outcome = Outcome { violations: report.violations, ..Outcome::default() };
+    let is_for_gpus = module.has_wide_pointers();
+    let mut outcome = Outcome { violations: report.violations, is_for_gpus, ..Outcome::default() };
+    if !is_for_gpus {
+        return Ok(outcome);
+    }
     for compiled in backend.compile_all(module)? {
         match compiled {
             Ok(kernel) => outcome

@@ -84,7 +84,12 @@ pub struct Replay<'a> {
     slots: Vec<Slot>,
 }
 
-fn hash_of(value: impl Hash) -> String {
+/// Keeps other compilers off a crate's files. Cargo builds several targets at once.
+pub fn lock(path: &Path) -> Result<File, Error> {
+    File::create(path).and_then(|file| file.lock().map(|()| file)).at("lock", path)
+}
+
+pub fn hash_of(value: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     format!("{:016x}", hasher.finish())
@@ -126,12 +131,6 @@ impl<'a> Replay<'a> {
 
     pub fn file(&self, stem: &str, extension: &str) -> PathBuf {
         self.folder.join(format!("{stem}.{extension}"))
-    }
-
-    /// Keeps other compilers off a crate's files. Cargo builds several targets at once.
-    pub fn lock(&self, stem: &str) -> Result<File, Error> {
-        let path = self.file(stem, "lock");
-        File::create(&path).and_then(|file| file.lock().map(|()| file)).at("lock", &path)
     }
 
     pub fn run(&self) -> Result<Replayed, Error> {
@@ -236,7 +235,7 @@ impl<'a> Replay<'a> {
                 Vec::from_iter(inputs),
             ))
         };
-        let (path, _lock) = (self.file(stem, "stamp"), self.lock(stem)?);
+        let (path, _lock) = (self.file(stem, "stamp"), lock(&self.file(stem, "lock"))?);
         if let Some(known) = fs::read_to_string(&path).ok().filter(|known| *known == stamp()) {
             return Ok(known);
         }

@@ -40,7 +40,7 @@ fn answer(without_macros: bool) -> Result<Report, Error> {
         return Ok(Report::default());
     }
     let toolchain = Toolchain::find()?;
-    let Outcome { kernels, violations, rejection, inputs } =
+    let Outcome { kernels, violations, rejection, inputs, .. } =
         crate::compile_in(&build, &request, &toolchain)?;
     let kernel = |kernel: &Kernel| {
         [kernel.entry.attribute.clone(), kernel.entry.name.clone(), expression(kernel)]

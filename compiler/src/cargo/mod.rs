@@ -34,6 +34,7 @@ pub enum Extern {
 }
 
 /// A library as the host's build compiled it.
+#[derive(Clone)]
 pub struct Crate {
     pub name: String,
     /// Cargo's hash of its package and settings.
@@ -55,6 +56,7 @@ pub struct Crate {
 }
 
 /// The host's build of one target.
+#[derive(Clone)]
 pub struct Build {
     /// Each comes after those that it depends on.
     pub libraries: Vec<Crate>,
@@ -74,6 +76,16 @@ pub fn is_ours(crate_name: &str) -> bool {
 
 pub fn mentions_device(sources: &[PathBuf]) -> bool {
     sources.iter().any(|path| std::fs::read_to_string(path).is_ok_and(|it| it.contains(DEVICE_CFG)))
+}
+
+fn feature_flag(name: &str) -> String {
+    format!("--cfg=feature=\"{name}\"")
+}
+
+impl Crate {
+    pub fn has_feature(&self, name: &str) -> bool {
+        self.arguments.contains(&feature_flag(name))
+    }
 }
 
 impl Build {
@@ -152,7 +164,7 @@ impl Reader<'_> {
 
         let mut arguments =
             vec![source.display().to_string(), format!("--edition={}", package.edition()?)];
-        arguments.extend(fingerprint.features.iter().map(|name| format!("--cfg=feature={name:?}")));
+        arguments.extend(fingerprint.features.iter().map(|name| feature_flag(name)));
         let mut environment = package.environment()?;
         let mut dependencies = Vec::new();
         for (alias, hash) in &fingerprint.dependencies {

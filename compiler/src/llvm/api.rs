@@ -224,6 +224,7 @@ api! {
     GetParamParent(Raw) -> Raw;
     GetVisibility(Raw) -> c_int;
     GetModuleDataLayout(Raw) -> Raw;
+    PointerSize(Raw) -> c_uint;
     OffsetOfElement(Raw, Raw, c_uint) -> u64;
     DISubprogramGetLine(Raw) -> c_uint;
     IsAtomic(Raw) -> Bool;

@@ -46,9 +46,12 @@ impl<'c> Module<'c> {
     }
 
     fn retargeted(self) -> Self {
-        let layout = llvm!(CreateTargetDataLayout(self.context.machine));
-        llvm!(SetModuleDataLayout(self.raw, layout));
-        llvm!(DisposeTargetData(layout));
+        // The audit of a 32-bit target needs that target's own sizes.
+        if self.has_wide_pointers() {
+            let layout = llvm!(CreateTargetDataLayout(self.context.machine));
+            llvm!(SetModuleDataLayout(self.raw, layout));
+            llvm!(DisposeTargetData(layout));
+        }
         llvm!(SetTarget(self.raw, TRIPLE.as_ptr()));
         llvm!(SetModuleInlineAsm2(self.raw, c"".as_ptr(), 0));
         llvm!(SetSourceFileName(self.raw, c"".as_ptr(), 0));
@@ -56,6 +59,11 @@ impl<'c> Module<'c> {
         let lists = self.variables().into_iter().filter(|list| list.name().starts_with("llvm."));
         lists.for_each(Value::erase);
         self
+    }
+
+    /// Whether pointers have 64 bits, as they do on a GPU.
+    pub fn has_wide_pointers(&self) -> bool {
+        llvm!(PointerSize(llvm!(GetModuleDataLayout(self.raw)))) == 8
     }
 
     pub fn bitcode(&self) -> Vec<u8> {

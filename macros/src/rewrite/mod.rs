@@ -237,7 +237,7 @@ impl<'a> Rewriter<'a> {
         let mut require = |modes: &[Rounding], may_flush: bool, message: &str| {
             let modes = modes.iter().fold(0u8, |set, &mode| set | 1 << mode as u8);
             assertions.extend(quote!(const {
-                ::core::assert!(::gpu_math::__private::constant::is_allowed::<#parameter>(#modes, #may_flush), #message)
+                ::core::assert!(::gpu_math::__private::constant::is_allowed::<#parameter>(#modes, #may_flush), "{}", #message)
             };));
         };
         if let Some((library, _)) = self.policy().library {
