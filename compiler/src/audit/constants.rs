@@ -89,16 +89,15 @@ fn reached<'p, 't>(
         let constants = home.constants_in(body).filter(|inner| !is_annotated(inner));
         let constants = Vec::from_iter(constants.filter(|it| has_blocks || it.is_promoted()));
         // An array's length is used by a type, and by no statement.
-        for name in constants.iter().filter_map(|inner| inner.path.last()) {
-            if !outline
-                .events
-                .iter()
-                .any(|it| matches!(it.effect, Effect::Constant(used) if used == *name))
-            {
-                let (frame, effect) = (frame_of((home, body)), Effect::Constant(name));
+        for inner in &constants {
+            let is_use = |it: &Event<'t>| matches!(&it.effect, Effect::Constant(used) if used.last() == inner.path.last());
+            if !outline.events.iter().any(is_use) {
+                let (frame, effect) =
+                    (frame_of((home, body)), Effect::Constant(inner.path.clone()));
                 outline.events.push(Event { region: None, frame, effect });
             }
         }
+        let has_policy = outline.scope.is_some();
         for Event { region, frame, effect } in outline.events {
             let (region, mut chain) = (region.or(outer.clone()), calls.clone());
             if !is_written || chain.is_empty() {
@@ -114,9 +113,13 @@ fn reached<'p, 't>(
                 Effect::Plain { plain, is_folded } => {
                     (is_evaluated || is_folded && plain.rounds()).then_some(Target::Plain(plain))
                 }
-                Effect::Constant(name) => {
-                    let used = constants.iter().filter(|inner| inner.path.last() == Some(&name));
-                    used.for_each(|inner| follow((home, inner), is_written));
+                Effect::Constant(path) => {
+                    let unnamed =
+                        constants.iter().copied().filter(|it| it.path.last() == path.last());
+                    // Only a macro can declare a constant in annotated code and leave it plain.
+                    let named =
+                        home.constant_in(body, &path).filter(|it| has_policy && !is_annotated(it));
+                    unnamed.chain(named).for_each(|inner| follow((home, inner), is_written));
                     None
                 }
                 Effect::Call(call) if is_evaluated => {

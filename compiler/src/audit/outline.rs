@@ -26,8 +26,8 @@ pub enum Effect<'t> {
         is_folded: bool,
     },
     Call(Call<'t>),
-    /// Uses the unnamed constant with this last name, such as `promoted[0]`.
-    Constant(&'t str),
+    /// Uses the constant with this path.
+    Constant(Vec<&'t str>),
     /// Makes a value of a function with this path, or of a closure with this type.
     Function(&'t str),
 }
@@ -63,7 +63,7 @@ impl<'t> Outline<'t> {
                     plain: Plain::of_mir(&arithmetic),
                     is_folded: arithmetic.is_folded,
                 }));
-                effects.extend(unnamed_constants(statement.value).map(Effect::Constant));
+                effects.extend(constants_in(statement.value).map(Effect::Constant));
                 effects.extend(function_value(&code, statement).map(Effect::Function));
             }
             let mut site = None;
@@ -119,9 +119,13 @@ fn is_replaced_method(code: &Code<'_>, block: usize) -> bool {
     })
 }
 
-fn unnamed_constants(value: &str) -> impl Iterator<Item = &str> {
-    let starts = ["::promoted[", "::{constant#"].into_iter().flat_map(|it| value.match_indices(it));
-    starts.filter_map(|(offset, _)| value[offset + 2..].split_inclusive([']', '}']).next())
+/// The paths of the constants among the operands of a statement.
+fn constants_in(value: &str) -> impl Iterator<Item = Vec<&str>> {
+    let operands =
+        value.match_indices("const ").map(|(at, word)| text::first_item(&value[at + word.len()..]));
+    operands
+        .filter(|operand| operand.contains("::") && !operand.starts_with('"'))
+        .map(text::segments)
 }
 
 /// A function has the type `fn(f32) -> f32 {PATH}`, and a closure `{closure@POSITION}`.

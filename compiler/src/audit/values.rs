@@ -9,7 +9,7 @@ use super::constants::are_annotated;
 use super::scope::annotated;
 use crate::llvm::{Builder, Module, Value};
 use crate::mir::{self, Program, text};
-use crate::symbol::{demangled, is_in, is_rust};
+use crate::symbol::{crate_of, demangled, is_in, is_library, is_rust};
 
 /// Takes the function that the next call names.
 pub const NAMES: &str = "gpu_math.names";
@@ -41,6 +41,13 @@ impl Functions {
         self.0.iter().filter(|(name, _)| is_part(name)).map(|(_, value)| *value).collect()
     }
 
+    /// The method that runs an iterator or a future of the type `ty`, unless std wrote it.
+    fn driver_of(&self, ty: &str) -> Option<Value> {
+        let methods = ["iter::traits::iterator::Iterator>::next", "future::future::Future>::poll"];
+        let mut methods = methods.iter().filter(|_| !is_library(crate_of(ty)));
+        methods.find_map(|method| self.0.get(&format!("<{ty} as core::{method}")).copied())
+    }
+
     /// Those that could have this path in MIR.
     pub fn named_in_mir(&self, path: &[&str]) -> Vec<Value> {
         let last = path.iter().rfind(|name| !name.starts_with('{')).unwrap_or(&"");
@@ -52,19 +59,30 @@ impl Functions {
     }
 }
 
-/// The types in a symbol that may be functions or closures. Other types have a capital letter.
-fn function_types(symbol: &str) -> Vec<String> {
-    let is_function = |ty: &&str| {
-        let last = text::segments(ty).last().and_then(|name| name.chars().next());
-        !ty.starts_with(['&', '(', '[']) && last.is_some_and(|start| !start.is_uppercase())
-    };
-    text::types_in(symbol).into_iter().filter(is_function).map(str::to_owned).collect()
+/// Whether a type may be a function or a closure. Other types have a capital letter.
+fn may_be_function(ty: &str) -> bool {
+    let last = text::segments(ty).last().and_then(|name| name.chars().next());
+    !ty.starts_with(['&', '(', '[']) && last.is_some_and(|start| !start.is_uppercase())
 }
 
 /// Marks the calls in each annotated function that name another function as a type.
 pub fn mark(module: &Module<'_>, functions: &Functions, program: &Program<'_>) {
     let (context, annotated) = (module.context, annotated(module));
     let has_policy = HashSet::<&Value>::from_iter(&annotated);
+    let function_types = |symbol: &str| {
+        let types = text::types_in(symbol).into_iter();
+        Vec::from_iter(
+            types
+                .filter(|ty| may_be_function(ty) || functions.driver_of(ty).is_some())
+                .map(str::to_owned),
+        )
+    };
+    let names = |builder: &Builder, function| {
+        builder.call(
+            module.declare(NAMES, context.void().function(&[context.pointer()])),
+            &[function],
+        );
+    };
     let mut types_by_callee = HashMap::new();
     for function in &annotated {
         let mut mentions = Vec::new();
@@ -92,19 +110,25 @@ pub fn mark(module: &Module<'_>, functions: &Functions, program: &Program<'_>) {
                 continue;
             }
             let builder = Builder::before(context, *call);
-            let Some(named) = functions.0.get(ty) else {
-                let found = || program.named(ty, |name| ty.contains(&format!("{name}::")));
-                if is_given && are_annotated(&found()) == Some(false) {
-                    let name = format!("{UNSEEN}{ty}");
-                    builder.call(module.declare(&name, context.void().function(&[])), &[]);
+            match (functions.0.get(ty), functions.driver_of(ty)) {
+                (Some(named), _) if has_policy.contains(named) => {}
+                (Some(_), _) => {
+                    functions.with_closures(ty).into_iter().for_each(|it| names(&builder, it))
                 }
-                continue;
-            };
-            if !has_policy.contains(named) {
-                let marker = module.declare(NAMES, context.void().function(&[context.pointer()]));
-                for part in functions.with_closures(ty) {
-                    builder.call(marker, &[part]);
+                // Behind `impl Trait`, nothing tells the caller that it runs plain code.
+                (None, Some(driver))
+                    if mentions.iter().any(|it| it.0 == *ty && it.2 == Some(true)) =>
+                {
+                    names(&builder, driver);
                 }
+                (None, None) if is_given => {
+                    let found = program.named(ty, |name| ty.contains(&format!("{name}::")));
+                    if are_annotated(&found) == Some(false) {
+                        let name = format!("{UNSEEN}{ty}");
+                        builder.call(module.declare(&name, context.void().function(&[])), &[]);
+                    }
+                }
+                (None, _) => {}
             }
         }
     }

@@ -82,6 +82,15 @@ impl<'t> Crate<'t> {
         self.near(&parent.path).filter(is_inner)
     }
 
+    /// The named constant with this path, if it is declared in `parent`.
+    pub fn constant_in(&self, parent: &Body<'t>, path: &[&str]) -> Option<&Body<'t>> {
+        let is_inner = path.split_last().is_some_and(|(_, outer)| key(outer) == key(&parent.path));
+        let is_meant = |body: &&Body<'t>| {
+            body.kind == Kind::Constant && agreement(&body.path, path) == body.path.len()
+        };
+        self.near(path).filter(|_| is_inner).filter(is_meant).max_by_key(|body| body.path.len())
+    }
+
     /// The body of the closure with the type `ty`, which `user` makes.
     pub fn closure(&self, user: &Body<'t>, ty: &str) -> Option<&Body<'t>> {
         self.near(&user.path).find(|body| body.is_body_of(ty))

@@ -71,15 +71,16 @@ pub fn head(ty: &str) -> &str {
     path.rsplit("::").next().unwrap_or(path)
 }
 
+/// The path, type or literal that `text` starts with.
+pub fn first_item(text: &str) -> &str {
+    let is_end = |offset: &usize| b", ;>)]".contains(&text.as_bytes()[*offset]);
+    &text[..top_level(text).find(is_end).unwrap_or(text.len())]
+}
+
 /// Each type that a path or a type is built from, however deep.
 pub fn types_in(text: &str) -> Vec<&str> {
-    let starts =
-        text.match_indices(['<', '(', '[', '&', ' ']).map(|(offset, _)| &text[offset + 1..]);
-    let types = starts.map(|rest| {
-        let is_end = |offset: &usize| b", ;>)]".contains(&rest.as_bytes()[*offset]);
-        &rest[..top_level(rest).find(is_end).unwrap_or(rest.len())]
-    });
-    types.filter(|ty| ty.contains("::")).collect()
+    let starts = text.match_indices(['<', '(', '[', '&', ' ']).map(|(offset, _)| offset + 1);
+    starts.map(|start| first_item(&text[start..])).filter(|ty| ty.contains("::")).collect()
 }
 
 #[test]

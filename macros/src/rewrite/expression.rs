@@ -148,10 +148,13 @@ impl Rewriter<'_> {
 
     fn closure(&mut self, closure: &mut ExprClosure) {
         closure.inputs.iter_mut().for_each(|input| self.visit_pat_mut(input));
-        self.in_body(false, |this| this.visit_with_site(&mut closure.body));
+        self.closure_body(&mut closure.body);
+    }
+
+    pub(super) fn closure_body(&mut self, body: &mut Expr) {
+        self.in_body(false, |this| this.visit_with_site(body));
         if let Some(marker) = self.scope_marker() {
-            let body = &closure.body;
-            *closure.body = Expr::Verbatim(quote!({ #marker #body }));
+            *body = Expr::Verbatim(quote!({ #marker #body }));
         }
     }
 

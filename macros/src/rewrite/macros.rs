@@ -161,6 +161,7 @@ impl Rewriter<'_> {
                     call.tokens = quote!(@ #expansion);
                 }
             }
+            "thread_local" => self.thread_locals(call),
             "matches" => self.rewrite_matches(call),
             _ if is_among(TOKEN_MACROS, &name) => {}
             _ if has_braces && !is_among(EXPRESSION_MACROS, &name) => {}

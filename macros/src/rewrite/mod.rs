@@ -173,6 +173,14 @@ impl<'a> Rewriter<'a> {
             || syntax::is_capitalised(name) && name.to_string().len() == 1
     }
 
+    /// An inner item cannot name the type parameters around it.
+    fn is_policy_out_of_reach(&self) -> bool {
+        let is_outer = |name: &Ident| name == "Self" || self.may_be_type_parameter(name);
+        let parameter = self.policy().parameter.to_token_stream();
+        self.policy().is_unnamed
+            || self.context.in_function && syntax::mentions(parameter, &is_outer)
+    }
+
     /// Checks a policy that is written inside the current one.
     fn check_nested(&mut self, nested: &Policy, span: Span) {
         if !nested.is_same_as(self.policy()) {
@@ -301,18 +309,13 @@ impl VisitMut for Rewriter<'_> {
             Item::Mod(item) => &mut item.attrs,
             Item::Const(item) => &mut item.attrs,
             Item::Static(item) => &mut item.attrs,
-            Item::Macro(item) if item.ident.is_none() => return self.check_item_macro(&item.mac),
+            Item::Macro(item) if item.ident.is_none() => return self.item_macro(&mut item.mac),
             _ => return,
         };
-        // An inner item cannot name the type parameters around it. The audit covers what it does.
-        let is_outer = |name: &Ident| name == "Self" || self.may_be_type_parameter(name);
-        let is_out_of_reach = self.policy().is_unnamed
-            || self.context.in_function
-                && syntax::mentions(self.policy().parameter.to_token_stream(), &is_outer);
         if self.has_own_attribute(attributes) {
             return;
         }
-        if is_out_of_reach {
+        if self.is_policy_out_of_reach() {
             return self.out_of_reach(item);
         }
         let fresh = |context: &mut Context| {
@@ -338,7 +341,7 @@ impl VisitMut for Rewriter<'_> {
         let attributes = match item {
             ImplItem::Fn(item) => &mut item.attrs,
             ImplItem::Const(item) => &mut item.attrs,
-            ImplItem::Macro(item) => return self.check_item_macro(&item.mac),
+            ImplItem::Macro(item) => return self.item_macro(&mut item.mac),
             _ => return,
         };
         match (self.has_own_attribute(attributes), item) {
@@ -359,7 +362,7 @@ impl VisitMut for Rewriter<'_> {
                     self.function(Outline::of(&item.sig), &mut body.stmts);
                 }
             }
-            TraitItem::Macro(item) => self.check_item_macro(&item.mac),
+            TraitItem::Macro(item) => self.item_macro(&mut item.mac),
             TraitItem::Const(item) => {
                 if let (false, Some((_, value))) =
                     (self.has_own_attribute(&mut item.attrs), &mut item.default)

@@ -172,6 +172,16 @@ fn plain_alone_rewrites_nothing() {
 }
 
 #[test]
+#[gpu_math(rounding = "rd")]
+fn thread_locals_take_the_policy() {
+    thread_local!(static COMPUTED: f32 = one() / 3.0);
+    thread_local! {
+        static CONSTANT: f32 = const { 1.0 / 3.0 };
+    }
+    assert_eq!([COMPUTED.with(|x| *x), CONSTANT.with(|x| *x)], [BELOW; 2]);
+}
+
+#[test]
 fn exact_constants_may_stand_in_a_generic_function() {
     #[gpu_math(policy = P)]
     fn constants<P: Policy>() -> ([[f32; 2]; 1], f32) {
