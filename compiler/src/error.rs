@@ -18,8 +18,24 @@ pub enum Error {
     #[error("{0} is not set; call `gpu_math::build()` from a build script")]
     NotABuildScript(&'static str),
 
-    #[error("cargo's workspace does not hold {}", .0.display())]
-    NotInWorkspace(PathBuf),
+    #[error("{0}")]
+    Manifest(String),
+
+    #[error(
+        "cannot tell from {} how cargo built this crate's dependencies: {reason}; \
+         run `cargo clean`, and if that does not help, this version of cargo needs a newer gpu-math",
+        path.display()
+    )]
+    UnknownLayout { path: PathBuf, reason: String },
+
+    #[error(
+        "gpu-math cannot be trusted with {rustc} and LLVM {llvm}, since its test of them went wrong: \
+         {fault}\nuse another version of Rust, or a newer gpu-math"
+    )]
+    Canary { rustc: String, llvm: String, fault: String },
+
+    #[error("the dependency `{name}` does not compile for the GPU:\n{output}")]
+    Dependency { name: String, output: String },
 
     /// `rustc -vV` printed this, which lacks the host or the version of LLVM.
     #[error("`rustc -vV` does not name a host and a version of LLVM; it printed {0:?}")]

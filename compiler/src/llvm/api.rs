@@ -185,7 +185,6 @@ api! {
 
     CountParams(Raw) -> c_uint;
     GetParam(Raw, c_uint) -> Raw;
-    GetParamParent(Raw) -> Raw;
     SetFunctionCallConv(Raw, c_uint);
     HasPersonalityFn(Raw) -> Bool;
     SetPersonalityFn(Raw, Raw);
@@ -226,6 +225,7 @@ api! {
     IsAArgument(Raw) -> Raw;
     GetVisibility(Raw) -> c_int;
     GetModuleDataLayout(Raw) -> Raw;
+    PointerSize(Raw) -> c_uint;
     OffsetOfElement(Raw, Raw, c_uint) -> u64;
     DISubprogramGetLine(Raw) -> c_uint;
     IsAtomic(Raw) -> Bool;

@@ -15,6 +15,8 @@ mod survey;
 mod syntax;
 mod unreached;
 
+use gpu_math_protocol::build::Rule;
+use gpu_math_protocol::Rounding;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::parse::{ParseStream, Parser};
@@ -30,8 +32,8 @@ pub use syntax::{is_float_name, mentions, mentions_static};
 
 use crate::attribute::is_named;
 use crate::function::{Function, Outline};
-use crate::options::{Mode, Policy};
-use crate::rules::{Denial, Rules};
+use crate::options::Policy;
+use crate::rules::Rules;
 use crate::{build_output, rebuild, unaudited};
 
 use inference::{Certainty, Variables};
@@ -76,7 +78,7 @@ struct Context {
 impl<'a> Rewriter<'a> {
     pub fn new(policy: Policy, rules: &'a Rules, id: Option<String>) -> Self {
         let unaudited = (!rules.has_audit).then_some("unaudited");
-        let denied = rules.denied.iter().map(|denial| denial.name()).chain(unaudited);
+        let denied = rules.denied.iter().map(|rule| rule.name()).chain(unaudited);
         let origin = id.as_deref().filter(|_| build_output::is_device_build());
         Self {
             rules,
@@ -171,14 +173,18 @@ impl<'a> Rewriter<'a> {
             || syntax::is_capitalised(name) && name.to_string().len() == 1
     }
 
+    /// An inner item cannot name the type parameters around it.
+    fn is_policy_out_of_reach(&self) -> bool {
+        let is_outer = |name: &Ident| name == "Self" || self.may_be_type_parameter(name);
+        let parameter = self.policy().parameter.to_token_stream();
+        self.policy().is_unnamed
+            || self.context.in_function && syntax::mentions(parameter, &is_outer)
+    }
+
     /// Checks a policy that is written inside the current one.
     fn check_nested(&mut self, nested: &Policy, span: Span) {
         if !nested.is_same_as(self.policy()) {
-            self.report(self.rules.check(
-                Denial::MixedPolicy,
-                span,
-                "keep to the enclosing policy",
-            ));
+            self.report(self.rules.check(Rule::MixedPolicy, span, "keep to the enclosing policy"));
         }
     }
 
@@ -236,25 +242,25 @@ impl<'a> Rewriter<'a> {
         let mut assertions = TokenStream::new();
         let parameter = self.policy().parameter.as_ref().filter(|_| !self.policy().is_unnamed);
         let Some(parameter) = parameter else { return assertions };
-        let mut require = |modes: &[Mode], may_flush: bool, message: &str| {
+        let mut require = |modes: &[Rounding], may_flush: bool, message: &str| {
             let modes = modes.iter().fold(0u8, |set, &mode| set | 1 << mode as u8);
             assertions.extend(quote!(const {
-                ::core::assert!(::gpu_math::__private::constant::is_allowed::<#parameter>(#modes, #may_flush), #message)
+                ::core::assert!(::gpu_math::__private::constant::is_allowed::<#parameter>(#modes, #may_flush), "{}", #message)
             };));
         };
         if let Some((library, _)) = self.policy().library {
             let name = library.name();
             require(
-                &[Mode::Rn],
+                &[Rounding::Nearest],
                 true,
                 &format!("`math = {name:?}` needs a policy that rounds to nearest"),
             );
         }
         if let Some(message) = unaudited::refusal(self.rules) {
-            require(&[Mode::Rn], false, &message);
+            require(&[Rounding::Nearest], false, &message);
         }
-        let may_flush = !self.rules.denies(Denial::Ftz);
-        if !may_flush || Mode::ALL.iter().any(|mode| !self.rules.modes.contains(mode)) {
+        let may_flush = !self.rules.denies(Rule::Ftz);
+        if !may_flush || Rounding::ALL.iter().any(|mode| !self.rules.modes.contains(mode)) {
             require(
                 &self.rules.modes,
                 may_flush,
@@ -303,18 +309,13 @@ impl VisitMut for Rewriter<'_> {
             Item::Mod(item) => &mut item.attrs,
             Item::Const(item) => &mut item.attrs,
             Item::Static(item) => &mut item.attrs,
-            Item::Macro(item) if item.ident.is_none() => return self.check_item_macro(&item.mac),
+            Item::Macro(item) if item.ident.is_none() => return self.item_macro(&mut item.mac),
             _ => return,
         };
-        // An inner item cannot name the type parameters around it. The audit covers what it does.
-        let is_outer = |name: &Ident| name == "Self" || self.may_be_type_parameter(name);
-        let is_out_of_reach = self.policy().is_unnamed
-            || self.context.in_function
-                && syntax::mentions(self.policy().parameter.to_token_stream(), &is_outer);
         if self.has_own_attribute(attributes) {
             return;
         }
-        if is_out_of_reach {
+        if self.is_policy_out_of_reach() {
             return self.out_of_reach(item);
         }
         let fresh = |context: &mut Context| {
@@ -340,7 +341,7 @@ impl VisitMut for Rewriter<'_> {
         let attributes = match item {
             ImplItem::Fn(item) => &mut item.attrs,
             ImplItem::Const(item) => &mut item.attrs,
-            ImplItem::Macro(item) => return self.check_item_macro(&item.mac),
+            ImplItem::Macro(item) => return self.item_macro(&mut item.mac),
             _ => return,
         };
         match (self.has_own_attribute(attributes), item) {
@@ -361,7 +362,7 @@ impl VisitMut for Rewriter<'_> {
                     self.function(Outline::of(&item.sig), &mut body.stmts);
                 }
             }
-            TraitItem::Macro(item) => self.check_item_macro(&item.mac),
+            TraitItem::Macro(item) => self.item_macro(&mut item.mac),
             TraitItem::Const(item) => {
                 if let (false, Some((_, value))) =
                     (self.has_own_attribute(&mut item.attrs), &mut item.default)
