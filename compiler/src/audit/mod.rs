@@ -102,7 +102,7 @@ pub fn audit<'c>(
         is_library: unit.is_library,
         program: &program,
         names_algebraic: unit.mir.contains(ALGEBRAIC)
-            || libraries.iter().any(|library| library.mir.contains(ALGEBRAIC)),
+            || texts.iter().any(|(_, mir)| mir.contains(ALGEBRAIC)),
         defined: defined.iter().map(|function| function.name()).collect(),
         exported: defined.iter().filter(is_exported).map(|function| function.name()).collect(),
         held: Vec::new(),

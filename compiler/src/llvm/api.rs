@@ -223,6 +223,7 @@ api! {
     GetFastMathFlags(Raw) -> c_uint;
     GetMetadata(Raw, c_uint) -> Raw;
     IsAArgument(Raw) -> Raw;
+    GetParamParent(Raw) -> Raw;
     GetVisibility(Raw) -> c_int;
     GetModuleDataLayout(Raw) -> Raw;
     PointerSize(Raw) -> c_uint;
