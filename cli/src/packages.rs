@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Message, MetadataCommand, Package};
-use gpu_math_compiler::{Kernel, Toolchain, Violation};
+use gpu_math_compiler::{Kernel, Violation};
 
 use crate::{recorder, terminal};
 
@@ -48,7 +48,6 @@ impl Selection {
         self.manifest.manifest_path.iter().for_each(|path| _ = command.manifest_path(path));
         let metadata = command.no_deps().exec()?;
         let packages = self.choose(&metadata.packages, &metadata.workspace_default_packages())?;
-        let toolchain = Toolchain::find()?;
         let output = self.check(&packages)?.output().context("cannot run cargo")?;
         let mut compiled =
             Compiled { root: metadata.workspace_root.clone().into(), ..Compiled::default() };
@@ -83,7 +82,7 @@ impl Selection {
                 .flat_map(|it| &it.filenames);
             for file in files.filter(|file| file.extension() == Some("rmeta")) {
                 let request = recorder::request(folder.as_ref(), file.as_ref())?;
-                let outcome = gpu_math_compiler::compile(&request, &toolchain)?;
+                let outcome = gpu_math_compiler::compile(&request)?;
                 compiled.add_failure(outcome.rejection);
                 compiled.add(outcome.kernels, outcome.violations);
             }

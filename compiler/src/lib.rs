@@ -82,15 +82,13 @@ pub struct Outcome {
 }
 
 /// Builds a target for the device, audits it, and compiles its kernels.
-pub fn compile(request: &Request, toolchain: &Toolchain) -> Result<Outcome, Error> {
-    compile_in(&cargo::Build::of(request)?, request, toolchain)
+pub fn compile(request: &Request) -> Result<Outcome, Error> {
+    compile_in(&cargo::Build::of(request)?, request)
 }
 
-fn compile_in(
-    build: &cargo::Build,
-    request: &Request,
-    toolchain: &Toolchain,
-) -> Result<Outcome, Error> {
+fn compile_in(build: &cargo::Build, request: &Request) -> Result<Outcome, Error> {
+    let installation = Installation::locate(&request.setup.rustc)?;
+    let toolchain = &installation.load(request.command.value("--target"))?;
     canary::check(build, request, toolchain)?;
     compile_trusting(build, request, toolchain)
 }

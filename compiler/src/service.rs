@@ -8,7 +8,7 @@ use gpu_math_protocol::build::{Diagnostic, Report, RustcCommand, Setup, variable
 
 use crate::error::AtPath;
 use crate::kernel::Needs;
-use crate::{Error, Kernel, Outcome, Request, Toolchain, Violation};
+use crate::{Error, Kernel, Outcome, Request, Violation};
 
 ctor::declarative::ctor! {
     /// The script's `main` is the user's, and may write files that the host's build is reading.
@@ -39,9 +39,8 @@ fn answer(without_macros: bool) -> Result<Report, Error> {
     if without_macros && !build.has_annotated_dependency() {
         return Ok(Report::default());
     }
-    let toolchain = Toolchain::find()?;
     let Outcome { kernels, violations, rejection, inputs, .. } =
-        crate::compile_in(&build, &request, &toolchain)?;
+        crate::compile_in(&build, &request)?;
     let kernel = |kernel: &Kernel| {
         [kernel.entry.attribute.clone(), kernel.entry.name.clone(), expression(kernel)]
     };

@@ -170,8 +170,7 @@ impl Layout {
             .units
             .iter()
             .filter(|it| it.package() == user.package() && it.has_hash("run-", hash));
-        let runs =
-            runs.filter(|run| out_dir.is_none_or(|path| run.run.join("out") == Path::new(path)));
+        let runs = runs.filter(|run| out_dir.is_none_or(|path| path.contains(run.hash())));
         // The runs for the host and for the target may have one fingerprint.
         let mut scripts = runs.map(Unit::script).collect::<Result<Vec<_>, _>>()?;
         scripts.dedup_by(|a, b| {
@@ -285,10 +284,14 @@ impl Unit {
 
     fn script(&self) -> Result<Script, Error> {
         let is_new = self.fingerprint.starts_with(&self.run);
-        let path = self.run.join(if is_new { "run/stdout" } else { "output" });
-        let printed = fs::read(&path).at("read", &path)?;
+        let folder = self.run.join(if is_new { "run" } else { "" });
+        let read = |name| fs::read(folder.join(name)).at("read", folder.join(name));
+        let [printed, ran_in] =
+            [read(if is_new { "stdout" } else { "output" })?, read("root-output")?];
         let mut script = Script { out_dir: self.run.join("out"), ..Script::default() };
-        for line in String::from_utf8_lossy(&printed).lines().map(str::trim) {
+        // As cargo does, if the target folder has moved.
+        let (old, new) = (String::from_utf8_lossy(&ran_in), script.out_dir.to_string_lossy());
+        for line in String::from_utf8_lossy(&printed).replace(&*old, &new).lines().map(str::trim) {
             let instruction = line.strip_prefix("cargo:").map(|rest| rest.trim_start_matches(':'));
             match instruction.and_then(|rest| rest.split_once('=')) {
                 Some(("rustc-cfg", cfg)) => script.cfgs.push(cfg.to_owned()),

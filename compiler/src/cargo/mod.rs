@@ -165,7 +165,8 @@ impl Reader<'_> {
         let mut arguments =
             vec![source.display().to_string(), format!("--edition={}", package.edition()?)];
         arguments.extend(fingerprint.features.iter().map(|name| feature_flag(name)));
-        let mut environment = package.environment()?;
+        // The later ones win, since the folders may have moved since the crate was compiled.
+        let mut environment = [listed.variables.clone(), package.environment()?].concat();
         let mut dependencies = Vec::new();
         for (alias, hash) in &fingerprint.dependencies {
             if alias.starts_with("build_script_") {
@@ -180,7 +181,6 @@ impl Reader<'_> {
             }
         }
         arguments.extend(fingerprint.rustflags);
-        environment.extend(listed.variables);
 
         let sources = Vec::from_iter(listed.files.iter().map(|file| directory.join(file)));
         // Reading every source of every downloaded crate would slow each build.

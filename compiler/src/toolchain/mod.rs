@@ -20,7 +20,7 @@ use crate::{Error, process};
 pub struct Installation {
     /// As in `rustc 1.95.0 (59807616e 2026-04-14)`.
     pub version: String,
-    /// The triple that rustc runs on, for which the device build is made.
+    /// The triple that rustc runs on.
     pub host: String,
     /// The shared library: the one that `GPU_MATH_LLVM` names, or else rustc's own.
     pub llvm: PathBuf,
@@ -34,7 +34,7 @@ pub struct Installation {
 pub struct Toolchain {
     /// As in `rustc 1.95.0 (59807616e 2026-04-14)`.
     pub version: String,
-    /// The triple that rustc runs on, for which the device build is made.
+    /// The triple that rustc runs on.
     pub host: String,
     /// The shared library.
     pub llvm: PathBuf,
@@ -47,7 +47,7 @@ pub struct Toolchain {
 impl Toolchain {
     /// Locates and loads the toolchain of `$RUSTC`, or else of `rustc`.
     pub fn find() -> Result<Self, Error> {
-        Installation::locate(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))?.load()
+        Installation::locate(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))?.load(None)
     }
 }
 
@@ -76,13 +76,17 @@ impl Installation {
         Ok(Self { version, host, llvm, bitcode_version, sysroot })
     }
 
-    /// Loads its LLVM. A process keeps the first that it loads.
-    pub fn load(self) -> Result<Toolchain, Error> {
+    /// Loads its LLVM, for code that is compiled for `target`, or else for the host. A process keeps
+    /// the first LLVM that it loads.
+    pub fn load(self, target: Option<&str>) -> Result<Toolchain, Error> {
         let Self { version, host, llvm, bitcode_version: needed, sysroot } = self;
         let llvm_version = shared_llvm::load(&llvm, needed)
             .map_err(|fault| Error::UnusableLlvm { path: llvm.clone(), needed, fault })?;
-        let libraries = files_in(&sysroot.join("lib/rustlib").join(&host).join("lib"))?;
-        let precompiled = libraries.filter_map(Library::precompiled).collect();
+        // A target that cargo builds the standard library for has no folder here.
+        let folder = sysroot.join("lib/rustlib").join(target.unwrap_or(&host)).join("lib");
+        let libraries = files_in(&folder).map(Some).or_else(|it| target.map(|_| None).ok_or(it))?;
+        let precompiled =
+            libraries.into_iter().flatten().filter_map(Library::precompiled).collect();
         Ok(Toolchain { version, host, llvm, llvm_version, precompiled })
     }
 }

@@ -40,7 +40,7 @@ brackets! {
     compound_assignment: |mut one, three| { one /= three; one }
     assignment_method: |mut one, three| { one.div_assign(three); one }
     assignment_method_of_a_reference: |one, three| { let mut v = [one]; for x in &mut v { x.div_assign(&three) } v[0] }
-    assignment_method_of_an_element: |one, _| { let mut v = vec![one]; v[black_box(0)].add_assign(1e-30); v[0] }
+    assignment_method_of_an_element: |one, _| { let mut v = Vec::from([one]); v[black_box(0)].add_assign(1e-30); v[0] }
     assignment_method_of_a_guard: |one, _| { let cell = std::sync::Mutex::new(one); cell.lock().unwrap().sub_assign(1e-30); cell.into_inner().unwrap() }
     assignment_function: |_, mut three| { MulAssign::mul_assign(&mut three, 1.0 + F::EPSILON); three }
     assignment_function_as_a_value: |mut one, three| { let update: fn(&mut F, F) = DivAssign::div_assign; update(&mut one, three); one }
