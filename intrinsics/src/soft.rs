@@ -166,6 +166,24 @@ impl Unpacked {
         }
     }
 
+    /// The square root of a number of at most 120 bits.
+    #[inline]
+    pub const fn sqrt(self) -> Self {
+        match self.class {
+            Class::Finite if self.is_zero() => self,
+            _ if self.negative => Self::NAN,
+            Class::Infinite | Class::Nan => self,
+            Class::Finite => {
+                // One of these widths leaves an even exponent, and both give a root of 64 bits.
+                let square = self.with_width(127);
+                let square = if square.exponent % 2 == 0 { square } else { self.with_width(128) };
+                let root = square.significand.isqrt();
+                let inexact = root * root != square.significand;
+                Self::finite(false, root | inexact as u128, square.exponent / 2)
+            }
+        }
+    }
+
     /// Shifts the significand left to `width` bits. A zero gets an exponent below all others.
     #[inline]
     const fn with_width(self, width: u32) -> Self {

@@ -36,7 +36,7 @@ pub fn log2<P: Policy>(x: f32) -> f32 {
 
 #[inline]
 pub fn sqrt<P: Policy>(x: f32) -> f32 {
-    flushing::<P>(libm::sqrtf, x)
+    flushing::<P>(f32::sqrt_in::<Rn>, x)
 }
 
 #[inline]

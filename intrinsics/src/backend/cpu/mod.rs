@@ -13,6 +13,7 @@ use crate::real::Encoding;
 use crate::soft::Unpacked;
 
 pub mod approximate;
+mod native;
 
 /// A result rounded to nearest, which may have gone past the truth in the direction that `P` forbids.
 #[derive(Clone, Copy)]
@@ -54,27 +55,6 @@ fn times_sign<F: Real>(x: F, other: F) -> F {
 #[inline]
 fn is_negative(a: f64, b: f64, c: f64) -> bool {
     native::fma(a, b, c).to_bits().cast_signed() <= f64::NEG_INFINITY.to_bits().cast_signed()
-}
-
-/// The round-to-nearest operations that `core` lacks.
-mod native {
-    macro_rules! native {
-        ($($name:ident($($x:ident),*): $float:ident = $std:ident or $libm:ident;)*) => {$(
-            #[inline]
-            pub fn $name($($x: $float),*) -> $float {
-                #[cfg(feature = "std")]
-                return $float::$std($($x),*);
-                #[cfg(not(feature = "std"))]
-                return libm::$libm($($x),*);
-            }
-        )*};
-    }
-
-    native! {
-        fma(a, b, c): f64 = mul_add or fma;
-        fmaf(a, b, c): f32 = mul_add or fmaf;
-        sqrt(x): f64 = sqrt or sqrt;
-    }
 }
 
 #[inline]
@@ -189,13 +169,7 @@ impl Arithmetic for f32 {
         if is_native::<P, Self>() {
             return native::fmaf(self, factor, addend);
         }
-        let (product, addend) = (widen::<P>(self) * widen::<P>(factor), widen::<P>(addend));
-        if !matches!(P::ROUNDING, Rounding::Nearest) {
-            return narrow::<P>(add::<P, f64>(product, addend));
-        }
-        // The odd neighbour of an inexact sum survives a second rounding to nearest.
-        let (below, above) = (add::<Rd, f64>(product, addend), add::<Ru, f64>(product, addend));
-        narrow::<P>(if below.to_bits() & 1 == 1 { below } else { above })
+        fma_in_doubles::<P>(self, factor, addend)
     }
 
     #[inline]
@@ -256,6 +230,17 @@ impl Arithmetic for f64 {
         let nearest = Nearest::<P, _>::new(root);
         nearest.settle(is_negative(-nearest.orient(root), root.abs(), nearest.orient(self)))
     }
+}
+
+#[inline]
+fn fma_in_doubles<P: Policy>(a: f32, b: f32, c: f32) -> f32 {
+    let (product, addend) = (widen::<P>(a) * widen::<P>(b), widen::<P>(c));
+    if !matches!(P::ROUNDING, Rounding::Nearest) {
+        return narrow::<P>(add::<P, f64>(product, addend));
+    }
+    // The odd neighbour of an inexact sum survives a second rounding to nearest.
+    let (below, above) = (add::<Rd, f64>(product, addend), add::<Ru, f64>(product, addend));
+    narrow::<P>(if below.to_bits() & 1 == 1 { below } else { above })
 }
 
 #[cold]
