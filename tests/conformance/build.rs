@@ -1,5 +1,7 @@
 //! Compiles the kernels.
 
 fn main() {
-    gpu_math::build();
+    if cfg!(feature = "kernels") {
+        gpu_math::build();
+    }
 }

@@ -1,6 +1,6 @@
 //! `cargo xtask test`: the plain tests, then the ignored ones whose needs this machine meets.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
@@ -12,6 +12,12 @@ const PTXAS_WHEEL: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
 
 /// What `needs_large_gpu` asks for.
 const LARGE_GPU_MIB: u32 = 36_000;
+
+/// Selects the conformance tests, with gpu-math built without std.
+const WITHOUT_STD: &[&str] = &["--package", "gpu-math-conformance", "--no-default-features"];
+
+/// Whether programs for this machine also run on processors that have no fma, as QEMU can show.
+const HAS_OPTIONAL_FMA: bool = cfg!(all(target_arch = "x86_64", target_os = "linux"));
 
 pub fn run() -> Result<()> {
     let shell = workspace::shell()?;
@@ -34,8 +40,13 @@ pub fn run() -> Result<()> {
     let skips = unmet.iter().flat_map(|need| ["--skip", need]);
 
     cmd!(shell, "cargo test --workspace").run()?;
-    // Alone it has no `std`, so it takes the paths that have no fma, and roots from libm.
+    // Alone it has no `std`, so the math library takes the paths that have no fma.
     cmd!(shell, "cargo test --package gpu-math-intrinsics --lib").run()?;
+    cmd!(shell, "cargo test {WITHOUT_STD...}").run()?;
+    let qemu = HAS_OPTIONAL_FMA.then(|| qemu(&shell)).transpose();
+    if let Ok(Some(qemu)) = &qemu {
+        conformance_without_fma(&shell, qemu)?;
+    }
     // A leak test reads the GPU's free memory.
     let alone = memory.map(|_| "--test-threads=1");
     cmd!(shell, "cargo test --workspace --tests -- --ignored needs_ {skips...} {alone...}")
@@ -43,7 +54,59 @@ pub fn run() -> Result<()> {
     if !unmet.is_empty() {
         eprintln!("not run on this machine: the tests named {}", unmet.join(" or "));
     }
-    ptxas.and(clang).map(drop)
+    ptxas.and(clang).and(qemu).map(drop)
+}
+
+/// Runs the operations that use an fma on an emulated processor that has none, with and without std.
+fn conformance_without_fma(shell: &Shell, qemu: &Path) -> Result<()> {
+    let runner = format!("target.'cfg(all())'.runner = [{qemu:?}, '-cpu', 'Nehalem']");
+    // The first selects as the plain tests did, so nothing is built again.
+    for packages in [&["--workspace"], WITHOUT_STD] {
+        let tests =
+            ["ieee::a_subnormal_fma", "ieee::fused_operations", "ieee::doubles_that_need_an_fma"];
+        cmd!(shell, "cargo test --config {runner} {packages...} --test conformance -- {tests...}")
+            .run()?;
+    }
+    Ok(())
+}
+
+/// The emulator that `QEMU` names, or the one on the path, or else our own, unpacked from the
+/// system's apt archive. That needs no root.
+fn qemu(shell: &Shell) -> Result<PathBuf> {
+    if let Some(chosen) = shell.var_os("QEMU") {
+        return Ok(chosen.into());
+    }
+    let folder = workspace::target_folder(shell)?.join("tools/qemu");
+    let find = || {
+        let names = ["qemu-x86_64", "qemu-x86_64-static"];
+        let places =
+            names.into_iter().flat_map(|name| [name.into(), folder.join("usr/bin").join(name)]);
+        places
+            .into_iter()
+            .find(|qemu: &PathBuf| cmd!(shell, "{qemu} --version").quiet().output().is_ok())
+    };
+    let unpack = |package: &str| -> Result<()> {
+        let downloads = shell.create_temp_dir()?;
+        let _inside = shell.push_dir(downloads.path());
+        let lists = shell.create_dir("lists")?;
+        shell.create_dir("lists/partial")?;
+        let own_state =
+            [format!("-oDir::State::Lists={}", lists.display()), "-oDir::Cache=.".into()];
+        let own_state = &own_state;
+        cmd!(shell, "apt-get -qq {own_state...} update").run()?;
+        cmd!(shell, "apt-get -qq {own_state...} download {package}").run()?;
+        shell.create_dir(&folder)?;
+        let files = shell.read_dir(".")?;
+        for archive in files.iter().filter(|file| file.extension().is_some_and(|it| it == "deb")) {
+            cmd!(shell, "dpkg --extract {archive} {folder}").run()?;
+        }
+        Ok(())
+    };
+    // The program that needs no libraries is in the first up to Debian 12, and then in the second.
+    let install = |package| unpack(package).ok().and_then(|()| find());
+    find().or_else(|| ["qemu-user-static", "qemu-user"].into_iter().find_map(install)).context(
+        "cannot install QEMU without apt; install its user-mode emulator, or set QEMU to `qemu-x86_64`",
+    )
 }
 
 /// The ptxas that `PTXAS` names, or else our own copy, which is installed on first use.

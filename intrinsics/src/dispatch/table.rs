@@ -84,6 +84,7 @@ macro_rules! with_methods {
                 max(x: F, other: F) -> F = ops::max::<P, F>(x, other);
             }
             Std Library "rounded once" {
+                mul_add(x: F, factor: F, addend: F) -> F = ops::fma::<P, F>(x, factor, addend);
                 div_euclid(x: F, y: F) -> F = library::div_euclid::<P, F>(x, y);
                 rem_euclid(x: F, y: F) -> F = library::rem_euclid::<P, F>(x, y);
                 midpoint(x: F, y: F) -> F = library::midpoint::<P, F>(x, y);
@@ -95,7 +96,6 @@ macro_rules! with_methods {
             Std Rounded "rounded once" {
                 sqrt(x: F) -> F = ops::sqrt::<P, F>(x), fast fast::sqrt::<P>;
                 recip(x: F) -> F = ops::recip::<P, F>(x), fast fast::recip::<P>;
-                mul_add(x: F, factor: F, addend: F) -> F = ops::fma::<P, F>(x, factor, addend);
             }
             Std Exact "exact" {
                 floor(x: F) -> F = library::floor::<P, F>(x);

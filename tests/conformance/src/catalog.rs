@@ -3,7 +3,6 @@
 use std::fmt;
 use std::ops::Range;
 
-use gpu_math::Error;
 use gpu_math::policy::Rounding;
 use gpu_math::prelude::*;
 use gpu_math_test_cases::{Family, Shape, Type};
@@ -51,12 +50,15 @@ pub struct Operation {
     /// The digest of a unary operation on a range of encodings, on the CPU.
     pub sweep: fn(Range<u64>) -> u64,
     /// Computes cases on a GPU, from operands as [`draw`](fn@crate::draw) lays them out.
+    #[cfg(feature = "kernels")]
     pub launch: Launch,
     /// The PTX of that kernel.
+    #[cfg(feature = "kernels")]
     pub ptx: &'static str,
 }
 
-type Launch = fn(&Device, Grid, &Buffer<u64>, &mut Buffer<u64>) -> Result<(), Error>;
+#[cfg(feature = "kernels")]
+type Launch = fn(&Device, Grid, &Buffer<u64>, &mut Buffer<u64>) -> Result<(), gpu_math::Error>;
 
 impl Operation {
     /// The mode that the name promises.
@@ -116,6 +118,7 @@ const fn signature<A: Word, F: Function<A, N>, const N: usize>(_: &F) -> (usize,
     (N, A::TYPE, F::Result::TYPE)
 }
 
+#[cfg(feature = "kernels")]
 #[inline]
 fn each_case<A, const N: usize>(
     operands: &[u64],
@@ -136,6 +139,7 @@ fn each_case<A, const N: usize>(
 macro_rules! operations {
     ($($meaning:ident: $($name:ident)*;)*) => {
         $($(
+            #[cfg(feature = "kernels")]
             #[kernel]
             fn $name(operands: &[u64], results: &mut Disjoint<u64>) {
                 each_case(operands, results, source::$name);
@@ -153,7 +157,9 @@ macro_rules! operations {
                 result,
                 evaluate: |operands| source::$name.apply(|place| operands[place]),
                 sweep: |encodings| digest(encodings, |bits| source::$name.apply(|_| bits)),
+                #[cfg(feature = "kernels")]
                 launch: $name::launch,
+                #[cfg(feature = "kernels")]
                 ptx: $name::PTX,
             }
         },)*)*];

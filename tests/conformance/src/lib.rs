@@ -3,6 +3,7 @@
 pub mod catalog;
 pub mod word;
 
+#[cfg(feature = "kernels")]
 use gpu_math::prelude::*;
 use gpu_math_test_cases::Family;
 use gpu_math_test_cases::Shape::{Every, Factors, Fused, Ratio, Single, Square, Terms};
@@ -26,6 +27,7 @@ pub const FAMILIES: &[Family] = families! {
 };
 
 /// Draws cases from `first` on: all their first operands, then the second ones, then the third.
+#[cfg(feature = "kernels")]
 #[kernel]
 pub fn draw(family: u32, first: u64, operands: &Scatter<u64>) {
     let count = operands.len() / 3;

@@ -34,16 +34,57 @@ fn check(operations: impl Iterator<Item = Operation>) {
 }
 
 fn check_meanings(meanings: &[Meaning]) {
-    check(catalog::all().filter(|operation| meanings.contains(&operation.meaning)).copied());
+    let chosen = catalog::all().filter(|operation| meanings.contains(&operation.meaning));
+    check(chosen.copied().filter(|operation| !needs_an_fma(operation)));
 }
 
 fn named(name: &str) -> Operation {
     *catalog::all().find(|operation| operation.to_string() == name).expect(name)
 }
 
+/// In f64, these find the side of a rounded result with an fma.
+fn needs_an_fma(operation: &Operation) -> bool {
+    let meanings = [Meaning::Mul, Meaning::Div, Meaning::Recip, Meaning::Sqrt];
+    operation.operand == Type::F64 && meanings.contains(&operation.meaning)
+}
+
+#[test]
+fn doubles_that_need_an_fma() {
+    check(catalog::all().copied().filter(needs_an_fma));
+}
+
 #[test]
 fn sums_and_products() {
-    check_meanings(&[Meaning::Add, Meaning::Sub, Meaning::Mul, Meaning::Fma]);
+    check_meanings(&[Meaning::Add, Meaning::Sub, Meaning::Mul]);
+}
+
+/// Each product is just off half the least subnormal. The sum is then a tie once it has been rounded
+/// to f64, and some libraries round it so.
+#[test]
+fn a_subnormal_fma_is_rounded_once() {
+    let factors =
+        [[0x1a00_0001, 0x19ff_fffe], [0x1a00_0002, 0x19ff_fffc], [0x9a00_0001, 0x19ff_fffe]];
+    let addends = [0x40_0001, 0x40_0002, 0x7f_ffff, 0x1_0001, 0x8040_0001, 0x8012_3456];
+    let cases = || factors.into_iter().flat_map(|[a, b]| addends.map(|c| [a, b, c]));
+    let fused = catalog::all().filter(|it| it.meaning == Meaning::Fma && it.operand == Type::F32);
+    for operation in fused {
+        assert_eq!(first_failure(operation, cases()), None);
+    }
+    assert_eq!((named("fmaf_rn").evaluate)([0x1a00_0001, 0x19ff_fffe, 0x40_0001]), 0x40_0001);
+
+    // `rn` code may call unannotated code, so Rust's own method must be right too.
+    if cfg!(target_os = "linux") {
+        let plain = |operands: [u64; 3]| f32::mul_add.apply(|place| operands[place]);
+        assert_eq!(
+            first_failure(&Operation { evaluate: plain, ..named("fmaf_rn") }, cases()),
+            None
+        );
+    }
+}
+
+#[test]
+fn fused_operations() {
+    check_meanings(&[Meaning::Fma]);
 }
 
 #[test]

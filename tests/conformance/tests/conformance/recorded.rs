@@ -16,6 +16,7 @@ fn portable() -> impl Iterator<Item = &'static Operation> {
     catalog::all().filter(|operation| operation.meaning != Meaning::Approximate)
 }
 
+#[cfg(feature = "kernels")]
 pub fn format(samples: &[(&Operation, u64)], sweeps: &[(&Operation, u64)]) -> String {
     let line = |operation: &Operation| {
         let own = samples
