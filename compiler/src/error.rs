@@ -34,7 +34,8 @@ pub enum Error {
     #[error("unknown GPU architecture {given}; expected one of {}", crate::Architecture::names())]
     UnknownArchitecture { given: String },
 
-    #[error("LLVM could not compile {subject}: {message}")]
+    /// LLVM refused what we gave it. If that is one kernel, users get a `Violation` instead.
+    #[error("a bug in gpu-math kept it from compiling {subject}; report it with this: {message}")]
     Llvm { subject: String, message: String },
 
     #[error(

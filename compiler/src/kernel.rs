@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, ScopedJoinHandle};
 
 use crate::abi::{Entry, Layout};
 use crate::error::AtPath;
 use crate::llvm::{self, Context, Module, Value};
-use crate::lower::{Lowered, PanicSite, builtins, lower};
+use crate::lower::{Lowered, PanicSite, builtins, lower, statics};
 use crate::symbol::{crate_of, demangled, is_library, is_rust};
 use crate::{Architecture, Error, Inventory, Toolchain, Violation, ptx, stack};
 
@@ -39,6 +39,8 @@ pub struct Backend<'a> {
     pub architecture: Architecture,
     pub is_detailed: bool,
     pub cache: Option<&'a Path>,
+    /// A folder for what LLVM says when it refuses a kernel.
+    pub logs: PathBuf,
     /// The cache's files that this build has used.
     pub used: Mutex<HashSet<String>>,
 }
@@ -71,14 +73,28 @@ impl Backend<'_> {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    /// LLVM recurses deeply. Should even this stack overflow, Rust's message names the thread.
+    /// What LLVM refuses is an error in that kernel alone, so the others are still compiled.
     fn compile_apart(&self, job: Job) -> Result<Compiled, Error> {
-        let builder = thread::Builder::new()
-            .name(format!("LLVM on the kernel {}", job.entry))
-            .stack_size(64 << 20);
-        thread::scope(|scope| {
-            join(builder.spawn_scoped(scope, || self.compile(job)).at("start", "a thread")?)
-        })
+        let entry = job.entry.clone();
+        match llvm::on_own_thread(format!("LLVM on the kernel {entry}"), || self.compile(job)) {
+            Err(error @ (Error::Llvm { .. } | Error::LostRounding { .. })) => {
+                Ok(Err(vec![self.untranslatable(&entry, &error)?]))
+            }
+            other => other,
+        }
+    }
+
+    /// LLVM's own words mean little to a user, so they go to a file, for a report of the bug.
+    fn untranslatable(&self, entry: &Entry, error: &Error) -> Result<Violation, Error> {
+        let log = self.logs.join(format!("{entry}.log").replace("::", "-"));
+        std::fs::create_dir_all(&self.logs).at("create", &self.logs)?;
+        std::fs::write(&log, format!("{error}\n")).at("write", &log)?;
+        let problem = format!("`{entry}` uses something that gpu-math cannot translate for a GPU");
+        let remedy = format!(
+            "take calls out of the kernel to find which one it is, and report it to gpu-math with {}",
+            log.display()
+        );
+        Ok(Violation::new(Some(entry.attribute.clone()), Vec::new(), problem, remedy))
     }
 
     fn compile(&self, Job { entry, layouts, bitcode }: Job) -> Result<Compiled, Error> {
@@ -131,7 +147,7 @@ impl Backend<'_> {
         }
         module.verify()?;
         let calls = stack::Calls::of(&module);
-        let ptx = ptx::with_panic_table(module.into_ptx()?, &panics);
+        let ptx = ptx::with_panic_table(statics::into_ptx(module)?, &panics);
         ptx::check_rounding(&entry.name, &ptx, has_libdevice)?;
         let needs = Needs { may_wait, stack_bytes: calls.stack_bytes(&ptx), panics };
         let kernel = kernel(ptx, needs);

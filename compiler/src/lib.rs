@@ -95,6 +95,7 @@ pub fn compile(request: &Request, toolchain: &Toolchain) -> Result<Outcome, Erro
         architecture: named.map_or(Ok(Architecture::default()), |name| name.parse())?,
         is_detailed: request.is_detailed,
         cache: request.cache.as_deref(),
+        logs: request.target_directory.join("gpu-math/logs"),
         used: Default::default(),
     };
     let (mut targets, mut failure) = (Vec::new(), None);

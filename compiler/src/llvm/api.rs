@@ -123,6 +123,7 @@ api! {
     DisposeTargetMachine(Raw);
     CreateTargetDataLayout(Raw) -> Raw;
     DisposeTargetData(Raw);
+    ABISizeOfType(Raw, Raw) -> u64;
     TargetMachineEmitToMemoryBuffer(Raw, Raw, c_int, *mut Message, *mut Raw) -> Bool;
     CreatePassBuilderOptions() -> Raw;
     PassBuilderOptionsSetInlinerThreshold(Raw, c_int);
@@ -177,10 +178,12 @@ api! {
     SetVisibility(Raw, c_int);
     SetSection(Raw, Text);
     SetComdat(Raw, Raw);
+    GetAlignment(Raw) -> c_uint;
     SetAlignment(Raw, c_uint);
     GetInitializer(Raw) -> Raw;
     SetInitializer(Raw, Raw);
     IsGlobalConstant(Raw) -> Bool;
+    SetGlobalConstant(Raw, Bool);
     SetExternallyInitialized(Raw, Bool);
 
     CountParams(Raw) -> c_uint;

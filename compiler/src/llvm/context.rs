@@ -1,12 +1,13 @@
 //! Loading LLVM, and one thread's instance of it.
 
 use std::cell::RefCell;
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
 use std::path::Path;
 use std::ptr::null_mut;
 use std::sync::Once;
 
 use super::api::{self, Raw};
+use super::fatal::on_fatal_error;
 use super::{Type, bytes, lend_buffer, take_message, terminated, terminated_text};
 use crate::{Architecture, Error};
 
@@ -42,12 +43,6 @@ pub fn working_on(subject: String) {
     SUBJECT.set(subject);
 }
 
-/// LLVM aborts if this returns.
-extern "C" fn on_fatal_error(reason: *const c_char) {
-    eprintln!("error: {}", failure(terminated_text(reason)));
-    std::process::exit(1);
-}
-
 extern "C" fn on_diagnostic(diagnostic: Raw, _: Raw) {
     const ERROR: i32 = 0;
     if llvm!(GetDiagInfoSeverity(diagnostic)) == ERROR {
@@ -67,28 +62,60 @@ pub(super) fn check(has_failed: bool) -> Result<(), Error> {
     if has_failed || !errors.is_empty() { Err(failure(errors.join("; "))) } else { Ok(()) }
 }
 
-/// An LLVM context, with a machine for one GPU architecture.
-pub struct Context {
-    pub(super) raw: Raw,
-    pub(super) machine: Raw,
-}
+/// LLVM's description of a GPU and a version of PTX.
+pub(super) struct Machine(pub(super) Raw);
 
-impl Context {
-    pub fn new(architecture: Architecture) -> Result<Self, Error> {
+impl Machine {
+    pub(super) fn new(architecture: Architecture, least_ptx_version: u32) -> Result<Self, Error> {
         const AGGRESSIVE: i32 = 3;
         let (mut target, mut message) = (null_mut(), null_mut());
         if llvm!(GetTargetFromTriple(TRIPLE.as_ptr(), &raw mut target, &raw mut message)) != 0 {
             return Err(failure(take_message(message)));
         }
         let cpu = terminated(&architecture.to_string());
-        let features = terminated(&format!("+ptx{}", architecture.ptx_version()));
+        let version = architecture.ptx_version().max(least_ptx_version);
+        let features = terminated(&format!("+ptx{version}"));
         let (cpu, features) = (cpu.as_ptr(), features.as_ptr());
-        let machine =
-            llvm!(CreateTargetMachine(target, TRIPLE.as_ptr(), cpu, features, AGGRESSIVE, 0, 0));
+        Ok(Self(llvm!(CreateTargetMachine(
+            target,
+            TRIPLE.as_ptr(),
+            cpu,
+            features,
+            AGGRESSIVE,
+            0,
+            0
+        ))))
+    }
+}
+
+impl Drop for Machine {
+    fn drop(&mut self) {
+        llvm!(DisposeTargetMachine(self.0));
+    }
+}
+
+/// An LLVM context, with a machine for one GPU architecture.
+pub struct Context {
+    pub(super) raw: Raw,
+    pub(super) architecture: Architecture,
+    pub(super) machine: Machine,
+}
+
+impl Context {
+    pub fn new(architecture: Architecture) -> Result<Self, Error> {
+        let machine = Machine::new(architecture, 0)?;
         let raw = llvm!(ContextCreate());
         llvm!(ContextSetDiscardValueNames(raw, 1));
         llvm!(ContextSetDiagnosticHandler(raw, on_diagnostic, null_mut()));
-        Ok(Self { raw, machine })
+        Ok(Self { raw, architecture, machine })
+    }
+
+    /// In bytes.
+    pub fn size_of(&self, ty: Type) -> u64 {
+        let layout = llvm!(CreateTargetDataLayout(self.machine.0));
+        let size = llvm!(ABISizeOfType(layout, ty.0));
+        llvm!(DisposeTargetData(layout));
+        size
     }
 
     pub fn void(&self) -> Type {
@@ -110,7 +137,6 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
-        llvm!(DisposeTargetMachine(self.machine));
         llvm!(ContextDispose(self.raw));
     }
 }

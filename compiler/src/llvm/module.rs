@@ -3,7 +3,7 @@
 use std::ptr::null_mut;
 
 use super::api::Raw;
-use super::context::{TRIPLE, check, failure};
+use super::context::{Machine, TRIPLE, check, failure};
 use super::{Context, Linkage, Type, Value};
 use super::{lend_buffer, list, non_null, take_buffer, take_message, terminated, terminated_text};
 use crate::Error;
@@ -46,7 +46,7 @@ impl<'c> Module<'c> {
     }
 
     fn retargeted(self) -> Self {
-        let layout = llvm!(CreateTargetDataLayout(self.context.machine));
+        let layout = llvm!(CreateTargetDataLayout(self.context.machine.0));
         llvm!(SetModuleDataLayout(self.raw, layout));
         llvm!(DisposeTargetData(layout));
         llvm!(SetTarget(self.raw, TRIPLE.as_ptr()));
@@ -127,7 +127,7 @@ impl<'c> Module<'c> {
 
     /// Runs a pipeline in the syntax of `opt -passes`.
     pub fn run(&self, pipeline: &str) -> Result<(), Error> {
-        self.run_for(self.context.machine, pipeline)
+        self.run_for(self.context.machine.0, pipeline)
     }
 
     /// [`Self::run`], with passes that do not know that the code is for a GPU.
@@ -161,12 +161,14 @@ impl<'c> Module<'c> {
         llvm!(StripModuleDebugInfo(self.raw));
     }
 
-    pub fn into_ptx(self) -> Result<String, Error> {
+    /// The PTX has the oldest version that the architecture allows, or `least_version` if that is later.
+    pub fn into_ptx(self, least_version: u32) -> Result<String, Error> {
         const ASSEMBLY: i32 = 0;
-        let (machine, mut message, mut buffer) = (self.context.machine, null_mut(), null_mut());
+        let machine = Machine::new(self.context.architecture, least_version)?;
+        let (mut message, mut buffer) = (null_mut(), null_mut());
         let (message_out, buffer_out) = (&raw mut message, &raw mut buffer);
         if llvm!(TargetMachineEmitToMemoryBuffer(
-            machine,
+            machine.0,
             self.raw,
             ASSEMBLY,
             message_out,

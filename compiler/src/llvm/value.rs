@@ -110,6 +110,11 @@ impl Value {
         Self(llvm!(ConstAddrSpaceCast(self.0, pointer.0)))
     }
 
+    /// Of a variable.
+    pub fn alignment(self) -> u32 {
+        llvm!(GetAlignment(self.0))
+    }
+
     /// Of a variable, an allocation or an access.
     pub fn set_alignment(self, bytes: u32) {
         llvm!(SetAlignment(self.0, bytes));
@@ -148,6 +153,10 @@ impl Value {
 
     pub fn is_read_only(self) -> bool {
         llvm!(IsGlobalConstant(self.0)) != 0
+    }
+
+    pub fn set_read_only(self) {
+        llvm!(SetGlobalConstant(self.0, 1));
     }
 
     /// Stops LLVM from assuming that the variable starts with its initialiser.

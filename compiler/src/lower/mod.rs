@@ -8,6 +8,7 @@ mod early;
 mod libdevice;
 mod panics;
 mod shared;
+pub mod statics;
 mod symbols;
 mod unsupported;
 

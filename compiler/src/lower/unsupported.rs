@@ -3,6 +3,8 @@
 //! Each such thing becomes a use of an undefined symbol. Those that optimisation leaves are errors,
 //! so a branch that a kernel never takes may hold anything.
 
+use std::collections::{HashSet, VecDeque};
+
 use super::builtins;
 use crate::Violation;
 use crate::abi::Entry;
@@ -100,7 +102,7 @@ pub fn find(module: &Module<'_>, entry: &Entry) -> Option<Violation> {
     let missing =
         module.globals().filter(|global| global.is_declaration() && !is_provided(&global.name()));
     let violations = missing.filter_map(|global| {
-        let user = instruction_using(global, 0)?;
+        let user = instruction_using(global)?;
         let violation =
             Violation::in_kernel(module, entry, user, |culprit| explain(global, culprit));
         Some((!global.is_function(), violation))
@@ -111,15 +113,16 @@ pub fn find(module: &Module<'_>, entry: &Entry) -> Option<Violation> {
 }
 
 /// An instruction that uses `value`, directly or through constants, which may form a cycle.
-fn instruction_using(value: Value, depth: usize) -> Option<Value> {
-    let users = value.users();
-    let direct = users.iter().copied().rfind(|user| user.is_instruction());
-    direct.or_else(|| {
-        users
-            .into_iter()
-            .take_while(|_| depth < 16)
-            .find_map(|user| instruction_using(user, depth + 1))
-    })
+fn instruction_using(value: Value) -> Option<Value> {
+    let (mut seen, mut queue) = (HashSet::new(), VecDeque::from([value]));
+    while let Some(used) = queue.pop_front() {
+        let users = used.users();
+        if let Some(&instruction) = users.iter().rfind(|user| user.is_instruction()) {
+            return Some(instruction);
+        }
+        queue.extend(users.into_iter().filter(|&user| seen.insert(user)));
+    }
+    None
 }
 
 fn explain(global: Value, culprit: &str) -> (String, String) {

@@ -8,4 +8,4 @@ mod cuda;
 mod tools;
 
 pub use cuda::{Cuda, Function, Module};
-pub use tools::{assemble, compile_cuda};
+pub use tools::{assemble, assemble_with, compile_cuda};

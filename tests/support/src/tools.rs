@@ -9,8 +9,14 @@ use anyhow::{Context, Result, ensure};
 ///
 /// It uses the ptxas that `PTXAS` names, as `cargo xtask test` sets it, or else the one on the path.
 pub fn assemble(ptx: &str, architecture: &str) -> Result<Vec<u8>> {
+    assemble_with(ptx, architecture, &[])
+}
+
+/// [`assemble`], with more flags for ptxas.
+pub fn assemble_with(ptx: &str, architecture: &str, flags: &[&str]) -> Result<Vec<u8>> {
     let mut ptxas = Command::new(env::var_os("PTXAS").unwrap_or("ptxas".into()));
     ptxas.args(["--warning-as-error", "--suppress-stack-size-warning", "-arch", architecture]);
+    ptxas.args(flags);
     translate(ptxas, "kernel.ptx", ptx)
 }
 

@@ -45,3 +45,4 @@ mod interop;
 mod outputs;
 mod panics;
 mod plain_rust;
+mod statics;
