@@ -37,6 +37,7 @@ extern crate std;
 extern crate self as gpu_math;
 
 pub use bytemuck;
+pub use float_mode::ForeignMode;
 #[cfg(all(feature = "build", not(gpu_math_nested)))]
 pub use gpu_math_compiler::build;
 pub use gpu_math_intrinsics::{
@@ -53,6 +54,7 @@ mod cpu;
 mod cuda;
 #[cfg(feature = "runtime")]
 pub mod cuda_c;
+mod float_mode;
 #[cfg(feature = "runtime")]
 mod host;
 mod interval;

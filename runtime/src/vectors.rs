@@ -27,6 +27,10 @@ pub(super) use try_with;
 /// A kernel gets these by itself. Other directed arithmetic runs several times faster with them, so
 /// wrap a hot loop in this. Only code that is inlined into `work` gains.
 ///
+/// # Panics
+/// If this thread is in a [`ForeignMode`](crate::ForeignMode), in which the results would be wrong.
+///
+/// # Examples
 /// ```
 /// use gpu_math::{gpu_math, vectorized};
 ///
@@ -43,7 +47,9 @@ pub(super) use try_with;
 /// assert_eq!(values, [(-1.0f32 / 3.0).next_up(); 100]);
 /// ```
 #[inline]
+#[track_caller]
 pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+    crate::ForeignMode::assert_absent();
     try_with!(avx512, work);
     try_with!(avx2, work);
     work()

@@ -8,9 +8,11 @@
 //! | `gpu_math.llvm.NAME` | the intrinsic `llvm.NAME` |
 
 use crate::llvm::{Attribute, Builder, Linkage, Module, Place, Type, TypeKind, Value};
+use crate::symbol::demangled;
 
 const NO_MEMORY: Attribute<'static> = Attribute::Number("memory", 0);
 
+/// Whether a thread that calls this may need the others of its block to run before it can go on.
 pub fn may_wait(function: Value) -> bool {
     const PARTS: [&str; 7] = [
         "barrier.",
@@ -22,7 +24,23 @@ pub fn may_wait(function: Value) -> bool {
         "gpu_math.dynamic_shared",
     ];
     let name = function.name();
-    function.is_declaration() && PARTS.iter().any(|part| name.contains(part))
+    function.is_declaration() && PARTS.iter().any(|part| name.contains(part)) || may_spin(function)
+}
+
+/// Whether this is an atomic operation by which a thread can wait for what another will write.
+fn may_spin(function: Value) -> bool {
+    let path = demangled(function);
+    let Some(name) = path.strip_prefix("gpu_math::kernel::atomic::") else { return false };
+    let name = name.trim_start_matches("on_pointers::").trim_start_matches("raw::");
+    // CUDA code often reads with `atomicAdd(flag, 0)`. The value is the last integer argument.
+    let changes_nothing = |call: Value| {
+        let is_integer = |argument: &Value| matches!(argument.ty().kind(), TypeKind::Integer(_));
+        call.arguments().into_iter().rfind(is_integer).and_then(Value::as_integer) == Some(0)
+    };
+    match name.split("::").next().unwrap_or(name) {
+        "load" | "exch" | "cas" | "compare_exchange" => true,
+        _ => function.calls().into_iter().any(changes_nothing),
+    }
 }
 
 pub fn define(module: &Module<'_>) {

@@ -1,26 +1,21 @@
-//! Runs a block's threads as coroutines, so that they can wait for each other.
+//! Runs a block's threads in fibers, so that they can wait for each other.
 //!
-//! A coroutine runs thread after thread until one waits; only then is another started. So a block
+//! A fiber runs thread after thread until one waits; only then is another started. So a block
 //! that never waits needs one stack.
 
 use core::cell::Cell;
 use core::panic::Location;
 use core::ptr;
 use std::format;
-use std::sync::Mutex;
 use std::vec::Vec;
 
-use corosensei::stack::DefaultStack;
-use corosensei::{Coroutine, CoroutineResult, Yielder};
-
-use super::panics::Fault;
+use super::fiber::{self, Fiber, Pause, Worker};
 use super::position;
-use crate::host::lock;
+use super::status::Status;
+use crate::Error;
 
-/// Twice what a GPU thread can have, as unoptimised code needs more. Untouched pages cost nothing.
-const STACK_BYTES: usize = 1 << 20;
-
-static SPARE_STACKS: Mutex<Vec<DefaultStack>> = Mutex::new(Vec::new());
+/// A thread that makes this many atomic operations in a row may be spinning on another's result.
+const ATOMICS_IN_A_TURN: u32 = 1024;
 
 /// Whom a thread waits for, and what it gets back.
 #[derive(Clone, Copy)]
@@ -33,10 +28,12 @@ pub enum Wait {
     Ballot { mask: u32 },
     /// Nobody; a bit for each lane at the same call.
     Active,
+    /// Nobody, but the other threads get a turn first; nothing.
+    Turn,
 }
 
 #[derive(Clone, Copy)]
-struct Request {
+pub(super) struct Request {
     wait: Wait,
     value: u32,
     location: &'static Location<'static>,
@@ -52,99 +49,128 @@ impl Request {
             (Wait::Shuffle { mask, .. }, Wait::Shuffle { mask: theirs, .. })
             | (Wait::Ballot { mask }, Wait::Ballot { mask: theirs }) => mask == theirs,
             (Wait::Block, Wait::Block) | (Wait::Active, Wait::Active) => self.is_at(other),
+            (Wait::Turn, Wait::Turn) => true,
             _ => false,
         }
     }
 }
 
 std::thread_local! {
-    /// The way back to the scheduler, while one of its coroutines runs.
-    static YIELDER: Cell<*const Yielder<u32, Request>> = const { Cell::new(ptr::null()) };
+    /// Whether a scheduler is running a block.
+    static IS_SCHEDULED: Cell<bool> = const { Cell::new(false) };
+    /// The first thread of that block that has not started, and the block's size.
+    static UNSTARTED: Cell<(u32, u32)> = const { Cell::new((0, 0)) };
+    static ATOMICS_IN_A_ROW: Cell<u32> = const { Cell::new(0) };
 }
 
+/// A processor mispredicts each return that follows a change of stacks, so this has none of its own.
+#[inline(always)]
 #[track_caller]
 pub fn wait(wait: Wait, value: u32) -> u32 {
-    let yielder = YIELDER.get();
-    assert!(!yielder.is_null(), "threads can wait for each other only inside a launched kernel");
-    // SAFETY: the scheduler clears the pointer whenever the coroutine that set it is not running.
-    let answer =
-        unsafe { &*yielder }.suspend(Request { wait, value, location: Location::caller() });
-    YIELDER.set(yielder);
-    answer
+    assert!(IS_SCHEDULED.get(), "threads can wait for each other only inside a launched kernel");
+    let answer = fiber::pause(Pause::Waits(Request { wait, value, location: Location::caller() }));
+    ATOMICS_IN_A_ROW.set(0);
+    answer.unwrap_or(value)
 }
 
-type Fiber = Coroutine<u32, Request, (), DefaultStack>;
+/// Ends this thread if its launch has failed, since it may be spinning on what will never be written.
+#[inline]
+pub fn stop_if_failed() {
+    #[cold]
+    fn stop_if_own() {
+        if Status::with_current(Status::has_failed) == Some(true) {
+            fiber::pause(Pause::Stops);
+        }
+    }
 
-/// Keeps its stacks from one block to the next.
-#[derive(Default)]
-pub(super) struct Scheduler {
-    stacks: Vec<DefaultStack>,
-    /// For each thread, what it waits for. A thread with no entry has returned.
+    if Status::is_any_failing() {
+        stop_if_own();
+    }
+}
+
+/// Comes before each atomic operation, so that a thread which spins lets the others run.
+#[inline]
+pub fn before_atomic() {
+    if !IS_SCHEDULED.get() {
+        return stop_if_failed();
+    }
+    ATOMICS_IN_A_ROW.set(ATOMICS_IN_A_ROW.get() + 1);
+    if ATOMICS_IN_A_ROW.get() == ATOMICS_IN_A_TURN {
+        end_turn();
+    }
+}
+
+#[cold]
+fn end_turn() {
+    wait(Wait::Turn, 0);
+}
+
+/// Takes the next thread of the block that no fiber has started, and gives its number in the block.
+#[inline]
+pub(super) fn start_thread() -> Option<u32> {
+    let (next, size) = UNSTARTED.get();
+    (next < size).then(|| {
+        UNSTARTED.set((next + 1, size));
+        ATOMICS_IN_A_ROW.set(0);
+        next
+    })
+}
+
+/// Runs blocks of one size, one after another.
+pub(super) struct Scheduler<'a> {
+    worker: Worker<'a>,
+    size: u32,
+    /// For each thread, what it waits for. A thread with no entry has returned. This is empty until
+    /// one waits.
     waiting: Vec<Option<(Request, Fiber)>>,
     /// The threads whose wait is over, with their answers.
     ready: Vec<(usize, u32)>,
 }
 
-/// The coroutines borrow from `Scheduler::run`, so none may outlive it, even in a panic.
-struct Running<'a>(&'a mut Scheduler);
+/// The fibers borrow from `Scheduler::run`, so none may outlive it, even in a panic.
+struct Running<'s, 'a>(&'s mut Scheduler<'a>);
 
-impl Drop for Running<'_> {
+impl Drop for Running<'_, '_> {
     fn drop(&mut self) {
-        YIELDER.set(ptr::null());
-        self.0.waiting.clear();
+        UNSTARTED.set((0, 0));
+        let Scheduler { worker, waiting, .. } = self.0;
+        waiting.drain(..).flatten().for_each(|(_, fiber)| worker.stop(fiber));
+        IS_SCHEDULED.set(false);
     }
 }
 
-impl Scheduler {
-    /// Calls `body` with each number below `threads`.
-    pub fn run(&mut self, threads: u32, body: &dyn Fn(u32)) -> Result<(), Fault> {
-        let next = &Cell::new(0);
+impl<'a> Scheduler<'a> {
+    pub fn new(worker: Worker<'a>, size: u32) -> Self {
+        Self { worker, size, waiting: Vec::new(), ready: Vec::new() }
+    }
+
+    /// Runs one block, unless the launch fails first. `body` runs what [`start_thread`] gives it.
+    pub fn run(&mut self, body: &dyn Fn()) {
+        let (status, size) = (self.worker.status, self.size);
         let running = Running(self);
         let this = &mut *running.0;
-        this.waiting.resize_with(threads as usize, || None);
-        while next.get() < threads {
-            let run_threads = move |yielder: &Yielder<u32, Request>, _| {
-                YIELDER.set(yielder);
-                while next.get() < threads {
-                    let thread = next.replace(next.get() + 1);
-                    position::enter_thread(thread);
-                    body(thread);
-                }
-            };
-            // SAFETY: `running` drops every coroutine before `next` and `body` end.
-            let fiber = unsafe { Fiber::with_stack_unchecked(this.stack()?, run_threads) };
-            this.resume(fiber, 0);
+        IS_SCHEDULED.set(true);
+        UNSTARTED.set((0, size));
+        while UNSTARTED.get().0 < size && !status.has_failed() {
+            // SAFETY: `running` stops every fiber before `body` ends.
+            if let Some(paused) = unsafe { this.worker.start(body) } {
+                this.waiting.resize_with(size as usize, || None);
+                this.waiting[position::index_in_block() as usize] = Some(paused);
+            }
         }
         while let Some(request) = this.waiting.iter().flatten().map(|&(request, _)| request).next()
         {
             this.release();
             if this.ready.is_empty() {
-                return Err(this.deadlock(request));
+                return status.fail(this.deadlock(request));
             }
-            for index in 0..this.ready.len() {
-                let (thread, answer) = this.ready[index];
-                if let Some((_, fiber)) = this.waiting[thread].take() {
-                    position::enter_thread(thread as u32);
-                    this.resume(fiber, answer);
+            for &(thread, answer) in &this.ready {
+                if status.has_failed() {
+                    return;
                 }
+                position::enter_thread(thread as u32);
+                this.worker.resume(&mut this.waiting[thread], answer);
             }
-        }
-        Ok(())
-    }
-
-    fn stack(&mut self) -> Result<DefaultStack, Fault> {
-        let spare = self.stacks.pop().or_else(|| lock(&SPARE_STACKS).pop());
-        spare
-            .map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)
-            .map_err(|_| Fault::NoStack(STACK_BYTES))
-    }
-
-    fn resume(&mut self, mut fiber: Fiber, answer: u32) {
-        match fiber.resume(answer) {
-            CoroutineResult::Yield(request) => {
-                self.waiting[position::index_in_block() as usize] = Some((request, fiber));
-            }
-            CoroutineResult::Return(()) => self.stacks.push(fiber.into_stack()),
         }
     }
 
@@ -169,7 +195,7 @@ impl Scheduler {
         }
     }
 
-    fn deadlock(&self, request: Request) -> Fault {
+    fn deadlock(&self, request: Request) -> Error {
         let arrived = self.requests().flatten().filter(|other| other.meets(&request)).count();
         let message = match request.wait {
             Wait::Block => format!(
@@ -181,17 +207,12 @@ impl Scheduler {
                     .into()
             }
         };
-        Fault::Panic {
+        Error::KernelPanic {
+            kernel: self.worker.status.kernel,
             message,
             file: request.location.file().into(),
             line: request.location.line(),
         }
-    }
-}
-
-impl Drop for Scheduler {
-    fn drop(&mut self) {
-        lock(&SPARE_STACKS).append(&mut self.stacks);
     }
 }
 

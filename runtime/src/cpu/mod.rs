@@ -1,20 +1,48 @@
 //! The CPU backend: it runs the kernel's own function, with blocks spread over `rayon`'s threads.
 
 pub(crate) mod cooperation;
+mod fiber;
 mod panics;
 pub(crate) mod position;
 pub(crate) mod shared_memory;
+mod stacks;
+mod status;
+
+#[cfg(target_os = "linux")]
+mod fork;
+#[cfg(not(target_os = "linux"))]
+mod fork {
+    pub fn own_pool() -> Result<Option<&'static rayon::ThreadPool>, rayon::ThreadPoolBuildError> {
+        Ok(None)
+    }
+}
+
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod traps;
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+mod traps {
+    pub fn prepare() {}
+
+    pub fn watch(_: Option<corosensei::trap::CoroutineTrapHandler<super::fiber::End>>) {}
+
+    pub fn expect_abort() -> bool {
+        false
+    }
+}
 
 use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::OnceLock;
+
+use rayon::ThreadPool;
 
 use crate::host::argument::Thread;
 use crate::host::grid::Limits;
 use crate::vectors::try_with;
-use crate::{Error, Grid};
+use crate::{Error, ForeignMode, Grid};
 use cooperation::Scheduler;
-use panics::Fault;
+use fiber::Worker;
+use stacks::{Lease, MAX_STACKS, WhenBusy};
+use status::Status;
 
 /// Those of the largest GPUs. Others have less shared memory.
 pub(crate) const LIMITS: Limits = Limits {
@@ -22,12 +50,10 @@ pub(crate) const LIMITS: Limits = Limits {
     threads: crate::host::grid::MAX_THREADS,
 };
 
-/// Each stack takes two memory mappings, and Linux allows a process about 65,000.
-const MAX_STACKS: usize = 16_384;
-
 /// Some threads of the launch, by their launch-wide indices.
 #[derive(Clone)]
 pub struct Batch {
+    /// Unused if the threads may wait, since each fiber then asks the scheduler for them.
     threads: Range<usize>,
     /// The number of threads in the launch.
     count: usize,
@@ -44,27 +70,33 @@ impl Batch {
             try_with!(
                 avx512,
                 #[inline(always)]
-                move || self.each::<true>(body)
+                move || self.each::<MAY_WAIT, true>(body)
             );
             try_with!(
                 avx2,
                 #[inline(always)]
-                move || self.each::<true>(body)
+                move || self.each::<MAY_WAIT, true>(body)
             );
             #[cfg(not(target_arch = "x86_64"))]
-            return self.each::<true>(body);
+            return self.each::<MAY_WAIT, true>(body);
         }
         try_with!(
             avx2,
             #[inline(always)]
-            move || self.each::<false>(body)
+            move || self.each::<MAY_WAIT, false>(body)
         );
-        self.each::<false>(body);
+        self.each::<MAY_WAIT, false>(body);
     }
 
     #[inline(always)]
-    fn each<const OWNS_ONE: bool>(self, body: impl Fn(Thread)) {
+    fn each<const MAY_WAIT: bool, const OWNS_ONE: bool>(self, body: impl Fn(Thread)) {
         let Self { threads, count, .. } = self;
+        if const { MAY_WAIT } {
+            while let Some(thread) = cooperation::start_thread() {
+                body(Thread { index: position::enter_thread(thread), count, owns_one: OWNS_ONE });
+            }
+            return;
+        }
         for index in threads {
             position::enter_index(index);
             body(Thread { index, count, owns_one: OWNS_ONE });
@@ -76,8 +108,10 @@ impl Batch {
 pub(crate) struct Launch<'a> {
     pub kernel: &'static str,
     pub grid: Grid,
-    /// Whether the threads may use barriers, warp operations or shared memory.
+    /// Whether the threads may use barriers, warp operations or shared memory, or may spin.
     pub may_wait: bool,
+    /// Whether `build()` has shown that a GPU can run it.
+    pub is_gpu_code: bool,
     /// The threads below this index own exactly one element of each output.
     pub single_owners: usize,
     pub run: &'a (dyn Fn(Batch) + Sync),
@@ -85,66 +119,85 @@ pub(crate) struct Launch<'a> {
 
 impl Launch<'_> {
     pub fn run(&self) -> Result<(), Error> {
-        let (blocks, block_size) = (self.grid.blocks.volume(), self.grid.threads.volume());
-        let most_workers = if self.may_wait { MAX_STACKS / block_size } else { usize::MAX };
-        let workers = if blocks == 1 { 1 } else { rayon::current_num_threads() };
-        let workers = workers.min(blocks).min(most_workers);
+        let blocks = self.grid.blocks.volume();
+        let (pool, host_threads) = if blocks == 1 { (None, 1) } else { thread_pool() };
+        let workers = host_threads.min(blocks).min(MAX_STACKS / self.stacks_per_worker());
         // Long enough to keep the counter quiet, and short enough to even out the load.
         let turn = blocks.div_ceil(if workers == 1 { 1 } else { workers * 32 });
-        let (next, fault) = (AtomicUsize::new(0), OnceLock::new());
-        let take_turns = || {
-            let mut scheduler = Scheduler::default();
-            while fault.get().is_none() {
-                let first = next.fetch_add(turn, Relaxed);
-                if first >= blocks {
-                    break;
-                }
-                self.run_blocks(first..blocks.min(first + turn), &mut scheduler)?;
-            }
-            Ok(())
+        let (next, status) = (AtomicUsize::new(0), Status::new(self.kernel, self.is_gpu_code));
+        let take_turn = || {
+            let first = next.fetch_add(turn, Relaxed);
+            (first < blocks && !status.has_failed()).then(|| first..blocks.min(first + turn))
         };
-        let work = || {
-            if let Err(found) = panics::catch(take_turns) {
-                fault.get_or_init(|| found);
-            }
-            position::leave();
-        };
-        if workers == 1 {
-            work();
-        } else {
-            rayon::in_place_scope(|scope| {
-                (1..workers).for_each(|_| scope.spawn(|_| work()));
-                work();
-            });
+        let work = |when_busy| status.enter(|| self.work(&status, when_busy, &take_turn));
+        match pool {
+            _ if workers == 1 => work(WhenBusy::Wait),
+            Some(pool) => pool.in_place_scope(|scope| share(scope, workers, &work)),
+            None => rayon::in_place_scope(|scope| share(scope, workers, &work)),
         }
-        match fault.into_inner() {
-            None => Ok(()),
-            Some(Fault::NoStack(bytes)) => Err(Error::OutOfMemory { bytes: bytes as u128 }),
-            Some(Fault::Panic { message, file, line }) => {
-                Err(Error::KernelPanic { kernel: self.kernel, message, file, line })
+        status.error().cloned().map_or(Ok(()), Err)
+    }
+
+    fn stacks_per_worker(&self) -> usize {
+        if self.may_wait { self.grid.threads.volume() } else { 1 }
+    }
+
+    /// Runs blocks on this host thread until none is left.
+    fn work(
+        &self,
+        status: &Status,
+        when_busy: WhenBusy,
+        take_turn: &dyn Fn() -> Option<Range<usize>>,
+    ) {
+        if let Some(mode) = ForeignMode::of_this_thread() {
+            return status.fail(Error::ForeignMode { kernel: self.kernel, mode });
+        }
+        let Some(stacks) = Lease::new(self.stacks_per_worker(), when_busy) else { return };
+        let (mut worker, turns) = (Worker::new(status, stacks), || core::iter::from_fn(take_turn));
+        if self.may_wait {
+            let mut scheduler = Scheduler::new(worker, self.grid.threads.volume() as u32);
+            for block in turns().flatten().take_while(|_| !status.has_failed()) {
+                position::enter_block(self.grid, block);
+                shared_memory::enter_block(self.grid.shared_bytes);
+                scheduler.run(&|| self.run_batch(0..0, false));
             }
+        } else {
+            // SAFETY: with no scheduler the fiber cannot wait, and it would be dropped here if it did.
+            unsafe { worker.start(&|| turns().for_each(|blocks| self.run_straight(blocks))) };
+        }
+        position::leave();
+        if status.can_abandon && status.has_failed() {
+            panics::forget_abandoned();
         }
     }
 
-    fn run_blocks(&self, mut blocks: Range<usize>, scheduler: &mut Scheduler) -> Result<(), Fault> {
-        let size = self.grid.threads.volume();
-        let count = self.grid.blocks.volume() * size;
-        let run = |threads, owns_one| (self.run)(Batch { threads, count, owns_one });
-        if self.may_wait {
-            return blocks.try_for_each(|block| {
-                position::enter_block(self.grid, block);
-                shared_memory::enter_block(self.grid.shared_bytes);
-                scheduler.run(size as u32, &|thread| {
-                    let index = block * size + thread as usize;
-                    run(index..index + 1, false);
-                })
-            });
-        }
+    /// Runs each thread of these blocks to its end before the next.
+    fn run_straight(&self, blocks: Range<usize>) {
         position::enter_block(self.grid, blocks.start);
+        let size = self.grid.threads.volume();
         let (start, end) = (blocks.start * size, blocks.end * size);
         let split = self.single_owners.clamp(start, end);
-        run(start..split, true);
-        run(split..end, false);
-        Ok(())
+        self.run_batch(start..split, true);
+        self.run_batch(split..end, false);
     }
+
+    fn run_batch(&self, threads: Range<usize>, owns_one: bool) {
+        let count = self.grid.blocks.volume() * self.grid.threads.volume();
+        (self.run)(Batch { threads, count, owns_one });
+    }
+}
+
+/// The pool to spread blocks over, or `None` for `rayon`'s current one, and its number of threads.
+fn thread_pool() -> (Option<&'static ThreadPool>, usize) {
+    match fork::own_pool() {
+        Ok(None) => (None, rayon::current_num_threads()),
+        Ok(Some(pool)) => (Some(pool), pool.current_num_threads()),
+        Err(_) => (None, 1),
+    }
+}
+
+/// The caller is one of the workers. It alone must get stacks, since it can finish by itself.
+fn share<'s>(scope: &rayon::Scope<'s>, workers: usize, work: &'s (impl Fn(WhenBusy) + Sync)) {
+    (1..workers).for_each(|_| scope.spawn(|_| work(WhenBusy::GiveUp)));
+    work(WhenBusy::Wait);
 }

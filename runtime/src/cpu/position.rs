@@ -28,9 +28,11 @@ pub(super) fn enter_index(index: usize) {
     INDEX.set(index);
 }
 
+/// Returns the thread's launch-wide index.
 #[inline]
-pub(super) fn enter_thread(thread: u32) {
+pub(super) fn enter_thread(thread: u32) -> usize {
     enter_index(FIRST.get() + thread as usize);
+    INDEX.get()
 }
 
 pub(super) fn leave() {
@@ -44,6 +46,11 @@ fn catch_up() {
         cold_path();
         enter_block(GRID.get(), INDEX.get() / SIZE.get());
     }
+}
+
+#[inline]
+pub fn index() -> usize {
+    INDEX.get()
 }
 
 #[inline]

@@ -1,8 +1,9 @@
 //! A block's shared memory. One CPU thread runs a whole block, so it is that thread's.
 
-use core::cell::RefCell;
+use core::cell::Cell;
 use core::ptr;
 use std::alloc::{Layout, alloc, handle_alloc_error};
+use std::boxed::Box;
 use std::sync::Mutex;
 use std::vec::Vec;
 
@@ -15,9 +16,9 @@ const MAX_STATIC_BYTES: usize = 48 << 10;
 const CAPACITY: usize = MAX_DYNAMIC_BYTES as usize + MAX_STATIC_BYTES;
 
 /// Storage is reused but never freed, so a handle that outlives its block stays harmless.
-static SPARE: Mutex<Vec<Storage>> = Mutex::new(Vec::new());
+pub(super) static SPARE: Mutex<Vec<Storage>> = Mutex::new(Vec::new());
 
-struct Storage(*mut u8);
+pub(super) struct Storage(*mut u8);
 
 // SAFETY: it is plain memory, which one thread at a time holds.
 unsafe impl Send for Storage {}
@@ -33,7 +34,15 @@ struct Arena {
 }
 
 std::thread_local! {
-    static ARENA: RefCell<Arena> = RefCell::default();
+    static ARENA: Cell<Option<Box<Arena>>> = const { Cell::new(None) };
+}
+
+/// A `RefCell` would stay borrowed for ever if the thread overflowed its stack in `work`.
+fn with_arena<R>(work: impl FnOnce(&mut Arena) -> R) -> R {
+    let mut arena = ARENA.take().unwrap_or_default();
+    let result = work(&mut arena);
+    ARENA.set(Some(arena));
+    result
 }
 
 impl Arena {
@@ -55,7 +64,7 @@ impl Drop for Arena {
 }
 
 pub(super) fn enter_block(dynamic_bytes: u32) {
-    ARENA.with_borrow_mut(|arena| {
+    with_arena(|arena| {
         arena.dynamic_bytes = dynamic_bytes as usize;
         arena.is_dynamic_filled = false;
         arena.static_bytes = 0;
@@ -65,7 +74,7 @@ pub(super) fn enter_block(dynamic_bytes: u32) {
 
 pub fn named(key: &'static u8, size: usize, align: usize) -> *mut u8 {
     let key = (ptr::from_ref(key), size, align);
-    ARENA.with_borrow_mut(|arena| {
+    with_arena(|arena| {
         if let Some(&(_, array)) = arena.arrays.iter().find(|(known, _)| *known == key) {
             return array;
         }
@@ -83,7 +92,7 @@ pub fn named(key: &'static u8, size: usize, align: usize) -> *mut u8 {
 }
 
 pub fn dynamic() -> (*mut u8, usize) {
-    ARENA.with_borrow_mut(|arena| {
+    with_arena(|arena| {
         let start = arena.start();
         if !core::mem::replace(&mut arena.is_dynamic_filled, true) {
             // SAFETY: the launch checked the size against `MAX_DYNAMIC_BYTES`.
@@ -94,7 +103,7 @@ pub fn dynamic() -> (*mut u8, usize) {
 }
 
 pub fn contains(address: *const u8) -> bool {
-    ARENA.with_borrow(|arena| {
+    with_arena(|arena| {
         let offset = |storage: &Storage| address.addr().wrapping_sub(storage.0.addr());
         arena.storage.as_ref().is_some_and(|storage| offset(storage) < CAPACITY)
     })

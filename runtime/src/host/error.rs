@@ -53,6 +53,16 @@ pub enum Error {
     #[error("kernel `{kernel}` panicked at {file}:{line}: {message}")]
     KernelPanic { kernel: &'static str, message: String, file: String, line: u32 },
 
+    /// A thread of a CPU launch recursed too deeply, or had too much in local variables.
+    #[error(
+        "kernel `{kernel}` overflowed its stack of {bytes} bytes on the CPU; recurse less deeply, or keep large arrays in a buffer"
+    )]
+    StackOverflow { kernel: &'static str, bytes: usize },
+
+    /// A host thread that was to run blocks of a CPU launch is not in Rust's floating-point mode.
+    #[error("cannot run `{kernel}` on the CPU: {mode}")]
+    ForeignMode { kernel: &'static str, mode: crate::ForeignMode },
+
     #[error("the NVIDIA driver failed to {action}: {description} (error {code})")]
     Driver { action: &'static str, code: u32, description: String },
 }

@@ -91,7 +91,7 @@ impl Kernel {
         let lengths = outputs.filter_map(|argument| Some(argument.loan?.span.rows));
         let single_owners = lengths.map(|len| if len <= threads { len } else { 0 }).min();
         let single_owners = single_owners.unwrap_or(threads);
-        let may_wait = self.code.may_wait();
-        cpu::Launch { kernel: self.name, grid, may_wait, single_owners, run }.run()
+        let (may_wait, is_gpu_code) = (self.code.may_wait(), self.code.0.is_ok());
+        cpu::Launch { kernel: self.name, grid, may_wait, is_gpu_code, single_owners, run }.run()
     }
 }

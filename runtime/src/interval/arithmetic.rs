@@ -176,7 +176,7 @@ macro_rules! mixed_operators {
             #[inline]
             #[track_caller]
             fn $method(self, x: F) -> Self {
-                self.$method(Self::point(x))
+                self.$method(Self::operand(x))
             }
         }
 
@@ -200,7 +200,7 @@ macro_rules! mixed_operators {
             #[inline]
             #[track_caller]
             fn $method(self, other: Self::Output) -> Self::Output {
-                Interval::point(self).$method(other)
+                Interval::operand(self).$method(other)
             }
         }
     )*};

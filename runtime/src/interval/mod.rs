@@ -1,14 +1,14 @@
 //! Interval arithmetic. This file has the type and its set operations.
 
 mod arithmetic;
+mod decimal;
 mod functions;
-
-use core::fmt;
+mod text;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::policy::{Rd, Ru};
-use crate::{Float, consts, gpu_math, round};
+use crate::{Float, ForeignMode, consts, gpu_math, round};
 
 /// The real numbers between two `f32` or two `f64`, ends included unless they are infinite.
 ///
@@ -52,7 +52,7 @@ impl<F: Float> Interval<F> {
     /// The numbers from `lo` to `hi`.
     ///
     /// # Panics
-    /// If [`try_new`](Self::try_new) gives `None`.
+    /// If [`try_new`](Self::try_new) gives `None`, or panics.
     #[inline]
     #[track_caller]
     pub fn new(lo: F, hi: F) -> Self {
@@ -63,18 +63,31 @@ impl<F: Float> Interval<F> {
     }
 
     /// The numbers from `lo` to `hi`, or `None` if there is none or an end is NaN.
+    ///
+    /// # Panics
+    /// If this thread is in a [`ForeignMode`], in which bounds would be wrong.
     #[inline]
+    #[track_caller]
     pub fn try_new(lo: F, hi: F) -> Option<Self> {
+        ForeignMode::assert_absent();
         (lo <= hi && lo < F::INFINITY && hi > F::NEG_INFINITY).then_some(Self { lo, hi })
     }
 
     /// Only `x`. A literal such as `0.1` has been rounded before it gets here.
     ///
     /// # Panics
-    /// If `x` is infinite or NaN.
+    /// If `x` is infinite or NaN, or this thread is in a [`ForeignMode`].
     #[inline]
     #[track_caller]
     pub fn point(x: F) -> Self {
+        ForeignMode::assert_absent();
+        Self::operand(x)
+    }
+
+    /// A float beside an operator. A test of the mode there would keep loops from vectorising.
+    #[inline]
+    #[track_caller]
+    fn operand(x: F) -> Self {
         assert!(x.is_finite(), "a point of an interval must be finite");
         Self { lo: x, hi: x }
     }
@@ -211,21 +224,5 @@ impl<F: Float> PartialEq for Interval<F> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         (self.lo == other.lo && self.hi == other.hi) || (self.is_empty() && other.is_empty())
-    }
-}
-
-/// Writes the digits that read back as the ends. A precision is ignored, since it could round inward.
-impl<F: Float> fmt::Display for Interval<F> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_empty() {
-            return formatter.write_str("[empty]");
-        }
-        formatter.write_fmt(format_args!("[{:?}, {:?}]", self.lo, self.hi))
-    }
-}
-
-impl<F: Float> fmt::Debug for Interval<F> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, formatter)
     }
 }

@@ -42,6 +42,7 @@ macro_rules! on_place {
     ($(fn $name:ident $(<$policy:ident>)? ($place:ident $(, $value:ident)*) -> $result:ty = $body:expr;)*) => {$(
         #[inline]
         unsafe fn $name $(<$policy: Policy>)? ($place: *mut Self $(, $value: Self)*) -> $result {
+            super::hardware::before_atomic();
             // SAFETY: the caller's promise.
             unsafe { $body }
         }
@@ -205,7 +206,7 @@ pub mod raw {
     #[inline]
     pub unsafe fn update<T: Atom>(place: *mut T, change: impl Fn(T) -> T) -> T {
         // SAFETY: the caller's promise.
-        let mut old = unsafe { load(place) };
+        let mut old = unsafe { T::atomic_load(place) };
         // SAFETY: the caller's promise.
         while let Err(latest) = unsafe { T::atomic_replace(place, old, change(old)) } {
             old = latest;

@@ -57,7 +57,7 @@ pub fn index_3d() -> Dim3 {
 /// This thread's number in the launch, below [`count`]: block by block, with x running fastest.
 #[inline]
 pub fn index() -> usize {
-    super::block::index() * super::block::size() + index_in_block()
+    hardware::index()
 }
 
 /// The number of threads in the launch.

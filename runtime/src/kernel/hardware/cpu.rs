@@ -8,8 +8,9 @@ use bytemuck::Pod;
 
 use super::{Scope, Shuffle};
 use crate::atomic::raw::update;
+pub use crate::cpu::cooperation::before_atomic;
 use crate::cpu::cooperation::{self, Wait};
-pub use crate::cpu::position::{block_dim, block_idx, grid_dim, index_in_block, thread_idx};
+pub use crate::cpu::position::{block_dim, block_idx, grid_dim, index, index_in_block, thread_idx};
 use crate::cpu::shared_memory;
 pub use crate::cpu::shared_memory::{dynamic as dynamic_shared, named as shared};
 use crate::ops;
@@ -68,49 +69,43 @@ pub fn active_lanes() -> u32 {
     cooperation::wait(Wait::Active, 0)
 }
 
-/// Copies in the widest atomic pieces that the alignment allows, so that a race is defined.
-///
-/// # Safety
-/// Both pointers must be aligned, `from` valid for reads and `to` for writes.
-#[inline]
-unsafe fn copy_atomically<T: Pod>(from: *const T, to: *mut T) {
-    macro_rules! in_pieces {
-        ($atomic:ty) => {
-            for piece in 0..size_of::<T>() / size_of::<$atomic>() {
-                // SAFETY: the caller's promise, and `T` is at least this aligned.
-                unsafe {
-                    let bits = (*from.cast::<$atomic>().add(piece)).load(Relaxed);
-                    (*to.cast::<$atomic>().add(piece)).store(bits, Relaxed);
-                }
-            }
-        };
-    }
-    match align_of::<T>() {
-        1 => in_pieces!(AtomicU8),
-        2 => in_pieces!(AtomicU16),
-        4 => in_pieces!(AtomicU32),
-        _ => in_pieces!(AtomicU64),
-    }
+/// Runs `$access` on each piece of a `T`: the widest atomic that its alignment allows, so that a race
+/// is defined. `$atomic` is in the memory at `$place`, and `$plain` is the same part of `$value`.
+macro_rules! for_each_piece {
+    ($place:expr, $value:expr, |$atomic:ident, $plain:ident| $access:expr) => {
+        match align_of::<T>() {
+            1 => for_each_piece!(AtomicU8, u8, $place, $value, |$atomic, $plain| $access),
+            2 => for_each_piece!(AtomicU16, u16, $place, $value, |$atomic, $plain| $access),
+            4 => for_each_piece!(AtomicU32, u32, $place, $value, |$atomic, $plain| $access),
+            _ => for_each_piece!(AtomicU64, u64, $place, $value, |$atomic, $plain| $access),
+        }
+    };
+    ($cell:ty, $bits:ty, $place:expr, $value:expr, |$atomic:ident, $plain:ident| $access:expr) => {
+        for piece in 0..size_of::<T>() / size_of::<$bits>() {
+            let $atomic = &*$place.cast::<$cell>().add(piece);
+            let $plain = &mut *(&raw mut $value).cast::<$bits>().add(piece);
+            $access
+        }
+    };
 }
 
 /// # Safety
 /// `place` must be aligned and valid for reads.
 #[inline]
 pub unsafe fn load<T: Pod>(place: *const T) -> T {
-    let mut value = MaybeUninit::<T>::zeroed();
-    // SAFETY: the caller's promise, and any bits are a `T`.
-    unsafe {
-        copy_atomically(place, value.as_mut_ptr());
-        value.assume_init()
-    }
+    cooperation::stop_if_failed();
+    let mut value = T::zeroed();
+    // SAFETY: the caller's promise. A `T` is as aligned as its pieces, and any bits are one.
+    unsafe { for_each_piece!(place, value, |atomic, plain| *plain = atomic.load(Relaxed)) };
+    value
 }
 
 /// # Safety
 /// `place` must be aligned and valid for writes.
 #[inline]
 pub unsafe fn store<T: Pod>(place: *mut T, mut value: T) {
-    // SAFETY: the caller's promise.
-    unsafe { copy_atomically(&raw mut value, place) }
+    // SAFETY: the caller's promise. A `T` is as aligned as its pieces, and has no padding.
+    unsafe { for_each_piece!(place, value, |atomic, plain| atomic.store(*plain, Relaxed)) }
 }
 
 /// # Safety
@@ -151,5 +146,14 @@ pub unsafe fn hardware_add_f64(place: *mut f64, value: f64) -> f64 {
 
 /// Writes to standard output.
 pub fn print(text: fmt::Arguments<'_>) {
+    /// Overflows the stack now, if printing would.
+    #[inline(never)]
+    fn touch_stack() {
+        core::hint::black_box(&mut MaybeUninit::<[u8; 32 << 10]>::uninit());
+    }
+
+    // A thread that was stopped while it held the lock of standard output would keep it for ever.
+    touch_stack();
+    let text = std::fmt::format(text);
     std::print!("{text}");
 }

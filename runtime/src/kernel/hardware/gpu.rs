@@ -44,6 +44,11 @@ pub fn index_in_block() -> u32 {
     thread.x + size.x * (thread.y + size.y * thread.z)
 }
 
+#[inline]
+pub fn index() -> usize {
+    crate::block::index() * crate::block::size() + index_in_block() as usize
+}
+
 /// Whether no thread owns a second item of a `Disjoint`. `cuda/tuning.rs` makes it true where it knows so.
 #[inline]
 pub fn is_covered() -> bool {
@@ -61,6 +66,10 @@ pub fn read_early<T: Pod>(element: &T) {
         builtin!("gpu_math.read.u64"(bits: u64));
     }
 }
+
+/// A GPU runs the other threads while one spins.
+#[inline]
+pub fn before_atomic() {}
 
 // `bar.sync` is undefined unless a warp's lanes are at one instruction, and the optimised MIR of
 // `core` may copy a call onto two paths. `barrier.sync` has no such rule.

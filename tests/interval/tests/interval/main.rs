@@ -4,3 +4,4 @@ mod enclosure;
 mod itf1788;
 mod needs_gpu;
 mod sets;
+mod text;

@@ -101,5 +101,5 @@ fn floats_mix_with_intervals() {
 #[test]
 fn conversions_and_text() {
     assert_eq!(Interval::<f64>::PI.to_f32(), Interval::<f32>::PI);
-    assert_eq!(format!("{:.2} {EMPTY:?}", Interval::<f32>::PI), "[3.1415925, 3.1415927] [empty]");
+    assert_eq!(format!("{:.2} {EMPTY:?}", Interval::<f32>::PI), "[3.14, 3.15] [empty]");
 }

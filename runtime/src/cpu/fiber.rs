@@ -1,0 +1,132 @@
+//! Runs a kernel's code on a stack of its own, where it can be paused, and stopped if its launch fails.
+
+use core::cell::Cell;
+use core::ptr;
+
+use corosensei::{Coroutine, CoroutineResult, Yielder};
+
+use super::cooperation::Request;
+use super::stacks::{Lease, STACK_BYTES};
+use super::status::Status;
+use super::{panics, traps};
+use crate::Error;
+
+/// Why a fiber gives control back before its end.
+pub(super) enum Pause {
+    Waits(Request),
+    /// It has seen that its launch failed.
+    Stops,
+}
+
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "only Linux has traps")]
+pub(super) enum End {
+    /// It returned, or its panic was caught.
+    Returned,
+    Overflowed,
+    /// A panic could not unwind. The launch already has that as its error.
+    Aborted,
+}
+
+std::thread_local! {
+    /// The way back to the worker, while one of its fibers runs.
+    static YIELDER: Cell<*const Yielder<u32, Pause>> = const { Cell::new(ptr::null()) };
+}
+
+/// Gives control back, and returns the worker's answer. Returns `None` at once if that cannot be done.
+#[inline(always)]
+pub(super) fn pause(reason: Pause) -> Option<u32> {
+    let yielder = YIELDER.get();
+    // To stop it the worker would have to unwind it, and a second unwinding aborts.
+    let must_go_on = |status: &Status| !status.can_abandon && panics::is_unwinding(status);
+    if yielder.is_null() || Status::with_current(must_go_on)? {
+        return None;
+    }
+    // SAFETY: the worker clears the pointer whenever the fiber that set it is not running.
+    let answer = unsafe { &*yielder }.suspend(reason);
+    YIELDER.set(yielder);
+    Some(answer)
+}
+
+pub(super) struct Fiber(Coroutine<u32, Pause, End>);
+
+impl Fiber {
+    #[inline(always)]
+    fn switch_to<R>(&mut self, run: impl FnOnce(&mut Coroutine<u32, Pause, End>) -> R) -> R {
+        traps::watch(Some(self.0.trap_handler()));
+        let result = run(&mut self.0);
+        traps::watch(None);
+        YIELDER.set(ptr::null());
+        result
+    }
+}
+
+/// One host thread's means to run fibers for one launch.
+pub(super) struct Worker<'a> {
+    pub status: &'a Status,
+    stacks: Lease,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(status: &'a Status, stacks: Lease) -> Self {
+        panics::prepare();
+        traps::prepare();
+        Self { status, stacks }
+    }
+
+    /// Runs `body` in a new fiber, until it ends or waits.
+    ///
+    /// # Safety
+    /// A fiber that waits must be ended, stopped or dropped while `body` still lives.
+    pub unsafe fn start(&mut self, body: &dyn Fn()) -> Option<(Request, Fiber)> {
+        let status = self.status;
+        let stack = self.stacks.take().map_err(|error| status.fail(error)).ok()?;
+        let run = move |yielder: &Yielder<u32, Pause>, _| {
+            YIELDER.set(yielder);
+            panics::catch(status, body);
+            End::Returned
+        };
+        // SAFETY: the caller's promise.
+        let mut fiber = Fiber(unsafe { Coroutine::with_stack_unchecked(stack, run) });
+        match fiber.switch_to(|coroutine| coroutine.resume(0)) {
+            CoroutineResult::Yield(Pause::Waits(request)) => return Some((request, fiber)),
+            last => self.retire(fiber, last),
+        }
+        None
+    }
+
+    /// Runs a fiber that waited until it waits again, or else ends it and leaves `None`.
+    #[inline(always)]
+    pub fn resume(&mut self, waiting: &mut Option<(Request, Fiber)>, answer: u32) {
+        let Some((request, fiber)) = waiting else { return };
+        match fiber.switch_to(|coroutine| coroutine.resume(answer)) {
+            CoroutineResult::Yield(Pause::Waits(next)) => *request = next,
+            last => waiting.take().map_or((), |(_, fiber)| self.retire(fiber, last)),
+        }
+    }
+
+    #[inline(always)]
+    fn retire(&mut self, fiber: Fiber, last: CoroutineResult<Pause, End>) {
+        match last {
+            CoroutineResult::Yield(_) => self.stop(fiber),
+            CoroutineResult::Return(End::Returned | End::Aborted) => {
+                self.stacks.put_back(fiber.0.into_stack());
+            }
+            // The stack is dropped, which frees the memory that it has touched.
+            CoroutineResult::Return(End::Overflowed) => self
+                .status
+                .fail(Error::StackOverflow { kernel: self.status.kernel, bytes: STACK_BYTES }),
+        }
+    }
+
+    /// Ends a paused fiber without letting it go on.
+    pub fn stop(&mut self, mut fiber: Fiber) {
+        if self.status.can_abandon {
+            // SAFETY: see `Status::can_abandon`.
+            unsafe { fiber.0.force_reset() };
+        } else {
+            fiber.switch_to(Coroutine::force_unwind);
+        }
+        self.stacks.put_back(fiber.0.into_stack());
+    }
+}

@@ -1,0 +1,104 @@
+//! The stacks of the coroutines, which all launches of the process share.
+
+use core::cell::Cell;
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::vec::Vec;
+
+use corosensei::stack::DefaultStack;
+
+use crate::Error;
+use crate::host::lock;
+
+/// As much as a main thread has. A GPU thread can have 512 KiB, but unoptimised code makes several
+/// copies of an array. Untouched pages cost nothing.
+pub const STACK_BYTES: usize = 8 << 20;
+
+/// Each stack takes two memory mappings, and Linux allows a process about 65,000.
+pub const MAX_STACKS: usize = 16_384;
+
+pub static POOL: Mutex<Pool> = Mutex::new(Pool { spare: Vec::new(), leased: 0, waiting: 0 });
+static LEASE_ENDED: Condvar = Condvar::new();
+
+std::thread_local! {
+    /// Most kernels need only this one, and so take no lock.
+    static OWN: Cell<Option<DefaultStack>> = const { Cell::new(None) };
+}
+
+pub struct Pool {
+    spare: Vec<DefaultStack>,
+    leased: usize,
+    /// The host threads that wait for a lease.
+    waiting: usize,
+}
+
+impl Pool {
+    /// For the child of a fork, in which the other host threads are gone.
+    #[cfg(target_os = "linux")]
+    pub fn forget_leases(&mut self) {
+        (self.leased, self.waiting) = (0, 0);
+    }
+}
+
+/// What a worker does when other launches have leased all the stacks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum WhenBusy {
+    Wait,
+    GiveUp,
+}
+
+/// The right to some stacks. A worker takes all that a block may need before it starts one, so none
+/// waits while it holds any.
+pub struct Lease {
+    idle: Vec<DefaultStack>,
+    from_pool: usize,
+}
+
+impl Lease {
+    pub fn new(stacks: usize, when_busy: WhenBusy) -> Option<Self> {
+        let from_pool = stacks - 1;
+        if from_pool == 0 {
+            return Some(Self { idle: Vec::new(), from_pool });
+        }
+        let mut pool = lock(&POOL);
+        while pool.leased + from_pool > MAX_STACKS {
+            if when_busy == WhenBusy::GiveUp {
+                return None;
+            }
+            pool.waiting += 1;
+            pool = LEASE_ENDED.wait(pool).unwrap_or_else(PoisonError::into_inner);
+            pool.waiting -= 1;
+        }
+        pool.leased += from_pool;
+        let left = pool.spare.len().saturating_sub(from_pool);
+        Some(Self { idle: pool.spare.split_off(left), from_pool })
+    }
+
+    pub fn take(&mut self) -> Result<DefaultStack, Error> {
+        let spare = self.idle.pop().or_else(|| OWN.try_with(Cell::take).ok()?);
+        spare
+            .map_or_else(|| DefaultStack::new(STACK_BYTES), Ok)
+            .map_err(|_| Error::OutOfMemory { bytes: STACK_BYTES as u128 })
+    }
+
+    pub fn put_back(&mut self, stack: DefaultStack) {
+        if self.idle.len() < self.from_pool {
+            self.idle.push(stack);
+        } else {
+            // On a host thread that is exiting, this frees it.
+            let _ = OWN.try_with(|own| own.set(Some(stack)));
+        }
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if self.from_pool > 0 {
+            let mut pool = lock(&POOL);
+            pool.spare.append(&mut self.idle);
+            pool.leased -= self.from_pool;
+            if pool.waiting > 0 {
+                LEASE_ENDED.notify_all();
+            }
+        }
+    }
+}

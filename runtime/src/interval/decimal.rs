@@ -1,0 +1,114 @@
+//! The exact decimal digits of a binary float, and rounding them in a chosen direction.
+
+use core::cmp::Ordering;
+
+/// The longest number is the midpoint of two small f64, below 2^55 * 5^1076 once it is an integer.
+const MOST_DIGITS: usize = 770;
+
+#[derive(Clone, Copy)]
+pub enum Direction {
+    TowardZero,
+    AwayFromZero,
+}
+
+/// The number 0.d₁d₂… * 10^`point`. Its first and last digits are not 0, and zero has none.
+#[derive(Clone)]
+pub struct Decimal {
+    digits: [u8; MOST_DIGITS],
+    len: usize,
+    point: i32,
+}
+
+impl Decimal {
+    /// Exactly `significand` * 2^`exponent`.
+    pub fn new(significand: u64, exponent: i32) -> Self {
+        // Until they are reversed, the digits are those of an integer, with the units first.
+        let mut number = Self { digits: [0; _], len: 0, point: 0 };
+        number.multiply_and_add(0, significand);
+        // 2^-n is 5^n / 10^n. A digit times 5^25, with a carry, fits in 64 bits.
+        let base: u64 = if exponent < 0 { 5 } else { 2 };
+        let mut remaining = exponent.unsigned_abs();
+        while remaining > 0 {
+            let power = remaining.min(25);
+            number.multiply_and_add(base.pow(power), 0);
+            remaining -= power;
+        }
+        number.point = number.len as i32 + exponent.min(0);
+        number.digits[..number.len].reverse();
+        number.drop_trailing(0);
+        number
+    }
+
+    fn multiply_and_add(&mut self, factor: u64, mut carry: u64) {
+        let mut place = 0;
+        while place < self.len || carry > 0 {
+            carry += u64::from(self.digits[place]) * factor;
+            self.digits[place] = (carry % 10) as u8;
+            carry /= 10;
+            place += 1;
+        }
+        self.len = place;
+    }
+
+    fn drop_trailing(&mut self, digit: u8) {
+        while self.digits().last() == Some(&digit) {
+            self.len -= 1;
+        }
+    }
+
+    fn digits(&self) -> &[u8] {
+        &self.digits[..self.len]
+    }
+
+    /// The power of ten of the first digit, or 0 for zero.
+    pub fn highest_place(&self) -> i32 {
+        if self.len == 0 { 0 } else { self.point - 1 }
+    }
+
+    /// The power of ten of the last digit, or 0 for zero.
+    pub fn lowest_place(&self) -> i32 {
+        self.highest_place() - self.len.saturating_sub(1) as i32
+    }
+
+    /// The digit that counts 10^`place`.
+    pub fn digit(&self, place: i32) -> u8 {
+        let index = usize::try_from(self.highest_place() - place).ok();
+        index.and_then(|index| self.digits().get(index).copied()).unwrap_or(0)
+    }
+
+    /// The next multiple of 10^`place` in `direction`, unless this is one.
+    pub fn rounded(&self, place: i32, direction: Direction) -> Self {
+        let mut result = self.clone();
+        if self.len == 0 || place <= self.lowest_place() {
+            return result;
+        }
+        result.len = (self.point - place).max(0) as usize;
+        match direction {
+            Direction::TowardZero => result.drop_trailing(0),
+            Direction::AwayFromZero => {
+                result.drop_trailing(9);
+                if result.len == 0 {
+                    (result.digits[0], result.len, result.point) =
+                        (0, 1, self.point.max(place) + 1);
+                }
+                result.digits[result.len - 1] += 1;
+            }
+        }
+        result
+    }
+
+    /// The number with the fewest digits from this one up to `limit`.
+    pub fn shortest_toward(&self, limit: &Self, may_equal_limit: bool) -> Self {
+        let side = self.compare(limit);
+        let direction = if side.is_lt() { Direction::AwayFromZero } else { Direction::TowardZero };
+        let places = (self.lowest_place()..=self.highest_place()).rev();
+        let mut candidates = places.map(|place| self.rounded(place, direction));
+        let is_within = |order: Ordering| order == side || order.is_eq() && may_equal_limit;
+        candidates.find(|each| is_within(each.compare(limit))).unwrap_or_else(|| self.clone())
+    }
+
+    /// Neither may be zero.
+    fn compare(&self, other: &Self) -> Ordering {
+        (self.point, self.digits()).cmp(&(other.point, other.digits()))
+    }
+}
