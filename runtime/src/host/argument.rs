@@ -12,7 +12,8 @@ use bytemuck::{NoUninit, Pod};
 use cudarc::driver::SyncOnDrop;
 use cudarc::driver::sys::CUstream;
 
-use super::memory::{Memory, Usage};
+use super::memory::Memory;
+use super::users::Usage;
 use crate::disjoint::{Elements, Layout};
 use crate::{Disjoint, Grid, Scatter, thread};
 
@@ -134,6 +135,8 @@ impl Abi {
 pub struct Signature<const N: usize> {
     pub max_threads: u32,
     pub min_blocks: u32,
+    /// 1 for an `unsafe fn`, and otherwise 0.
+    pub is_unsafe: u32,
     pub parameters: [Abi; N],
 }
 
