@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap_cargo::style::{GOOD, LITERAL, WARN};
-use gpu_math_compiler::{Entry, Inventory};
+use gpu_math_compiler::{Entry, Inventory, Kernel, SourceLine, Variation};
 use serde_json::{Value, json};
 
 use crate::packages::{Compiled, Selection};
@@ -22,10 +22,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { json, selection }: &Arguments) -> Result<ExitCode> {
     let compiled = selection.compile()?;
-    let kernels = compiled
-        .kernels
-        .iter()
-        .filter_map(|kernel| Some((&kernel.entry, kernel.inventory.as_ref()?)));
+    let kernels = compiled.kernels.iter().filter_map(Findings::of);
     if *json {
         anstream::println!("{:#}", report(kernels, &compiled));
     } else {
@@ -34,21 +31,75 @@ pub fn run(Arguments { json, selection }: &Arguments) -> Result<ExitCode> {
     Ok(terminal::exit_code(compiled.report_errors()))
 }
 
-/// The names of what keeps the CPU and a GPU from always giving the same bits.
-fn obstacles(inventory: &Inventory) -> Vec<&'static str> {
-    let is_approximate = inventory.operations.keys().any(|operation| operation.policy.is_none());
-    let obstacles = [
-        is_approximate.then_some("approximate calls"),
-        inventory.has_atomics.then_some("the order of atomics"),
-    ];
-    obstacles.into_iter().flatten().collect()
+/// What the audit knows of one kernel.
+#[derive(Clone, Copy)]
+struct Findings<'a> {
+    entry: &'a Entry,
+    inventory: &'a Inventory,
+    variation: &'a Variation,
+}
+
+/// Something that the audit reports, as the JSON names it and as the table does.
+struct Note {
+    key: &'static str,
+    text: &'static str,
+}
+
+impl<'a> Findings<'a> {
+    fn of(Kernel { entry, inventory, variation, .. }: &'a Kernel) -> Option<Self> {
+        Some(Self { entry, inventory: inventory.as_ref()?, variation: variation.as_ref()? })
+    }
+
+    /// What keeps the CPU and a GPU from always giving the same bits.
+    fn obstacles(&self) -> Vec<&'static str> {
+        let is_approximate = self.inventory.operations.keys().any(|it| it.policy.is_none());
+        let obstacles = [
+            is_approximate.then_some("approximate calls"),
+            self.inventory.has_atomics.then_some("the order of atomics"),
+        ];
+        obstacles.into_iter().flatten().collect()
+    }
+
+    /// What the audit could not show to have no effect on the result.
+    fn doubts(&self) -> Vec<(Note, &'a SourceLine)> {
+        let Variation { launch_shape, nan_bits, zero_sign, .. } = self.variation;
+        let doubts = [
+            (launch_shape, "launch-shape", "the launch's shape"),
+            (nan_bits, "nan-bits", "a NaN's sign or payload"),
+            (zero_sign, "zero-sign", "which zero a plain min or max gives"),
+        ];
+        let found = doubts
+            .into_iter()
+            .filter_map(|(line, key, text)| Some((Note { key, text }, line.as_ref()?)));
+        found.collect()
+    }
+
+    /// What only a run can tell, and what would make even a reproducible kernel's bits differ.
+    fn exceptions(&self) -> Vec<Note> {
+        let exceptions = [
+            (
+                self.variation.computes_floats,
+                "nan-result",
+                "a result is NaN, whose sign and payload may differ",
+            ),
+            (self.variation.scatters, "race", "threads race on an element"),
+        ];
+        exceptions
+            .into_iter()
+            .filter_map(|(holds, key, text)| holds.then_some(Note { key, text }))
+            .collect()
+    }
+
+    fn is_reproducible(&self) -> bool {
+        self.obstacles().is_empty() && self.doubts().is_empty()
+    }
 }
 
 fn width(is_double: bool) -> &'static str {
     if is_double { "f64" } else { "f32" }
 }
 
-fn print_rows((entry, inventory): (&Entry, &Inventory)) {
+fn print_rows(findings @ Findings { entry, inventory, .. }: Findings<'_>) {
     let mut by_mode = BTreeMap::<_, Vec<_>>::new();
     for (operation, count) in &inventory.operations {
         let mode = operation.policy.map_or("approximate".to_owned(), |policy| policy.to_string());
@@ -62,19 +113,24 @@ fn print_rows((entry, inventory): (&Entry, &Inventory)) {
     for (mode, operations) in by_mode {
         anstream::println!("  {mode:<14}{}", operations.join(", "));
     }
-    match &obstacles(inventory)[..] {
-        [] => anstream::println!("  {:<14}{GOOD}yes{GOOD:#}", "reproducible"),
-        reasons => {
-            anstream::println!("  {:<14}{WARN}no{WARN:#}: {}", "reproducible", reasons.join(", "))
-        }
+    let row = |label: &str, text: &str| anstream::println!("  {label:<14}{text}");
+    let obstacles = findings.obstacles().join(", ");
+    if findings.is_reproducible() {
+        row("reproducible", &format!("{GOOD}yes{GOOD:#}"));
+        findings.exceptions().iter().for_each(|exception| row("unless", exception.text));
+    } else if obstacles.is_empty() {
+        row("reproducible", &format!("{WARN}not known{WARN:#}"));
+    } else {
+        row("reproducible", &format!("{WARN}no{WARN:#}: {obstacles}"));
+    }
+    for (Note { text, .. }, SourceLine { file, line }) in findings.doubts() {
+        let place = if file.is_empty() { String::new() } else { format!(", at {file}:{line}") };
+        row("may depend on", &format!("{text}{place}"));
     }
 }
 
-fn report<'a>(
-    kernels: impl Iterator<Item = (&'a Entry, &'a Inventory)>,
-    compiled: &Compiled,
-) -> Value {
-    let kernels = kernels.map(|(entry, inventory)| {
+fn report<'a>(kernels: impl Iterator<Item = Findings<'a>>, compiled: &Compiled) -> Value {
+    let kernels = kernels.map(|findings @ Findings { entry, inventory, .. }| {
         let operations = inventory.operations.iter().map(|(operation, count)| {
             json!({
                 "name": operation.name,
@@ -85,13 +141,18 @@ fn report<'a>(
                 "count": count,
             })
         });
+        let doubts = findings.doubts().into_iter().map(|(note, SourceLine { file, line })| {
+            json!({ "cause": note.key, "file": file, "line": line })
+        });
         json!({
             "name": entry.to_string(),
             "rounding": inventory.policy.rounding(),
             "ftz": inventory.policy.flushes,
             "operations": Vec::from_iter(operations),
             "atomics": inventory.has_atomics,
-            "reproducible": obstacles(inventory).is_empty(),
+            "reproducible": findings.is_reproducible(),
+            "may_depend_on": Vec::from_iter(doubts),
+            "unless": Vec::from_iter(findings.exceptions().iter().map(|note| note.key)),
         })
     });
     let violations = compiled.violations.iter().map(|violation| {

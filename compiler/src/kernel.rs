@@ -11,7 +11,7 @@ use crate::error::AtPath;
 use crate::llvm::{self, Context, Module, Value};
 use crate::lower::{Lowered, PanicSite, builtins, lower, statics};
 use crate::symbol::{crate_of, demangled, is_library, is_rust};
-use crate::{Architecture, Error, Inventory, Toolchain, Violation, ptx, stack};
+use crate::{Architecture, Error, Inventory, Toolchain, Variation, Violation, ptx, stack};
 
 /// A compiled kernel.
 #[derive(Clone, Debug)]
@@ -22,6 +22,8 @@ pub struct Kernel {
     pub ptx: String,
     /// Made only for a detailed request.
     pub inventory: Option<Inventory>,
+    /// Made only for a detailed request.
+    pub variation: Option<Variation>,
     pub(crate) layouts: Vec<Layout>,
     pub(crate) needs: Needs,
 }
@@ -107,10 +109,12 @@ impl Backend<'_> {
         if !self.is_detailed {
             module.strip_debug_info();
         }
+        let variation = self.is_detailed.then(|| Variation::of(&module, &entry)).transpose()?;
         let kernel = |ptx, needs| Kernel {
             entry: entry.clone(),
             layouts: layouts.clone(),
             inventory: None,
+            variation: variation.clone(),
             ptx,
             needs,
         };

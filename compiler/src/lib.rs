@@ -23,6 +23,7 @@ mod script;
 mod stack;
 mod symbol;
 mod toolchain;
+mod variation;
 mod violation;
 
 use std::collections::{BTreeSet, HashSet};
@@ -36,6 +37,7 @@ pub use error::Error;
 pub use kernel::Kernel;
 pub use script::build;
 pub use toolchain::{Toolchain, libdevice};
+pub use variation::{SourceLine, Variation};
 pub use violation::Violation;
 
 const ARCHITECTURE_VARIABLE: &str = "GPU_MATH_ARCH";

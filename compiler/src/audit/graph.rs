@@ -153,7 +153,7 @@ fn is_in_c_library(symbol: &str) -> bool {
 }
 
 /// The functions among the operands of `user`, and in the constants that they point to.
-fn functions_in(user: Value, seen: &mut HashSet<Value>, found: &mut Vec<Value>) {
+pub fn functions_in(user: Value, seen: &mut HashSet<Value>, found: &mut Vec<Value>) {
     for operand in user.operands() {
         if !operand.is_constant() || !seen.insert(operand) {
             continue;

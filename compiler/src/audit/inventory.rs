@@ -53,10 +53,9 @@ impl Operation {
                 || last.ends_with(&format!("_{mode}"))
         });
         let flushes = symbol.contains("policy::Ftz<") || is_in(path, "intrinsics::ftz");
-        let policy = Some(Policy::new(
-            mode.filter(|_| !["flush", "compare", "widen"].contains(&last))?,
-            flushes,
-        ));
+        // These name a policy, but round nothing.
+        let is_exact = ["flush", "compare", "widen", "__gpu_math_tag"].contains(&last);
+        let policy = Some(Policy::new(mode.filter(|_| !is_exact)?, flushes));
         Some(Self { policy, name: last.replace("to_float", "cast"), is_double })
     }
 

@@ -16,6 +16,7 @@ mod values;
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
+pub use graph::functions_in;
 pub use inventory::{Inventory, Operation};
 pub use scope::{Policy, remove_markers};
 

@@ -225,7 +225,6 @@ api! {
     GetFCmpPredicate(Raw) -> c_int;
     GetMetadata(Raw, c_uint) -> Raw;
     IsAArgument(Raw) -> Raw;
-    GetParamParent(Raw) -> Raw;
     GetVisibility(Raw) -> c_int;
     GetModuleDataLayout(Raw) -> Raw;
     OffsetOfElement(Raw, Raw, c_uint) -> u64;
@@ -240,6 +239,10 @@ api! {
     IsALoadInst(Raw) -> Raw;
     IsAAllocaInst(Raw) -> Raw;
     IsAReturnInst(Raw) -> Raw;
+    IsAStoreInst(Raw) -> Raw;
+    IsABitCastInst(Raw) -> Raw;
+    IsAExtractValueInst(Raw) -> Raw;
+    GetIndices(Raw) -> *const c_uint;
 
     CreateBuilderInContext(Raw) -> Raw;
     DisposeBuilder(Raw);

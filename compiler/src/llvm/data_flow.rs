@@ -1,6 +1,6 @@
 //! What analyses of data flow ask of an instruction.
 
-use super::{Block, Value};
+use super::{Block, Value, non_null};
 
 impl Block {
     pub fn terminator(self) -> Value {
@@ -15,6 +15,21 @@ impl Value {
 
     pub fn is_load(self) -> bool {
         !llvm!(IsALoadInst(self.0)).is_null()
+    }
+
+    pub fn is_store(self) -> bool {
+        !llvm!(IsAStoreInst(self.0)).is_null()
+    }
+
+    pub fn is_bit_cast(self) -> bool {
+        !llvm!(IsABitCastInst(self.0)).is_null()
+    }
+
+    /// The field that this takes from its operand, if it is an `extractvalue`.
+    pub fn extracted_field(self) -> Option<u32> {
+        let indices = llvm!(GetIndices(non_null(llvm!(IsAExtractValueInst(self.0)))?));
+        // SAFETY: the instruction owns the list, which has at least one index.
+        Some(unsafe { *indices })
     }
 
     pub fn is_alloca(self) -> bool {

@@ -1,0 +1,110 @@
+//! The calls by which a kernel can learn the launch's shape, or the bits of a float.
+//!
+//! Our own functions and those of `f32` make such calls too, in ways that do not show. So only the
+//! user's calls count, and those that the standard library makes for the user.
+
+use std::collections::{HashSet, VecDeque};
+
+use super::SourceLine;
+use crate::audit::functions_in;
+use crate::llvm::{Context, TypeKind, Value};
+use crate::symbol::{crate_of, demangled, is_in, is_library};
+
+/// The first of each kind.
+#[derive(Default)]
+pub struct Calls {
+    pub launch_shape: Option<SourceLine>,
+    pub float_bits: Option<SourceLine>,
+    pub scatters: bool,
+}
+
+/// `entry` must be unoptimised, since LLVM folds away what only moves bits.
+pub fn find(context: &Context, entry: Value) -> Calls {
+    let mut calls = Calls::default();
+    let mut seen = HashSet::from([(entry, true)]);
+    let mut queue = VecDeque::from([(entry, true, SourceLine::default())]);
+    while let Some((function, counts, caller)) = queue.pop_front() {
+        for instruction in function.instructions() {
+            let at = || SourceLine::of(context, instruction).unwrap_or_else(|| caller.clone());
+            if counts && transmutes_float(instruction) {
+                calls.float_bits.get_or_insert_with(at);
+            }
+            let mut callees = Vec::new();
+            functions_in(instruction, &mut HashSet::new(), &mut callees);
+            for callee in callees {
+                let path = callee.path(context).unwrap_or_default();
+                if counts && shows_the_shape(&path) {
+                    calls.launch_shape.get_or_insert_with(at);
+                }
+                if counts && shows_float_bits(callee, &path) {
+                    calls.float_bits.get_or_insert_with(at);
+                }
+                calls.scatters |= is_in(&path, "gpu_math::kernel::scatter") && name(&path) == "set";
+                let counts = !is_library(crate_of(&path)) || counts && !is_trusted(&path);
+                if seen.insert((callee, counts)) {
+                    queue.push_back((callee, counts, at()));
+                }
+            }
+        }
+    }
+    calls
+}
+
+fn name(path: &str) -> &str {
+    path.rsplit("::").next().unwrap_or(path)
+}
+
+fn is_in_any<const N: usize>(path: &str, modules: [&str; N]) -> bool {
+    modules.iter().any(|module| is_in(path, module))
+}
+
+fn is_trusted(path: &str) -> bool {
+    is_in_any(
+        path,
+        ["gpu_math_intrinsics", "bytemuck", "core::f32", "core::f64", "std::f32", "std::f64"],
+    ) || is_in(path, "gpu_math") && !is_in(path, "gpu_math::cuda_c")
+}
+
+fn shows_the_shape(path: &str) -> bool {
+    let Some(path) = path.strip_prefix("gpu_math::kernel::") else { return false };
+    let only_orders = name(path) == "sync_threads" || name(path).ends_with("_fence");
+    is_in_any(path, ["thread", "block", "warp", "shared", "hardware"])
+        && !only_orders
+        && name(path) != "print"
+}
+
+fn shows_float_bits(function: Value, path: &str) -> bool {
+    const METHODS: [&str; 8] = [
+        "to_bits",
+        "to_be_bytes",
+        "to_le_bytes",
+        "to_ne_bytes",
+        "total_cmp",
+        "is_sign_negative",
+        "is_sign_positive",
+        "copysign",
+    ];
+    const INTRINSICS: [&str; 7] = [
+        "float_as_int",
+        "float_as_uint",
+        "double_as_longlong",
+        "double2hiint",
+        "double2loint",
+        "copysignf",
+        "signbitf",
+    ];
+    match crate_of(path) {
+        "core" | "std" => is_trusted(path) && METHODS.contains(&name(path)),
+        "gpu_math_intrinsics" => INTRINSICS.contains(&name(path)) || METHODS.contains(&name(path)),
+        // A type with a path may be a struct of floats.
+        "bytemuck" if name(path) != "zeroed" => demangled(function)
+            .split_once("::<")
+            .is_some_and(|(_, types)| ["f32", "f64", "::"].iter().any(|part| types.contains(part))),
+        _ => false,
+    }
+}
+
+fn transmutes_float(instruction: Value) -> bool {
+    instruction.is_bit_cast()
+        && matches!(instruction.operands()[0].ty().kind(), TypeKind::F32 | TypeKind::F64)
+}
