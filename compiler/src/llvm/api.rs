@@ -224,6 +224,7 @@ api! {
     GetFCmpPredicate(Raw) -> c_int;
     GetMetadata(Raw, c_uint) -> Raw;
     IsAArgument(Raw) -> Raw;
+    GetParamParent(Raw) -> Raw;
     GetVisibility(Raw) -> c_int;
     GetModuleDataLayout(Raw) -> Raw;
     OffsetOfElement(Raw, Raw, c_uint) -> u64;

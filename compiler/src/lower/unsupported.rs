@@ -110,6 +110,21 @@ pub fn find(module: &Module<'_>, entry: &Entry) -> Option<Violation> {
     violations
         .min_by_key(|(is_variable, violation)| (violation.line(), *is_variable))
         .map(|(_, each)| each)
+        .or_else(|| find_address_in_function(module, entry))
+}
+
+/// PTX lets a variable start as the address of a function, but not as that plus an offset.
+fn find_address_in_function(module: &Module<'_>, entry: &Entry) -> Option<Violation> {
+    let is_offset = |user: &Value| {
+        user.is_constant() && !user.is_variable() && user.ty().kind() == TypeKind::Pointer
+    };
+    let offsets = module.functions().into_iter().flat_map(Value::users).filter(is_offset);
+    let mut holders = offsets.flat_map(Value::users).filter(|user| !user.is_instruction());
+    let user = holders.find_map(instruction_using)?;
+    let problem = "a static on a GPU cannot hold a function's address with an offset".to_owned();
+    let remedy =
+        "keep the function pointer in the static, and add the offset in the kernel".to_owned();
+    Some(Violation::in_kernel(module, entry, user, |_| (problem, remedy)))
 }
 
 /// An instruction that uses `value`, directly or through constants, which may form a cycle.
