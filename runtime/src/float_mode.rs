@@ -25,10 +25,33 @@ impl ForeignMode {
     /// The mode that this thread is in, or `None` if it is Rust's. On a GPU it is always `None`.
     #[inline]
     pub fn of_this_thread() -> Option<Self> {
-        if cfg!(gpu_math_device) {
-            return None;
+        cfg_select! {
+            gpu_math_device => { None }
+            all(target_arch = "x86_64", target_feature = "sse2", not(miri)) => { Self::in_mxcsr() }
+            _ => { Self::shown_by_sums() }
         }
-        // Sums show the mode on any processor, and unlike products they are quick on subnormals.
+    }
+
+    /// On Intel's processors, this is many times quicker than a sum with a subnormal.
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(any(miri, gpu_math_device))))]
+    #[inline]
+    fn in_mxcsr() -> Option<Self> {
+        const FIELDS: [(u32, ForeignMode); 3] = [
+            (1 << 15, ForeignMode::FlushToZero),
+            (1 << 6, ForeignMode::DenormalsAreZero),
+            (0b11 << 13, ForeignMode::DirectedRounding),
+        ];
+        let mut register = 0u32;
+        // SAFETY: this only copies the control register into the variable.
+        unsafe {
+            core::arch::asm!("stmxcsr [{}]", in(reg) &raw mut register, options(nostack, preserves_flags));
+        }
+        FIELDS.into_iter().find(|(bits, _)| register & bits != 0).map(|(_, mode)| mode)
+    }
+
+    #[allow(dead_code, reason = "it is for the processors whose register we do not read")]
+    #[inline]
+    fn shown_by_sums() -> Option<Self> {
         // SAFETY: the pointer is a reference. The volatile read keeps the sums from being folded.
         let normal = unsafe { core::ptr::read_volatile(&f64::MIN_POSITIVE) };
         let subnormal = f64::from_bits(f64::MIN_POSITIVE.to_bits() + 1) - normal;
@@ -47,6 +70,11 @@ impl ForeignMode {
     #[inline]
     #[track_caller]
     pub(crate) fn assert_absent() {
+        // A launch has checked already.
+        #[cfg(all(feature = "runtime", not(gpu_math_device)))]
+        if crate::cpu::is_in_launch() {
+            return;
+        }
         if let Some(mode) = Self::of_this_thread() {
             mode.refuse()
         }
@@ -70,5 +98,26 @@ impl fmt::Display for ForeignMode {
             }
         };
         write!(formatter, "foreign code has turned on {mode}, so results would be wrong; {remedy}")
+    }
+}
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use super::ForeignMode;
+
+    #[test]
+    fn sums_show_the_mode_that_the_register_has() {
+        // SAFETY: this stands for foreign code, and only the code under test runs in its mode.
+        let set = |register: u32| unsafe { core::arch::asm!("ldmxcsr [{}]", in(reg) &register) };
+        for bits in [0, 0x8040, 0x8000, 0x40, 0x2000, 0x4000, 0x6000] {
+            set(0x1f80 | bits);
+            let modes =
+                core::hint::black_box([ForeignMode::shown_by_sums(), ForeignMode::in_mxcsr()]);
+            set(0x1f80);
+            assert!(
+                modes[0] == modes[1] && modes[0].is_some() == (bits != 0),
+                "{bits:#x}: {modes:?}"
+            );
+        }
     }
 }

@@ -50,6 +50,12 @@ pub(crate) const LIMITS: Limits = Limits {
     threads: crate::host::grid::MAX_THREADS,
 };
 
+/// Whether this host thread is running a kernel.
+#[inline]
+pub(crate) fn is_in_launch() -> bool {
+    Status::with_current(|_| ()).is_some()
+}
+
 /// Some threads of the launch, by their launch-wide indices.
 #[derive(Clone)]
 pub struct Batch {

@@ -60,6 +60,7 @@ impl Status {
     }
 
     /// Reads the status of the launch that this thread works for, if there is one.
+    #[inline]
     pub fn with_current<R>(read: impl FnOnce(&Self) -> R) -> Option<R> {
         // SAFETY: `enter` borrows the status for as long as the pointer is set.
         unsafe { CURRENT.get().as_ref() }.map(read)

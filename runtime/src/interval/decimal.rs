@@ -2,8 +2,31 @@
 
 use core::cmp::Ordering;
 
-/// The longest number is the midpoint of two small f64, below 2^55 * 5^1076 once it is an integer.
-const MOST_DIGITS: usize = 770;
+const LIMB_DIGITS: usize = 9;
+const LIMB: u64 = 10u64.pow(LIMB_DIGITS as u32);
+
+/// The longest number is the midpoint of two small f64. As an integer it is below 2^55 * 5^1076,
+/// which has 769 digits.
+const MOST_LIMBS: usize = 769usize.div_ceil(LIMB_DIGITS);
+
+/// A long integer in base [`LIMB`], with the units first.
+struct Integer {
+    limbs: [u32; MOST_LIMBS],
+    len: usize,
+}
+
+impl Integer {
+    fn multiply_and_add(&mut self, factor: u64, mut carry: u64) {
+        let mut place = 0;
+        while place < self.len || carry > 0 {
+            carry += u64::from(self.limbs[place]) * factor;
+            self.limbs[place] = (carry % LIMB) as u32;
+            carry /= LIMB;
+            place += 1;
+        }
+        self.len = place;
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum Direction {
@@ -14,7 +37,7 @@ pub enum Direction {
 /// The number 0.d₁d₂… * 10^`point`. Its first and last digits are not 0, and zero has none.
 #[derive(Clone)]
 pub struct Decimal {
-    digits: [u8; MOST_DIGITS],
+    digits: [u8; MOST_LIMBS * LIMB_DIGITS],
     len: usize,
     point: i32,
 }
@@ -22,32 +45,30 @@ pub struct Decimal {
 impl Decimal {
     /// Exactly `significand` * 2^`exponent`.
     pub fn new(significand: u64, exponent: i32) -> Self {
-        // Until they are reversed, the digits are those of an integer, with the units first.
-        let mut number = Self { digits: [0; _], len: 0, point: 0 };
-        number.multiply_and_add(0, significand);
-        // 2^-n is 5^n / 10^n. A digit times 5^25, with a carry, fits in 64 bits.
+        let mut integer = Integer { limbs: [0; _], len: 0 };
+        integer.multiply_and_add(0, significand);
+        // 2^-n is 5^n / 10^n. A limb times 5^14, with a carry, fits in 64 bits.
         let base: u64 = if exponent < 0 { 5 } else { 2 };
         let mut remaining = exponent.unsigned_abs();
         while remaining > 0 {
-            let power = remaining.min(25);
-            number.multiply_and_add(base.pow(power), 0);
+            let power = remaining.min(14);
+            integer.multiply_and_add(base.pow(power), 0);
             remaining -= power;
         }
+
+        // Until they are reversed, the digits have the units first too.
+        let mut number = Self { digits: [0; _], len: integer.len * LIMB_DIGITS, point: 0 };
+        let places = number.digits[..number.len].chunks_mut(LIMB_DIGITS);
+        for (digits, mut limb) in places.zip(integer.limbs) {
+            for digit in digits {
+                (*digit, limb) = ((limb % 10) as u8, limb / 10);
+            }
+        }
+        number.drop_trailing(0);
         number.point = number.len as i32 + exponent.min(0);
         number.digits[..number.len].reverse();
         number.drop_trailing(0);
         number
-    }
-
-    fn multiply_and_add(&mut self, factor: u64, mut carry: u64) {
-        let mut place = 0;
-        while place < self.len || carry > 0 {
-            carry += u64::from(self.digits[place]) * factor;
-            self.digits[place] = (carry % 10) as u8;
-            carry /= 10;
-            place += 1;
-        }
-        self.len = place;
     }
 
     fn drop_trailing(&mut self, digit: u8) {

@@ -1,6 +1,7 @@
 //! A GPU gives the intervals that the CPU gives.
 
 use fastrand::Rng;
+use gpu_math::bytemuck::cast_slice;
 use gpu_math::prelude::*;
 use gpu_math::{Error, Float};
 use gpu_math_accuracy::oracle::Width;
@@ -44,8 +45,10 @@ fn check<F: Float>(
             results.to_vec()
         };
         for ((actual, expected), case) in on(&gpu)?.iter().zip(on(&cpu)?).zip(&cases) {
-            // The text shows the sign of a zero, and hides the bits of a NaN.
-            assert_eq!(actual.to_string(), expected.to_string(), "{} of {case:?}", operation.name);
+            // These show the sign of a zero, and hide the bits of a NaN.
+            let [found, wanted] = [*actual, expected].map(|it| [it.lo(), it.hi()]);
+            let is_same = cast_slice::<F, u8>(&found) == cast_slice::<F, u8>(&wanted);
+            assert!(is_same, "{} of {case:?} is {actual}, not {expected}", operation.name);
         }
     }
     Ok(())
