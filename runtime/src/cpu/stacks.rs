@@ -10,8 +10,8 @@ use crate::Error;
 use crate::host::lock;
 
 /// As much as a main thread has. A GPU thread can have 512 KiB, but unoptimised code makes several
-/// copies of an array. Untouched pages cost nothing.
-pub const STACK_BYTES: usize = 8 << 20;
+/// copies of an array. Untouched pages cost only addresses, which a 32-bit process is short of.
+pub const STACK_BYTES: usize = if cfg!(target_pointer_width = "64") { 8 << 20 } else { 1 << 20 };
 
 /// Each stack takes two memory mappings, and Linux allows a process about 65,000.
 pub const MAX_STACKS: usize = 16_384;
