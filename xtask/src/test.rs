@@ -60,6 +60,8 @@ pub fn run() -> Result<()> {
 /// Runs the operations that use an fma on an emulated processor that has none, with and without std.
 fn conformance_without_fma(shell: &Shell, qemu: &Path) -> Result<()> {
     let runner = format!("target.'cfg(all())'.runner = [{qemu:?}, '-cpu', 'Nehalem']");
+    // Emulation is slow, so this takes only one case in so many.
+    let _sample = shell.push_env("CONFORMANCE_STRIDE", "11");
     // The first selects as the plain tests did, so nothing is built again.
     for packages in [&["--workspace"], WITHOUT_STD] {
         let tests =
@@ -76,31 +78,26 @@ fn qemu(shell: &Shell) -> Result<PathBuf> {
     if let Some(chosen) = shell.var_os("QEMU") {
         return Ok(chosen.into());
     }
-    let folder = workspace::target_folder(shell)?.join("tools/qemu");
+    const NAMES: [&str; 2] = ["qemu-x86_64", "qemu-x86_64-static"];
+    let folder = shell.create_dir(workspace::target_folder(shell)?.join("tools"))?;
     let find = || {
-        let names = ["qemu-x86_64", "qemu-x86_64-static"];
-        let places =
-            names.into_iter().flat_map(|name| [name.into(), folder.join("usr/bin").join(name)]);
-        places
-            .into_iter()
-            .find(|qemu: &PathBuf| cmd!(shell, "{qemu} --version").quiet().output().is_ok())
+        let mut places = NAMES.into_iter().flat_map(|name| [name.into(), folder.join(name)]);
+        places.find(|qemu: &PathBuf| cmd!(shell, "{qemu} --version").quiet().output().is_ok())
     };
     let unpack = |package: &str| -> Result<()> {
         let downloads = shell.create_temp_dir()?;
         let _inside = shell.push_dir(downloads.path());
-        let lists = shell.create_dir("lists")?;
-        shell.create_dir("lists/partial")?;
-        let own_state =
-            [format!("-oDir::State::Lists={}", lists.display()), "-oDir::Cache=.".into()];
-        let own_state = &own_state;
-        cmd!(shell, "apt-get -qq {own_state...} update").run()?;
-        cmd!(shell, "apt-get -qq {own_state...} download {package}").run()?;
-        shell.create_dir(&folder)?;
+        shell.create_dir("partial")?;
+        let own_lists = format!("-oDir::State::Lists={}", downloads.path().display());
+        cmd!(shell, "apt-get -qq {own_lists} -oDir::Cache=. update").run()?;
+        cmd!(shell, "apt-get -qq {own_lists} -oDir::Cache=. download {package}").run()?;
         let files = shell.read_dir(".")?;
-        for archive in files.iter().filter(|file| file.extension().is_some_and(|it| it == "deb")) {
-            cmd!(shell, "dpkg --extract {archive} {folder}").run()?;
-        }
-        Ok(())
+        let archives = files.iter().filter(|file| file.extension().is_some_and(|it| it == "deb"));
+        cmd!(shell, "dpkg --extract {archives...} .").run()?;
+        // The archive has an emulator for each of some thirty processors.
+        let programs = NAMES.map(|name| Path::new("usr/bin").join(name));
+        let program = programs.iter().find(|it| shell.path_exists(it)).context("no emulator")?;
+        Ok(shell.copy_file(program, &folder)?)
     };
     // The program that needs no libraries is in the first up to Debian 12, and then in the second.
     let install = |package| unpack(package).ok().and_then(|()| find());

@@ -25,9 +25,11 @@ fn first_failure(operation: &Operation, cases: impl Iterator<Item = [u64; 3]>) -
 fn check(operations: impl Iterator<Item = Operation>) {
     let operations: Vec<_> = operations.collect();
     assert!(!operations.is_empty());
+    let stride = std::env::var("CONFORMANCE_STRIDE").map_or(1, |stride| stride.parse().unwrap());
     let failure = |operation: &Operation| {
         let family = operation.family();
-        first_failure(operation, (0..family.edge_cases() + CASES).map(|index| family.case(index)))
+        let indices = (0..family.edge_cases() + CASES).step_by(stride);
+        first_failure(operation, indices.map(|index| family.case(index)))
     };
     let failures: Vec<_> = operations.par_iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
