@@ -25,6 +25,7 @@ mod service;
 mod stack;
 mod symbol;
 mod toolchain;
+mod variation;
 mod violation;
 
 use std::collections::{BTreeSet, HashSet};
@@ -39,6 +40,7 @@ pub use error::Error;
 pub use kernel::Kernel;
 pub use script::build;
 pub use toolchain::{Installation, LlvmFault, Toolchain, libdevice};
+pub use variation::{SourceLine, Variation};
 pub use violation::Violation;
 
 use error::AtPath;
@@ -114,6 +116,7 @@ fn compile_trusting(
         architecture: architecture(build, request)?,
         is_detailed: request.is_detailed,
         cache: (!request.is_detailed).then_some(&cache),
+        logs: replay.file(&stem, "logs"),
         used: Default::default(),
     };
     let mut outcome = Outcome { inputs, ..compile_unit(&unit, &libraries, &backend)? };

@@ -1,6 +1,6 @@
 //! `cargo xtask test`: the plain tests, then the ignored ones whose needs this machine meets.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use gpu_math_migrate::Clang;
@@ -13,6 +13,12 @@ const PTXAS_WHEEL: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
 
 /// What `needs_large_gpu` asks for.
 const LARGE_GPU_MIB: u32 = 36_000;
+
+/// Selects the conformance tests, with gpu-math built without std.
+const WITHOUT_STD: &[&str] = &["--package", "gpu-math-conformance", "--no-default-features"];
+
+/// Whether programs for this machine also run on processors that have no fma, as QEMU can show.
+const HAS_OPTIONAL_FMA: bool = cfg!(all(target_arch = "x86_64", target_os = "linux"));
 
 pub fn run() -> Result<()> {
     let shell = workspace::shell()?;
@@ -35,8 +41,13 @@ pub fn run() -> Result<()> {
     let skips = unmet.iter().flat_map(|need| ["--skip", need]);
 
     cmd!(shell, "cargo test --workspace").run()?;
-    // Alone it has no `std`, so it takes the paths that have no fma, and roots from libm.
+    // Alone it has no `std`, so the math library takes the paths that have no fma.
     cmd!(shell, "cargo test --package gpu-math-intrinsics --lib").run()?;
+    cmd!(shell, "cargo test {WITHOUT_STD...}").run()?;
+    let qemu = HAS_OPTIONAL_FMA.then(|| qemu(&shell)).transpose();
+    if let Ok(Some(qemu)) = &qemu {
+        conformance_without_fma(&shell, qemu)?;
+    }
     // A leak test reads the GPU's free memory.
     let alone = memory.map(|_| "--test-threads=1");
     cmd!(shell, "cargo test --workspace --tests -- --ignored needs_ {skips...} {alone...}")
@@ -44,7 +55,56 @@ pub fn run() -> Result<()> {
     if !unmet.is_empty() {
         eprintln!("not run on this machine: the tests named {}", unmet.join(" or "));
     }
-    ptxas.and(clang).map(drop)
+    ptxas.and(clang).and(qemu).map(drop)
+}
+
+/// Runs the operations that use an fma on an emulated processor that has none, with and without std.
+fn conformance_without_fma(shell: &Shell, qemu: &Path) -> Result<()> {
+    let runner = format!("target.'cfg(all())'.runner = [{qemu:?}, '-cpu', 'Nehalem']");
+    // Emulation is slow, so this takes only one case in so many.
+    let _sample = shell.push_env("CONFORMANCE_STRIDE", "11");
+    // The first selects as the plain tests did, so nothing is built again.
+    for packages in [&["--workspace"], WITHOUT_STD] {
+        let tests =
+            ["ieee::a_subnormal_fma", "ieee::fused_operations", "ieee::doubles_that_need_an_fma"];
+        cmd!(shell, "cargo test --config {runner} {packages...} --test conformance -- {tests...}")
+            .run()?;
+    }
+    Ok(())
+}
+
+/// The emulator that `QEMU` names, or the one on the path, or else our own, unpacked from the
+/// system's apt archive. That needs no root.
+fn qemu(shell: &Shell) -> Result<PathBuf> {
+    if let Some(chosen) = shell.var_os("QEMU") {
+        return Ok(chosen.into());
+    }
+    const NAMES: [&str; 2] = ["qemu-x86_64", "qemu-x86_64-static"];
+    let folder = shell.create_dir(workspace::target_folder(shell)?.join("tools"))?;
+    let find = || {
+        let mut places = NAMES.into_iter().flat_map(|name| [name.into(), folder.join(name)]);
+        places.find(|qemu: &PathBuf| cmd!(shell, "{qemu} --version").quiet().output().is_ok())
+    };
+    let unpack = |package: &str| -> Result<()> {
+        let downloads = shell.create_temp_dir()?;
+        let _inside = shell.push_dir(downloads.path());
+        shell.create_dir("partial")?;
+        let own_lists = format!("-oDir::State::Lists={}", downloads.path().display());
+        cmd!(shell, "apt-get -qq {own_lists} -oDir::Cache=. update").run()?;
+        cmd!(shell, "apt-get -qq {own_lists} -oDir::Cache=. download {package}").run()?;
+        let files = shell.read_dir(".")?;
+        let archives = files.iter().filter(|file| file.extension().is_some_and(|it| it == "deb"));
+        cmd!(shell, "dpkg --extract {archives...} .").run()?;
+        // The archive has an emulator for each of some thirty processors.
+        let programs = NAMES.map(|name| Path::new("usr/bin").join(name));
+        let program = programs.iter().find(|it| shell.path_exists(it)).context("no emulator")?;
+        Ok(shell.copy_file(program, &folder)?)
+    };
+    // The program that needs no libraries is in the first up to Debian 12, and then in the second.
+    let install = |package| unpack(package).ok().and_then(|()| find());
+    find().or_else(|| ["qemu-user-static", "qemu-user"].into_iter().find_map(install)).context(
+        "cannot install QEMU without apt; install its user-mode emulator, or set QEMU to `qemu-x86_64`",
+    )
 }
 
 /// The ptxas that `PTXAS` names, or else our own copy, which is installed on first use.

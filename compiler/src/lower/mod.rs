@@ -12,6 +12,7 @@ mod meetings;
 mod panics;
 mod races;
 mod shared;
+pub mod statics;
 mod symbols;
 mod unsupported;
 mod waiting;

@@ -3,6 +3,8 @@
 //! Each such thing becomes a use of an undefined symbol. Those that optimisation leaves are errors,
 //! so a branch that a kernel never takes may hold anything.
 
+use std::collections::{HashSet, VecDeque};
+
 use super::builtins;
 use crate::Violation;
 use crate::abi::Entry;
@@ -100,7 +102,7 @@ pub fn find(module: &Module<'_>, entry: &Entry) -> Option<Violation> {
     let missing =
         module.globals().filter(|global| global.is_declaration() && !is_provided(&global.name()));
     let violations = missing.filter_map(|global| {
-        let user = instruction_using(global, 0)?;
+        let user = instruction_using(global)?;
         let violation =
             Violation::in_kernel(module, entry, user, |culprit| explain(global, culprit));
         Some((!global.is_function(), violation))
@@ -108,18 +110,34 @@ pub fn find(module: &Module<'_>, entry: &Entry) -> Option<Violation> {
     violations
         .min_by_key(|(is_variable, violation)| (violation.line(), *is_variable))
         .map(|(_, each)| each)
+        .or_else(|| find_address_in_function(module, entry))
+}
+
+/// PTX lets a variable start as the address of a function, but not as that plus an offset.
+fn find_address_in_function(module: &Module<'_>, entry: &Entry) -> Option<Violation> {
+    let is_offset = |user: &Value| {
+        user.is_constant() && !user.is_variable() && user.ty().kind() == TypeKind::Pointer
+    };
+    let offsets = module.functions().into_iter().flat_map(Value::users).filter(is_offset);
+    let mut holders = offsets.flat_map(Value::users).filter(|user| !user.is_instruction());
+    let user = holders.find_map(instruction_using)?;
+    let problem = "a static on a GPU cannot hold a function's address with an offset".to_owned();
+    let remedy =
+        "keep the function pointer in the static, and add the offset in the kernel".to_owned();
+    Some(Violation::in_kernel(module, entry, user, |_| (problem, remedy)))
 }
 
 /// An instruction that uses `value`, directly or through constants, which may form a cycle.
-fn instruction_using(value: Value, depth: usize) -> Option<Value> {
-    let users = value.users();
-    let direct = users.iter().copied().rfind(|user| user.is_instruction());
-    direct.or_else(|| {
-        users
-            .into_iter()
-            .take_while(|_| depth < 16)
-            .find_map(|user| instruction_using(user, depth + 1))
-    })
+fn instruction_using(value: Value) -> Option<Value> {
+    let (mut seen, mut queue) = (HashSet::new(), VecDeque::from([value]));
+    while let Some(used) = queue.pop_front() {
+        let users = used.users();
+        if let Some(&instruction) = users.iter().rfind(|user| user.is_instruction()) {
+            return Some(instruction);
+        }
+        queue.extend(users.into_iter().filter(|&user| seen.insert(user)));
+    }
+    None
 }
 
 fn explain(global: Value, culprit: &str) -> (String, String) {

@@ -52,4 +52,5 @@ mod outputs;
 mod panics;
 mod plain_rust;
 mod races;
+mod statics;
 mod waiting;
