@@ -87,3 +87,9 @@ macro_rules! encoding {
 
 encoding!(f32, u32, Format::F32);
 encoding!(f64, u64, Format::F64);
+
+/// `-x`, for the dispatch. Written there, the audit would take it for the user's plain negation.
+#[inline]
+pub fn negated<F: Real>(x: F) -> F {
+    -x
+}

@@ -10,7 +10,7 @@ use super::plain::{Plain, has_floats};
 use super::pointers::Route;
 use super::scope::{MARKERS, REFUSED};
 use crate::Error;
-use crate::llvm::{Builder, Module, Opcode, Value};
+use crate::llvm::{Builder, Module, Value};
 use crate::symbol::{crate_of, demangled, is_in, is_standard};
 
 /// Starts the name of what stands for one of our functions: then come its path, a space and its symbol.
@@ -62,7 +62,7 @@ pub fn fold(module: &Module<'_>, roots: &[Value]) -> Result<(), Error> {
     };
     let mut dispatch = Vec::new();
     for (function, path) in functions.into_iter().filter(|(it, _)| !it.is_declaration()) {
-        hider.hide_plain_operations(function, &path);
+        hider.hide_plain_operations(function);
         // The symbol of a function that drops a trait object names the trait.
         let drops = || {
             function
@@ -141,7 +141,7 @@ struct Hider<'m> {
 }
 
 impl Hider<'_> {
-    fn hide_plain_operations(&self, function: Value, path: &str) {
+    fn hide_plain_operations(&self, function: Value) {
         let is_replacer =
             |user: &Value| user.callee().is_some_and(|it| self.replacers.contains(&it));
         let context = self.module.context;
@@ -150,10 +150,6 @@ impl Hider<'_> {
                 && callee.path(context).is_some_and(|it| is_standard(crate_of(&it)))
         };
         for instruction in function.instructions() {
-            // The dispatch negates what it has flushed.
-            if instruction.opcode() == Opcode::FloatNegate && is_dispatch(path) {
-                continue;
-            }
             let callee = instruction.callee();
             let known = callee.and_then(|callee| self.known.get(&callee).cloned());
             let plain = known.or_else(|| Plain::of(instruction));

@@ -7,6 +7,7 @@ use crate::backend::Conversion;
 use crate::math::methods::Library;
 use crate::ops;
 use crate::policy::Policy;
+use crate::real::negated;
 use crate::soft::Unpacked;
 use op::Operator;
 
@@ -108,9 +109,9 @@ impl Factors {
         let Self([a, b], is_negated) = self;
         let (a, b): (F, F) = (a.get()?, b.get()?);
         Some(ops::fma::<P, F>(
-            if negate[0] != is_negated { -a } else { a },
+            if negate[0] != is_negated { negated(a) } else { a },
             b,
-            if negate[1] { -c } else { c },
+            if negate[1] { negated(c) } else { c },
         ))
     }
 }
@@ -122,7 +123,7 @@ pub fn try_fma<P: Policy, C, O>(factors: Factors, c: &C, negate: [bool; 2]) -> O
 
 #[inline]
 pub fn try_neg<P: Policy, A, O>(a: &A) -> Option<O> {
-    if_float!(O, same(-ops::flush::<P, F>(read(a)?)))
+    if_float!(O, same(negated(ops::flush::<P, F>(read(a)?))))
 }
 
 /// The factors of the right side of an assignment, or `()` if it is not to be fused.

@@ -120,7 +120,7 @@ macro_rules! with_methods {
             }
             Operator Exact "as the operator" {
                 rem(x: F, other: F) -> F = library::rem::<P, F>(x, other);
-                neg(x: F) -> F = -ops::flush::<P, F>(x);
+                neg(x: F) -> F = crate::real::negated(ops::flush::<P, F>(x));
             }
             Comparison Exact "as the operator" {
                 partial_cmp(x: F, other: F) -> Comparison = ops::compare::<P, F>(x, other);
