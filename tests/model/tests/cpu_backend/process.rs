@@ -46,7 +46,11 @@ fn forks() {
 
     let is_done = AtomicBool::new(false);
     std::thread::scope(|scope| {
-        scope.spawn(|| while launch_works() && !is_done.load(Relaxed) {});
+        scope.spawn(|| {
+            while launch_works() && !is_done.load(Relaxed) {
+                std::thread::yield_now()
+            }
+        });
         let all_hold = (0..50).all(|_| holds_in_child(launch_works));
         is_done.store(true, Relaxed);
         assert!(all_hold, "in the middle of another thread's launch");
