@@ -2,9 +2,11 @@
 
 mod annotated;
 mod bundle;
+mod conda;
 mod performance;
 mod tables;
 mod test;
+mod toolchain;
 mod workspace;
 
 use std::path::PathBuf;
@@ -18,6 +20,12 @@ use clap::Parser;
 enum Task {
     /// Installs ptxas and clang if they are missing, and runs every test that this machine can
     Test,
+    /// Runs some fixtures on the newest Rust that conda-forge has, with cargo's new build layout
+    SecondToolchain {
+        /// Run all the fixtures
+        #[arg(long)]
+        all: bool,
+    },
     /// Packs the GPU tests and benchmarks for a host that has nvcc but no Rust
     GpuBundle {
         /// The suites to pack [default: all]
@@ -53,6 +61,7 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Test => test::run(),
+        Task::SecondToolchain { all } => toolchain::run(all),
         Task::GpuBundle { names, out } => bundle::run(&names, out),
         Task::Performance { files } => performance::run(&files),
         Task::AnnotatedCrates { names } => annotated::run(&names),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use gpu_math_migrate::Clang;
 use xshell::{Shell, cmd};
 
-use crate::workspace;
+use crate::{conda, workspace};
 
 /// NVIDIA's wheel of the last ptxas that knows sm_70, our default target.
 const PTXAS_WHEEL: &str = "nvidia-cuda-nvcc-cu12==12.9.86";
@@ -131,19 +131,7 @@ fn clang(shell: &Shell) -> Result<PathBuf> {
     if found.is_ok() || shell.var_os("CLANG").is_some() {
         return Ok(found?.program().into());
     }
-    let folder = workspace::target_folder(shell)?.join("tools/clang");
-    let own = folder.join("bin/clang-19");
-    if own.exists() {
-        return Ok(own);
-    }
-    let installs = |conda: &&str| {
-        let channel = ["--override-channels", "--channel", "conda-forge"];
-        cmd!(shell, "{conda} create --quiet --yes --prefix {folder} {channel...} clang-19")
-            .run()
-            .is_ok()
-    };
-    ["micromamba", "mamba", "conda"].into_iter().find(installs).map(|_| own).context(
-        "cannot install clang without micromamba or conda; install clang 16 or later, \
-         as with `apt-get install clang-19`",
-    )
+    let folder = conda::install(shell, "clang-19")
+        .context("install clang 16 or later, as with `apt-get install clang-19`")?;
+    Ok(folder.join("bin/clang-19"))
 }
