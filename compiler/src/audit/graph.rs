@@ -130,14 +130,27 @@ impl Function {
 
 /// Whether code that the audit cannot read gets a pointer, behind which there may be floats.
 fn lends_memory_to_foreign_code(context: &Context, call: Value, callee: Value) -> bool {
-    let is_foreign = !callee.is_function()
-        || callee.is_declaration() && !is_rust(callee) && {
+    let is_foreign = match callee.as_assembly() {
+        Some(template) => !is_without_arithmetic(&template),
+        None => {
             let symbol = callee.name();
-            !symbol.starts_with("llvm.") && !is_ours(&symbol) && !is_in_c_library(&symbol)
-        };
+            let is_known =
+                || symbol.starts_with("llvm.") || is_ours(&symbol) || is_in_c_library(&symbol);
+            callee.is_declaration() && !is_rust(callee) && !is_known()
+        }
+    };
     is_foreign
         && call.signature().holds(|kind| kind == TypeKind::Pointer)
         && !call.frames(context).last().is_some_and(|it| is_library(crate_of(&it.function)))
+}
+
+/// Whether assembly is only a system call, or only a comment, which crates use to stop the optimiser.
+fn is_without_arithmetic(template: &str) -> bool {
+    let is_comment = |text: &str| text.starts_with("/*") && text.find("*/") == Some(text.len() - 2);
+    template
+        .lines()
+        .map(str::trim)
+        .all(|line| is_comment(line) || matches!(line, "" | "syscall" | "svc 0"))
 }
 
 /// The system's C library, which this program has too, computes with floats only by value.

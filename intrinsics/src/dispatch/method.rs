@@ -88,6 +88,19 @@ macro_rules! method_type {
 
 with_methods!(method_types);
 
+/// `comparison`, made from constants. The audit cannot see into `ops::compare`, so it would not know
+/// that the result differs from the `None` by which a method leaves a call to the native one.
+#[inline]
+fn spelt_out(comparison: Comparison) -> Comparison {
+    if comparison.is_some_and(Ordering::is_lt) {
+        Some(Ordering::Less)
+    } else if comparison.is_some_and(Ordering::is_gt) {
+        Some(Ordering::Greater)
+    } else {
+        comparison.is_some_and(Ordering::is_eq).then_some(Ordering::Equal)
+    }
+}
+
 /// A function that has only an f32 form.
 #[inline]
 fn single<F: Library>(name: &'static str, x: F, function: impl FnOnce(f32) -> f32) -> F {

@@ -123,7 +123,7 @@ macro_rules! with_methods {
                 neg(x: F) -> F = crate::real::negated(ops::flush::<P, F>(x));
             }
             Comparison Exact "as the operator" {
-                partial_cmp(x: F, other: F) -> Comparison = ops::compare::<P, F>(x, other);
+                partial_cmp(x: F, other: F) -> Comparison = spelt_out(ops::compare::<P, F>(x, other));
                 eq(x: F, other: F) -> bool = ops::compare::<P, F>(x, other).is_some_and(Ordering::is_eq);
                 ne(x: F, other: F) -> bool = !ops::compare::<P, F>(x, other).is_some_and(Ordering::is_eq);
                 lt(x: F, other: F) -> bool = ops::compare::<P, F>(x, other).is_some_and(Ordering::is_lt);

@@ -1,12 +1,13 @@
 //! The device build: rustc once more for a target and its dependencies, as cargo ran it, but with a
 //! `cfg` of its own, and emitting unoptimised bitcode and MIR.
 
+mod schedule;
+
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::sync::{Condvar, Mutex, PoisonError};
 
 use gpu_math_protocol::build::{DEVICE_CFG, TARGET, variables};
 
@@ -134,7 +135,9 @@ impl<'a> Replay<'a> {
     }
 
     pub fn run(&self) -> Result<Replayed, Error> {
-        self.update_libraries()?;
+        let needs = self.build.libraries.iter().map(|it| libraries_in(&it.dependencies).collect());
+        let update = |index, below: &[String]| self.update_library(index, below);
+        schedule::run(&Vec::from_iter(needs), self.request.setup.jobs, update)?;
         let mut inputs = BTreeSet::new();
         let mut libraries = Vec::new();
         for (library, Slot { stem, .. }) in self.build.libraries.iter().zip(&self.slots) {
@@ -165,52 +168,7 @@ impl<'a> Replay<'a> {
             .collect()
     }
 
-    /// Compiles the libraries that have changed, several at a time, each after its dependencies.
-    fn update_libraries(&self) -> Result<(), Error> {
-        struct Progress {
-            waiting: Vec<usize>,
-            stamps: Vec<Option<String>>,
-            error: Option<Error>,
-        }
-        let libraries = &self.build.libraries;
-        let waiting = Vec::from_iter(0..libraries.len());
-        let progress =
-            Mutex::new(Progress { waiting, stamps: vec![None; libraries.len()], error: None });
-        let changed = Condvar::new();
-        let work = || {
-            let mut state = progress.lock().unwrap_or_else(PoisonError::into_inner);
-            while state.error.is_none() && !state.waiting.is_empty() {
-                let below = |index: usize| -> Option<Vec<String>> {
-                    libraries_in(&libraries[index].dependencies)
-                        .map(|it| state.stamps[it].clone())
-                        .collect()
-                };
-                let ready =
-                    state.waiting.iter().enumerate().find_map(|(at, &it)| Some((at, below(it)?)));
-                let Some((position, below)) = ready else {
-                    state = changed.wait(state).unwrap_or_else(PoisonError::into_inner);
-                    continue;
-                };
-                let index = state.waiting.remove(position);
-                drop(state);
-                let result = self.update_library(index, &below);
-                state = progress.lock().unwrap_or_else(PoisonError::into_inner);
-                match result {
-                    Ok(stamp) => state.stamps[index] = Some(stamp),
-                    Err(error) => state.error = Some(error),
-                }
-                changed.notify_all();
-            }
-        };
-        std::thread::scope(|scope| {
-            for _ in 0..self.request.setup.jobs.clamp(1, libraries.len().max(1)) {
-                scope.spawn(work);
-            }
-        });
-        progress.into_inner().unwrap_or_else(PoisonError::into_inner).error.map_or(Ok(()), Err)
-    }
-
-    /// Returns a stamp that changes whenever the library is compiled differently.
+    /// Compiles a library if it has changed, and returns a stamp that changes whenever it does.
     fn update_library(&self, index: usize, below: &[String]) -> Result<String, Error> {
         let (library, Slot { stem, has_cfg }) = (&self.build.libraries[index], &self.slots[index]);
         let Request { command: host, setup, .. } = self.request;
