@@ -3,11 +3,12 @@
 //! The exported function takes an array of pointers, one to each argument, so the host's calling
 //! convention cannot leak into the entry. `runtime/src/host/argument.rs` is the other end.
 
-use crate::Violation;
-use crate::llvm::{Attribute, Builder, Module, Place, Type, Value};
+use gpu_math_protocol::signature::{self, Abi, Kind, MAX_PARAMETER_BYTES};
+use gpu_math_protocol::symbol;
+use gpu_math_protocol::symbols::KernelName;
 
-const FUNCTION: &str = "gpu_math.kernel ";
-const SIGNATURE: &str = "gpu_math.signature ";
+use crate::llvm::{Attribute, Builder, Module, Place, Type, Value};
+use crate::{Error, Violation};
 
 /// One kernel, or one instance of a generic kernel.
 #[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd)]
@@ -23,21 +24,7 @@ pub struct Entry {
 /// The size and alignment of a parameter's value, or of its elements.
 pub type Layout = (u32, u32);
 
-enum Kind {
-    Value,
-    Pointer,
-    Slice,
-    Disjoint,
-    Matrix,
-    Scatter,
-}
-
-struct Signature {
-    max_threads: u32,
-    min_blocks: u32,
-    is_unsafe: bool,
-    parameters: Vec<(Kind, Layout)>,
-}
+type Signature = signature::Signature<Vec<Abi>>;
 
 impl Entry {
     pub(crate) fn all_in(module: &Module<'_>) -> Vec<Self> {
@@ -48,64 +35,75 @@ impl Entry {
 
     fn of(function: Value) -> Option<Self> {
         let symbol = function.name();
-        let mut words = symbol.strip_prefix(FUNCTION)?.split(' ').map(str::to_owned);
-        Some(Self { module: words.next()?, attribute: words.next()?, name: words.next()? })
+        let KernelName { module, attribute, entry } = KernelName::of(&symbol)?;
+        Some(Self { module: module.into(), attribute: attribute.into(), name: entry.into() })
     }
 
     fn symbol(&self, prefix: &str, module: &Module<'_>) -> Value {
-        let Self { module: path, attribute, name } = self;
-        module.global(&format!("{prefix}{path} {attribute} {name}")).expect("the macro exports it")
+        let name =
+            KernelName { module: &self.module, attribute: &self.attribute, entry: &self.name };
+        module.global(&format!("{prefix}{name}")).expect("the macro exports it")
     }
 
     pub(crate) fn function(&self, module: &Module<'_>) -> Value {
-        self.symbol(FUNCTION, module)
+        self.symbol(symbol!(kernel), module)
     }
 
     /// Its function and its signature.
     pub(crate) fn symbols(&self, module: &Module<'_>) -> [Value; 2] {
-        [FUNCTION, SIGNATURE].map(|prefix| self.symbol(prefix, module))
+        [symbol!(kernel), symbol!(signature)].map(|prefix| self.symbol(prefix, module))
     }
 
-    pub(crate) fn layouts(&self, module: &Module<'_>) -> Vec<Layout> {
-        let signature = Signature::read(self.symbols(module)[1]);
-        signature.parameters.into_iter().map(|(_, layout)| layout).collect()
+    fn signature(&self, module: &Module<'_>) -> Result<Signature, Error> {
+        // With no parameters and no bounds, LLVM holds it as plain zeros.
+        let zeros = || vec![0; size_of::<signature::Signature<[Abi; 0]>>()];
+        let bytes = self.symbol(symbol!(signature), module).as_bytes().unwrap_or_else(zeros);
+        Signature::decode(&bytes)
+            .map_err(|fault| Error::Signature { kernel: self.to_string(), fault })
+    }
+
+    pub(crate) fn layouts(&self, module: &Module<'_>) -> Result<Vec<Layout>, Error> {
+        Ok(self.signature(module)?.parameters.iter().map(|abi| (abi.size, abi.align)).collect())
+    }
+
+    /// Whether it has `min_blocks`, which limits its registers.
+    pub(crate) fn has_register_limit(&self, module: &Module<'_>) -> Result<bool, Error> {
+        Ok(self.signature(module)?.min_blocks != 0)
     }
 
     /// Whether it is unsafe and has no `Disjoint`, as translated CUDA C is. In such code a thread
     /// often returns before a barrier, which the hardware allows.
-    pub(crate) fn follows_cuda(&self, module: &Module<'_>) -> bool {
-        let Signature { is_unsafe, parameters, .. } = Signature::read(self.symbols(module)[1]);
-        is_unsafe
-            && !parameters.iter().any(|(kind, _)| matches!(kind, Kind::Disjoint | Kind::Matrix))
+    pub(crate) fn follows_cuda(&self, module: &Module<'_>) -> Result<bool, Error> {
+        let Signature { is_unsafe, parameters, .. } = self.signature(module)?;
+        Ok(is_unsafe != 0
+            && !parameters.iter().any(|abi| matches!(abi.kind, Kind::Disjoint | Kind::Matrix)))
     }
 
     /// A GPU has little room for a kernel's parameters.
-    pub(crate) fn check_size(&self, module: &Module<'_>) -> Option<Violation> {
-        const LIMIT: u64 = 4352;
-        let parameters = Signature::read(self.symbols(module)[1]).parameters;
-        let total = parameters.iter().fold(0u64, |end, (kind, layout)| match kind {
-            Kind::Value => end.next_multiple_of(layout.1.into()) + u64::from(layout.0),
-            _ => end.next_multiple_of(8) + 8 * words(module, kind, *layout).len() as u64,
+    pub(crate) fn check_size(&self, module: &Module<'_>) -> Result<Option<Violation>, Error> {
+        let parameters = self.signature(module)?.parameters;
+        let total = parameters.iter().fold(0u64, |end, abi| match abi.kind {
+            Kind::Value => end.next_multiple_of(abi.align.into()) + u64::from(abi.size),
+            _ => end.next_multiple_of(8) + 8 * abi.words() as u64,
         });
-        (total > LIMIT).then(|| {
+        Ok((total > MAX_PARAMETER_BYTES).then(|| {
             let problem =
-                format!("the parameters of `{self}` take {total} bytes, and a GPU allows {LIMIT}");
+                format!("the parameters of `{self}` take {total} bytes, and a GPU allows {MAX_PARAMETER_BYTES}");
             Violation::new(
                 Some(self.attribute.clone()),
                 Vec::new(),
                 problem,
                 "pass the large value in a buffer".to_owned(),
             )
-        })
+        }))
     }
 
     /// Replaces the exported function with the PTX entry.
-    pub(crate) fn define(&self, module: &Module<'_>) -> Value {
+    pub(crate) fn define(&self, module: &Module<'_>) -> Result<(), Error> {
         let context = module.context;
-        let [exported, signature] = self.symbols(module);
-        let Signature { max_threads, min_blocks, parameters, .. } = Signature::read(signature);
-        let words =
-            Vec::from_iter(parameters.iter().map(|(kind, layout)| words(module, kind, *layout)));
+        let exported = self.function(module);
+        let Signature { max_threads, min_blocks, parameters, .. } = self.signature(module)?;
+        let words = Vec::from_iter(parameters.iter().map(|&abi| words(module, abi)));
         let types = Vec::from_iter(words.iter().flatten().map(|(ty, _)| *ty));
         // A kernel may share its name with a C function that it calls.
         module.global(&self.name).inspect(|other| other.rename(&format!("{}.other", self.name)));
@@ -126,7 +124,7 @@ impl Entry {
 
         let (builder, _) = Builder::in_new_block(context, entry);
         let (word, mut rest) = (context.integer(64), entry.parameters().into_iter());
-        let addresses = parameters.iter().zip(&words).map(|((kind, (size, align)), words)| {
+        let addresses = parameters.iter().zip(&words).map(|(Abi { kind, size, align }, words)| {
             let mut values = Vec::from_iter(rest.by_ref().take(words.len()));
             match kind {
                 Kind::Value if *size == 0 => context.pointer().undefined(),
@@ -144,7 +142,7 @@ impl Entry {
         builder.jump(exported.blocks()[0]);
         exported.blocks().into_iter().for_each(|block| block.move_to(entry));
         exported.move_debug_info_to(entry);
-        entry
+        Ok(())
     }
 }
 
@@ -154,38 +152,16 @@ impl std::fmt::Display for Entry {
     }
 }
 
-impl Signature {
-    fn read(variable: Value) -> Self {
-        // With no parameters and no bounds, LLVM holds it as plain zeros.
-        let bytes = variable.as_bytes().unwrap_or_else(|| vec![0; 12]);
-        let numbers = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes));
-        let parameters = numbers[3..].as_chunks().0.iter().map(|&[kind, size, align]| {
-            let kind = match kind {
-                0 => Kind::Value,
-                1 => Kind::Pointer,
-                2 => Kind::Slice,
-                3 => Kind::Disjoint,
-                4 => Kind::Matrix,
-                _ => Kind::Scatter,
-            };
-            (kind, (size, align))
-        });
-        Self {
-            max_threads: numbers[0],
-            min_blocks: numbers[1],
-            is_unsafe: numbers[2] != 0,
-            parameters: parameters.collect(),
-        }
-    }
-}
-
 fn is_scalar((size, align): Layout) -> bool {
     size == align && size <= 8
 }
 
 /// The entry's parameters for one of the kernel's.
-fn words(module: &Module<'_>, kind: &Kind, layout: Layout) -> Vec<(Type, Vec<Attribute<'static>>)> {
-    let (context, (size, align)) = (module.context, layout);
+fn words(
+    module: &Module<'_>,
+    Abi { kind, size, align }: Abi,
+) -> Vec<(Type, Vec<Attribute<'static>>)> {
+    let context = module.context;
     // As for a Rust slice. Without these, iterators test for null and some loads go byte by byte.
     let pointer = |flags: &[&'static str]| -> (Type, Vec<_>) {
         let flags = flags.iter().chain(&["nonnull", "noundef"]).copied().map(Attribute::Flag);
@@ -194,7 +170,7 @@ fn words(module: &Module<'_>, kind: &Kind, layout: Layout) -> Vec<(Type, Vec<Att
     let count = (context.integer(64), Vec::new());
     match kind {
         Kind::Value if size == 0 => Vec::new(),
-        Kind::Value if is_scalar(layout) => vec![(context.integer(8 * size), Vec::new())],
+        Kind::Value if is_scalar((size, align)) => vec![(context.integer(8 * size), Vec::new())],
         Kind::Value => {
             // With these flags LLVM reads the parameter in place, and no thread copies it.
             let (ty, mut attributes) = pointer(&["noalias", "readonly"]);

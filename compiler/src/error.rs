@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use gpu_math_protocol::signature::Malformed;
+
 use crate::toolchain::{LLVM_VARIABLE, LlvmFault};
 
 /// Why the device build could not be done.
@@ -58,6 +60,12 @@ pub enum Error {
     #[error("unknown GPU architecture {given}; expected one of {}", crate::Architecture::names())]
     UnknownArchitecture { given: String },
 
+    /// What `#[kernel]` exported is not what this compiler reads.
+    #[error(
+        "cannot read the signature of `{kernel}`: {fault}; use one version of gpu-math in `[dependencies]` and `[build-dependencies]`"
+    )]
+    Signature { kernel: String, fault: Malformed },
+
     /// LLVM refused what we gave it. If that is one kernel, users get a `Violation` instead.
     #[error("a bug in gpu-math kept it from compiling {subject}; report it with this: {message}")]
     Llvm { subject: String, message: String },
@@ -66,6 +74,10 @@ pub enum Error {
         "the PTX of `{kernel}` has `{instruction}`, whose rounding is not fixed; this LLVM cannot be trusted with it"
     )]
     LostRounding { kernel: String, instruction: String },
+
+    /// LLVM wrote the PTX in a way that hides something which the runtime must find there.
+    #[error("cannot find {mark} in the PTX of `{kernel}`; this LLVM needs a newer gpu-math")]
+    LostMark { kernel: String, mark: &'static str },
 
     /// LLVM ignored the request to flush subnormals in a function of libdevice.
     #[error(

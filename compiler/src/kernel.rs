@@ -6,12 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, ScopedJoinHandle};
 
+use gpu_math_protocol::symbol;
+
 use crate::abi::{Entry, Layout};
 use crate::error::AtPath;
 use crate::llvm::{self, Context, Module, Value};
-use crate::lower::{Lowered, PanicSite, builtins, lower, statics};
+use crate::lower::{Lowered, PanicSite, lower, statics};
 use crate::symbol::{crate_of, demangled, is_library, is_rust};
-use crate::{Architecture, Error, Inventory, Toolchain, Variation, Violation, ptx, stack};
+use crate::{
+    Architecture, Error, Inventory, Toolchain, Variation, Violation, builtins, marks, ptx, stack,
+};
 
 /// A compiled kernel.
 #[derive(Clone, Debug)]
@@ -103,7 +107,7 @@ impl Backend<'_> {
         llvm::working_on(format!("the kernel `{entry}`"));
         let context = Context::new(self.architecture)?;
         let module = Module::parse(&context, &bitcode)?;
-        if let Some(violation) = entry.check_size(&module) {
+        if let Some(violation) = entry.check_size(&module)? {
             return Ok(Err(vec![violation]));
         }
         if !self.is_detailed {
@@ -121,7 +125,7 @@ impl Backend<'_> {
 
         // libdevice is a file outside the key.
         let has_libdevice =
-            module.functions().iter().any(|function| function.name().contains("__nv_"));
+            module.functions().iter().any(|function| function.name().contains(symbol!(libdevice)));
         let file = self
             .cache
             .filter(|_| !has_libdevice)
@@ -129,6 +133,7 @@ impl Backend<'_> {
         if let Some((ptx, needs)) = file.as_deref().and_then(read_cached) {
             return Ok(Ok(kernel(ptx, needs)));
         }
+        let has_register_limit = entry.has_register_limit(&module)?;
         let Lowered { module, may_wait, panics, violations, .. } =
             lower(module, &entry, self.toolchain)?;
         if !violations.is_empty() {
@@ -151,8 +156,10 @@ impl Backend<'_> {
         }
         module.verify()?;
         let calls = stack::Calls::of(&module);
+        let expected = marks::Expected::of(&module, has_register_limit);
         let ptx = ptx::with_panic_table(statics::into_ptx(module)?, &panics);
         ptx::check_rounding(&entry.name, &ptx, has_libdevice)?;
+        expected.check(&entry.name, &ptx)?;
         let needs = Needs { may_wait, stack_bytes: calls.stack_bytes(&ptx), panics };
         let kernel = kernel(ptx, needs);
         file.map_or(Ok(()), |file| write_cached(&file, &kernel))?;
@@ -201,7 +208,7 @@ fn split(module: Module<'_>, entries: &[Entry], jobs: &mut Vec<Job>) -> Result<(
     match entries {
         [] => {}
         [entry] => {
-            let (layouts, bitcode) = (entry.layouts(&module), module.bitcode());
+            let (layouts, bitcode) = (entry.layouts(&module)?, module.bitcode());
             jobs.push(Job { entry: entry.clone(), layouts, bitcode });
         }
         _ => {

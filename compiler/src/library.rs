@@ -4,6 +4,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use gpu_math_protocol::paths::RUNTIME;
+use gpu_math_protocol::symbol;
+use gpu_math_protocol::symbols::is_reserved;
+
 use crate::error::AtPath;
 use crate::{Error, llvm};
 
@@ -30,24 +34,14 @@ impl Library {
 
     /// Saves opening most libraries. A Rust symbol names the crate that instantiated it.
     pub fn may_define(&self, symbol: &str) -> bool {
-        const NO_CRATES: [&str; 9] = [
-            "llvm.",
-            "ptx:",
-            "ptx!",
-            "gpu_math.",
-            "__nv_",
-            "rust_eh_personality",
-            "vprintf",
-            "memcmp",
-            "bcmp",
-        ];
+        const NO_CRATES: [&str; 5] = ["llvm.", "rust_eh_personality", "vprintf", "memcmp", "bcmp"];
         let name = &self.crate_name;
         if symbol.starts_with("_R") {
             let is_spelt_as_is = name.is_ascii() && !name.starts_with('_');
             return !is_spelt_as_is || symbol.contains(&format!("{}{name}", name.len()));
         }
-        symbol.starts_with("gpu_math.builtin.") && name == "gpu_math"
-            || !NO_CRATES.iter().any(|prefix| symbol.starts_with(prefix))
+        symbol.starts_with(symbol!(builtin)) && name == RUNTIME
+            || !is_reserved(symbol) && !NO_CRATES.iter().any(|prefix| symbol.starts_with(prefix))
     }
 
     /// It is empty if the toolchain was built without bitcode.

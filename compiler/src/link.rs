@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use crate::Error;
+use gpu_math_protocol::symbol;
+
 use crate::abi::Entry;
 use crate::library::Library;
 use crate::llvm::{Module, Value};
-use crate::lower::builtins;
+use crate::{Error, builtins};
 
 /// Starts the names of the variables that [`hold`] makes.
-pub const HELD: &str = "gpu_math.held";
+pub const HELD: &str = concat!(symbol!(ours), "held");
 
 const HOST_ATTRIBUTES: [&str; 7] = [
     "target-cpu",

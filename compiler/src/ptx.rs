@@ -1,10 +1,11 @@
 //! Checks and finishes the text that LLVM emits.
 
-use std::fmt::Write;
+use gpu_math_protocol::ptx::panic_comment;
+use gpu_math_protocol::symbol;
 
 use crate::Error;
 use crate::llvm::Value;
-use crate::lower::{FLUSHING, PanicSite};
+use crate::lower::PanicSite;
 use crate::symbol::demangled;
 
 /// Starts the identifiers of libdevice's flushing functions, and no others.
@@ -13,7 +14,7 @@ const FLUSHING_IDENTIFIER: &str = "_$$ftz$";
 /// A short, readable name for a function or a table, which no kernel can have.
 pub fn identifier(global: Value) -> String {
     let name = demangled(global);
-    if let Some(rest) = name.strip_prefix(FLUSHING) {
+    if let Some(rest) = name.strip_prefix(symbol!(flushing)) {
         return format!("{FLUSHING_IDENTIFIER}{}", rest.replace('.', "$"));
     }
     let name =
@@ -69,8 +70,7 @@ pub fn check_rounding(kernel: &str, ptx: &str, has_libdevice: bool) -> Result<()
 pub fn with_panic_table(mut ptx: String, panics: &[PanicSite]) -> String {
     for site in panics {
         let text = format!("{}:{}: {}", site.file, site.line, site.message);
-        // PTX is ASCII, comments too.
-        let _ = writeln!(ptx, "// panic {:#010x} at {}", site.code(), text.escape_default());
+        ptx += &panic_comment(site.code(), &text).to_string();
     }
     ptx
 }

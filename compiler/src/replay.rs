@@ -126,7 +126,11 @@ impl<'a> Replay<'a> {
             self.view == View::Host,
             self.request.is_detailed,
         ));
-        format!("{}-{hash}", command.value("--crate-name").unwrap_or_default())
+        format!("{}-{hash}", self.name_of_target())
+    }
+
+    fn name_of_target(&self) -> String {
+        crate::identity::device_name(self.request.command.value("--crate-name").unwrap_or_default())
     }
 
     pub fn file(&self, stem: &str, extension: &str) -> PathBuf {
@@ -294,6 +298,7 @@ impl<'a> Replay<'a> {
         let Request { command: host, setup, directory, environment, .. } = self.request;
         let kept = host.clone().without(|option, value| match option {
             "--cap-lints" | "--emit" | "--error-format" | "--json" | "--out-dir" | "-o" => true,
+            "--crate-name" => true,
             "--crate-type" => value != "bin" && value != "proc-macro",
             "--extern" => value.contains('='),
             "-C" => REPLACED.contains(&value.split('=').next().unwrap_or(value)),
@@ -305,6 +310,7 @@ impl<'a> Replay<'a> {
         command.args(
             (is_library && kept.value("--crate-type").is_none()).then_some("--crate-type=lib"),
         );
+        command.arg(format!("--crate-name={}", self.name_of_target()));
         // The audit also wants the functions that nothing calls.
         command.arg("-Clink-dead-code").env(variables::DEVICE_BUILD, TARGET);
         let Build { checks, dependencies, .. } = self.build;
@@ -317,7 +323,7 @@ impl<'a> Replay<'a> {
         }
         let [bitcode, mir] = ["bc", "mir"].map(|extension| self.file(stem, extension));
         Ok(Ok(Unit {
-            crate_name: host.value("--crate-name").unwrap_or_default().to_owned(),
+            crate_name: self.name_of_target(),
             is_library,
             bitcode: fs::read(&bitcode).at("read", &bitcode)?,
             mir: fs::read_to_string(&mir).at("read", &mir)?,

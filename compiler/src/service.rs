@@ -64,9 +64,10 @@ fn expression(Kernel { entry, ptx, layouts, needs, .. }: &Kernel) -> String {
         let (code, file, line, message) = (site.code(), &site.file, site.line, &site.message);
         format!("::gpu_math::__private::PanicSite {{ code: {code}, file: {file:?}, line: {line}, message: {message:?} }},")
     });
-    let (module, sites) = (&entry.module, String::from_iter(sites));
+    let (module, sites) = (crate::identity::host_path(&entry.module), String::from_iter(sites));
+    let marks = crate::marks::Table::of(ptx).expression();
     format!(
         "::gpu_math::__private::Compiled {{ module: {module:?}, layouts: &{layouts:?}, \
-         may_wait: {may_wait}, stack_bytes: {stack_bytes}, panics: &[{sites}], ptx: {ptx:?} }}"
+         may_wait: {may_wait}, stack_bytes: {stack_bytes}, panics: &[{sites}], marks: {marks}, ptx: {ptx:?} }}"
     )
 }

@@ -1,4 +1,6 @@
-//! Rust names for symbols.
+//! Rust names for symbols. A crate's name can be trusted: see `identity.rs`.
+
+use gpu_math_protocol::paths::{BYTEMUCK, DISPATCH, INTRINSICS, POLICY, RUNTIME, TYPEID};
 
 use crate::llvm::Value;
 
@@ -13,7 +15,7 @@ pub fn is_rust(global: Value) -> bool {
 
 /// Whether `path` is in `module`. A demangled method counts if its type or its trait is.
 pub fn is_in(path: &str, module: &str) -> bool {
-    let starts = |path: &str| path.strip_prefix(module).is_some_and(|rest| rest.starts_with("::"));
+    let starts = |path: &str| within(path, module).is_some();
     match path.strip_prefix('<') {
         None => starts(path),
         // A primitive type's inherent methods are in `core`.
@@ -35,5 +37,20 @@ pub fn is_standard(crate_name: &str) -> bool {
 
 /// Whether this is ours or Rust's own, and so not code that the user could change.
 pub fn is_library(crate_name: &str) -> bool {
-    is_standard(crate_name) || matches!(crate_name, "gpu_math" | "gpu_math_intrinsics" | "bytemuck")
+    is_standard(crate_name) || matches!(crate_name, RUNTIME | INTRINSICS | BYTEMUCK)
+}
+
+/// Whether this is what the macros expand to, which folds away and leaves an operation.
+pub fn is_dispatch(path: &str) -> bool {
+    [DISPATCH, POLICY, TYPEID].iter().any(|module| is_in(path, module))
+}
+
+/// The rest of a path from debug information, if it is in `module`.
+pub fn within<'p>(path: &'p str, module: &str) -> Option<&'p str> {
+    path.strip_prefix(module)?.strip_prefix("::")
+}
+
+/// The last name in a path.
+pub fn last_name(path: &str) -> &str {
+    path.rsplit("::").next().unwrap_or(path)
 }

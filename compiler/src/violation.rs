@@ -4,6 +4,8 @@ use std::collections::{HashSet, VecDeque};
 use std::fmt;
 use std::path::Path;
 
+use gpu_math_protocol::paths::INTRINSICS;
+
 use crate::abi::Entry;
 use crate::llvm::{Frame, Module, Value};
 use crate::symbol::{crate_of, is_library};
@@ -37,7 +39,7 @@ impl Violation {
         chain.dedup_by(|next, first| {
             [next, first].iter().all(|frame| is_library(crate_of(&frame.function)))
         });
-        chain.retain(|frame| crate_of(&frame.function) != "gpu_math_intrinsics");
+        chain.retain(|frame| crate_of(&frame.function) != INTRINSICS);
         Self { attribute, problem, remedy, chain }
     }
 

@@ -9,6 +9,8 @@ use crate::backend::approximate;
 use crate::ops;
 use crate::policy::{Policy, Rn};
 
+gpu_math_protocol::anchor!(FAST);
+
 #[inline]
 fn mul<P: Policy>(a: f32, b: f32) -> f32 {
     ops::mul::<P::WithRounding<Rn>, f32>(a, b)

@@ -84,6 +84,8 @@ flushable!();
 pub mod ftz {
     use super::{Conversion, Policy, Rd, Rn, Ru, Rz, fast, math, ops};
 
+    gpu_math_protocol::anchor!(FLUSHING_INTRINSICS);
+
     type Base = crate::policy::Ftz<Rn>;
 
     flushable!();

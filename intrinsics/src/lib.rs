@@ -28,3 +28,5 @@ pub mod policy;
 pub use dispatch::Float;
 pub use half::{bf16, f16};
 pub use real::Real;
+
+gpu_math_protocol::anchor!(INTRINSICS);

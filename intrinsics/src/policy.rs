@@ -5,6 +5,9 @@ use core::marker::PhantomData;
 
 pub use gpu_math_protocol::Rounding;
 
+gpu_math_protocol::anchor!(POLICY);
+gpu_math_protocol::anchor!(FTZ, Ftz);
+
 /// A rounding direction, and whether f32 subnormals count as zero.
 ///
 /// The policies are [`Rn`], [`Rz`], [`Ru`], [`Rd`], and [`Ftz`] of each.

@@ -129,7 +129,7 @@ pub fn attribute_id(item: &TokenStream) -> String {
         }
     }
     let home = if let Build::Device(name) = current() { name } else { TARGET };
-    format!("{home}.{:016x}", hasher.finish())
+    gpu_math_protocol::build::attribute_id(home, hasher.finish())
 }
 
 /// The errors that the build found in `item`, each on the token at its line and column. The first

@@ -50,3 +50,5 @@ pub fn plain(input: TokenStream) -> TokenStream {
 pub fn track_rules(_: TokenStream) -> TokenStream {
     rebuild::track_rules().into()
 }
+
+gpu_math_protocol::anchor!(MACROS);

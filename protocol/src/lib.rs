@@ -6,6 +6,13 @@
 
 #[cfg(feature = "build")]
 pub mod build;
+pub mod markers;
+pub mod paths;
+pub mod ptx;
 mod rounding;
+pub mod signature;
+pub mod symbols;
 
 pub use rounding::Rounding;
+
+anchor!(PROTOCOL);

@@ -22,6 +22,11 @@ impl Rounding {
         ["rn", "rz", "ru", "rd"][self as usize]
     }
 
+    /// The direction with this [name](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|mode| mode.name() == name)
+    }
+
     /// `Rn`, `Rz`, `Ru` or `Rd`: the policy that rounds this way.
     pub const fn type_name(self) -> &'static str {
         ["Rn", "Rz", "Ru", "Rd"][self as usize]

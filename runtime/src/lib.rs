@@ -80,6 +80,8 @@ pub use {
     vectors::vectorized,
 };
 
+gpu_math_protocol::anchor!(RUNTIME);
+
 /// What most programs need.
 pub mod prelude {
     // At the crate's root, `gpu_math` and `kernel` also name private modules.
@@ -100,12 +102,14 @@ pub mod prelude {
 pub mod __private {
     pub use gpu_math_intrinsics::dispatch::*;
     pub use gpu_math_macros::track_rules;
+    pub use gpu_math_protocol::ptx::{Mark, Marks};
+    pub use gpu_math_protocol::signature::{Abi, Signature};
 
     #[cfg(feature = "runtime")]
     pub use crate::{
         host::argument::{
-            Argument, Exclusive, Parameter, Pointer, Scattered, Signature, Slice, Thread,
-            UncheckedValue, Value,
+            Argument, Exclusive, Parameter, Pointer, Scattered, Slice, Thread, UncheckedValue,
+            Value,
         },
         host::code::{Code, Compiled, PanicSite},
         host::kernel::{Kernel, body, launch_bound},

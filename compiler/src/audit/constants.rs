@@ -6,10 +6,12 @@
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
 
+use gpu_math_protocol::markers::{MODULE, Marker, VERDICT};
+
 use super::outline::{Effect, Event, Outline, frame_of};
 use super::plain::Plain;
 use super::regions::Region;
-use super::scope::{MODULE_IN_MIR, Policy, Scope};
+use super::scope::{Policy, Scope};
 use crate::llvm::Frame;
 use crate::mir::{Body, Found, Kind, Program, text};
 use crate::symbol::{crate_of, is_library};
@@ -38,7 +40,7 @@ impl Reached {
 }
 
 fn is_annotated(body: &Body<'_>) -> bool {
-    body.mentions(&format!("{MODULE_IN_MIR}scope::<"))
+    body.mentions(&format!("{MODULE}{}::<", Marker::Scope.name()))
 }
 
 /// Whether there is such a function, and it has a policy of its own. `None` if there is none.
@@ -50,7 +52,7 @@ pub fn are_annotated(found: &[Found<'_, '_>]) -> Option<bool> {
 /// kind of its first body and the scope that it is in.
 pub fn in_target(program: &Program<'_>) -> Vec<(Kind, Rc<Scope>, Reached)> {
     let target = program.target();
-    let is_root = |body: &&Body<'_>| body.kind != Kind::Function && body.mentions(MODULE_IN_MIR);
+    let is_root = |body: &&Body<'_>| body.kind != Kind::Function && body.mentions(MODULE);
     let mut roots = Vec::from_iter(target.bodies().filter(is_root));
     roots.sort_by_key(|body| &body.path);
     let mut found = Vec::new();
@@ -60,7 +62,9 @@ pub fn in_target(program: &Program<'_>) -> Vec<(Kind, Rc<Scope>, Reached)> {
         let is_strict = outer.iter().any(|it| !it.policy.is_native()) || outline.has_regions();
         for each in reached(program, (target, body), outline, is_strict) {
             let scope = each.region.as_ref().map_or(outer.as_ref(), Region::scope).cloned();
-            found.extend(scope.filter(|it| it.wants_audit()).map(|scope| (body.kind, scope, each)));
+            found.extend(
+                scope.filter(|it| it.origin.has_audit).map(|scope| (body.kind, scope, each)),
+            );
         }
     }
     found
@@ -125,7 +129,9 @@ fn reached<'p, 't>(
                 Effect::Call(call) if is_evaluated => {
                     let path = text::segments(call.callee);
                     let mut plain = Plain::of_const_call(crate_of(call.callee), &path);
-                    if plain.is_none() && follows_calls && !is_library(crate_of(call.callee)) {
+                    // MIR leaves out a crate's own name, so a module of that crate may look like a library.
+                    let is_users = !is_library(crate_of(call.callee)) || home.defines(&path);
+                    if plain.is_none() && follows_calls && is_users {
                         for next in program.callee(home, &call) {
                             plain = plain.or(Plain::of_const_call(next.0.name, &path));
                             if !is_annotated(next.1) {
@@ -140,7 +146,7 @@ fn reached<'p, 't>(
                         // The macro asks for a receiver's type with a closure that never runs.
                         true => home
                             .closure(body, name)
-                            .filter(|it| !it.mentions("__gpu_math_verdict"))
+                            .filter(|it| !it.mentions(VERDICT))
                             .map(|closure| closure.path.clone()),
                         false => Some(text::segments(name)),
                     };

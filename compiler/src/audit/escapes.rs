@@ -3,7 +3,8 @@
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
 
-use gpu_math_protocol::build::TARGET;
+use gpu_math_protocol::build::{Rule, TARGET};
+use gpu_math_protocol::paths::RUNTIME;
 
 use super::constants::{self, Reached, Target};
 use super::explain::{self, Explanation};
@@ -101,7 +102,7 @@ impl<'a, 'm> Search<'a, 'm> {
         });
         let mut violations = Vec::new();
         for (&value, function) in roots {
-            if self.own(first_scope(function)).is_some_and(|scope| !scope.wants_audit()) {
+            if self.own(first_scope(function)).is_some_and(|scope| !scope.origin.has_audit) {
                 continue;
             }
             let state = State {
@@ -148,7 +149,7 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     fn own<'s>(&self, scope: Option<&'s Rc<Scope>>) -> Option<&'s Rc<Scope>> {
-        scope.filter(|scope| scope.is_in(TARGET))
+        scope.filter(|scope| scope.origin.is_in(TARGET))
     }
 
     fn chain(&self, calls: &[Link]) -> Vec<Frame> {
@@ -232,7 +233,7 @@ impl<'a, 'm> Search<'a, 'm> {
         state: State,
         calls: &[Link],
     ) -> Option<Explanation> {
-        let denies = |rule| own.is_some_and(|scope| scope.denies(rule));
+        let denies = |rule| own.is_some_and(|scope| scope.origin.denied.contains(&rule));
         match &step.action {
             Action::Plain(plain) => {
                 let policy =
@@ -240,13 +241,15 @@ impl<'a, 'm> Search<'a, 'm> {
                 Some(explain::escape(plain, policy, &self.chain(calls)))
             }
             Action::Refused(method) => Some(explain::no_f64_form(method)),
-            Action::Operation(operation) => (operation.is_fast() && denies("fast"))
+            Action::Operation(operation) => (operation.is_fast() && denies(Rule::Fast))
                 .then(|| explain::denied_fast(&operation.name)),
             Action::Foreign(name) => Some(explain::foreign(name, state.strict_policy()?)),
             Action::Unseen(path) => Some(explain::unseen(path, state.strict_policy()?)),
-            Action::Call(_) => self.mixing(step, state.policy.filter(|_| denies("mixed-policy"))?),
+            Action::Call(_) => {
+                self.mixing(step, state.policy.filter(|_| denies(Rule::MixedPolicy))?)
+            }
             Action::CallThroughPointer => {
-                let mixing = state.policy.filter(|_| denies("mixed-policy"));
+                let mixing = state.policy.filter(|_| denies(Rule::MixedPolicy));
                 let unknown =
                     || self.unknown_callee(step.instruction, state.strict_policy()?, calls);
                 mixing.and_then(|policy| self.mixing(step, policy)).or_else(unknown)
@@ -258,7 +261,8 @@ impl<'a, 'm> Search<'a, 'm> {
         let callees = self.graph.callees(step).into_iter();
         let scopes = callees.filter_map(|callee| self.graph.functions[&callee].scope.as_ref());
         // `Interval` needs both directions whatever the policy around it.
-        let mut others = scopes.filter(|scope| !scope.is_in("gpu_math") && scope.policy != outer);
+        let mut others =
+            scopes.filter(|scope| !scope.origin.is_in(RUNTIME) && scope.policy != outer);
         others.next().map(|inner| explain::denied_mixing(outer, inner.policy))
     }
 

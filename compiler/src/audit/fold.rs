@@ -6,18 +6,21 @@
 
 use std::collections::{HashMap, HashSet};
 
+use gpu_math_protocol::markers::Marker;
+use gpu_math_protocol::paths::{CONSTANT_METHOD, CUDA, FLOAT, HOST, INTRINSICS, MARKERS, ON_FLOAT};
+use gpu_math_protocol::symbol;
+
 use super::plain::{Plain, has_floats};
 use super::pointers::Route;
-use super::scope::{MARKERS, REFUSED};
-use crate::Error;
 use crate::llvm::{Builder, Module, Opcode, Value};
-use crate::symbol::{crate_of, demangled, is_in, is_standard};
+use crate::symbol::{crate_of, demangled, is_dispatch, is_in, is_standard, within};
+use crate::{Error, markers};
 
 /// Starts the name of what stands for one of our functions: then come its path, a space and its symbol.
-pub const OPERATION: &str = "gpu_math.operation ";
+pub const OPERATION: &str = concat!(symbol!(ours), "operation ");
 
 /// Starts the name of what stands for an operation whose result is not kept.
-const REPLACED: &str = "gpu_math.replaced ";
+const REPLACED: &str = concat!(symbol!(ours), "replaced ");
 
 const SIMPLIFY: &str = "sroa,early-cse,sccp,instcombine<no-verify-fixpoint>,simplifycfg";
 
@@ -27,11 +30,11 @@ pub fn fold(module: &Module<'_>, roots: &[Value]) -> Result<(), Error> {
         function.rename("");
         function.replace_with(module.declare(name, function.signature()));
     };
-    for marker in MARKERS.into_iter().chain([REFUSED]) {
+    for marker in markers::ALL.into_iter().chain([symbol!(refused)]) {
         module.global(marker).inspect(|&function| make_opaque(function, marker));
     }
     for (function, path) in defined(module) {
-        if let Some(method) = path.strip_prefix("gpu_math_intrinsics::dispatch::float::Float::") {
+        if let Some(method) = within(&path, FLOAT) {
             make_opaque(
                 function,
                 &Plain::of_function(method, function.signature()).marker(function.signature()),
@@ -109,27 +112,15 @@ fn defined(module: &Module<'_>) -> Vec<(Value, String)> {
         .collect()
 }
 
-fn is_dispatch(path: &str) -> bool {
-    ["gpu_math_intrinsics::dispatch", "gpu_math_intrinsics::policy", "typeid"]
-        .iter()
-        .any(|each| is_in(path, each))
-}
-
 /// Our operations, which say how they round, and our host code, which calls nothing of the user's.
 fn is_trusted(path: &str) -> bool {
-    !is_dispatch(path)
-        && ["gpu_math_intrinsics", "gpu_math::host", "gpu_math::cuda"]
-            .iter()
-            .any(|each| is_in(path, each))
+    !is_dispatch(path) && [INTRINSICS, HOST, CUDA].iter().any(|each| is_in(path, each))
 }
 
 /// Whether const code passes this function a native result, to replace it under the policy.
 fn replaces_argument(function: Value, path: &str) -> bool {
-    match path.strip_prefix("gpu_math_intrinsics::dispatch::") {
-        Some("mark::native") => true,
-        Some("constant_method::call") => demangled(function).ends_with("OnFloat>"),
-        _ => false,
-    }
+    within(path, MARKERS) == Some(Marker::Native.name())
+        || path == CONSTANT_METHOD && demangled(function).ends_with(&format!("{ON_FLOAT}>"))
 }
 
 /// Turns plain operations into calls of markers.

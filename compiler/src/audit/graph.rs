@@ -3,12 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use gpu_math_protocol::symbol;
+use gpu_math_protocol::symbols::is_reserved;
+
 use super::fold::OPERATION;
 use super::inventory::Operation;
-use super::plain::{Plain, is_ours};
+use super::plain::Plain;
 use super::pointers::Pointees;
 use super::regions::{self, Boundary, Region, Regions};
-use super::scope::{REFUSED, SCOPE, Scope};
+use super::scope::Scope;
 use super::values::UNSEEN;
 use crate::llvm::{Block, Context, Module, TypeKind, Value};
 use crate::symbol::{crate_of, is_library, is_rust};
@@ -108,9 +111,9 @@ impl Function {
             return step(Action::CallThroughPointer);
         }
         let name = callee.name();
-        if name == SCOPE {
+        if name == symbol!(scope) {
             self.scope = self.scope.take().or_else(|| Scope::of(instruction));
-        } else if name == REFUSED {
+        } else if name == symbol!(refused) {
             let method = instruction.arguments()[0].as_bytes().unwrap_or_default();
             step(Action::Refused(String::from_utf8_lossy(&method).into_owned()));
         } else if let Some(path) = name.strip_prefix(UNSEEN) {
@@ -133,7 +136,7 @@ fn lends_memory_to_foreign_code(context: &Context, call: Value, callee: Value) -
     let is_foreign = !callee.is_function()
         || callee.is_declaration() && !is_rust(callee) && {
             let symbol = callee.name();
-            !symbol.starts_with("llvm.") && !is_ours(&symbol) && !is_in_c_library(&symbol)
+            !symbol.starts_with("llvm.") && !is_reserved(&symbol) && !is_in_c_library(&symbol)
         };
     is_foreign
         && call.signature().holds(|kind| kind == TypeKind::Pointer)

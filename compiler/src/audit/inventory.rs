@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
+use gpu_math_protocol::paths::{ATOMIC, FAST, FLUSHING_INTRINSICS, FTZ, INTRINSICS, POLICY};
+use gpu_math_protocol::{Rounding, symbol};
+
 use super::graph::{Action, Graph};
 use super::plain::ALGEBRAIC;
 use super::scope::Policy;
 use crate::llvm::{Context, Type, TypeKind, Value};
-use crate::symbol::is_in;
+use crate::symbol::{is_in, last_name};
 
 /// What a kernel computes with.
 #[derive(Clone, Debug, Default)]
@@ -34,26 +37,26 @@ impl Operation {
     /// `name` is a path and a symbol, as `fold` writes them, or a function of libdevice.
     pub(super) fn of(name: &str, signature: Type) -> Option<Self> {
         let is_double = signature.holds(|kind| kind == TypeKind::F64);
-        if name.starts_with("ptx") && name.contains("tex.") {
+        if name.starts_with(symbol!(pure)) && name.contains("tex.") {
             return Some(Self { policy: None, name: "texture".to_owned(), is_double });
         }
-        if let Some(start) = name.find("__nv_") {
+        if let Some(start) = name.find(symbol!(libdevice)) {
             return Some(Self { policy: None, name: name[start..].to_owned(), is_double });
         }
-        let (path, symbol) = name.strip_prefix("gpu_math_intrinsics::")?.split_once(' ')?;
-        let last = path.rsplit("::").next()?;
-        if is_in(path, "fast") || last.starts_with("fast_") {
+        let (path, symbol) = name.split_once(' ').filter(|(path, _)| is_in(path, INTRINSICS))?;
+        let last = last_name(path);
+        if is_in(path, FAST) || last.starts_with("fast_") {
             return Some(Self {
                 policy: None,
                 name: format!("fast_{}", last.trim_start_matches("fast_")),
                 is_double,
             });
         }
-        let mode = Policy::MODES.iter().position(|mode| {
-            symbol.contains(&format!("policy::R{}", &mode[1..]))
-                || last.ends_with(&format!("_{mode}"))
+        let mode = Rounding::ALL.into_iter().find(|mode| {
+            symbol.contains(&format!("{POLICY}::{}", mode.type_name()))
+                || last.ends_with(&format!("_{}", mode.name()))
         });
-        let flushes = symbol.contains("policy::Ftz<") || is_in(path, "intrinsics::ftz");
+        let flushes = symbol.contains(&format!("{FTZ}<")) || is_in(path, FLUSHING_INTRINSICS);
         // These name a policy, but round nothing.
         let is_exact = ["flush", "compare", "widen", "__gpu_math_tag"].contains(&last);
         let policy = Some(Policy::new(mode.filter(|_| !is_exact)?, flushes));
@@ -72,8 +75,7 @@ impl Inventory {
         while let Some(value) = queue.pop_front() {
             let function = &graph.functions[&value];
             policy = policy.or(function.scope.as_ref().map(|scope| scope.policy));
-            inventory.has_atomics |=
-                value.path(context).is_some_and(|path| is_in(&path, "gpu_math::kernel::atomic"));
+            inventory.has_atomics |= value.path(context).is_some_and(|path| is_in(&path, ATOMIC));
             for step in &function.steps {
                 let operation = match &step.action {
                     Action::Operation(operation) => Some(operation.clone()),

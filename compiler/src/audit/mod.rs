@@ -16,9 +16,12 @@ mod values;
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
+use gpu_math_protocol::build::Origin;
+use gpu_math_protocol::symbol;
+
 pub use graph::functions_in;
 pub use inventory::{Inventory, Operation};
-pub use scope::{Policy, remove_markers};
+pub use scope::Policy;
 
 use crate::abi::Entry;
 use crate::error::AtPath;
@@ -27,7 +30,7 @@ use crate::llvm::{Context, Frame, Module, Value};
 use crate::mir::{Kind, Program};
 use crate::replay::Unit;
 use crate::symbol::{crate_of, is_library};
-use crate::{Error, Violation, link};
+use crate::{Error, Violation, link, markers};
 use constants::{Reached, Target};
 use plain::{ALGEBRAIC, Plain};
 use pointers::{AddressTaken, Pointees};
@@ -70,7 +73,7 @@ fn violation(
     chain: Vec<Frame>,
     (problem, remedy): explain::Explanation,
 ) -> Violation {
-    Violation::new(own.map(|scope| scope.attribute.clone()), chain, problem, remedy)
+    Violation::new(own.map(|scope| scope.origin.attribute.clone()), chain, problem, remedy)
 }
 
 /// Links a target with what its kernels and annotated functions reach, and audits that.
@@ -163,7 +166,7 @@ fn calls_into_annotated_crates<'c>(
             continue;
         }
         let source = Module::parse_lazily(module.context, library.bitcode()?)?;
-        if scope::STARTS.iter().any(|marker| source.global(marker).is_some()) {
+        if markers::STARTS.iter().any(|marker| source.global(marker).is_some()) {
             let is_defined = |symbol| source.global(symbol).is_some_and(|it| !it.is_declaration());
             found.extend(called.iter().filter(|(_, symbol)| is_defined(symbol)).map(|(it, _)| *it));
         }
@@ -213,16 +216,18 @@ fn search(
 /// Code that is all `rn` complies whatever it calls, unless a rule concerns its calls, a macro
 /// hides one of std's math functions in it, or it reaches fast-math flags.
 fn can_fail(module: &Module<'_>) -> bool {
-    let markers = Vec::from_iter(scope::STARTS.into_iter().flat_map(|it| scope::calls(module, it)));
-    let origins = markers.iter().flat_map(|call| call.function().calls());
-    let mut origins = origins.filter_map(|call| call.arguments().first()?.as_bytes());
+    let starts =
+        Vec::from_iter(markers::STARTS.into_iter().flat_map(|it| markers::calls(module, it)));
+    let origins = starts.iter().flat_map(|call| call.function().calls());
+    let texts = origins.filter_map(|call| call.arguments().first()?.as_bytes());
+    let mut origins = texts.filter_map(|text| Origin::parse(str::from_utf8(&text).ok()?));
     let is_hidden_method = |function: Value| {
         let path = function.path(module.context).unwrap_or_default();
         Plain::of_rust_function(function, &path).is_some_and(|plain| plain.is_always_replaced())
     };
-    markers.iter().any(|&call| Policy::of(call).is_some_and(|policy| !policy.is_native()))
-        || origins.any(|origin| origin.contains(&b' '))
-        || !scope::calls(module, scope::REFUSED).is_empty()
+    starts.iter().any(|&call| Policy::of(call).is_some_and(|policy| !policy.is_native()))
+        || origins.any(|origin| origin.has_settings())
+        || !markers::calls(module, symbol!(refused)).is_empty()
         || module.functions().into_iter().any(is_hidden_method)
         || module.functions().into_iter().flat_map(Value::instructions).any(plain::is_relaxed)
 }

@@ -2,11 +2,15 @@
 
 use std::rc::Rc;
 
+use gpu_math_protocol::markers::Marker;
+use gpu_math_protocol::paths::{CONSTANT_METHOD, DISPATCH, ON_FLOAT, REGION};
+
 use super::plain::Plain;
 use super::regions::{self, Boundary, Region};
 use super::scope::{self, Scope};
 use crate::llvm::Frame;
 use crate::mir::{Call, Code, Found, Statement, text};
+use crate::symbol::{last_name, within};
 
 pub struct Outline<'t> {
     pub scope: Option<Rc<Scope>>,
@@ -40,7 +44,7 @@ impl<'t> Outline<'t> {
         }
         let boundary = |statement: &Statement<'t>| match statement.dropped() {
             Some(place) => {
-                let is_region = code.type_of(place)?.ends_with("dispatch::mark::Region");
+                let is_region = code.type_of(place)?.ends_with(REGION);
                 is_region.then_some(Boundary::Leave)
             }
             None => Boundary::of_mir(&code.call(statement)?),
@@ -51,10 +55,10 @@ impl<'t> Outline<'t> {
         for (block, regions) in regions::of_blocks(0, |it| code.successors(it), boundaries) {
             let mut frame = frames[block].clone().unwrap_or_else(|| frame_of(found));
             let call = code.blocks[block].last().and_then(|last| code.call(last));
-            let marker = call.as_ref().and_then(scope::name_in_mir);
+            let marker = call.as_ref().and_then(scope::marker_in_mir);
             let mut effects = Vec::new();
             for statement in &code.blocks[block] {
-                let is_replaced = marker == Some("native")
+                let is_replaced = marker == Some(Marker::Native)
                     && call
                         .iter()
                         .any(|it| it.arguments[0].split(' ').eq(["move", statement.place]));
@@ -68,8 +72,8 @@ impl<'t> Outline<'t> {
             }
             let mut site = None;
             match (call, marker) {
-                (Some(call), Some("scope")) => outline.scope = Scope::of_mir(&call),
-                (Some(call), Some("site")) => site = moved_to_site(&frame, &call),
+                (Some(call), Some(Marker::Scope)) => outline.scope = Scope::of_mir(&call),
+                (Some(call), Some(Marker::Site)) => site = moved_to_site(&frame, &call),
                 (Some(call), None) if !is_replaced_method(&code, block) => {
                     effects.push(Effect::Call(call));
                 }
@@ -112,9 +116,11 @@ fn is_replaced_method(code: &Code<'_>, block: usize) -> bool {
     let next =
         code.successors(block).first().and_then(|&next| code.call(code.blocks[next].last()?));
     let result = code.blocks[block].last().map_or("", |call| call.place);
+    // What MIR prints before the module depends on re-exports.
+    let replacer = within(CONSTANT_METHOD, DISPATCH).expect("it is part of the dispatch");
     next.is_some_and(|call| {
-        call.callee.contains("::constant_method::call::<")
-            && call.callee.ends_with("OnFloat>")
+        call.callee.contains(&format!("::{replacer}::<"))
+            && call.callee.ends_with(&format!("{}>", last_name(ON_FLOAT)))
             && call.arguments[1].split(' ').eq(["move", result])
     })
 }

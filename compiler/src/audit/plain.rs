@@ -3,14 +3,16 @@
 use gpu_math_intrinsics::dispatch::{METHODS, Origin, Treatment};
 use gpu_math_intrinsics::policy::{self, Ftz, Rd, Rn, Ru};
 use gpu_math_intrinsics::{Real, ops};
+use gpu_math_protocol::symbol;
+use gpu_math_protocol::symbols::is_reserved;
 
 use super::Policy;
+use crate::builtins::is_platform_math;
 use crate::llvm::{Opcode, Type, TypeKind, Value};
-use crate::lower::is_platform_math;
 use crate::mir::{Arithmetic, Operator, text};
 use crate::symbol::{crate_of, demangled, is_rust, is_standard};
 
-const MARKER: &str = "gpu_math.plain|";
+const MARKER: &str = concat!(symbol!(ours), "plain|");
 const COMPARISON: &str = "comparison";
 
 /// Starts the names of std's methods that carry fast-math flags.
@@ -83,11 +85,6 @@ fn is_float(kind: TypeKind) -> bool {
 
 pub fn has_floats(ty: Type) -> bool {
     ty.holds(is_float)
-}
-
-/// Whether the GPU's compiler, and no library, defines this symbol.
-pub fn is_ours(symbol: &str) -> bool {
-    ["gpu_math.", "ptx:", "ptx!", "__nv_"].iter().any(|prefix| symbol.starts_with(prefix))
 }
 
 /// Whether the result of this instruction is left to the optimiser. An `fmuladd` may be fused or not.
@@ -315,7 +312,7 @@ impl Plain {
         let signature = Some(callee.signature()).filter(|&signature| has_floats(signature))?;
         let symbol = callee.name();
         let Some(intrinsic) = symbol.strip_prefix("llvm.") else {
-            return (!is_ours(&symbol)).then(|| Self::of_function(&symbol, signature));
+            return (!is_reserved(&symbol)).then(|| Self::of_function(&symbol, signature));
         };
         let name = intrinsic.split('.').next()?;
         let is_arithmetic =

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::rc::Rc;
 
+use gpu_math_protocol::markers::LAST_REGION;
+
 use super::scope::{Policy, Scope};
 
 #[derive(Clone)]
@@ -58,7 +60,7 @@ impl Regions {
             }
             Boundary::Leave => {}
             Boundary::Open(region) => self.open.push(region),
-            Boundary::Close { depth: u32::MAX } => drop(self.open.pop()),
+            Boundary::Close { depth: LAST_REGION } => drop(self.open.pop()),
             Boundary::Close { depth } => self.open.truncate(depth as usize),
         }
     }

@@ -5,19 +5,21 @@
 
 use std::collections::{HashMap, HashSet};
 
+use gpu_math_protocol::markers::Marker;
+use gpu_math_protocol::paths::{INTRINSICS, MARKERS};
+use gpu_math_protocol::symbol;
+
 use super::constants::are_annotated;
 use super::scope::annotated;
 use crate::llvm::{Builder, Module, Value};
 use crate::mir::{self, Program, text};
-use crate::symbol::{crate_of, demangled, is_in, is_library, is_rust};
+use crate::symbol::{crate_of, demangled, is_in, is_library, is_rust, within};
 
 /// Takes the function that the next call names.
-pub const NAMES: &str = "gpu_math.names";
+pub const NAMES: &str = concat!(symbol!(ours), "names");
 
 /// Starts the name of a marker for a function that this crate never compiles. Its path follows.
-pub const UNSEEN: &str = "gpu_math.unseen ";
-
-const MARKS: &str = "gpu_math_intrinsics::dispatch::mark::";
+pub const UNSEEN: &str = concat!(symbol!(ours), "unseen ");
 
 /// The functions of a target's own module, by the way that a symbol names their types.
 pub struct Functions(HashMap<String, Value>);
@@ -65,6 +67,12 @@ fn may_be_function(ty: &str) -> bool {
     !ty.starts_with(['&', '(', '[']) && last.is_some_and(|start| !start.is_uppercase())
 }
 
+/// Whether this marker, with its type arguments, shows a function's result.
+fn marks_result(name: &str) -> bool {
+    let marker = name.split('<').next().and_then(Marker::from_name);
+    matches!(marker, Some(Marker::Returns | Marker::ReturnsIterator | Marker::ReturnsFuture))
+}
+
 /// Marks the calls in each annotated function that name another function as a type.
 pub fn mark(module: &Module<'_>, functions: &Functions, program: &Program<'_>) {
     let (context, annotated) = (module.context, annotated(module));
@@ -92,8 +100,8 @@ pub fn mark(module: &Module<'_>, functions: &Functions, program: &Program<'_>) {
             };
             let (marker, types) = types_by_callee.entry(callee).or_insert_with(|| {
                 let symbol = as_type(callee);
-                let marker = symbol.strip_prefix(MARKS).map(|name| name.starts_with("returns"));
-                let is_operation = marker.is_none() && is_in(&symbol, "gpu_math_intrinsics");
+                let marker = within(&symbol, MARKERS).map(marks_result);
+                let is_operation = marker.is_none() && is_in(&symbol, INTRINSICS);
                 (marker, if is_operation { Vec::new() } else { function_types(&symbol) })
             });
             mentions.extend(types.iter().map(|ty| (ty.clone(), call, *marker)));

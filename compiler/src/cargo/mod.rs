@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use gpu_math_protocol::build::{DEVICE_CFG, Manifest, RustcCommand, is_downloaded};
+use gpu_math_protocol::paths;
 
 pub use dep_info::DepInfo;
 pub use profile::Checks;
@@ -71,7 +72,7 @@ pub struct Build {
 
 /// Whether this is one of the crates that `gpu-math` is made of.
 pub fn is_ours(crate_name: &str) -> bool {
-    matches!(crate_name, "gpu_math" | "gpu_math_intrinsics" | "gpu_math_protocol")
+    matches!(crate_name, paths::RUNTIME | paths::INTRINSICS | paths::PROTOCOL)
 }
 
 pub fn mentions_device(sources: &[PathBuf]) -> bool {
@@ -107,6 +108,7 @@ impl Build {
             let unit = reader.layout.unit_of(&request.directory.join(artifact))?;
             dependencies.push((name.to_owned(), reader.add(&unit, &package)?));
         }
+        crate::identity::rename_namesakes(&mut reader.libraries);
         Ok(Self {
             libraries: reader.libraries,
             dependencies,

@@ -3,6 +3,8 @@
 
 use std::collections::BTreeSet;
 
+use gpu_math_protocol::symbol;
+
 use crate::Error;
 use crate::llvm::{Builder, Module, Value};
 
@@ -64,7 +66,7 @@ impl Routine {
     }
 
     fn name(self) -> String {
-        format!("gpu_math.bulk.{:?}.{}", self.kind, self.width)
+        format!("{}bulk.{:?}.{}", symbol!(ours), self.kind, self.width)
     }
 
     /// The whole words go first and the odd bytes last, unless a move must run backward.

@@ -1,14 +1,18 @@
 //! Marks the `#[cold]` functions in the PTX, for `runtime/src/cuda/tuning.rs`.
 
-use crate::llvm::{Builder, Module};
+use gpu_math_protocol::ptx::Mark;
+
+use crate::llvm::{Builder, Module, Value};
+
+pub fn cold_functions(module: &Module<'_>) -> impl Iterator<Item = Value> + use<> {
+    module.functions().into_iter().filter(|it| it.is_internal() && it.has_attribute("cold"))
+}
 
 pub fn mark(module: &Module<'_>) {
     let signature = module.context.void().function(&[]);
-    let marker = signature.assembly("/* cold */", "", true);
-    for function in module.functions() {
-        if function.is_internal() && function.has_attribute("cold") {
-            let builder = Builder::before(module.context, function.instructions()[0]);
-            builder.call_as(signature, marker, &[]);
-        }
+    let marker = signature.assembly(Mark::Cold.text(), "", true);
+    for function in cold_functions(module) {
+        let builder = Builder::before(module.context, function.instructions()[0]);
+        builder.call_as(signature, marker, &[]);
     }
 }

@@ -4,6 +4,8 @@
 //! So the runtime reads the element, and passes it to a marker. The optimiser reuses that value for
 //! the kernel's own read; if there is none, the load goes with the marker.
 
+use gpu_math_protocol::symbol;
+
 use crate::Error;
 use crate::llvm::{Attribute, Module, Place, Value};
 
@@ -11,7 +13,7 @@ use crate::llvm::{Attribute, Module, Place, Value};
 pub const OWN_MEMORY: Attribute<'static> = Attribute::Number("memory", 0b11 << 2);
 
 fn markers(module: &Module<'_>) -> impl Iterator<Item = Value> {
-    module.functions().into_iter().filter(|function| function.name().starts_with("gpu_math.read."))
+    module.functions().into_iter().filter(|function| function.name().starts_with(symbol!(read)))
 }
 
 pub fn hold(module: &Module<'_>) {

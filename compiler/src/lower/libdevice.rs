@@ -3,21 +3,20 @@
 //! The library asks `__nvvm_reflect` whether to flush. A kernel may mix both answers, so each gets
 //! its own copy: `__nv_sinf` is the plain one, and `gpu_math.ftz.__nv_sinf` flushes.
 
+use gpu_math_protocol::symbol;
+
 use crate::error::AtPath;
 use crate::llvm::{Attribute, Module, Place, Value};
 use crate::{Error, toolchain};
 
-/// Starts the name of each function in the copy that flushes.
-pub const FLUSHING: &str = "gpu_math.ftz.";
-
 pub fn link(module: &Module<'_>) -> Result<(), Error> {
-    for (prefix, flushes) in [("", false), (FLUSHING, true)] {
+    for (prefix, flushes) in [("", false), (symbol!(flushing), true)] {
         let is_wanted = |function: &Value| {
             function.is_declaration()
                 && function
                     .name()
                     .strip_prefix(prefix)
-                    .is_some_and(|rest| rest.starts_with("__nv_"))
+                    .is_some_and(|rest| rest.starts_with(symbol!(libdevice)))
         };
         let wanted =
             Vec::from_iter(module.functions().into_iter().filter(is_wanted).map(Value::name));

@@ -6,13 +6,15 @@
 
 use std::collections::HashSet;
 
+use gpu_math_protocol::symbol;
+
 use super::early::OWN_MEMORY;
 use super::flow::{Flow, Origins};
 use super::symbols;
 use crate::llvm::{Attribute, Module, Place, Value};
 
-const MARKER: &str = "gpu_math.meeting";
-const IS_CHECKED: &str = "gpu_math.checks_meetings";
+const MARKER: &str = symbol!(meeting);
+const IS_CHECKED: &str = symbol!(checks_meetings);
 
 pub fn has_any(module: &Module<'_>) -> bool {
     module.global(MARKER).is_some()

@@ -1,6 +1,5 @@
 //! Turns one kernel's module, still unoptimised and made for the host, into one for the GPU.
 
-pub mod builtins;
 mod bulk;
 mod casts;
 mod cold;
@@ -17,9 +16,8 @@ mod symbols;
 mod unsupported;
 mod waiting;
 
-pub use libdevice::FLUSHING;
+pub use cold::cold_functions;
 pub use panics::PanicSite;
-pub use unsupported::is_platform_math;
 
 use std::collections::HashSet;
 
@@ -27,7 +25,7 @@ use crate::abi::Entry;
 use crate::link::link_needed;
 use crate::llvm::{Attribute, Module, Place, Value};
 use crate::symbol::{demangled, is_in};
-use crate::{Error, Toolchain, Violation, audit};
+use crate::{Error, Toolchain, Violation, builtins, markers};
 
 pub struct Lowered<'c> {
     pub module: Module<'c>,
@@ -71,7 +69,7 @@ fn is_from_core(global: Value) -> bool {
 }
 
 fn lower_linked<'c>(module: Module<'c>, entry: &Entry) -> Result<Lowered<'c>, Error> {
-    if !meetings::has_any(&module) || entry.follows_cuda(&module) {
+    if !meetings::has_any(&module) || entry.follows_cuda(&module)? {
         return lower_once(module, entry, false);
     }
     let lowered = lower_once(module.clone(), entry, false)?;
@@ -84,13 +82,13 @@ fn lower_once<'c>(
     checks_meetings: bool,
 ) -> Result<Lowered<'c>, Error> {
     let context = module.context;
-    audit::remove_markers(&module);
+    markers::remove(&module);
     builtins::call(&module);
     panics::mark(&module);
     unsupported::isolate(&module);
     fast_math::remove_flags(&module);
     libdevice::link(&module)?;
-    entry.define(&module);
+    entry.define(&module)?;
     module.keep(|global| global.name() == entry.name)?;
     // This is asked before optimisation, since the CPU backend runs what the optimiser here drops.
     let may_wait = module.functions().into_iter().any(symbols::may_wait);

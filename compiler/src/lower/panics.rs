@@ -6,12 +6,15 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use gpu_math_protocol::ptx::{STATUS, panic_code};
+use gpu_math_protocol::symbol;
+
 use super::waiting;
 use crate::Error;
 use crate::llvm::{Attribute, Builder, Linkage, Module, Place, TypeKind, Value};
 use crate::symbol::{demangled, is_in, is_rust};
 
-const MARKER: &str = "gpu_math.panic ";
+const MARKER: &str = concat!(symbol!(ours), "panic ");
 
 /// With no status word, as under a foreign launcher, it traps.
 const TRAP_UNLESS_WATCHED: &str = ".reg .pred p; setp.eq.u64 p, $0, 0; @p trap;";
@@ -29,9 +32,9 @@ pub struct PanicSite {
 }
 
 impl PanicSite {
-    /// What the kernel stores. It is never 0.
+    /// What the kernel stores.
     pub fn code(&self) -> u32 {
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(self) as u32 | 1
+        panic_code(BuildHasherDefault::<DefaultHasher>::default().hash_one(self))
     }
 }
 
@@ -154,9 +157,9 @@ pub fn report(module: &Module<'_>, threads_communicate: bool) -> Result<Vec<Pani
 
 /// The variable through which the host passes the address of its status word.
 fn status(module: &Module<'_>) -> Value {
-    module.global("gpu_math_status").unwrap_or_else(|| {
+    module.global(STATUS.name()).unwrap_or_else(|| {
         let word = module.context.integer(64);
-        let variable = module.add_variable("gpu_math_status", word, 1);
+        let variable = module.add_variable(STATUS.name(), word, 1);
         variable.set_initializer(Some(word.zero()));
         variable
     })

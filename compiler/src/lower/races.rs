@@ -7,12 +7,14 @@
 
 use std::collections::HashSet;
 
+use gpu_math_protocol::symbol;
+
 use super::defined;
 use super::flow::{Flow, Origins, Region};
 use crate::llvm::{Attribute, Builder, Module, Place, Value};
 
 fn is_marker(function: Value) -> bool {
-    function.name().starts_with("gpu_math.freeze.")
+    function.name().starts_with(symbol!(freeze))
 }
 
 pub fn hold(module: &Module<'_>) {

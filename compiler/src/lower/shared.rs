@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use gpu_math_protocol::symbol;
+
 use crate::abi::Entry;
 use crate::llvm::{Linkage, Module, Value};
 use crate::{Error, Violation};
@@ -16,17 +18,17 @@ pub fn place(module: &Module<'_>, entry: &Entry) -> Result<Option<Violation>, Er
         call.replace_with(variable.cast_to(context.pointer()));
         call.erase();
     };
-    if let Some(function) = module.global("gpu_math.dynamic_shared") {
+    if let Some(function) = module.global(symbol!(dynamic_shared)) {
         let variable = module.add_variable("dynamic_shared", context.bytes(0), SHARED_SPACE);
         variable.set_alignment(16);
         function.calls().into_iter().for_each(|call| replace(call, variable));
     }
-    if module.global("gpu_math.shared").is_none() {
+    if module.global(symbol!(shared)).is_none() {
         return Ok(None);
     }
     // This makes the operands constants.
     module.run("always-inline,function(sroa,early-cse)")?;
-    let marker = module.global("gpu_math.shared");
+    let marker = module.global(symbol!(shared));
     let instructions = module.functions().into_iter().flat_map(Value::instructions);
     let calls =
         Vec::from_iter(instructions.filter(|each| marker.is_some() && each.callee() == marker));

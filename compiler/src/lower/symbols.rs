@@ -1,14 +1,12 @@
 //! Defines the symbols by which Rust code names GPU instructions.
 //!
-//! | symbol | becomes |
-//! |---|---|
-//! | `ptx:add.rz.f32` | that pure instruction, on the result and then the operands |
-//! | `ptx:TEMPLATE` | a pure template, in which `$0` is the result and `$1` the first operand |
-//! | `ptx!TEMPLATE` | a template that may wait for other threads and touch any memory |
-//! | `gpu_math.llvm.NAME` | the intrinsic `llvm.NAME` |
+//! `docs/protocols.md` says what each family becomes.
+
+use gpu_math_protocol::paths::ATOMIC;
+use gpu_math_protocol::symbol;
 
 use crate::llvm::{Attribute, Builder, Linkage, Module, Place, Type, TypeKind, Value};
-use crate::symbol::demangled;
+use crate::symbol::{demangled, within};
 
 const NO_MEMORY: Attribute<'static> = Attribute::Number("memory", 0);
 
@@ -20,8 +18,8 @@ pub fn may_wait(function: Value) -> bool {
         "nvvm.vote",
         "nvvm.bar.",
         "nvvm.activemask",
-        "gpu_math.shared",
-        "gpu_math.dynamic_shared",
+        symbol!(shared),
+        symbol!(dynamic_shared),
     ];
     let name = function.name();
     function.is_declaration() && PARTS.iter().any(|part| name.contains(part)) || may_spin(function)
@@ -30,7 +28,7 @@ pub fn may_wait(function: Value) -> bool {
 /// Whether this is an atomic operation by which a thread can wait for what another will write.
 fn may_spin(function: Value) -> bool {
     let path = demangled(function);
-    let Some(name) = path.strip_prefix("gpu_math::kernel::atomic::") else { return false };
+    let Some(name) = within(&path, ATOMIC) else { return false };
     let name = name.trim_start_matches("on_pointers::").trim_start_matches("raw::");
     // CUDA code often reads with `atomicAdd(flag, 0)`. The value is the last integer argument.
     let changes_nothing = |call: Value| {
@@ -65,13 +63,13 @@ pub fn communicates(instruction: Value) -> bool {
 pub fn define(module: &Module<'_>) {
     for function in module.functions().into_iter().filter(|function| function.is_declaration()) {
         let name = function.name();
-        if let Some(intrinsic) = name.strip_prefix("gpu_math.llvm.") {
+        if let Some(intrinsic) = name.strip_prefix(symbol!(llvm)) {
             function
                 .replace_with(module.declare(&format!("llvm.{intrinsic}"), function.signature()));
             function.erase();
-        } else if let Some(template) = name.strip_prefix("ptx:") {
+        } else if let Some(template) = name.strip_prefix(symbol!(pure)) {
             define_assembly(module, function, template, false);
-        } else if let Some(template) = name.strip_prefix("ptx!") {
+        } else if let Some(template) = name.strip_prefix(symbol!(effectful)) {
             define_assembly(module, function, template, true);
         }
     }

@@ -5,58 +5,15 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::builtins;
+use gpu_math_protocol::symbol;
+
 use crate::Violation;
 use crate::abi::Entry;
+use crate::builtins::{self, is_platform_math};
 use crate::llvm::{Builder, Linkage, Module, TypeKind, Value};
 use crate::symbol::{demangled, is_in, is_rust};
 
-const HIDDEN: &str = "gpu_math.unsupported ";
-
-/// Whether this LLVM intrinsic or C function gives whatever the platform's math library does.
-pub fn is_platform_math(name: &str) -> bool {
-    const NAMES: [&str; 37] = [
-        "sin",
-        "cos",
-        "tan",
-        "asin",
-        "acos",
-        "atan",
-        "atan2",
-        "sincos",
-        "sinh",
-        "cosh",
-        "tanh",
-        "asinh",
-        "acosh",
-        "atanh",
-        "exp",
-        "exp2",
-        "exp10",
-        "expm1",
-        "log",
-        "log2",
-        "log10",
-        "log1p",
-        "pow",
-        "powi",
-        "cbrt",
-        "hypot",
-        "fdim",
-        "erf",
-        "erfc",
-        "tgamma",
-        "lgamma",
-        "lgamma_r",
-        "lgammaf_r",
-        "ldexp",
-        "frexp",
-        "fmuladd",
-        "modf",
-    ];
-    let name = name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next()).unwrap_or(name);
-    NAMES.iter().any(|known| matches!(name.strip_prefix(known), Some("" | "f")))
-}
+const HIDDEN: &str = concat!(symbol!(ours), "unsupported ");
 
 fn is_cpu_intrinsic(name: &str) -> bool {
     ["llvm.x86.", "llvm.aarch64.", "llvm.arm.", "llvm.ppc."]
@@ -83,7 +40,8 @@ pub fn isolate(module: &Module<'_>) {
             || is_platform_math(&name);
         let what = assembly.map(|_| "assembly".to_owned()).or(is_named.then_some(name));
         // Only the precompiled `core` still needs a builtin here.
-        if let Some(what) = what.or_else(|| builtins::needed_by(instruction)) {
+        let builtin = || Some(builtins::needed_by(instruction)?.replace(symbol!(builtin), ""));
+        if let Some(what) = what.or_else(builtin) {
             let marker =
                 |signature| module.declare(&format!("{HIDDEN}{what} {signature}"), signature);
             Builder::replace(module.context, instruction, marker);

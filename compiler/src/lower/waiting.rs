@@ -6,13 +6,14 @@
 
 use std::collections::HashSet;
 
+use gpu_math_protocol::ptx::FAILED_LAUNCHES;
+
 use super::flow::{Flow, Origins};
 use super::{defined, symbols};
 use crate::Error;
 use crate::llvm::{Block, Builder, Module, TypeKind, Value};
 
-/// `runtime/src/cuda/alarm.rs` knows this name.
-const TABLE: &str = "gpu_math_failed";
+const TABLE: &str = FAILED_LAUNCHES.name();
 /// Launches that fail at the same time need a slot each.
 const SLOTS: u64 = 256;
 /// The table is in global memory, which is slow beside a turn of a short loop.

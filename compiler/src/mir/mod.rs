@@ -72,6 +72,11 @@ impl<'t> Crate<'t> {
         self.index().get(key(path)).into_iter().flatten()
     }
 
+    /// Whether the module that `path` starts with is this crate's own, and has a body of that name.
+    pub fn defines(&self, path: &[&str]) -> bool {
+        self.near(path).any(|body| body.path.len() > 1 && body.path.first() == path.first())
+    }
+
     /// The unnamed constants in `parent`: `const` blocks, array lengths and promoted values.
     pub fn constants_in(&self, parent: &Body<'t>) -> impl Iterator<Item = &Body<'t>> {
         let is_inner = |body: &&Body<'t>| {

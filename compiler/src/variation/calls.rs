@@ -5,10 +5,12 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use gpu_math_protocol::paths;
+
 use super::SourceLine;
 use crate::audit::functions_in;
 use crate::llvm::{Context, TypeKind, Value};
-use crate::symbol::{crate_of, demangled, is_in, is_library};
+use crate::symbol::{crate_of, demangled, is_in, is_library, last_name};
 
 /// The first of each kind.
 #[derive(Default)]
@@ -39,7 +41,7 @@ pub fn find(context: &Context, entry: Value) -> Calls {
                 if counts && shows_float_bits(callee, &path) {
                     calls.float_bits.get_or_insert_with(at);
                 }
-                calls.scatters |= is_in(&path, "gpu_math::kernel::scatter") && name(&path) == "set";
+                calls.scatters |= is_in(&path, paths::SCATTER) && last_name(&path) == "set";
                 let counts = !is_library(crate_of(&path)) || counts && !is_trusted(&path);
                 if seen.insert((callee, counts)) {
                     queue.push_back((callee, counts, at()));
@@ -50,10 +52,6 @@ pub fn find(context: &Context, entry: Value) -> Calls {
     calls
 }
 
-fn name(path: &str) -> &str {
-    path.rsplit("::").next().unwrap_or(path)
-}
-
 fn is_in_any<const N: usize>(path: &str, modules: [&str; N]) -> bool {
     modules.iter().any(|module| is_in(path, module))
 }
@@ -61,16 +59,15 @@ fn is_in_any<const N: usize>(path: &str, modules: [&str; N]) -> bool {
 fn is_trusted(path: &str) -> bool {
     is_in_any(
         path,
-        ["gpu_math_intrinsics", "bytemuck", "core::f32", "core::f64", "std::f32", "std::f64"],
-    ) || is_in(path, "gpu_math") && !is_in(path, "gpu_math::cuda_c")
+        [paths::INTRINSICS, paths::BYTEMUCK, "core::f32", "core::f64", "std::f32", "std::f64"],
+    ) || is_in(path, paths::RUNTIME) && !is_in(path, paths::CUDA_C)
 }
 
 fn shows_the_shape(path: &str) -> bool {
-    let Some(path) = path.strip_prefix("gpu_math::kernel::") else { return false };
-    let only_orders = name(path) == "sync_threads" || name(path).ends_with("_fence");
-    is_in_any(path, ["thread", "block", "warp", "shared", "hardware"])
+    let only_orders = last_name(path) == "sync_threads" || last_name(path).ends_with("_fence");
+    is_in_any(path, [paths::THREAD, paths::BLOCK, paths::WARP, paths::SHARED, paths::HARDWARE])
         && !only_orders
-        && name(path) != "print"
+        && last_name(path) != "print"
 }
 
 fn shows_float_bits(function: Value, path: &str) -> bool {
@@ -94,10 +91,12 @@ fn shows_float_bits(function: Value, path: &str) -> bool {
         "signbitf",
     ];
     match crate_of(path) {
-        "core" | "std" => is_trusted(path) && METHODS.contains(&name(path)),
-        "gpu_math_intrinsics" => INTRINSICS.contains(&name(path)) || METHODS.contains(&name(path)),
+        "core" | "std" => is_trusted(path) && METHODS.contains(&last_name(path)),
+        paths::INTRINSICS => {
+            INTRINSICS.contains(&last_name(path)) || METHODS.contains(&last_name(path))
+        }
         // A type with a path may be a struct of floats.
-        "bytemuck" if name(path) != "zeroed" => demangled(function)
+        paths::BYTEMUCK if last_name(path) != "zeroed" => demangled(function)
             .split_once("::<")
             .is_some_and(|(_, types)| ["f32", "f64", "::"].iter().any(|part| types.contains(part))),
         _ => false,

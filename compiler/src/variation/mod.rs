@@ -5,11 +5,13 @@
 mod calls;
 mod owned;
 
-use crate::Error;
+use gpu_math_protocol::paths::{ATOMIC, INTRINSICS, OWNED_ITEMS, RUNTIME};
+use gpu_math_protocol::symbol;
+
 use crate::abi::Entry;
-use crate::audit::remove_markers;
 use crate::llvm::{Context, Module, Opcode, TypeKind, Value};
-use crate::symbol::{crate_of, is_in, is_library};
+use crate::symbol::{crate_of, is_dispatch, is_in, is_library};
+use crate::{Error, markers};
 
 /// What may change a kernel's result between launches with equal inputs, or between devices.
 #[derive(Clone, Debug, Default)]
@@ -76,7 +78,7 @@ impl Variation {
 }
 
 /// Starts the name of what stands for one of our functions. Its path follows.
-const OPAQUE: &str = "gpu_math.opaque ";
+const OPAQUE: &str = concat!(symbol!(ours), "opaque ");
 
 /// A copy in which the macro's dispatch is folded, and the kernel's callees are inlined but for our
 /// own operations. No pass changes the shape of a loop.
@@ -84,15 +86,12 @@ fn simplified<'c>(module: &Module<'c>, entry: &Entry) -> Result<Module<'c>, Erro
     const SIMPLIFY: &str =
         "sroa,early-cse,sccp,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg";
     let (module, context) = (module.clone(), module.context);
-    remove_markers(&module);
+    markers::remove(&module);
     for function in module.functions().into_iter().filter(|function| !function.is_declaration()) {
         let path = function.path(context).unwrap_or_default();
-        let is_dispatch = ["dispatch", "policy"]
-            .iter()
-            .any(|it| is_in(&path, &format!("gpu_math_intrinsics::{it}")));
-        let is_operation = is_in(&path, "gpu_math_intrinsics") && !is_dispatch
-            || is_in(&path, "gpu_math::kernel::atomic");
-        if path == owned::MAKES_ITERATOR {
+        let is_dispatch = is_dispatch(&path);
+        let is_operation = is_in(&path, INTRINSICS) && !is_dispatch || is_in(&path, ATOMIC);
+        if path == OWNED_ITEMS {
             owned::mark_iterator(&module, function);
         }
         if owned::is_step(&path) {
@@ -101,7 +100,7 @@ fn simplified<'c>(module: &Module<'c>, entry: &Entry) -> Result<Module<'c>, Erro
             function.replace_with(
                 module.add_function(&format!("{OPAQUE}{path}"), function.signature()),
             );
-        } else if is_dispatch || is_in(&path, "gpu_math") {
+        } else if is_dispatch || is_in(&path, RUNTIME) {
             function.set_inlined(context, true);
         } else {
             function.remove_attribute("noinline");
@@ -122,9 +121,7 @@ fn callee_name(instruction: Value) -> String {
 
 /// Outside a loop over `owned()`, each thread of the launch does it.
 fn is_atomic(instruction: Value) -> bool {
-    callee_name(instruction)
-        .strip_prefix(OPAQUE)
-        .is_some_and(|path| is_in(path, "gpu_math::kernel::atomic"))
+    callee_name(instruction).strip_prefix(OPAQUE).is_some_and(|path| is_in(path, ATOMIC))
 }
 
 fn computes_float(instruction: Value) -> bool {

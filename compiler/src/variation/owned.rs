@@ -5,21 +5,21 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use gpu_math_protocol::paths::{OWNED_COLUMNS, OWNED_ITEMS};
+use gpu_math_protocol::symbol;
+
 use super::callee_name;
 use crate::llvm::{Block, Builder, Module, Opcode, TypeKind, Value};
 use crate::symbol::demangled;
 
 /// Starts the name of what stands for a step. Its path and its types follow.
-const STEP: &str = "gpu_math.step ";
+const STEP: &str = concat!(symbol!(ours), "step ");
 
-/// The closures of `runtime/src/kernel/disjoint.rs` that give a thread its next item: of a
-/// `Disjoint`, and of a `BlockRow`.
-const NEXT_ITEM: &str = "gpu_math::kernel::disjoint::unless_covered::{closure#0}";
-const NEXT_COLUMN: &str = "gpu_math::kernel::disjoint::strided::{closure#0}";
+/// Ends the path of the closure that gives a thread its next item, or its next column.
+const NEXT: &str = "::{closure#0}";
 
-/// The function that makes the iterator of a `Disjoint`, and the marker that is put in it.
-pub const MAKES_ITERATOR: &str = "gpu_math::kernel::disjoint::unless_covered";
-const NEW_ITERATOR: &str = "gpu_math.new_iterator";
+/// The marker that is put in the function which makes the iterator of a `Disjoint`.
+const NEW_ITERATOR: &str = concat!(symbol!(ours), "new_iterator");
 
 pub fn mark_iterator(module: &Module<'_>, function: Value) {
     let marker = module.declare(NEW_ITERATOR, module.context.void().function(&[]));
@@ -27,7 +27,7 @@ pub fn mark_iterator(module: &Module<'_>, function: Value) {
 }
 
 pub fn is_step(path: &str) -> bool {
-    path == NEXT_ITEM || path == NEXT_COLUMN
+    matches!(path.strip_suffix(NEXT), Some(OWNED_ITEMS | OWNED_COLUMNS))
 }
 
 /// Makes each call of a step opaque, and keeps the iterator from it. What a loop still carries is
@@ -49,7 +49,7 @@ fn is_step_call(value: Value) -> bool {
 }
 
 fn is_column_step(call: Value) -> bool {
-    callee_name(call).contains(&format!("{STEP}{NEXT_COLUMN}"))
+    callee_name(call).contains(&format!("{STEP}{OWNED_COLUMNS}{NEXT}"))
 }
 
 struct Loop {

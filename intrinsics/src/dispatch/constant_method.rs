@@ -13,6 +13,8 @@ use crate::format::Format;
 use crate::policy::Policy;
 use crate::soft::{Class, Unpacked};
 
+gpu_math_protocol::anchor!(CONSTANT_METHOD, call);
+
 macro_rules! methods {
     ($($name:ident)*) => {
         #[allow(non_camel_case_types)]

@@ -9,6 +9,8 @@ use crate::math::methods::{self as library, Library};
 use crate::ops;
 use crate::policy::{Policy, Rn};
 
+gpu_math_protocol::anchor!(FLOAT, Float);
+
 macro_rules! methods {
     (
         $($origin:ident $treatment:ident $guarantee:literal {

@@ -2,6 +2,8 @@
 //!
 //! Only functions whose result is an approximation are here. The others have one right answer.
 
+use gpu_math_protocol::symbol;
+
 use super::method::{self, Method, count};
 use super::operand::{Operand, same};
 use crate::math;
@@ -21,9 +23,9 @@ macro_rules! call {
     ($name:ident($($x:ident: $type:ty),*) -> $result:ty) => {{
         // SAFETY: these are libdevice's signatures, and its functions accept every argument.
         unsafe extern "C" {
-            #[link_name = concat!("__nv_", stringify!($name))]
+            #[link_name = concat!(symbol!(libdevice), stringify!($name))]
             safe fn keeping($($x: $type),*) -> $result;
-            #[link_name = concat!("gpu_math.ftz.__nv_", stringify!($name))]
+            #[link_name = concat!(symbol!(flushing), symbol!(libdevice), stringify!($name))]
             safe fn flushing($($x: $type),*) -> $result;
         }
         if const { P::FTZ } { flushing($($x),*) } else { keeping($($x),*) }

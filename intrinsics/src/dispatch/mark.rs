@@ -2,14 +2,19 @@
 //!
 //! They do nothing. The audit finds them by name in rustc's MIR, and by symbol in its bitcode.
 
+use gpu_math_protocol::markers::flags::{self, PLAIN};
+#[cfg(gpu_math_device)]
+use gpu_math_protocol::symbol;
+
 use super::fold::Output;
 use crate::policy::Policy;
 
-const FTZ: u32 = 1 << 2;
-const PLAIN: u32 = 1 << 3;
+gpu_math_protocol::anchor!(MARKERS);
+gpu_math_protocol::anchor!(REGION, Region);
+gpu_math_protocol::anchor_markers!();
 
 const fn flags<P: Policy>() -> u32 {
-    P::ROUNDING as u32 | if P::FTZ { FTZ } else { 0 }
+    flags::encode(P::ROUNDING, P::FTZ)
 }
 
 /// Gives the calling function the policy `P`. `origin` names the attribute and the crate's rules.
@@ -57,7 +62,7 @@ pub const fn open_plain() {
 }
 
 /// Closes all but the first `depth` open regions. A `break` jumps over this call, so the loop that
-/// it ends is followed by another. With a `depth` of `u32::MAX` it closes only the last region.
+/// it ends is followed by another. With a `depth` of `LAST_REGION` it closes only the last region.
 #[inline(always)]
 pub const fn close<T>(depth: u32, (): (), value: T) -> T {
     close_marker(depth);
@@ -96,21 +101,21 @@ pub fn returns_future<T: IntoFuture>(result: &Output<T>) -> bool {
 }
 
 #[inline(never)]
-#[cfg_attr(gpu_math_device, unsafe(export_name = "gpu_math.scope"))]
+#[cfg_attr(gpu_math_device, unsafe(export_name = symbol!(scope)))]
 const fn scope_marker(_flags: u32, _origin: &'static str) {}
 
 #[inline(never)]
-#[cfg_attr(gpu_math_device, unsafe(export_name = "gpu_math.enter"))]
+#[cfg_attr(gpu_math_device, unsafe(export_name = symbol!(enter)))]
 fn enter_marker(_flags: u32, _origin: &'static str) {}
 
 #[inline(never)]
-#[cfg_attr(gpu_math_device, unsafe(export_name = "gpu_math.leave"))]
+#[cfg_attr(gpu_math_device, unsafe(export_name = symbol!(leave)))]
 fn leave_marker() {}
 
 #[inline(never)]
-#[cfg_attr(gpu_math_device, unsafe(export_name = "gpu_math.open"))]
+#[cfg_attr(gpu_math_device, unsafe(export_name = symbol!(open)))]
 const fn open_marker(_flags: u32, _origin: &'static str) {}
 
 #[inline(never)]
-#[cfg_attr(gpu_math_device, unsafe(export_name = "gpu_math.close"))]
+#[cfg_attr(gpu_math_device, unsafe(export_name = symbol!(close)))]
 const fn close_marker(_depth: u32) {}

@@ -36,6 +36,8 @@ pub use probe::{TypeOf, Witness, field_receiver, is_float, is_float_function, re
 pub use refusal::refuse_f64;
 pub use table::{METHODS, MethodInfo, Origin, Treatment};
 
+gpu_math_protocol::anchor!(DISPATCH);
+
 // Every operation names its policy, and one path is less to compile than two.
 pub type FtzRn = Ftz<Rn>;
 pub type FtzRz = Ftz<Rz>;

@@ -10,6 +10,8 @@ use core::ops;
 
 use super::operand::{Operand, Pointer, dereferenced, is};
 
+gpu_math_protocol::anchor!(ON_FLOAT, OnFloat);
+
 /// A type, as a value.
 pub struct TypeOf<T: ?Sized>(PhantomData<fn(&T)>);
 

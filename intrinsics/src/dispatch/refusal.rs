@@ -20,7 +20,7 @@ pub fn refuse_f64<T>(_: &TypeOf<T>, _: impl Supported<T>) {}
 /// What a refused method does in generic code, whose receiver only the audit can see.
 #[cold]
 #[inline(never)]
-#[cfg_attr(gpu_math_device, unsafe(export_name = "gpu_math.refused"))]
+#[cfg_attr(gpu_math_device, unsafe(export_name = gpu_math_protocol::symbol!(refused)))]
 pub fn refused(method: &'static str) -> ! {
     panic!("gpu-math has no form of `{method}` that follows the policy for this type")
 }

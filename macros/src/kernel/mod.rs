@@ -3,6 +3,8 @@
 mod options;
 mod signature;
 
+use gpu_math_protocol::symbol;
+use gpu_math_protocol::symbols::KernelName;
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned, ToTokens};
 use syn::ext::IdentExt;
@@ -118,15 +120,18 @@ impl Kernel<'_> {
         let unsafety = matches!(sig.safety, Safety::Unsafe(_)).then(|| quote!(unsafe));
         let is_unsafe = u32::from(unsafety.is_some());
         let (id, display) = (self.id, launcher.to_string().replace(' ', ""));
-        let site = quote!(::core::module_path!(), " ", #id, " ", #entry);
+        // Only rustc knows the module, which comes first.
+        let rest = KernelName { module: "", attribute: id, entry: &entry }.to_string();
+        let [entry_symbol, signature_symbol] = [symbol!(kernel), symbol!(signature)]
+            .map(|start| quote!(::core::concat!(#start, ::core::module_path!(), #rest)));
         let device_entry = build_output::is_device_build().then(|| {
             quote_spanned!(span=>
-                #[unsafe(export_name = ::core::concat!("gpu_math.kernel ", #site))]
+                #[unsafe(export_name = #entry_symbol)]
                 extern "C-unwind" fn __gpu_math_entry(arguments: *const *const u8) {
                     __gpu_math_bind(arguments)(#private::Thread::current());
                 }
-                #[unsafe(export_name = ::core::concat!("gpu_math.signature ", #site))]
-                static __GPU_MATH_SIGNATURE: #private::Signature<#count> = #private::Signature {
+                #[unsafe(export_name = #signature_symbol)]
+                static __GPU_MATH_SIGNATURE: #private::Signature<[#private::Abi; #count]> = #private::Signature {
                     max_threads: #max_threads,
                     min_blocks: #min_blocks,
                     is_unsafe: #is_unsafe,

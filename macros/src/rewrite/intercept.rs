@@ -19,6 +19,7 @@
 //! ```
 
 use gpu_math_intrinsics::dispatch::{MethodInfo, Origin, Treatment};
+use gpu_math_protocol::markers::VERDICT;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::{BinOp, Expr, ExprLit, Ident, Lifetime, Lit, UnOp};
@@ -218,10 +219,11 @@ impl Address {
         let marker = Ident::new(marker, span);
         let mut probe = quote_spanned!(span=> #subject.__gpu_math_value().#marker());
         if info.treatment == Treatment::SingleOnly {
+            let verdict = Ident::new(VERDICT, span);
             probe = quote_spanned!(span=> {
                 let result = #probe;
                 let result_type = ::gpu_math::__private::type_of(&result);
-                ::gpu_math::__private::refuse_f64(&result_type, (&result_type).__gpu_math_verdict());
+                ::gpu_math::__private::refuse_f64(&result_type, (&result_type).#verdict());
                 result
             });
         }
@@ -459,9 +461,10 @@ impl Rewriter<'_> {
         }
         let (policy, method) = (self.policy().to_type(), Ident::new(info.name, span));
         let module = quote_spanned!(span=> ::gpu_math::__private::constant_method);
+        let verdict = Ident::new(VERDICT, span);
         let probe = quote_spanned!(span=> &|type_of| {
             use ::gpu_math::__private::probes::*;
-            (&type_of).__gpu_math_verdict()
+            (&type_of).#verdict()
         });
         let receiver = copy_name(0, span);
         // SAFETY of the expansion: the pointer was just taken from a place that is about to be used.

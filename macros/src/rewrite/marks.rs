@@ -1,5 +1,6 @@
 //! What the device build tells the audit. `dispatch::mark` has the functions that are called.
 
+use gpu_math_protocol::markers::{Marker, LAST_REGION};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::visit_mut::VisitMut;
@@ -10,8 +11,8 @@ use super::Rewriter;
 use crate::function::Opaque;
 use crate::options::Policy;
 
-fn mark(name: &str, span: Span) -> TokenStream {
-    let name = Ident::new(name, span);
+fn mark(marker: Marker, span: Span) -> TokenStream {
+    let name = Ident::new(marker.name(), span);
     quote_spanned!(span=> ::gpu_math::__private::mark::#name)
 }
 
@@ -43,8 +44,8 @@ impl Rewriter<'_> {
     /// The statements that give a function, a closure or a constant the current policy.
     pub(super) fn scope_marker(&self) -> Option<TokenStream> {
         let (origin, policy) = (self.origin.as_ref()?, self.policy().to_type());
-        let plain = self.context.is_plain.then(|| mark("open_plain", Span::call_site()));
-        let (scope, plain) = (mark("scope", Span::call_site()), plain.iter());
+        let plain = self.context.is_plain.then(|| mark(Marker::OpenPlain, Span::call_site()));
+        let (scope, plain) = (mark(Marker::Scope, Span::call_site()), plain.iter());
         Some(quote!(#scope::<#policy>(#origin); #(#plain();)*))
     }
 
@@ -82,14 +83,17 @@ impl Rewriter<'_> {
         // Outside annotated code this may be a constant, and nothing would close it after a jump.
         let may_be_const = self.context.is_alone && !may_jump(expr.to_token_stream());
         let (span, is_const) = (Span::call_site(), self.context.is_const || may_be_const);
-        let name = if is_const { "open" } else { "enter" };
+        let (with_policy, plain) = match is_const {
+            true => (Marker::Open, Marker::OpenPlain),
+            false => (Marker::Enter, Marker::EnterPlain),
+        };
         let start = match inner.map(Policy::to_type) {
             Some(policy) => {
-                let function = mark(name, span);
+                let function = mark(with_policy, span);
                 quote!(#function::<#policy>(#origin))
             }
             None => {
-                let function = mark(&format!("{name}_plain"), span);
+                let function = mark(plain, span);
                 quote!(#function())
             }
         };
@@ -99,15 +103,15 @@ impl Rewriter<'_> {
         }
         // The audit reports a function value that the region gives at this call.
         let span = syntax::at_start(span, expr);
-        let leave = mark("leave", span);
+        let leave = mark(Marker::Leave, span);
         quote_spanned!(span=> #leave(#start, #expr))
     }
 
     /// `start`, then `expr`, and then the end of every region that they have opened in const code.
     pub(super) fn closed(&self, start: TokenStream, expr: &Expr) -> TokenStream {
-        let depth = if self.context.is_alone { u32::MAX } else { self.context.depth };
+        let depth = if self.context.is_alone { LAST_REGION } else { self.context.depth };
         let span = syntax::at_start(Span::call_site(), expr);
-        let close = mark("close", span);
+        let close = mark(Marker::Close, span);
         quote_spanned!(span=> #close(#depth, #start, #expr))
     }
 
@@ -116,7 +120,7 @@ impl Rewriter<'_> {
         if self.origin.is_none() {
             return operation;
         }
-        let native = mark("native", span);
+        let native = mark(Marker::Native, span);
         quote_spanned!(span=> #native(#operation))
     }
 
@@ -130,7 +134,7 @@ impl Rewriter<'_> {
 
     pub(super) fn position_marker(&self, span: Span) -> Option<TokenStream> {
         let (span, function) =
-            (self.origin.as_ref().map(|_| span.unwrap())?, mark("site", Span::call_site()));
+            (self.origin.as_ref().map(|_| span.unwrap())?, mark(Marker::Site, Span::call_site()));
         let (file, line, column) = (span.file(), span.line() as u32, span.column() as u32);
         Some(quote!(#function(#file, #line, #column);))
     }
@@ -154,13 +158,13 @@ impl Rewriter<'_> {
     /// A `return` that never runs, and so shows the audit the type behind `-> impl Trait`.
     pub(super) fn result_marker(&self, opaque: Opaque, last: &Stmt) -> Option<TokenStream> {
         self.origin.as_ref()?;
-        let name = match opaque {
-            Opaque::Iterator if !self.context.is_const => "returns_iterator",
-            Opaque::Future if !self.context.is_const => "returns_future",
-            _ => "returns",
+        let marker = match opaque {
+            Opaque::Iterator if !self.context.is_const => Marker::ReturnsIterator,
+            Opaque::Future if !self.context.is_const => Marker::ReturnsFuture,
+            _ => Marker::Returns,
         };
         let span = last.to_token_stream().into_iter().next()?.span();
-        let (function, result) = (mark(name, span), Ident::new("result", generated(span)));
+        let (function, result) = (mark(marker, span), Ident::new("result", generated(span)));
         let call = quote_spanned!(span=> #function(&#result));
         Some(quote_spanned!(generated(span)=> {
             let #result = ::gpu_math::__private::Output::UNKNOWN;

@@ -15,7 +15,7 @@ mod survey;
 mod syntax;
 mod unreached;
 
-use gpu_math_protocol::build::Rule;
+use gpu_math_protocol::build::{Origin, Rule};
 use gpu_math_protocol::Rounding;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
@@ -77,12 +77,13 @@ struct Context {
 
 impl<'a> Rewriter<'a> {
     pub fn new(policy: Policy, rules: &'a Rules, id: Option<String>) -> Self {
-        let unaudited = (!rules.has_audit).then_some("unaudited");
-        let denied = rules.denied.iter().map(|rule| rule.name()).chain(unaudited);
-        let origin = id.as_deref().filter(|_| build_output::is_device_build());
+        let origin = id.clone().filter(|_| build_output::is_device_build()).map(|attribute| {
+            Origin { attribute, denied: rules.denied.clone(), has_audit: rules.has_audit }
+                .to_string()
+        });
         Self {
             rules,
-            origin: origin.map(|id| [id].into_iter().chain(denied).collect::<Vec<_>>().join(" ")),
+            origin,
             options: TokenStream::new(),
             context: Context { policy, ..Context::default() },
             variables: Variables::default(),

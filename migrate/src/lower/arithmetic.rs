@@ -3,6 +3,8 @@
 //! Unsigned arithmetic wraps, so it gets a plain operator only where its operands' ranges rule that
 //! out. Signed overflow is undefined in C++, and keeps the plain operator.
 
+use gpu_math_protocol::Rounding;
+
 use super::convert::{is_null, offset};
 use super::function::Lowering;
 use super::place::Place;
@@ -10,7 +12,7 @@ use super::usage::{Access, is_call};
 use super::value::{Range, Value};
 use crate::clang::Node;
 use crate::error::{Outcome, refuse};
-use crate::rust::syntax::{Expr, Mode, NEAREST, Stmt};
+use crate::rust::syntax::{Expr, Stmt};
 use crate::types::{Int, Type};
 
 /// Each operator, and its assigning form.
@@ -143,7 +145,7 @@ fn assign(place: Expr, value: Expr) -> Expr {
 }
 
 impl<'a> Lowering<'_, 'a> {
-    pub fn rounded(&mut self, operation: Expr, mode: Mode, is_intrinsic: bool) -> Expr {
+    pub fn rounded(&mut self, operation: Expr, mode: Rounding, is_intrinsic: bool) -> Expr {
         self.modes.insert(mode);
         operation.rounded(mode, is_intrinsic)
     }
@@ -208,7 +210,7 @@ impl<'a> Lowering<'_, 'a> {
                     && is_sum
                     && (is_product(&left.expr) || is_product(&right.expr));
                 Ok(Value::new(
-                    self.rounded(left.expr.binary(operator, right.expr), NEAREST, false),
+                    self.rounded(left.expr.binary(operator, right.expr), Rounding::Nearest, false),
                     left.ty,
                 ))
             }

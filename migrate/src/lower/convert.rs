@@ -1,12 +1,14 @@
 //! Casts, implicit and written.
 
+use gpu_math_protocol::Rounding;
+
 use super::function::Lowering;
 use super::text::{string_literal, string_pointer};
 use super::usage::Access;
 use super::value::Value;
 use crate::clang::Node;
 use crate::error::{Outcome, refuse};
-use crate::rust::syntax::{Expr, NEAREST};
+use crate::rust::syntax::Expr;
 use crate::types::{Int, Type};
 
 /// Whether every value of `from` is one of `to`.
@@ -185,7 +187,7 @@ impl<'a> Lowering<'_, 'a> {
                 let is_exact = greatest.max(-least) <= 1 << if *bits == 32 { 24 } else { 53 };
                 let cast = value.expr.cast(&from, format!("f{bits}"));
                 Value::new(
-                    if is_exact { cast } else { self.rounded(cast, NEAREST, false) },
+                    if is_exact { cast } else { self.rounded(cast, Rounding::Nearest, false) },
                     to.clone(),
                 )
             }
@@ -196,9 +198,10 @@ impl<'a> Lowering<'_, 'a> {
                     Value::float(value, 64)
                 }
                 expr if *bits == 64 => Value::new(expr.cast(&from, "f64"), Type::F64),
-                expr => {
-                    Value::new(self.rounded(expr.cast(&from, "f32"), NEAREST, false), Type::F32)
-                }
+                expr => Value::new(
+                    self.rounded(expr.cast(&from, "f32"), Rounding::Nearest, false),
+                    Type::F32,
+                ),
             },
             (Type::Float(bits), Type::Int(int)) => {
                 to_integer(self.truncate(value.expr, *bits, *int), *int)

@@ -3,6 +3,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
+use gpu_math_protocol::Rounding;
+use gpu_math_protocol::signature::MAX_PARAMETER_BYTES;
+
 use super::place::Place;
 use super::signature::{Signature, This};
 use super::usage::{THIS, Usage};
@@ -13,13 +16,9 @@ use crate::error::{Outcome, refuse};
 use crate::index::Index;
 use crate::rust::is_plain;
 use crate::rust::syntax::{
-    Expr, Function, Item, ItemId, ItemKind, Label, Local, LocalId, Mode, NEAREST, Receiver, Stmt,
-    diverges,
+    Expr, Function, Item, ItemId, ItemKind, Label, Local, LocalId, Receiver, Stmt, diverges,
 };
 use crate::types::{Type, Types};
-
-/// The limit of the PTX version that kernels are built for.
-const MAX_PARAMETER_BYTES: u64 = 4352;
 
 /// What a C++ variable has become.
 #[derive(Clone)]
@@ -48,7 +47,7 @@ pub struct Lowering<'u, 'a> {
     /// The declared result. It is a reference if a pointer is returned.
     pub result: Type,
     pub template_constants: Vec<(LocalId, Expr)>,
-    pub modes: BTreeSet<Mode>,
+    pub modes: BTreeSet<Rounding>,
     /// Whether the attribute gives the approximate functions, so that calls need not name them.
     pub is_fast: bool,
     /// Whether the compiler evaluates this code, and so no hardware instruction does.
@@ -179,8 +178,9 @@ impl<'u, 'a> Lowering<'u, 'a> {
         detail: String,
         kind: impl FnOnce(Function) -> ItemKind,
     ) -> Item {
-        self.output.rounding =
-            Some(*self.modes.first().filter(|_| self.modes.len() == 1).unwrap_or(&NEAREST));
+        self.output.rounding = Some(
+            *self.modes.first().filter(|_| self.modes.len() == 1).unwrap_or(&Rounding::Nearest),
+        );
         let (position, comments) = (self.scope.position(), self.index.comments(self.scope));
         Item { name, detail, position, comments, uses: self.uses, kind: kind(self.output) }
     }

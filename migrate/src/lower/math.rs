@@ -1,11 +1,13 @@
 //! CUDA's math library and its floating-point intrinsics.
 
+use gpu_math_protocol::Rounding;
+
 use super::function::Lowering;
 use super::usage::Access;
 use super::value::Value;
 use crate::clang::Node;
 use crate::error::{Outcome, refuse};
-use crate::rust::syntax::{Expr, Mode, NEAREST, Stmt};
+use crate::rust::syntax::{Expr, Stmt};
 use crate::types::Type;
 
 /// Functions that round, with their methods in Rust.
@@ -77,10 +79,10 @@ fn find(table: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
     table.iter().find(|(known, _)| *known == name).map(|(_, method)| *method)
 }
 
-/// `("fadd", "rz")` for `__fadd_rz`.
-pub fn mode_in_name(name: &str) -> Option<(&str, Mode)> {
+/// `("fadd", TowardZero)` for `__fadd_rz`.
+pub fn mode_in_name(name: &str) -> Option<(&str, Rounding)> {
     let (operation, mode) = name.strip_prefix("__")?.rsplit_once('_')?;
-    Some((operation, ["rn", "rz", "ru", "rd"].into_iter().find(|known| *known == mode)?))
+    Some((operation, Rounding::from_name(mode)?))
 }
 
 fn as_method(name: &'static str, mut operands: Vec<Expr>) -> Expr {
@@ -107,7 +109,7 @@ impl<'a> Lowering<'_, 'a> {
         let expr = match () {
             _ if self.is_fast => {
                 self.output.math = Some("fast");
-                self.rounded(dividend.binary("/", divisor), NEAREST, false)
+                self.rounded(dividend.binary("/", divisor), Rounding::Nearest, false)
             }
             _ if is_reciprocal => self.approximate("recip", vec![divisor]),
             _ if self.unit.options.fast_functions => {
@@ -201,7 +203,7 @@ impl<'a> Lowering<'_, 'a> {
             }
             None => refuse!("the library has no `{name}` in double precision"),
         };
-        Ok(self.rounded(call, NEAREST, name == "fma" && self.output.math.is_none()))
+        Ok(self.rounded(call, Rounding::Nearest, name == "fma" && self.output.math.is_none()))
     }
 
     fn intrinsic(&mut self, name: &str, mut operands: Vec<Expr>, result: &Type) -> Expr {

@@ -1,10 +1,11 @@
 //! Writes the statements of one function.
 
+use gpu_math_protocol::Rounding;
 use itertools::Itertools;
 
 use super::module::Module;
 use super::names::{Names, identifier};
-use super::syntax::{Expr, Function, Label, LocalId, LoopHead, Mode, NEAREST, Stmt};
+use super::syntax::{Expr, Function, Label, LocalId, LoopHead, Stmt};
 use crate::types::Type;
 
 pub struct Body<'m, 'a> {
@@ -13,7 +14,7 @@ pub struct Body<'m, 'a> {
     pub locals: Vec<String>,
     /// The functions that it calls by a bare name, which a local would hide.
     pub called: Names,
-    pub mode: Mode,
+    pub mode: Rounding,
     pub contract: bool,
     pub is_in_intrinsic: bool,
     pub struct_literals: usize,
@@ -70,7 +71,7 @@ impl<'m, 'a> Body<'m, 'a> {
             function,
             locals,
             called: Names::default(),
-            mode: function.rounding.unwrap_or(NEAREST),
+            mode: function.rounding.unwrap_or(Rounding::Nearest),
             contract: function.contract,
             is_in_intrinsic: false,
             struct_literals: 0,

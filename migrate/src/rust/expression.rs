@@ -177,14 +177,14 @@ impl Body<'_, '_> {
             Expr::Rounded { mode, is_intrinsic, operation } => {
                 // `contract` never looks into a macro, so one keeps an intrinsic from being fused.
                 let is_kept_apart = self.contract && (*is_intrinsic || is_in_intrinsic);
-                let outer = std::mem::replace(&mut self.mode, mode);
+                let outer = std::mem::replace(&mut self.mode, *mode);
                 self.is_in_intrinsic = *is_intrinsic;
                 let (text, binding) = self.written(operation);
                 (self.mode, self.is_in_intrinsic) = (outer, is_in_intrinsic);
                 if *mode == outer && !is_kept_apart {
                     return (text, binding);
                 }
-                format!("{}({mode}, {text})", self.module.import("round!"))
+                format!("{}({}, {text})", self.module.import("round!"), mode.name())
             }
         };
         let binding = if text.starts_with('-') { Binding::Prefix } else { Binding::Postfix };

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use gpu_math_protocol::Rounding;
 use heck::ToSnakeCase;
 use itertools::Itertools;
 
 use super::body::{Body, comment};
 use super::names::{Names, identifier};
 use super::record::{is_plain, record_name};
-use super::syntax::{Expr, Function, Item, ItemId, ItemKind, NEAREST, Receiver, Symbol};
+use super::syntax::{Expr, Function, Item, ItemId, ItemKind, Receiver, Symbol};
 use crate::clang::{NodeId, Position};
 use crate::types::{Type, Types};
 
@@ -333,9 +334,9 @@ impl<'a> Module<'a> {
     }
 
     fn attributes(&mut self, function: &Function) -> String {
-        let rounding = function.rounding.filter(|mode| *mode != NEAREST);
+        let rounding = function.rounding.filter(|mode| *mode != Rounding::Nearest);
         let options = [
-            rounding.map(|mode| format!("rounding = {mode:?}")),
+            rounding.map(|mode| format!("rounding = {:?}", mode.name())),
             function.ftz.then(|| "ftz".to_owned()),
             function.contract.then(|| "contract".to_owned()),
             function.math.map(|math| format!("math = {math:?}")),

@@ -1,5 +1,7 @@
 //! A small Rust syntax tree. Names are chosen last, when all that they must avoid is known.
 
+use gpu_math_protocol::Rounding;
+
 use crate::clang::{NodeId, Position};
 use crate::types::{Int, Type};
 
@@ -11,11 +13,6 @@ pub struct LocalId(pub usize);
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub struct Label(pub usize);
-
-/// `"rn"`, `"rz"`, `"ru"` or `"rd"`.
-pub type Mode = &'static str;
-
-pub const NEAREST: Mode = "rn";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
@@ -63,7 +60,7 @@ pub enum Expr {
     If(Box<[Expr; 3]>),
     /// An inexact operation. One that CUDA writes as an intrinsic is never fused with another.
     Rounded {
-        mode: Mode,
+        mode: Rounding,
         is_intrinsic: bool,
         operation: Box<Expr>,
     },
@@ -132,7 +129,7 @@ pub struct Function {
     pub body: Vec<Stmt>,
     /// Whether its own body needs `unsafe`.
     pub is_unsafe: bool,
-    pub rounding: Option<Mode>,
+    pub rounding: Option<Rounding>,
     pub ftz: bool,
     pub contract: bool,
     pub math: Option<&'static str>,
@@ -199,7 +196,7 @@ impl Expr {
         Self::Cast { operand: Box::new(self.anchored()), from: from.clone(), to: to.into() }
     }
 
-    pub fn rounded(self, mode: Mode, is_intrinsic: bool) -> Self {
+    pub fn rounded(self, mode: Rounding, is_intrinsic: bool) -> Self {
         Self::Rounded { mode, is_intrinsic, operation: Box::new(self) }
     }
 

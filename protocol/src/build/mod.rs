@@ -1,6 +1,7 @@
 //! What passes between the build script, the macros, the compiler and `cargo gpu-math`.
 
 mod manifest;
+mod origin;
 mod records;
 mod report;
 mod rustc;
@@ -8,6 +9,7 @@ mod settings;
 mod setup;
 
 pub use manifest::{Manifest, Value};
+pub use origin::{Origin, attribute_id};
 pub use report::{Diagnostic, Report};
 pub use rustc::RustcCommand;
 pub use settings::{Rule, Settings, parse_rounding};

@@ -43,7 +43,7 @@ impl Rule {
 
 /// The mode of this name, or a message that guesses what was meant.
 pub fn parse_rounding(name: &str) -> Result<Rounding, String> {
-    if let Some(mode) = Rounding::ALL.into_iter().find(|mode| mode.name() == name) {
+    if let Some(mode) = Rounding::from_name(name) {
         return Ok(mode);
     }
     let remedy = match name.to_lowercase().as_str() {

@@ -4,11 +4,12 @@
 //! memory and exits. Each kernel has one word on a GPU, so a panic is laid on every launch of that
 //! kernel that the host does not yet know to have ended.
 
-use core::ffi::CStr;
 use core::ptr;
 use core::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, Weak};
 use std::vec::Vec;
+
+use gpu_math_protocol::ptx::{FAILED_LAUNCHES, NO_PANIC, STATUS, Variable};
 
 use super::context::Context;
 use super::queue::Queue;
@@ -56,16 +57,15 @@ impl Alarm {
         kernel: &'static str,
         code: &Compiled,
     ) -> Result<Self, Error> {
-        let (status, _) = variable(module, c"gpu_math_status")?;
-        let has_table = code.ptx.contains(" gpu_math_failed[");
-        let failed_launches =
-            has_table.then(|| variable(module, c"gpu_math_failed")).transpose()?;
+        let (status, _) = variable(module, STATUS)?;
+        let has_table = code.marks.has_failed_launches;
+        let failed_launches = has_table.then(|| variable(module, FAILED_LAUNCHES)).transpose()?;
         // A stream of its own is behind no other work, and in no capture.
         let queue = Queue::new(context)?;
         let word = allocation::pinned(context, size_of::<u32>())?.cast::<u32>();
         // SAFETY: the word is never freed, the variable is a pointer, and the copy is waited for.
         let word = unsafe {
-            word.write(0);
+            word.write(NO_PANIC);
             queue.copy((&raw const word).cast(), status as *mut u8, size_of_val(&word))?;
             queue.finish()?;
             AtomicU32::from_ptr(word)
@@ -86,8 +86,8 @@ impl Alarm {
     /// Lays a new panic, if there is one, on the launches that may have had it.
     pub fn listen(&self) {
         let suspects = lock(&self.suspects);
-        let code = self.word.swap(0, SeqCst);
-        if code == 0 {
+        let code = self.word.swap(NO_PANIC, SeqCst);
+        if code == NO_PANIC {
             return;
         }
         let open = suspects.iter().filter_map(Weak::upgrade).filter(|suspect| suspect.is_open());
@@ -143,7 +143,7 @@ pub fn report_unwatched(context: &Context, stream: CUstream) -> Result<(), Error
 }
 
 /// The address and size of one of a loaded module's variables.
-fn variable(module: CUmodule, name: &CStr) -> Result<(u64, usize), Error> {
+fn variable(module: CUmodule, Variable(name): Variable) -> Result<(u64, usize), Error> {
     let (mut address, mut bytes) = (0, 0);
     // SAFETY: the module is loaded, and the pointers are valid.
     unsafe {

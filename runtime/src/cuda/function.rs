@@ -11,7 +11,7 @@ use super::alarm::Alarm;
 use super::capture::OutsideGraph;
 use super::context::Context;
 use super::driver::{self, Status};
-use super::tuning::{self, Shape};
+use super::tuning::{Marked, Shape};
 use super::types::CUfunction_attribute::{
     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as MAX_DYNAMIC_SHARED,
     CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK as MAX_THREADS,
@@ -78,7 +78,7 @@ impl Functions {
         }
         let _outside = OutsideGraph::enter();
         let shape = (loaded.iter().filter(is_here).count() < MAX_SHAPES).then_some(shape);
-        let module = compile(kernel, &tuned(kernel, entry, code.ptx, shape)?)?;
+        let module = compile(kernel, &tuned(kernel, entry, code, shape)?)?;
         let function = prepare(context, module, kernel, entry, code).inspect_err(|_| {
             // SAFETY: nothing has been launched from it.
             let _ = unsafe { driver::cuModuleUnload(module) };
@@ -97,11 +97,10 @@ fn terminated(text: &str) -> Vec<u8> {
 fn tuned(
     kernel: &'static str,
     entry: &str,
-    ptx: &str,
+    code: &Compiled,
     shape: Option<Shape>,
 ) -> Result<String, Error> {
-    let ptx = shape.map_or_else(|| ptx.into(), |shape| shape.specialise(ptx));
-    tuning::with_few_registers(ptx, |probe| {
+    Marked::new(kernel, code.ptx, code.marks)?.tuned(shape, |probe| {
         let module = compile(kernel, probe)?;
         let registers = find_entry(module, entry).and_then(|handle| inspect(handle, REGISTERS));
         // SAFETY: nothing has been launched from it.

@@ -12,3 +12,5 @@ pub mod suspect;
 pub mod tuning;
 pub mod types;
 mod watch;
+
+gpu_math_protocol::anchor!(CUDA);

@@ -1,12 +1,11 @@
 //! Edits that make PTX faster once the launch and the GPU are known. None changes a result.
 
 use std::format;
-use std::string::String;
+use std::string::{String, ToString};
+
+use gpu_math_protocol::ptx::{Mark, Marks};
 
 use crate::{Dim3, Error, Grid};
-
-/// What `compiler/src/lower/cold.rs` puts at the start of a `#[cold]` function.
-const COLD: &str = "/* cold */";
 
 /// What a launch has in common with most others of its kernel.
 #[derive(Clone, Copy, Eq, PartialEq)]
@@ -23,67 +22,86 @@ impl Shape {
         Self { threads, is_line: blocks.y == 1 && blocks.z == 1, is_covered }
     }
 
-    /// Puts in constants, with which the driver drops index arithmetic and the loop over `owned()`.
-    pub fn specialise(self, ptx: &str) -> String {
-        let mut ptx = ptx.replace("0 /* is_covered */", if self.is_covered { "1" } else { "0" });
-        let mut fix = |register: &str, axis: &str, value: u32| {
-            ptx = ptx.replace(&format!(", %{register}.{axis};"), &format!(", {value};"));
-        };
-        for (axis, size) in [("x", self.threads.x), ("y", self.threads.y), ("z", self.threads.z)] {
-            fix("ntid", axis, size);
-            if size == 1 {
-                fix("tid", axis, 0);
-            }
-            if self.is_line && axis != "x" {
-                fix("nctaid", axis, 1);
-                fix("ctaid", axis, 0);
-            }
+    /// The operand's value, if it is the same in every thread. With these constants the driver drops
+    /// index arithmetic and the loop over `owned()`.
+    fn constant(self, mark: Mark) -> Option<u32> {
+        let sizes = [self.threads.x, self.threads.y, self.threads.z];
+        match mark {
+            Mark::IsCovered => Some(self.is_covered.into()),
+            Mark::BlockSize(axis) => Some(sizes[axis]),
+            Mark::ThreadIndex(axis) if sizes[axis] == 1 => Some(0),
+            Mark::GridSize(1..) if self.is_line => Some(1),
+            Mark::BlockIndex(1..) if self.is_line => Some(0),
+            _ => None,
         }
-        ptx
     }
 }
 
-/// Keeps `#[cold]` functions from costing a light kernel registers, and so threads in flight.
-///
-/// The driver gives a kernel the registers of its deepest call, and under a limit it spills the
-/// caller's. But a function whose address is taken saves registers for itself, so only it pays.
-/// `registers` compiles PTX, and tells how many its entry uses.
-pub fn with_few_registers(
-    ptx: String,
-    registers: impl FnOnce(&str) -> Result<u32, Error>,
-) -> Result<String, Error> {
-    /// With the first, a GPU holds all the threads that it can. Past the last, the convention for
-    /// such calls costs the kernel more registers than it saves.
-    const LIMITS: [u32; 3] = [32, 40, 48];
-    /// With no limit, the driver takes a few registers that it can do without.
-    const SLACK: u32 = 2;
+/// PTX that has every mark which the compiler promised.
+pub struct Marked<'a> {
+    ptx: &'a str,
+    marks: Marks<'a>,
+}
 
-    let has_own_limit = ptx.contains("\n.minnctapersm ");
-    let Some((head, body)) = split_at_entry_body(&ptx).filter(|_| !has_own_limit) else {
-        return Ok(ptx);
-    };
-    let address =
-        |(index, name)| format!(".visible .global .u64 gpu_math_cold_{index} = {name};\n");
-    let addresses: String = cold_functions(&ptx).enumerate().map(address).collect();
-    if addresses.is_empty() {
-        return Ok(ptx);
+impl<'a> Marked<'a> {
+    pub fn new(kernel: &'static str, ptx: &'a str, marks: Marks<'a>) -> Result<Self, Error> {
+        let after = |end: usize, &(offset, mark): &(usize, Mark)| {
+            let is_there = offset >= end && ptx.get(offset..)?.starts_with(mark.text());
+            is_there.then(|| offset + mark.text().len())
+        };
+        let reason = "its PTX lacks a mark that the compiler promised, which is a bug in gpu-math";
+        marks.places.iter().try_fold(0, after).ok_or(Error::NoPtx { kernel, reason })?;
+        Ok(Self { ptx, marks })
     }
-    let needed = registers(&(ptx.replace(COLD, "ret;") + &addresses))?;
-    Ok(match LIMITS.into_iter().find(|&limit| needed <= limit + SLACK) {
-        Some(limit) => format!("{head}\n.maxnreg {limit}{body}{addresses}"),
-        None => ptx,
-    })
-}
 
-fn split_at_entry_body(ptx: &str) -> Option<(&str, &str)> {
-    let entry = ptx.find("\n.visible .entry ")?;
-    Some(ptx.split_at(entry + ptx[entry..].find("\n{")?))
-}
+    /// The PTX for launches of this shape, or of any. `registers` compiles PTX, and tells how many
+    /// its entry uses.
+    ///
+    /// This also keeps `#[cold]` functions from costing a light kernel registers, and so threads in
+    /// flight. The driver gives a kernel the registers of its deepest call, and under a limit it spills
+    /// the caller's. But a function whose address is taken saves registers for itself, so only it pays.
+    pub fn tuned(
+        &self,
+        shape: Option<Shape>,
+        registers: impl FnOnce(&str) -> Result<u32, Error>,
+    ) -> Result<String, Error> {
+        /// With the first, a GPU holds all the threads that it can. Past the last, the convention for
+        /// such calls costs the kernel more registers than it saves.
+        const LIMITS: [u32; 3] = [32, 40, 48];
+        /// With no limit, the driver takes a few registers that it can do without.
+        const SLACK: u32 = 2;
 
-/// A function starts with a line such as `.func (.param .b64 result) name(`.
-fn cold_functions(ptx: &str) -> impl Iterator<Item = &str> {
-    let cold = ptx.split("\n.func ").skip(1).filter(|function| function.contains(COLD));
-    cold.filter_map(|function| function.lines().next()?.rsplit_once('(')?.0.rsplit(' ').next())
+        let Marks { places, cold_functions, .. } = self.marks;
+        if cold_functions.is_empty() || !places.iter().any(|(_, mark)| *mark == Mark::EntryBody) {
+            return Ok(self.edited(shape, None));
+        }
+        let address =
+            |(index, name)| format!(".visible .global .u64 gpu_math_cold_{index} = {name};\n");
+        let addresses: String = cold_functions.iter().enumerate().map(address).collect();
+        let with = |mark, text: &str| self.edited(shape, Some((mark, text))) + &addresses;
+        let needed = registers(&with(Mark::Cold, "ret;"))?;
+        Ok(match LIMITS.into_iter().find(|&limit| needed <= limit + SLACK) {
+            Some(limit) => {
+                with(Mark::EntryBody, &format!(".maxnreg {limit}\n{}", Mark::EntryBody.text()))
+            }
+            None => self.edited(shape, None),
+        })
+    }
+
+    /// With the shape's constants, and with this text in place of one other mark.
+    fn edited(&self, shape: Option<Shape>, other: Option<(Mark, &str)>) -> String {
+        let (mut edited, mut copied) = (String::with_capacity(self.ptx.len()), 0);
+        for &(offset, mark) in self.marks.places {
+            edited += &self.ptx[copied..offset];
+            match (shape.and_then(|shape| shape.constant(mark)), other) {
+                (Some(constant), _) => edited += &constant.to_string(),
+                (None, Some((replaced, text))) if replaced == mark => edited += text,
+                (None, _) => edited += mark.text(),
+            }
+            copied = offset + mark.text().len();
+        }
+        edited + &self.ptx[copied..]
+    }
 }
 
 #[cfg(test)]
@@ -110,10 +128,28 @@ mov.u32 %r4, 0 /* is_covered */;
 }
 ";
 
+    fn places() -> [(usize, Mark); 6] {
+        let at = |text| PTX.find(text).unwrap();
+        [
+            (at("/* cold"), Mark::Cold),
+            (at("{\nmov"), Mark::EntryBody),
+            (at("%ntid.x"), Mark::BlockSize(0)),
+            (at("%ctaid.y"), Mark::BlockIndex(1)),
+            (at("%tid.z"), Mark::ThreadIndex(2)),
+            (at("0 /*"), Mark::IsCovered),
+        ]
+    }
+
+    fn marked<'a>(ptx: &'a str, places: &'a [(usize, Mark)]) -> Result<Marked<'a>, Error> {
+        let marks = Marks { places, cold_functions: &["_$rare"], has_failed_launches: false };
+        Marked::new("kernel", ptx, marks)
+    }
+
     #[test]
     fn only_what_the_shape_fixes_is_constant() {
         let values = |grid, is_covered| {
-            let ptx = Shape::of(grid, is_covered).specialise(PTX);
+            let shape = Some(Shape::of(grid, is_covered));
+            let ptx = marked(PTX, &places()).unwrap().tuned(shape, |_| Ok(99)).unwrap();
             ptx.lines().filter_map(|line| Some(line.split_once(", ")?.1)).collect::<String>()
         };
         assert_eq!(values(Grid::new(9, 64), true), "64;0;0;1;");
@@ -122,12 +158,25 @@ mov.u32 %r4, 0 /* is_covered */;
 
     #[test]
     fn only_a_light_kernel_is_limited() {
-        let tuned = |ptx: &str, needed| with_few_registers(ptx.into(), |_| Ok(needed)).unwrap();
-        let light = tuned(PTX, 35);
-        assert!(light.contains(".maxntid 256\n.maxnreg 40\n{") && light.contains(COLD));
+        let tuned = |places: &[_], needed| {
+            let registers = |probe: &str| {
+                assert!(probe.contains("{\nret;\n}"), "{probe}");
+                Ok(needed)
+            };
+            marked(PTX, places).unwrap().tuned(None, registers).unwrap()
+        };
+        let light = tuned(&places(), 35);
+        assert!(light.contains(".maxntid 256\n.maxnreg 40\n{") && light.contains("/* cold */"));
         assert!(light.ends_with("}\n.visible .global .u64 gpu_math_cold_0 = _$rare;\n"));
-        assert_eq!(tuned(PTX, 51), PTX);
-        let bounded = PTX.replace("256\n", "256\n.minnctapersm 2\n");
-        assert_eq!(tuned(&bounded, 20), bounded);
+        assert_eq!(tuned(&places(), 51), PTX);
+        // An entry with a limit of its own has no mark at its body.
+        assert_eq!(tuned(&places()[..1], 20), PTX);
+    }
+
+    #[test]
+    fn a_missing_mark_is_an_error() {
+        for ptx in [&PTX.replace("%tid.z", "%tid.y"), &PTX[1..], &PTX[..20]] {
+            assert!(matches!(marked(ptx, &places()), Err(Error::NoPtx { .. })), "{ptx}");
+        }
     }
 }

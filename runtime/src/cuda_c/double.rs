@@ -22,7 +22,7 @@ macro_rules! inexact {
                     // SAFETY: libdevice defines it as a pure function of these types.
                     #[cfg(gpu_math_device)]
                     unsafe extern "C" {
-                        #[link_name = concat!("__nv_", stringify!($name))]
+                        #[link_name = concat!(gpu_math_protocol::symbol!(libdevice), stringify!($name))]
                         safe fn $name(x: f64) -> f64;
                     }
                     #[cfg(not(gpu_math_device))]

@@ -16,3 +16,5 @@ pub use index::*;
 pub use integer::*;
 pub use printf::{PrintfArgument, PrintfArguments, printf};
 pub use vector::*;
+
+gpu_math_protocol::anchor!(CUDA_C);

@@ -50,7 +50,8 @@ macro_rules! words {
     ($words:literal $result:literal $shape:literal $index:literal $place:literal $texture:ident $($at:ident: $type:ty),+) => {{
         unsafe extern "C" {
             #[link_name = concat!(
-                "ptx:{ .reg .b32 t<4>; tex.", $shape, ".v4.", $result, ".", $index,
+                gpu_math_protocol::symbol!(pure),
+                "{ .reg .b32 t<4>; tex.", $shape, ".v4.", $result, ".", $index,
                 " {t0, t1, t2, t3}, [$1, {", $place, "}]; mov.b64 $0, {", $words, "}; }"
             )]
             fn fetch(texture: Texture, $($at: $type),+) -> u64;

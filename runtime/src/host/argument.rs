@@ -9,6 +9,7 @@ use core::marker::PhantomData;
 use core::{ptr, slice};
 
 use bytemuck::{NoUninit, Pod};
+use gpu_math_protocol::signature::{Abi, Kind};
 
 use super::memory::Memory;
 use super::users::Usage;
@@ -95,53 +96,6 @@ pub unsafe trait Input<T> {
 pub unsafe trait Output<T, Shape = Elements> {
     #[doc(hidden)]
     fn lend_mut(&mut self) -> Loan<'_>;
-}
-
-/// `compiler/src/abi.rs` reads these numbers.
-#[derive(Clone, Copy, PartialEq)]
-#[repr(u32)]
-pub enum Kind {
-    Value = 0,
-    Pointer = 1,
-    Slice = 2,
-    Disjoint = 3,
-    Matrix = 4,
-    Scatter = 5,
-}
-
-/// A parameter's kind, and the size and alignment of its value or element.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Abi {
-    pub kind: Kind,
-    pub size: u32,
-    pub align: u32,
-}
-
-impl Abi {
-    const fn of<T>(kind: Kind) -> Self {
-        Self { kind, size: size_of::<T>() as u32, align: align_of::<T>() as u32 }
-    }
-
-    /// The number of parameters that the entry has for it.
-    pub(crate) fn words(self) -> usize {
-        match self.kind {
-            Kind::Value => usize::from(self.size != 0),
-            Kind::Pointer => 1,
-            Kind::Slice | Kind::Disjoint | Kind::Scatter => 2,
-            Kind::Matrix => 3,
-        }
-    }
-}
-
-/// What the device build tells the compiler about an entry. A bound of 0 is no bound.
-#[repr(C)]
-pub struct Signature<const N: usize> {
-    pub max_threads: u32,
-    pub min_blocks: u32,
-    /// 1 for an `unsafe fn`, and otherwise 0.
-    pub is_unsafe: u32,
-    pub parameters: [Abi; N],
 }
 
 /// Whether a grid has a thread for each part that it deals out of so many rows and columns.

@@ -2,12 +2,15 @@
 
 #![allow(missing_docs, reason = "only the macros name these items")]
 
-use super::argument::Abi;
+use gpu_math_protocol::paths::are_equal;
+use gpu_math_protocol::ptx::Marks;
+use gpu_math_protocol::signature::Abi;
 
 #[derive(Clone, Copy)]
 pub struct Compiled {
     pub module: &'static str,
     pub ptx: &'static str,
+    pub marks: Marks<'static>,
     /// The size and alignment that the device build gave each parameter's type.
     pub layouts: &'static [(u32, u32)],
     /// Whether it reaches a barrier, a warp operation or shared memory.
@@ -41,7 +44,7 @@ impl Code {
         };
         let mut found = None;
         while let [candidate, others @ ..] = rest {
-            if are_equal(candidate.module.as_bytes(), module.as_bytes()) {
+            if are_equal(candidate.module, module) {
                 found = Some(*candidate);
             }
             rest = others;
@@ -72,14 +75,4 @@ impl Code {
     pub const fn may_wait(&self) -> bool {
         !matches!(self.0, Ok(Compiled { may_wait: false, .. }))
     }
-}
-
-const fn are_equal(mut left: &[u8], mut right: &[u8]) -> bool {
-    while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) {
-        if *a != *b {
-            return false;
-        }
-        (left, right) = (left_rest, right_rest);
-    }
-    left.is_empty() && right.is_empty()
 }

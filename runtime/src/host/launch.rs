@@ -3,7 +3,9 @@
 use core::ffi::c_void;
 use core::ptr;
 
-use super::argument::{Argument, Kind, Thread};
+use gpu_math_protocol::signature::Kind;
+
+use super::argument::{Argument, Thread};
 use super::grid::Limits;
 use super::kernel::Kernel;
 use super::loan;

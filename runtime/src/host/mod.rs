@@ -20,6 +20,8 @@ pub mod view;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+gpu_math_protocol::anchor!(HOST);
+
 /// No lock here guards an invariant that a panic could break.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -8,6 +8,8 @@ use bytemuck::Pod;
 use crate::Scatter;
 use crate::policy::Policy;
 
+gpu_math_protocol::anchor!(ATOMIC);
+
 /// A type that has atomic operations: a 32- or 64-bit integer or float.
 pub trait Atom: Pod + sealed::Atom {}
 

@@ -7,6 +7,8 @@ use super::shared::Shared;
 use super::warp::{self, ALL_LANES, WARP_SIZE};
 use super::{meeting, thread};
 
+gpu_math_protocol::anchor!(BLOCK);
+
 /// This block's number in the launch, below [`count`], with x running fastest.
 #[inline]
 pub fn index() -> usize {

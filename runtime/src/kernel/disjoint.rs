@@ -12,6 +12,9 @@ use super::{block, hardware, thread};
 use crate::Grid;
 use crate::host::argument::{Span, Thread};
 
+gpu_math_protocol::anchor!(OWNED_ITEMS, unless_covered);
+gpu_math_protocol::anchor!(OWNED_COLUMNS, strided);
+
 /// A buffer that a kernel writes, with each element lent to exactly one thread by `owned()`.
 ///
 /// That holds for any launch shape: with too few threads each gets several elements, and with too

@@ -4,6 +4,8 @@ use bytemuck::Pod;
 
 use super::hardware;
 
+gpu_math_protocol::anchor!(SCATTER);
+
 /// An array whose elements any thread may read and write. It gives out values, never references.
 ///
 /// A kernel takes `&Scatter<T>`, and its launch a `&mut Buffer<T>`. If one thread writes an element

@@ -10,6 +10,8 @@ use bytemuck::Pod;
 use super::hardware;
 use crate::Scatter;
 
+gpu_math_protocol::anchor!(SHARED);
+
 /// Shared memory starts at a multiple of this, so that it can be read in 16-byte pieces.
 pub(crate) const ALIGNMENT: usize = 16;
 

@@ -4,6 +4,8 @@ use super::hardware::{self, Scope};
 use super::meeting;
 use crate::Dim3;
 
+gpu_math_protocol::anchor!(THREAD);
+
 macro_rules! coordinates {
     ($($name:ident [$x:ident $y:ident $z:ident] $meaning:literal, $cuda:literal;)*) => {$(
         #[doc = concat!($meaning, ": CUDA's `", $cuda, "`.")]

@@ -9,6 +9,8 @@ use super::hardware::{self, Shuffle};
 use super::meeting::{self, WarpCall};
 use super::{block, thread};
 
+gpu_math_protocol::anchor!(WARP);
+
 /// The number of lanes in a warp.
 pub const WARP_SIZE: u32 = 32;
 

@@ -29,5 +29,5 @@ pub fn div_full<P: Policy>(x: f32, y: f32) -> f32 {
 /// An estimate of 1 / sqrt(x) within 2^-22, for a normal `x`.
 #[inline]
 pub fn rsqrt_seed(x: f32) -> f32 {
-    builtin!(["ptx:rsqrt.approx.ftz.f32"] (x: f32) -> f32)
+    builtin!(pure ["rsqrt.approx.ftz.f32"] (x: f32) -> f32)
 }

@@ -4,12 +4,12 @@
 //! so no LLVM pass can lose or reinterpret its suffixes. `gpu_math.llvm.NAME` becomes the LLVM
 //! intrinsic, for operations that round to nearest, which LLVM may then fold.
 
-/// Calls a pure function that the compiler defines.
+/// Calls a pure function that the compiler defines, in the family `pure` or `llvm` of `symbol!`.
 macro_rules! builtin {
-    ([$($name:expr),+] ($($operand:ident: $type:ty),*) -> $result:ty) => {{
+    ($family:ident [$($name:expr),+] ($($operand:ident: $type:ty),*) -> $result:ty) => {{
         // SAFETY: the compiler defines the symbol as a pure operation on these types.
         unsafe extern "C" {
-            #[link_name = concat!($($name),+)]
+            #[link_name = concat!(gpu_math_protocol::symbol!($family), $($name),+)]
             safe fn builtin($($operand: $type),*) -> $result;
         }
         builtin($($operand),*)
@@ -20,9 +20,9 @@ macro_rules! builtin {
 macro_rules! flushing {
     ($flush:expr, [$($head:expr),+] [$($tail:expr),+] $($signature:tt)+) => {
         if const { $flush } {
-            builtin!(["ptx:", $($head),+, ".ftz", $($tail),+] $($signature)+)
+            builtin!(pure [$($head),+, ".ftz", $($tail),+] $($signature)+)
         } else {
-            builtin!(["ptx:", $($head),+, $($tail),+] $($signature)+)
+            builtin!(pure [$($head),+, $($tail),+] $($signature)+)
         }
     };
 }

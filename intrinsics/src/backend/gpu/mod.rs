@@ -44,7 +44,7 @@ macro_rules! arithmetic {
             fn fma_in<P: Policy>(self, b: Self, c: Self) -> Self {
                 let a = self;
                 if const { is_native::<P, Self>() } {
-                    return builtin!(["gpu_math.llvm.fma", $suffix] (a: $float, b: $float, c: $float) -> $float);
+                    return builtin!(llvm ["fma", $suffix] (a: $float, b: $float, c: $float) -> $float);
                 }
                 rounded!(P, flushes::<P, Self>(), "fma" "" [$suffix] (a: $float, b: $float, c: $float) -> $float)
             }
@@ -139,18 +139,18 @@ impl newton::Seeds<f32> for Hardware {
 impl newton::Seeds<f64> for Hardware {
     #[inline]
     fn recip(&self, x: f64) -> f64 {
-        builtin!(["ptx:rcp.approx.ftz.f64"] (x: f64) -> f64)
+        builtin!(pure ["rcp.approx.ftz.f64"] (x: f64) -> f64)
     }
 
     #[inline]
     fn rsqrt(&self, x: f64) -> f64 {
-        builtin!(["ptx:rsqrt.approx.ftz.f64"] (x: f64) -> f64)
+        builtin!(pure ["rsqrt.approx.ftz.f64"] (x: f64) -> f64)
     }
 }
 
 #[inline]
 pub fn widen<P: Policy>(a: f32) -> f64 {
-    if const { P::FTZ } { builtin!(["ptx:cvt.ftz.f64.f32"] (a: f32) -> f64) } else { a.into() }
+    if const { P::FTZ } { builtin!(pure ["cvt.ftz.f64.f32"] (a: f32) -> f64) } else { a.into() }
 }
 
 #[inline]
@@ -165,5 +165,5 @@ pub fn to_f16<P: Policy>(a: f32) -> u16 {
 
 #[inline]
 pub fn from_f16(a: u16) -> f32 {
-    builtin!(["ptx:cvt.f32.f16"] (a: u16) -> f32)
+    builtin!(pure ["cvt.f32.f16"] (a: u16) -> f32)
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use cudarc::driver::sys::{self, CUdeviceptr, CUevent_flags, CUfunction, CUmodule, CUresult};
 use cudarc::driver::{CudaContext, result};
+use gpu_math_protocol::ptx::STATUS;
 use itertools::Itertools;
 
 use super::inputs::Inputs;
@@ -184,7 +185,7 @@ impl Gpu {
         let size = inputs.memory.len();
         let (pristine, memory, status) =
             (Memory::new(&inputs.memory)?, Memory::unset(size)?, Memory::new(&[0; 4])?);
-        ours.set(&["gpu_math_status".to_owned()], &status.address.to_le_bytes())?;
+        ours.set(&[STATUS.name().to_owned()], &status.address.to_le_bytes())?;
 
         for region in &inputs.regions {
             let (parameter, offset) = region.pointer;

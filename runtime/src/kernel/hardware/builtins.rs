@@ -1,7 +1,9 @@
 //! What plain Rust takes from the host's C library and its compiler's runtime.
-//! `compiler/src/lower/builtins.rs` calls these.
+//! `compiler/src/builtins.rs` calls these.
 
 #![allow(improper_ctypes_definitions, reason = "only LLVM calls them")]
+
+use gpu_math_protocol::symbol;
 
 use crate::math::methods::rem;
 use crate::policy::Rn;
@@ -18,14 +20,14 @@ fn truncate(x: f64) -> u128 {
 macro_rules! of_float {
     ($module:ident, $float:ident) => {
         mod $module {
-            use super::{Rn, rem, truncate};
+            use super::{Rn, rem, symbol, truncate};
 
-            #[unsafe(export_name = concat!("gpu_math.builtin.rem.", stringify!($float)))]
+            #[unsafe(export_name = concat!(symbol!(remainder), stringify!($float)))]
             extern "C" fn remainder(x: $float, y: $float) -> $float {
                 rem::<Rn, $float>(x, y)
             }
 
-            #[unsafe(export_name = concat!("gpu_math.builtin.from_u128.", stringify!($float)))]
+            #[unsafe(export_name = concat!(symbol!(from_u128), stringify!($float)))]
             extern "C" fn from_u128(n: u128) -> $float {
                 // The bits that are shifted out only decide ties, so one bit stands for them.
                 let shift = 64u32.saturating_sub(n.leading_zeros());
@@ -33,17 +35,17 @@ macro_rules! of_float {
                 top as $float * f64::from_bits(u64::from(1023 + shift) << 52) as $float
             }
 
-            #[unsafe(export_name = concat!("gpu_math.builtin.from_i128.", stringify!($float)))]
+            #[unsafe(export_name = concat!(symbol!(from_i128), stringify!($float)))]
             extern "C" fn from_i128(n: i128) -> $float {
                 if n < 0 { -from_u128(n.unsigned_abs()) } else { from_u128(n.unsigned_abs()) }
             }
 
-            #[unsafe(export_name = concat!("gpu_math.builtin.to_u128.", stringify!($float)))]
+            #[unsafe(export_name = concat!(symbol!(to_u128), stringify!($float)))]
             extern "C" fn to_u128(x: $float) -> u128 {
                 truncate(x.into())
             }
 
-            #[unsafe(export_name = concat!("gpu_math.builtin.to_i128.", stringify!($float)))]
+            #[unsafe(export_name = concat!(symbol!(to_i128), stringify!($float)))]
             extern "C" fn to_i128(x: $float) -> i128 {
                 let size = truncate(x.abs().into());
                 if x < 0.0 {
@@ -77,7 +79,7 @@ of_float!(double, f64);
 
 /// # Safety
 /// Both pointers must be valid for reads of `len` bytes.
-#[unsafe(export_name = "gpu_math.builtin.memcmp")]
+#[unsafe(export_name = symbol!(memcmp))]
 unsafe extern "C" fn memcmp(left: *const u8, right: *const u8, len: usize) -> i32 {
     let mut index = 0;
     while index < len {

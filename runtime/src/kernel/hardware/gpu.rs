@@ -4,15 +4,16 @@ use core::fmt::{self, Write};
 use core::mem::MaybeUninit;
 
 use bytemuck::Pod;
+use gpu_math_protocol::symbol;
 
 use super::{Scope, Shuffle};
 use crate::Dim3;
 
 macro_rules! builtin {
-    ($($name:literal)+ ($($operand:ident: $type:ty),*) $(-> $result:ty)?) => {{
+    ($family:ident $($name:literal)* ($($operand:ident: $type:ty),*) $(-> $result:ty)?) => {{
         // SAFETY: the compiler defines the symbol with these types, and it touches no memory.
         unsafe extern "C" {
-            #[link_name = concat!($($name),+)]
+            #[link_name = concat!(symbol!($family), $($name),*)]
             safe fn builtin($($operand: $type),*) $(-> $result)?;
         }
         builtin($($operand),*)
@@ -24,9 +25,9 @@ macro_rules! registers {
         #[inline]
         pub fn $function() -> Dim3 {
             Dim3 {
-                x: builtin!("gpu_math.llvm.nvvm.read.ptx.sreg." $register ".x" () -> u32),
-                y: builtin!("gpu_math.llvm.nvvm.read.ptx.sreg." $register ".y" () -> u32),
-                z: builtin!("gpu_math.llvm.nvvm.read.ptx.sreg." $register ".z" () -> u32),
+                x: builtin!(llvm "nvvm.read.ptx.sreg." $register ".x" () -> u32),
+                y: builtin!(llvm "nvvm.read.ptx.sreg." $register ".y" () -> u32),
+                z: builtin!(llvm "nvvm.read.ptx.sreg." $register ".z" () -> u32),
             }
         }
     )*};
@@ -53,7 +54,7 @@ pub fn index() -> usize {
 /// Whether no thread owns a second item of a `Disjoint`. `cuda/tuning.rs` makes it true where it knows so.
 #[inline]
 pub fn is_covered() -> bool {
-    builtin!("ptx:mov.u32 $0, 0 /* is_covered */;" () -> u32) != 0
+    builtin!(is_covered() -> u32) != 0
 }
 
 /// Starts to read a scalar that the kernel may read later. See `compiler/src/lower/early.rs`.
@@ -61,10 +62,10 @@ pub fn is_covered() -> bool {
 pub fn read_early<T: Pod>(element: &T) {
     if const { size_of::<T>() == 4 && align_of::<T>() == 4 } {
         let bits = bytemuck::cast(*element);
-        builtin!("gpu_math.read.u32"(bits: u32));
+        builtin!(read "u32"(bits: u32));
     } else if const { size_of::<T>() == 8 && align_of::<T>() == 8 } {
         let bits = bytemuck::cast(*element);
-        builtin!("gpu_math.read.u64"(bits: u64));
+        builtin!(read "u64"(bits: u64));
     }
 }
 
@@ -76,22 +77,22 @@ pub fn before_atomic() {}
 /// kernel has the checks if only some threads of a block may reach one of these calls.
 #[inline]
 pub fn checks_meeting() -> bool {
-    builtin!("gpu_math.meeting"());
-    builtin!("gpu_math.checks_meetings" () -> u32) != 0
+    builtin!(meeting());
+    builtin!(checks_meetings() -> u32) != 0
 }
 
 // `bar.sync` is undefined unless a warp's lanes are at one instruction, and the optimised MIR of
 // `core` may copy a call onto two paths. `barrier.sync` has no such rule.
 #[inline]
 pub fn barrier() {
-    builtin!("ptx!barrier.sync 0;"())
+    builtin!(effectful "barrier.sync 0;"())
 }
 
 #[inline]
 pub fn barrier_count(predicate: bool) -> u32 {
     let predicate = u32::from(predicate);
     builtin!(
-        "ptx!{ .reg .pred p; setp.ne.u32 p, $1, 0; barrier.red.popc.u32 $0, 0, p; }"
+        effectful "{ .reg .pred p; setp.ne.u32 p, $1, 0; barrier.red.popc.u32 $0, 0, p; }"
         (predicate: u32) -> u32
     )
 }
@@ -99,9 +100,9 @@ pub fn barrier_count(predicate: bool) -> u32 {
 #[inline]
 pub fn fence(scope: Scope) {
     match scope {
-        Scope::Block => builtin!("gpu_math.llvm.nvvm.membar.cta"()),
-        Scope::Device => builtin!("gpu_math.llvm.nvvm.membar.gl"()),
-        Scope::System => builtin!("gpu_math.llvm.nvvm.membar.sys"()),
+        Scope::Block => builtin!(llvm "nvvm.membar.cta"()),
+        Scope::Device => builtin!(llvm "nvvm.membar.gl"()),
+        Scope::System => builtin!(llvm "nvvm.membar.sys"()),
     }
 }
 
@@ -112,7 +113,7 @@ pub fn shuffle(kind: Shuffle, mask: u32, value: u32, lane: u32, width: u32) -> u
     macro_rules! shuffle {
         ($mode:literal) => {
             builtin!(
-                "gpu_math.llvm.nvvm.shfl.sync." $mode ".i32"
+                llvm "nvvm.shfl.sync." $mode ".i32"
                 (mask: u32, value: u32, lane: u32, bounds: u32) -> u32
             )
         };
@@ -127,35 +128,35 @@ pub fn shuffle(kind: Shuffle, mask: u32, value: u32, lane: u32, width: u32) -> u
 
 #[inline]
 pub fn ballot(mask: u32, predicate: bool) -> u32 {
-    builtin!("gpu_math.llvm.nvvm.vote.ballot.sync" (mask: u32, predicate: bool) -> u32)
+    builtin!(llvm "nvvm.vote.ballot.sync" (mask: u32, predicate: bool) -> u32)
 }
 
 #[inline]
 pub fn sync_warp(mask: u32) {
-    builtin!("gpu_math.llvm.nvvm.bar.warp.sync" (mask: u32))
+    builtin!(llvm "nvvm.bar.warp.sync" (mask: u32))
 }
 
 #[inline]
 pub fn active_lanes() -> u32 {
-    builtin!("gpu_math.llvm.nvvm.activemask" () -> u32)
+    builtin!(llvm "nvvm.activemask" () -> u32)
 }
 
 /// The lanes in `mask` that have not returned, if they all give the same `value`, and otherwise 0.
 #[inline]
 pub fn common_lanes(mask: u32, value: u32) -> u32 {
-    builtin!("ptx!match.all.sync.b32 $0, $1, $2;" (value: u32, mask: u32) -> u32)
+    builtin!(effectful "match.all.sync.b32 $0, $1, $2;" (value: u32, mask: u32) -> u32)
 }
 
 /// The compiler needs the operands as constants, so this must be inlined.
 #[inline(always)]
 pub fn shared(key: &'static u8, size: usize, align: usize) -> *mut u8 {
-    builtin!("gpu_math.shared" (key: &u8, size: usize, align: usize) -> *mut u8)
+    builtin!(shared(key: &u8, size: usize, align: usize) -> *mut u8)
 }
 
 #[inline]
 pub fn dynamic_shared() -> (*mut u8, usize) {
-    let size = builtin!("ptx:mov.u32 $0, %dynamic_smem_size;" () -> u32);
-    (builtin!("gpu_math.dynamic_shared" () -> *mut u8), size as usize)
+    let size = builtin!(pure "mov.u32 $0, %dynamic_smem_size;" () -> u32);
+    (builtin!(dynamic_shared() -> *mut u8), size as usize)
 }
 
 /// A load that may race. `compiler/src/lower/races.rs` says why it is defined.
@@ -172,7 +173,7 @@ pub unsafe fn load<T: Pod>(place: *const T) -> T {
                 // SAFETY: the piece is within `value`, which is at least this aligned.
                 let piece = unsafe { &mut *value.as_mut_ptr().cast::<MaybeUninit<$word>>().add(index) };
                 let bits = *piece;
-                piece.write(builtin!("gpu_math.freeze." $bits (bits: MaybeUninit<$word>) -> $word));
+                piece.write(builtin!(freeze $bits (bits: MaybeUninit<$word>) -> $word));
             };
             each_index(size_of::<T>() / size_of::<$word>(), freeze)
         }};
@@ -205,28 +206,28 @@ pub unsafe fn store<T: Pod>(place: *mut T, value: T) {
 /// `place` must be aligned and valid, in global or shared memory.
 #[inline]
 pub unsafe fn hardware_add_f32(place: *mut f32, value: f32) -> f32 {
-    builtin!("ptx!atom.add.f32 $0, [$1], $2;" (place: *mut f32, value: f32) -> f32)
+    builtin!(effectful "atom.add.f32 $0, [$1], $2;" (place: *mut f32, value: f32) -> f32)
 }
 
 /// # Safety
 /// `place` must be aligned and valid, in global or shared memory.
 #[inline]
 pub unsafe fn hardware_add_f64(place: *mut f64, value: f64) -> f64 {
-    builtin!("ptx!atom.add.f64 $0, [$1], $2;" (place: *mut f64, value: f64) -> f64)
+    builtin!(effectful "atom.add.f64 $0, [$1], $2;" (place: *mut f64, value: f64) -> f64)
 }
 
 /// # Safety
 /// `place` must be aligned and valid, in global or shared memory.
 #[inline]
 pub unsafe fn count_up(place: *mut u32, limit: u32) -> u32 {
-    builtin!("ptx!atom.inc.u32 $0, [$1], $2;" (place: *mut u32, limit: u32) -> u32)
+    builtin!(effectful "atom.inc.u32 $0, [$1], $2;" (place: *mut u32, limit: u32) -> u32)
 }
 
 /// # Safety
 /// `place` must be aligned and valid, in global or shared memory.
 #[inline]
 pub unsafe fn count_down(place: *mut u32, limit: u32) -> u32 {
-    builtin!("ptx!atom.dec.u32 $0, [$1], $2;" (place: *mut u32, limit: u32) -> u32)
+    builtin!(effectful "atom.dec.u32 $0, [$1], $2;" (place: *mut u32, limit: u32) -> u32)
 }
 
 /// Collects text, so that a line from one thread is not mixed with another's.

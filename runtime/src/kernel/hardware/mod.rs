@@ -12,6 +12,8 @@ pub use cpu::*;
 #[cfg(gpu_math_device)]
 pub use gpu::*;
 
+gpu_math_protocol::anchor!(HARDWARE);
+
 /// How a lane finds the lane whose value it takes.
 #[derive(Clone, Copy)]
 pub enum Shuffle {

@@ -1,0 +1,101 @@
+//! The crates, modules and functions of ours that the compiler treats specially.
+//!
+//! Each holds an [`anchor!`](crate::anchor), so that it cannot be renamed or moved unless its path
+//! here is changed too. In the device build no other crate has one of these crates' names.
+
+/// The crate that users add.
+pub const RUNTIME: &str = "gpu_math";
+/// Host code, which calls nothing of the user's.
+pub const HOST: &str = "gpu_math::host";
+/// The driver's side of [`HOST`].
+pub const CUDA: &str = "gpu_math::cuda";
+/// What translated CUDA C calls, which does whatever the original did.
+pub const CUDA_C: &str = "gpu_math::cuda_c";
+/// Atomic operations.
+pub const ATOMIC: &str = "gpu_math::kernel::atomic";
+/// Writes that may race.
+pub const SCATTER: &str = "gpu_math::kernel::scatter";
+/// A thread's place in the launch.
+pub const THREAD: &str = "gpu_math::kernel::thread";
+/// A block's place, and its barriers.
+pub const BLOCK: &str = "gpu_math::kernel::block";
+/// Warp operations.
+pub const WARP: &str = "gpu_math::kernel::warp";
+/// Shared memory.
+pub const SHARED: &str = "gpu_math::kernel::shared";
+/// The primitives under all that a kernel calls.
+pub const HARDWARE: &str = "gpu_math::kernel::hardware";
+/// Makes the iterator of a `Disjoint`. Its first closure gives a thread its next item.
+pub const OWNED_ITEMS: &str = "gpu_math::kernel::disjoint::unless_covered";
+/// Its first closure gives a thread its next column of a `BlockRow`.
+pub const OWNED_COLUMNS: &str = "gpu_math::kernel::disjoint::strided";
+
+/// The crate of operations that say how they round.
+pub const INTRINSICS: &str = "gpu_math_intrinsics";
+/// Approximations.
+pub const FAST: &str = "gpu_math_intrinsics::fast";
+/// CUDA's intrinsics in the forms that flush.
+pub const FLUSHING_INTRINSICS: &str = "gpu_math_intrinsics::intrinsics::ftz";
+/// The policy types.
+pub const POLICY: &str = "gpu_math_intrinsics::policy";
+/// The policy type that adds ftz to another.
+pub const FTZ: &str = "gpu_math_intrinsics::policy::Ftz";
+/// What the macros expand to, which the audit folds away.
+pub const DISPATCH: &str = "gpu_math_intrinsics::dispatch";
+/// The trait whose methods are plain outside annotated code.
+pub const FLOAT: &str = "gpu_math_intrinsics::dispatch::float::Float";
+/// The [markers](crate::markers).
+pub const MARKERS: &str = "gpu_math_intrinsics::dispatch::mark";
+/// The value whose drop ends a region.
+pub const REGION: &str = "gpu_math_intrinsics::dispatch::mark::Region";
+/// Replaces the result of a method in const code.
+pub const CONSTANT_METHOD: &str = "gpu_math_intrinsics::dispatch::constant_method::call";
+/// The type argument of [`CONSTANT_METHOD`] when the receiver is a float.
+pub const ON_FLOAT: &str = "gpu_math_intrinsics::dispatch::probe::OnFloat";
+
+/// This crate.
+pub const PROTOCOL: &str = "gpu_math_protocol";
+/// The procedural macros.
+pub const MACROS: &str = "gpu_math_macros";
+/// The dependency with which the dispatch compares types.
+pub const TYPEID: &str = "typeid";
+/// The dependency that casts plain data.
+pub const BYTEMUCK: &str = "bytemuck";
+
+/// Fails to compile unless this module, or this item in it, has the path of that name in
+/// [`paths`](crate::paths).
+///
+/// ```compile_fail,E0080
+/// mod renamed {
+///     gpu_math_protocol::anchor!(DISPATCH);
+/// }
+/// ```
+#[macro_export]
+macro_rules! anchor {
+    ($path:ident) => {
+        $crate::anchor!(@is $path, module_path!());
+    };
+    ($path:ident, $item:ident) => {
+        #[allow(unused_imports)]
+        use self::$item as _;
+        $crate::anchor!(@is $path, concat!(module_path!(), "::", stringify!($item)));
+    };
+    (@is $path:ident, $actual:expr) => {
+        const _: () = assert!(
+            $crate::paths::are_equal($crate::paths::$path, $actual),
+            concat!("the compiler knows this by its path; update `gpu_math_protocol::paths::", stringify!($path), "`")
+        );
+    };
+}
+
+/// `==` for const code.
+pub const fn are_equal(left: &str, right: &str) -> bool {
+    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
+    while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) {
+        if *a != *b {
+            return false;
+        }
+        (left, right) = (left_rest, right_rest);
+    }
+    left.is_empty() && right.is_empty()
+}
