@@ -2,7 +2,10 @@ use gpu_math_kernels::matmul::{grid, matmul};
 
 use super::*;
 
-on_both_backends!(matmul::lower::PTX, matmul::upper::PTX);
+on_both_backends! {
+    runner: crate::with_same_bits; tests: check;
+    kernels: matmul::lower, matmul::upper
+}
 
 fn check(device: &Device, outputs: &mut Outputs) -> Result<()> {
     for shape in [[0, 3, 2], [2, 0, 3], [1, 1, 1], [5, 37, 7], [131, 3, 2], [3, 9, 133]] {

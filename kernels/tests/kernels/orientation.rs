@@ -3,7 +3,10 @@ use gpu_math_kernels::orientation::{Point, orientation};
 
 use super::*;
 
-on_both_backends!(orientation::PTX);
+on_both_backends! {
+    runner: crate::with_same_bits; tests: check;
+    kernels: orientation
+}
 
 /// The number of 2^-149 in `x`.
 fn units(x: f32) -> IBig {

@@ -2,7 +2,10 @@ use gpu_math_kernels::sum::{CHUNK, Mode, grid, partial_sums, sum};
 
 use super::*;
 
-on_both_backends!(partial_sums::lower::PTX, partial_sums::nearest::PTX, partial_sums::upper::PTX);
+on_both_backends! {
+    runner: crate::with_same_bits; tests: check;
+    kernels: partial_sums::lower, partial_sums::nearest, partial_sums::upper
+}
 
 fn check(device: &Device, outputs: &mut Outputs) -> Result<()> {
     for length in [0, 1, 255, CHUNK, 3 * CHUNK + 77] {

@@ -13,22 +13,10 @@ macro_rules! alone {
     };
 }
 
-macro_rules! on_both_backends {
-    ($($name:ident)*) => {
-        mod cpu {
-            $(#[test] fn $name() { super::$name(&gpu_math::Device::cpu()) })*
-        }
-
-        mod needs_gpu {
-            $(#[test] #[ignore = "needs a GPU"] fn $name() { super::$name(&gpu_math::Device::cuda(0).unwrap()) })*
-        }
-    };
-}
-
-on_both_backends! {
-    integers_follow_c bit_intrinsics a_double_literal_widens directed_rounding fusing functions halves
-    loops switch_falls_through order_and_aliasing nothing_is_repeated keywords layout operators classes
-    shared_tile warps_and_atomics device_variables printing
+gpu_math_test_support::on_both_backends! {
+    tests: integers_follow_c, bit_intrinsics, a_double_literal_widens, directed_rounding, fusing,
+        functions, halves, loops, switch_falls_through, order_and_aliasing, nothing_is_repeated,
+        keywords, layout, operators, classes, shared_tile, warps_and_atomics, device_variables, printing
 }
 
 fn integers_follow_c(device: &Device) {

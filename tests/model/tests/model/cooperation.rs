@@ -5,7 +5,7 @@ use gpu_math::warp::ALL_LANES;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: shared_arrays_are_separate_and_per_block, a_barrier_after_a_branch_holds,
         shuffles_and_votes_follow_cuda, reductions_and_scans_keep_their_order;
     kernels: reverse, partly_live, lanes, totals

@@ -5,7 +5,7 @@ use gpu_math::prelude::*;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: bytes_are_copied_moved_and_filled, an_array_parameter_is_indexed;
     kernels: edit::halves, edit::words, edit::doubles, edit::vectors, look_up, patch
 }

@@ -6,7 +6,7 @@ use gpu_math::warp::ALL_LANES;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: a_whole_loop_gives_results, a_ragged_loop_is_an_error_if_a_call_needs_every_thread,
         a_warp_goes_on_without_lanes_that_have_returned, two_barriers_do_not_pair;
     kernels: in_loop, two_sites, before_loop, like_cuda

@@ -4,7 +4,7 @@ use gpu_math::prelude::*;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: every_layout_covers_each_element_once, coordinates_follow_cuda;
     kernels: by_element, by_row, by_block_row, by_tile, coordinates
 }

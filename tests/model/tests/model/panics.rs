@@ -5,7 +5,7 @@ use gpu_math::prelude::*;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: each_kind_of_panic_names_its_line, a_thousand_failures_leave_the_device_whole;
     kernels: fail, gather
 }

@@ -7,7 +7,7 @@ use gpu_math::prelude::*;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: plain_arithmetic_matches_the_host, integer_casts_match_the_host, calls_may_recurse_and_go_through_pointers, precompiled_core_is_linked;
     kernels: arithmetic, integer_casts, indirect, text, greet
 }
