@@ -106,6 +106,12 @@ fn without_a_gpu_the_cpu_is_best() -> Outcome {
 }
 
 #[test]
+fn the_driver_gets_the_shape_as_constants() -> Outcome {
+    assert!(slowly_add::PTX.contains("%ntid.x") && slowly_add::PTX.contains("is_covered"));
+    alone(Some("unless_specialised=218"), || Ok(launch(&Device::cuda(0)?).map(drop)?))
+}
+
+#[test]
 fn a_broken_driver_is_reported() -> Outcome {
     alone(Some("cuInit=803"), || {
         assert!(matches!(Device::best(), Err(Error::Driver { code: 803, .. })));

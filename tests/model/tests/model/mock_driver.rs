@@ -119,6 +119,9 @@ driver! {
     fn cuEventSynchronize() {}
     fn cuModuleLoadDataEx(out: *mut Handle, ptx: *const c_char) {
         let ptx = std::ffi::CStr::from_ptr(ptx).to_string_lossy();
+        if fault("unless_specialised") != 0 && (ptx.contains("%ntid") || ptx.contains("is_covered")) {
+            return fault("unless_specialised");
+        }
         let code = ptx.split_once("// panic 0x").and_then(|(_, rest)| u32::from_str_radix(&rest[..8], 16).ok());
         acquire(out, size_of::<Module>());
         (*(*out).cast::<Module>()).panic_code = code.unwrap_or(0)
