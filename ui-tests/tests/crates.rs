@@ -97,6 +97,10 @@ impl Fixture {
     }
 }
 
+fn function(options: &str, body: &str) -> String {
+    format!("#[gpu_math({options})]\nfn compute(x: f32) -> f32 {{ {body} }}")
+}
+
 #[test]
 fn each_rule_refuses_only_what_it_names() {
     let rn = r#"rounding = "rn""#;
