@@ -1,11 +1,11 @@
 //! How long a user's crate takes to build, for debugging and with two jobs.
 
+use std::env;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
+use gpu_math_test_project::Folder;
 use wait4::Wait4;
 
 use crate::report::{Report, Row, Table, Unit};
@@ -13,31 +13,19 @@ use crate::timing;
 
 /// Whether this machine has the source that the suite builds.
 pub fn check() -> Result<()> {
-    ensure!(root().join("Cargo.lock").exists(), "the project's source is not on this machine");
+    let lock = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.lock"));
+    ensure!(lock.exists(), "the project's source is not on this machine");
     Ok(())
 }
 
-fn root() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
-}
-
 /// A crate outside the workspace, and how many times it has been edited.
-struct Program(TempDir, u32);
+struct Program(Folder, u32);
 
 impl Program {
-    fn new() -> Result<Self> {
-        let folder = tempfile::tempdir()?;
-        let path = serde_json::to_string(&root().join("runtime"))?;
-        let manifest = format!(
-            r#"package = {{ name = "wave", edition = "2024" }}
-            dependencies.gpu-math.path = {path}
-            build-dependencies.gpu-math = {{ path = {path}, default-features = false, features = ["build"] }}"#
-        );
-        fs::write(folder.path().join("Cargo.toml"), manifest)?;
-        fs::write(folder.path().join("build.rs"), "fn main() { gpu_math::build(); }")?;
-        fs::copy(root().join("Cargo.lock"), folder.path().join("Cargo.lock"))?;
-        fs::create_dir(folder.path().join("src"))?;
-        Ok(Self(folder, 0))
+    fn new() -> Self {
+        let folder = Folder::empty();
+        folder.package("wave", "");
+        Self(folder, 0)
     }
 
     /// Builds `kernels` of `wave`, each with a new constant. Gives CPU seconds, and the megabytes of the
@@ -68,19 +56,18 @@ impl Program {
                 Ok(())
             }}"
         );
-        fs::write(self.0.path().join("src/main.rs"), source)?;
+        self.0.write("src/main.rs", &source);
 
-        let mut cargo = Command::new("cargo");
-        cargo.args(["build", "--quiet", "--offline", "--jobs=2", "--target-dir=target"]);
+        let mut cargo = self.0.command("cargo", "build --quiet --offline --jobs=2");
         for (name, _) in env::vars_os() {
             if name.as_encoded_bytes().starts_with(b"CARGO_PROFILE_") {
                 cargo.env_remove(name);
             }
         }
-        let child = cargo.current_dir(self.0.path()).stdin(Stdio::null()).spawn();
+        let child = cargo.stdin(Stdio::null()).spawn();
         let usage = child.context("cannot run cargo")?.wait4()?;
         ensure!(usage.status.success(), "the build failed");
-        let run = Command::new(self.0.path().join("target/debug/wave")).status()?;
+        let run = Command::new(self.0.path("target/debug/wave")).status()?;
         ensure!(run.success(), "the program failed");
         Ok([
             (usage.rusage.utime + usage.rusage.stime).as_secs_f64(),
@@ -91,7 +78,7 @@ impl Program {
 
 pub fn run(report: &mut Report) -> Result<()> {
     check()?;
-    let mut program = Program::new()?;
+    let mut program = Program::new();
     let row = |name: &str, ours, peer, peer_name: &str| {
         let (name, peer_name) = (name.into(), peer_name.into());
         Row { name, ours, peer, peer_name, target: Some(1.0), differs: false }

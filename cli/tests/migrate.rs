@@ -1,72 +1,46 @@
 //! `cargo gpu-math migrate`, on files as people have them. `tests/migrate` runs translations.
 
-use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 
+use gpu_math_test_project::{Folder, assert_has, fails, succeeds};
 use serde_json::Value;
-use tempfile::TempDir;
 
 const SCALE: &str =
     "// Scales it.\n__global__ void scale(float* x) {\n    x[0] *= 2; // twice\n}\n";
 
-struct Project(TempDir);
-
-struct Run {
-    succeeded: bool,
-    errors: String,
-}
+struct Project(Folder);
 
 impl Project {
     fn new(source: impl AsRef<[u8]>) -> Self {
-        let project = Self(tempfile::Builder::new().prefix("my kernels ").tempdir().unwrap());
-        fs::write(project.path("k.cu"), source).unwrap();
-        project
+        let folder = Folder::empty();
+        folder.write("k.cu", &source);
+        Self(folder)
     }
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    fn command(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-gpu-math"));
-        command.current_dir(&self.0).args(["gpu-math", "migrate", "k.cu", "-o", "out"]);
+    fn command(&self, flags: &[&str]) -> Command {
+        let program = env!("CARGO_BIN_EXE_cargo-gpu-math");
+        let mut command = self.0.command(program, "gpu-math migrate k.cu -o out");
+        command.args(flags);
         command
     }
 
-    fn migrate(&self, flags: &[&str]) -> Run {
-        Run::of(self.command().args(flags))
-    }
-}
-
-impl Run {
-    fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
-        Self {
-            succeeded: output.status.success(),
-            errors: String::from_utf8(output.stderr).unwrap(),
-        }
+    /// What the tool prints.
+    #[track_caller]
+    fn succeeds(&self, flags: &[&str]) -> String {
+        succeeds(&mut self.command(flags))
     }
 
     #[track_caller]
-    fn succeeds(&self) {
-        assert!(self.succeeded, "{}", self.errors);
-    }
-
-    #[track_caller]
-    fn fails_with(&self, message: &str) {
-        assert!(!self.succeeded && self.errors.contains(message), "{}", self.errors);
+    fn fails_with(&self, flags: &[&str], message: &str) {
+        assert_has(&fails(&mut self.command(flags)), &[message]);
     }
 }
 
 #[test]
 fn without_clang_it_says_how_to_install_it() {
     let project = Project::new(SCALE);
-    Run::of(project.command().env("CLANG", project.path("none"))).fails_with("apt install clang");
+    let printed = fails(project.command(&[]).env("CLANG", project.0.path("none")));
+    assert_has(&printed, &["apt install clang"]);
 }
 
 mod needs_clang {
@@ -75,8 +49,8 @@ mod needs_clang {
     #[track_caller]
     fn translated(source: impl AsRef<[u8]>, flags: &[&str]) -> String {
         let project = Project::new(source);
-        project.migrate(flags).succeeds();
-        project.read("out/src/k.rs")
+        project.succeeds(flags);
+        project.0.read("out/src/k.rs")
     }
 
     #[test]
@@ -112,12 +86,13 @@ mod needs_clang {
         let project = Project::new(format!(
             "__device__ void f() {{\n asm(\"exit;\");\n}}\n__global__ void odd() {{ f(); }}\n{SCALE}"
         ));
-        project
-            .migrate(&["--json", "summary.json"])
-            .fails_with("k.cu:2: refused `odd`: inline PTX is not supported");
-        let code = project.read("out/src/k.rs");
+        project.fails_with(
+            &["--json", "summary.json"],
+            "k.cu:2: refused `odd`: inline PTX is not supported",
+        );
+        let code = project.0.read("out/src/k.rs");
         assert!(code.contains("fn scale") && !code.contains("odd"), "{code}");
-        let summary: Value = serde_json::from_str(&project.read("summary.json")).unwrap();
+        let summary: Value = serde_json::from_str(&project.0.read("summary.json")).unwrap();
         assert_eq!(
             [
                 &summary["translated"],
@@ -126,8 +101,8 @@ mod needs_clang {
             ],
             [1, 1, 2]
         );
-        project.migrate(&["--force", "--kernel", "scale"]).succeeds();
-        project.migrate(&["--force", "--kernel", "scal"]).fails_with("no kernel is named `scal`");
+        project.succeeds(&["--force", "--kernel", "scale"]);
+        project.fails_with(&["--force", "--kernel", "scal"], "no kernel is named `scal`");
     }
 
     #[test]
@@ -136,22 +111,20 @@ mod needs_clang {
         let project = Project::new(
             "__device__ Missing table[4];\n__global__ void k(int* x) {\n x[0] = 1;\n table[0] = 2;\n}",
         );
-        project.migrate(&[]).fails_with("refused `k`");
-        assert!(!project.path("out").exists());
+        project.fails_with(&[], "refused `k`");
+        assert!(!project.0.path("out").exists());
         let unclosed = format!("void host() {{\n{SCALE}");
         Project::new(unclosed)
-            .migrate(&[])
-            .fails_with("k.cu:3: refused `scale`: function definition is not allowed here");
+            .fails_with(&[], "k.cu:3: refused `scale`: function definition is not allowed here");
     }
 
     #[test]
     #[ignore = "needs clang"]
     fn a_missing_configuration_is_never_silent() {
-        let run = Project::new(format!("#include \"config.h\"\n{SCALE}")).migrate(&[]);
-        assert!(run.succeeded && run.errors.contains("not found: config.h"), "{}", run.errors);
+        let printed = Project::new(format!("#include \"config.h\"\n{SCALE}")).succeeds(&[]);
+        assert_has(&printed, &["not found: config.h"]);
         Project::new(format!("#error define N\n{SCALE}"))
-            .migrate(&[])
-            .fails_with("#error at k.cu:1: define N");
+            .fails_with(&[], "#error at k.cu:1: define N");
     }
 
     #[test]
@@ -169,10 +142,8 @@ mod needs_clang {
     fn templates_need_an_instance() {
         let source = "template <class T, int N> __global__ void fill(T* x) { *x = N; }\n";
         let project = Project::new(source);
-        project.migrate(&[]).fails_with("--instantiate 'fill<..>'");
-        project
-            .migrate(&["--instantiate", "fill<float>"])
-            .fails_with("cannot instantiate `fill<float>`");
+        project.fails_with(&[], "--instantiate 'fill<..>'");
+        project.fails_with(&["--instantiate", "fill<float>"], "cannot instantiate `fill<float>`");
         let code = translated(
             source,
             &["--instantiate", "fill<float, 3>", "--instantiate", "fill<char, 4>"],
@@ -214,23 +185,23 @@ mod needs_clang {
     #[ignore = "needs clang"]
     fn only_force_overwrites() {
         let project = Project::new(SCALE);
-        project.migrate(&[]).succeeds();
-        fs::write(project.path("out/src/k.rs"), "edited").unwrap();
-        project.migrate(&[]).fails_with("pass --force");
-        assert_eq!(project.read("out/src/k.rs"), "edited");
-        project.migrate(&["--force"]).succeeds();
-        assert!(project.read("out/src/k.rs").contains("fn scale"));
+        project.succeeds(&[]);
+        project.0.write("out/src/k.rs", "edited");
+        project.fails_with(&[], "pass --force");
+        assert_eq!(project.0.read("out/src/k.rs"), "edited");
+        project.succeeds(&["--force"]);
+        assert!(project.0.read("out/src/k.rs").contains("fn scale"));
     }
 
     #[test]
     #[ignore = "needs clang"]
     fn files_past_the_limits_are_refused() {
-        Project::new(SCALE.repeat(70_000)).migrate(&[]).fails_with("larger than 4 MiB");
+        Project::new(SCALE.repeat(70_000)).fails_with(&[], "larger than 4 MiB");
         let deep = format!("__global__ void k(int* x) {{ *x = 1{}; }}", " + 1".repeat(1100));
-        Project::new(deep).migrate(&[]).fails_with("more than 1000 levels deep");
+        Project::new(deep).fails_with(&[], "more than 1000 levels deep");
         let wide = "struct Wide { int x[1089]; };\n__global__ void k(Wide w) {}";
-        Project::new(wide).migrate(&[]).fails_with("more than 4352 bytes");
-        Project::new("int main() {}").migrate(&[]).fails_with("no `__global__` function was found");
+        Project::new(wide).fails_with(&[], "more than 4352 bytes");
+        Project::new("int main() {}").fails_with(&[], "no `__global__` function was found");
     }
 
     #[test]
@@ -240,8 +211,8 @@ mod needs_clang {
             "struct P { int n; float* data; };\n__constant__ float c[2];\n__global__ void k(P p) { p.data[p.n] = c[1]; }",
         );
         let library = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-        project.migrate(&["--verify", "--fmad=false", "--gpu-math-path", library]).succeeds();
-        let plan = project.read("out/verify.toml");
+        project.succeeds(&["--verify", "--fmad=false", "--gpu-math-path", library]);
+        let plan = project.0.read("out/verify.toml");
         for part in [
             "\"--fmad=false\"",
             "kernel = \"k::k\"",
@@ -251,7 +222,7 @@ mod needs_clang {
         ] {
             assert!(plan.contains(part), "{part} is not in {plan}");
         }
-        assert!(project.read("out/examples/verify/main.rs").contains("out::k::k::PTX"));
-        assert!(project.read("out/Cargo.toml").contains("runtime\""));
+        assert!(project.0.read("out/examples/verify/main.rs").contains("out::k::k::PTX"));
+        assert!(project.0.read("out/Cargo.toml").contains("runtime\""));
     }
 }

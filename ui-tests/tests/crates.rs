@@ -1,15 +1,13 @@
 //! What needs a crate of its own: rules in a manifest, editions, and errors after monomorphisation.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use tempfile::TempDir;
+use gpu_math_test_project::{Folder, repository};
 
 /// A workspace whose member `user` depends on gpu-math without std.
 struct Fixture {
-    root: TempDir,
+    root: Folder,
     edition: &'static str,
     /// Keeps cargo from taking one fixture for another in the target folder that they share.
     version: usize,
@@ -19,19 +17,15 @@ impl Fixture {
     fn new() -> Self {
         static COUNT: AtomicUsize = AtomicUsize::new(0);
         let version = COUNT.fetch_add(1, Ordering::Relaxed);
-        let fixture = Self { root: TempDir::new().unwrap(), edition: "2024", version };
-        fs::create_dir_all(fixture.path("user/src")).unwrap();
-        fs::copy(repository().join("Cargo.lock"), fixture.path("Cargo.lock")).unwrap();
+        let root = Folder::building_in(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates"));
+        root.lock("");
+        let fixture = Self { root, edition: "2024", version };
         fixture.workspace_rules("").rules("");
         fixture
     }
 
-    fn path(&self, file: &str) -> PathBuf {
-        self.root.path().join(file)
-    }
-
     fn write(&self, file: &str, text: &str) -> &Self {
-        fs::write(self.path(file), text).unwrap();
+        self.root.write(file, text);
         self
     }
 
@@ -65,15 +59,14 @@ impl Fixture {
 
     /// Each error and warning, with the source from its place to the end of that line.
     fn build(&self) -> Vec<(String, String)> {
-        let output = Command::new(env!("CARGO"))
-            .args(["build", "--offline", "--quiet", "--message-format=short"])
-            .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("crates"))
+        let output = self
+            .root
+            .cargo("build --offline --quiet --message-format=short")
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
-            .current_dir(self.root.path())
             .output()
             .unwrap();
         let log = String::from_utf8(output.stderr).unwrap();
-        let source = fs::read_to_string(self.path("user/src/lib.rs")).unwrap();
+        let source = self.root.read("user/src/lib.rs");
         let message = |text: &str| {
             let mut parts = text.strip_prefix("user/src/lib.rs:")?.splitn(3, ':');
             let mut number = || Some(parts.next()?.parse::<usize>().ok()? - 1);
@@ -102,10 +95,6 @@ impl Fixture {
             "{messages:#?}"
         );
     }
-}
-
-fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
 fn function(options: &str, body: &str) -> String {

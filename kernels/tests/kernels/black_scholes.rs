@@ -4,7 +4,10 @@ use gpu_math_kernels::black_scholes::{Contract, Prices, black_scholes};
 
 use super::*;
 
-on_both_backends!(black_scholes::PTX);
+on_both_backends! {
+    runner: crate::with_same_bits; tests: check;
+    kernels: black_scholes
+}
 
 const RATE: f32 = 0.03;
 

@@ -2,7 +2,10 @@ use gpu_math_kernels::histogram::{grid, histogram};
 
 use super::*;
 
-on_both_backends!(histogram::PTX);
+on_both_backends! {
+    runner: crate::with_same_bits; tests: check;
+    kernels: histogram
+}
 
 const BINS: u32 = 300;
 

@@ -1,32 +1,5 @@
 //! Each kernel against an independent reference, and on a GPU against the CPU's bits.
 
-/// Makes tests of a `fn check(&Device, &mut Outputs) -> Result<()>`, and checks the kernels' PTX.
-macro_rules! on_both_backends {
-    ($($ptx:expr),+) => {
-        #[test]
-        fn is_right_on_the_cpu() -> Result<()> {
-            check(&Device::cpu(), &mut Outputs::default())
-        }
-
-        #[test]
-        #[ignore = "needs a GPU"]
-        fn has_the_same_bits_needs_gpu() -> Result<()> {
-            let [mut on_gpu, mut on_cpu] = [Outputs::default(), Outputs::default()];
-            check(&Device::cuda(0)?, &mut on_gpu)?;
-            check(&Device::cpu(), &mut on_cpu)?;
-            assert!(!on_gpu.0.is_empty() && on_gpu.0 == on_cpu.0, "the backends differ");
-            Ok(())
-        }
-
-        #[test]
-        #[ignore = "needs ptxas"]
-        fn assembles_needs_ptxas() -> Result<()> {
-            $(gpu_math_test_support::assemble($ptx, "sm_70")?;)+
-            Ok(())
-        }
-    };
-}
-
 mod black_scholes;
 mod histogram;
 mod large;
@@ -42,6 +15,18 @@ mod sum;
 use anyhow::Result;
 use bytemuck::Pod;
 use gpu_math::prelude::*;
+use gpu_math_test_support::on_both_backends;
+
+/// Runs `check` on `device`. A GPU must also give the CPU's bits.
+fn with_same_bits(check: fn(&Device, &mut Outputs) -> Result<()>, device: &Device) -> Result<()> {
+    let [mut on_device, mut on_cpu] = [Outputs::default(), Outputs::default()];
+    check(device, &mut on_device)?;
+    if device.is_gpu() {
+        check(&Device::cpu(), &mut on_cpu)?;
+        assert!(!on_device.0.is_empty() && on_device.0 == on_cpu.0, "the backends differ");
+    }
+    Ok(())
+}
 
 /// The bytes of all that a test has read back.
 #[derive(Default)]

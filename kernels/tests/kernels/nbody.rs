@@ -2,7 +2,10 @@ use gpu_math_kernels::nbody::{Body, accelerations};
 
 use super::*;
 
-on_both_backends!(accelerations::PTX);
+on_both_backends! {
+    runner: crate::with_same_bits; tests: check;
+    kernels: accelerations
+}
 
 const SOFTENING: f32 = 0.01;
 

@@ -2,7 +2,10 @@ use gpu_math_kernels::newton::{Problem, narrow};
 
 use super::*;
 
-on_both_backends!(narrow::PTX);
+on_both_backends! {
+    runner: crate::with_same_bits; tests: check;
+    kernels: narrow
+}
 
 /// The sign of x^3 - `cube` for `x` in [1, 16), in integers: x is a multiple of 2^-52.
 fn compare_cube(x: f64, cube: u32) -> std::cmp::Ordering {

@@ -3,7 +3,10 @@ use rustc_apfloat::{Float, Round, ieee::Single};
 
 use super::*;
 
-on_both_backends!(saxpy::elements::PTX, saxpy::vectors::PTX);
+on_both_backends! {
+    runner: crate::with_same_bits; tests: check;
+    kernels: saxpy::elements, saxpy::vectors
+}
 
 fn check(device: &Device, outputs: &mut Outputs) -> Result<()> {
     let (a, soft) = (0.37, |x: f32| Single::from_bits(x.to_bits().into()));

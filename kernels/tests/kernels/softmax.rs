@@ -3,7 +3,10 @@ use gpu_math_kernels::softmax::{grid, softmax};
 
 use super::*;
 
-on_both_backends!(softmax::elements::PTX, softmax::vectors::PTX);
+on_both_backends! {
+    runner: crate::with_same_bits; tests: check;
+    kernels: softmax::elements, softmax::vectors
+}
 
 fn assert_within_an_ulp(scores: &[f16], shares: &[f16], columns: usize) {
     for (scores, shares) in scores.chunks(columns).zip(shares.chunks(columns)) {

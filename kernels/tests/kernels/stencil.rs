@@ -2,7 +2,10 @@ use gpu_math_kernels::stencil::{diffuse, grid};
 
 use super::*;
 
-on_both_backends!(diffuse::lower::PTX, diffuse::upper::PTX);
+on_both_backends! {
+    runner: crate::with_same_bits; tests: check;
+    kernels: diffuse::lower, diffuse::upper
+}
 
 /// Each cell gains an eighth of its difference from each neighbour that it has. It is exact for
 /// the first several steps from `fixed_point`.

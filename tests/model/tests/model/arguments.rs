@@ -5,7 +5,7 @@ use gpu_math::prelude::*;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: values_arrive_whole, instances_have_their_own_policy, vectors_move_four_at_once,
         raw_pointers_reach_buffers, tables_are_read;
     kernels: mixed, nothing, third::low, third::high, double, offset, look_up

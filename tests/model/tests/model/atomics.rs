@@ -4,7 +4,7 @@ use gpu_math::prelude::*;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: integer_atomics_lose_no_update, float_addition_follows_the_policy, a_fence_publishes_a_write;
     kernels: tally, creep, last_block_sums
 }

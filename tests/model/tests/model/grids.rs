@@ -5,7 +5,7 @@ use gpu_math::prelude::*;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: a_cover_suits_any_limit_on_threads, a_size_that_is_given_is_never_changed;
     kernels: places::one, places::odd, places::half, places::large
 }

@@ -5,7 +5,7 @@ use gpu_math::prelude::*;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: streams_that_share_a_buffer_keep_their_order, pinned_copies_round_trip, threads_share_a_device,
         bad_requests_name_their_cause, an_empty_launch_does_nothing;
     kernels: slowly_add

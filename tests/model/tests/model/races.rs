@@ -4,7 +4,7 @@ use gpu_math::prelude::*;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: a_value_that_races_is_the_same_at_each_use, any_plain_element_round_trips;
     kernels: checked_lookup, rotate::bytes, rotate::halves, rotate::words, rotate::doubles,
         rotate::vectors, rotate::large, row_sums, wait_for_flag

@@ -4,7 +4,7 @@ use gpu_math::prelude::*;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: references_may_form_cycles, references_may_be_packed, references_may_point_anywhere;
     kernels: anywhere
 }

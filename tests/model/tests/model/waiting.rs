@@ -6,7 +6,7 @@ use gpu_math::warp::ALL_LANES;
 
 use crate::Outcome;
 
-on_both_backends! {
+gpu_math_test_support::on_both_backends! {
     tests: a_loop_on_a_vote_ends, the_first_panic_is_reported;
     kernels: vote, spin, blame, count_up
 }
