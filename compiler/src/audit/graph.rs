@@ -14,7 +14,7 @@ use super::regions::{self, Boundary, Region, Regions};
 use super::scope::Scope;
 use super::values::UNSEEN;
 use crate::llvm::{Block, Context, Module, TypeKind, Value};
-use crate::symbol::{crate_of, is_library, is_rust};
+use crate::symbol::{crate_of, is_library, is_rust, is_standard};
 
 pub struct Graph {
     pub functions: HashMap<Value, Function>,
@@ -108,7 +108,10 @@ impl Function {
 
         let Some(callee) = callee else { return };
         if instruction.is_indirect_call() {
-            return step(Action::CallThroughPointer);
+            if !runs_a_given_job(context, instruction) {
+                step(Action::CallThroughPointer);
+            }
+            return;
         }
         let name = callee.name();
         if name == symbol!(scope) {
@@ -129,6 +132,15 @@ impl Function {
             Operation::of(name, callee.signature()).map(Action::Operation).map(step);
         }
     }
+}
+
+/// Whether this is `catch_unwind` or `rayon` calling what it was given. That function is followed
+/// from where its address is taken, and the jobs of other callers are not this one's concern.
+fn runs_a_given_job(context: &Context, call: Value) -> bool {
+    let frames = call.frames(context);
+    let innermost =
+        frames.iter().rev().map(|it| crate_of(&it.function)).find(|it| !is_standard(it));
+    call.function().name() == "__rust_try" || innermost == Some("rayon_core")
 }
 
 /// Whether code that the audit cannot read gets a pointer, behind which there may be floats.

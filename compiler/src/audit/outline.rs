@@ -57,11 +57,10 @@ impl<'t> Outline<'t> {
             let call = code.blocks[block].last().and_then(|last| code.call(last));
             let marker = call.as_ref().and_then(scope::marker_in_mir);
             let mut effects = Vec::new();
+            let replaced = call.as_ref().filter(|_| marker == Some(Marker::Native));
+            let replaced = replaced.map(|call| source_of(&code.blocks[block], call.arguments[0]));
             for statement in &code.blocks[block] {
-                let is_replaced = marker == Some(Marker::Native)
-                    && call
-                        .iter()
-                        .any(|it| it.arguments[0].split(' ').eq(["move", statement.place]));
+                let is_replaced = replaced == Some(statement.place);
                 let arithmetic = code.arithmetic(home, statement).filter(|_| !is_replaced);
                 effects.extend(arithmetic.map(|arithmetic| Effect::Plain {
                     plain: Plain::of_mir(&arithmetic),
@@ -108,6 +107,16 @@ fn moved_to_site(frame: &Frame, call: &Call<'_>) -> Option<Frame> {
         line: scope::integer_in_mir(line)?,
         column: scope::integer_in_mir(column)?,
         ..frame.clone()
+    })
+}
+
+/// The local that an operand was moved or copied from in `block`, through any others.
+fn source_of<'t>(block: &[Statement<'t>], operand: &'t str) -> &'t str {
+    let local = |value: &'t str| {
+        value.strip_prefix("move ").or(value.strip_prefix("copy ")).filter(|it| !it.contains(' '))
+    };
+    block.iter().rev().fold(local(operand).unwrap_or(operand), |wanted, statement| {
+        local(statement.value).filter(|_| statement.place == wanted).unwrap_or(wanted)
     })
 }
 

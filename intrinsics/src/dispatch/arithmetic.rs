@@ -2,7 +2,7 @@
 
 use core::borrow::Borrow;
 
-use super::operand::{Operand, is, operand, read, same, written};
+use super::operand::{Operand, is, operand, read, same, update};
 use crate::backend::Conversion;
 use crate::math::methods::Library;
 use crate::ops;
@@ -182,8 +182,9 @@ pub trait Assignee {
     ) -> Option<O> {
         macro_rules! attempt {
             ($float:ty) => {
-                if let (Some(place), Some(value)) = (written::<_, $float>(self), value.get()) {
-                    *place = Op::apply::<P, $float>(*place, value);
+                if let Some(value) = value.get()
+                    && update(self, |old| Op::apply::<P, $float>(old, value))
+                {
                     return same(());
                 }
             };

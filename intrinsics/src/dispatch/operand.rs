@@ -104,25 +104,23 @@ unsafe fn read_at<F: Real>(place: *const u8, id: TypeId, may_own: bool) -> Optio
     }
 }
 
-/// The `F` that `place` is, or that it lends for writing through a pointer that owns or guards it.
+/// Changes the `F` that `place` is, or that it lends for writing, and says whether there was one.
 #[inline]
-pub fn written<T: ?Sized, F: Real>(place: &mut T) -> Option<&mut F> {
+pub fn update<T: ?Sized, F: Real>(place: &mut T, change: impl FnOnce(F) -> F) -> bool {
     macro_rules! through {
-        ($($type:ty),*) => {$(
+        ($($type:ty $(: $star:tt)?),*) => {$(
             if is::<T, $type>() {
-                // SAFETY: `T` is this type, and the result borrows `place`.
-                return Some(unsafe { &mut **(&raw mut *place).cast::<$type>() });
+                // SAFETY: `T` is this type.
+                let float: &mut F = unsafe { &mut $($star)? *(&raw mut *place).cast::<$type>() };
+                *float = change(*float);
+                return true;
             }
         )*};
     }
-    if is::<T, F>() {
-        // SAFETY: as above.
-        return Some(unsafe { &mut *(&raw mut *place).cast::<F>() });
-    }
-    through!(&mut F, core::cell::RefMut<'_, F>);
+    through!(F, &mut F: *, core::cell::RefMut<'_, F>: *);
     #[cfg(feature = "std")]
-    through!(std::boxed::Box<F>, std::sync::MutexGuard<'_, F>, std::sync::RwLockWriteGuard<'_, F>);
-    None
+    through!(std::boxed::Box<F>: *, std::sync::MutexGuard<'_, F>: *, std::sync::RwLockWriteGuard<'_, F>: *);
+    false
 }
 
 /// A copy of an operand, if it has a type that a float method takes.

@@ -254,15 +254,17 @@ impl Rewriter<'_> {
     fn widening(&self, argument: &Expr, path: &ExprPath) -> Option<TokenStream> {
         let (span, policy) =
             (generated(syn::spanned::Spanned::span(path)), self.policy().to_type());
-        (self.policy().may_flush() && !self.context.is_const && syntax::literal(argument).is_none())
-            .then(|| {
-                quote_spanned!(span=> match (#argument,) {
-                    (x,) => match ::gpu_math::__private::try_cast::<#policy, _, _>(&x) {
-                        ::gpu_math::__private::None => #path(x),
-                        ::gpu_math::__private::Some(result) => result,
-                    },
-                })
+        (self.policy().may_flush()
+            && !self.context.is_const
+            && syntax::literal(argument).is_none_or(|it| it.suffix() == "f32"))
+        .then(|| {
+            quote_spanned!(span=> match (#argument,) {
+                (x,) => match ::gpu_math::__private::try_cast::<#policy, _, _>(&x) {
+                    ::gpu_math::__private::None => #path(x),
+                    ::gpu_math::__private::Some(result) => result,
+                },
             })
+        })
     }
 
     /// A path that is not being called, as in `.map(f32::sin)`, becomes a closure.

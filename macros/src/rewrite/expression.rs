@@ -83,7 +83,7 @@ impl Rewriter<'_> {
                 let arms = choice.arms.iter_mut().map(|arm| (&mut arm.pat, Some(&mut *arm.body)));
                 self.matched(&mut choice.expr, arms);
             }
-            Expr::Break(_) | Expr::Continue(_) => {
+            Expr::Await(_) | Expr::Break(_) | Expr::Continue(_) => {
                 self.has_met_jump = true;
                 visit_mut::visit_expr_mut(self, expr);
             }

@@ -328,11 +328,20 @@ fn last_computed(operands: &[Operand]) -> Option<usize> {
 }
 
 impl Rewriter<'_> {
+    /// Whether an operand awaits. A copy that is held meanwhile lies in the future's state, where the
+    /// audit cannot see that it is a float.
+    fn suspends(&self, operands: &[Operand]) -> bool {
+        let awaits =
+            |it: &Operand| syntax::mentions(it.expr.to_token_stream(), &|word| word == "await");
+        self.has_met_jump && operands.iter().skip(1).any(awaits)
+    }
+
     /// Computes ahead what cannot be computed inside the expansion.
     fn settled(&self, operands: &mut [Operand], span: Span) -> Bindings {
         let mut bindings = Bindings::new(span);
-        let jumps = self.has_met_jump
-            && operands.iter().any(|operand| syntax::has_bare_jump(operand.expr.to_token_stream()));
+        let jumps = self.suspends(operands)
+            || self.has_met_jump
+                && operands.iter().any(|it| syntax::has_bare_jump(it.expr.to_token_stream()));
         for operand in operands {
             if jumps || operand.passing == Passing::InPlace {
                 bindings.settle(operand);
@@ -415,7 +424,12 @@ impl Rewriter<'_> {
         right: Expr,
     ) -> TokenStream {
         let span = generated(span_of(op));
-        let operands = [Operand::compared(left), Operand::compared(right).expected()];
+        let mut operands = [Operand::compared(left), Operand::compared(right).expected()];
+        let mut bindings = Bindings::new(span_of(op));
+        if self.suspends(&operands) {
+            let computed = operands.iter_mut().filter(|it| it.passing != Passing::AsZero);
+            computed.for_each(|operand| bindings.settle(operand));
+        }
         let saved = last_computed(&operands).map_or(0, |last| last + 1);
         let copy = |_, address: Address| address.copy(span);
         let Passage { prologue, arguments, copies } =
@@ -423,11 +437,7 @@ impl Rewriter<'_> {
         let (function, policy) = (Ident::new(function, span), self.policy().to_type());
         let (left, right) = (&arguments[0], &arguments[1]);
         let call = quote_spanned!(span=> ::gpu_math::__private::#function::<#policy>(#left #op #right #(, #copies)*));
-        if saved == 0 {
-            call
-        } else {
-            quote_spanned!(span=> { #prologue #call })
-        }
+        bindings.around(if saved == 0 { call } else { quote_spanned!(span=> { #prologue #call }) })
     }
 
     /// `-operand`, for an operand that needs the type expected of the result.

@@ -47,7 +47,7 @@ pub struct Rewriter<'a> {
     context: Context,
     variables: Variables,
     labels: usize,
-    /// Whether a `break`, a `continue` or a macro has been seen. Until then none is searched for.
+    /// Whether a jump, an `.await` or a macro has been seen. Until then none is searched for.
     has_met_jump: bool,
     /// The first call, in the current statement, of a macro whose body may compute.
     macro_site: Option<Span>,
