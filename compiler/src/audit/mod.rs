@@ -58,7 +58,39 @@ struct Subject<'a> {
     held: Vec<(&'a Rc<Scope>, &'a Reached, String)>,
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    /// The escapes in constants, each with the kind of its body. The functions that they hold are
+    /// noted, to be followed in the bitcode.
+    fn check_constants(
+        &mut self,
+        constants: &'a [(Kind, Rc<Scope>, Reached)],
+        functions: &values::Functions,
+    ) -> Vec<(Kind, Violation)> {
+        let mut violations = Vec::new();
+        for (kind, scope, each) in constants {
+            let explanation = match &each.what {
+                Target::Plain(plain) => plain
+                    .breaks(scope.policy, each.is_written)
+                    .then(|| explain::escape(plain, scope.policy, &each.chain)),
+                Target::Function(path) => {
+                    let path = Vec::from_iter(path.iter().map(String::as_str));
+                    let (found, name) = (functions.named_in_mir(&path), path.join("::"));
+                    self.held.extend(found.iter().map(|function| (scope, each, function.name())));
+                    let is_plain = || {
+                        constants::are_annotated(&self.program.named(&name, |_| true))
+                            == Some(false)
+                    };
+                    (found.is_empty() && !scope.policy.is_native() && is_plain())
+                        .then(|| explain::unseen(&name, scope.policy))
+                }
+            };
+            violations.extend(
+                explanation.map(|it| (*kind, violation(Some(scope), each.chain.clone(), it))),
+            );
+        }
+        violations
+    }
+
     fn defines(&self, function: Value) -> bool {
         self.defined.contains(&function.name())
     }
@@ -111,25 +143,7 @@ pub fn audit<'c>(
         exported: defined.iter().filter(is_exported).map(|function| function.name()).collect(),
         held: Vec::new(),
     };
-    let mut in_constants = Vec::new();
-    for (kind, scope, each) in &constants {
-        let explanation = match &each.what {
-            Target::Plain(plain) => plain
-                .breaks(scope.policy, each.is_written)
-                .then(|| explain::escape(plain, scope.policy, &each.chain)),
-            Target::Function(path) => {
-                let path = Vec::from_iter(path.iter().map(String::as_str));
-                let (found, name) = (functions.named_in_mir(&path), path.join("::"));
-                subject.held.extend(found.iter().map(|function| (scope, each, function.name())));
-                let is_plain =
-                    || constants::are_annotated(&program.named(&name, |_| true)) == Some(false);
-                (found.is_empty() && !scope.policy.is_native() && is_plain())
-                    .then(|| explain::unseen(&name, scope.policy))
-            }
-        };
-        let found = explanation.map(|it| violation(Some(scope), each.chain.clone(), it));
-        in_constants.extend(found.map(|violation| (*kind, violation)));
-    }
+    let mut in_constants = subject.check_constants(&constants, &functions);
 
     let whole = module.clone();
     let mut roots = annotated(&module);
