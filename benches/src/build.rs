@@ -58,22 +58,50 @@ impl Program {
         );
         self.0.write("src/main.rs", &source);
 
-        let mut cargo = self.0.command("cargo", "build --quiet --offline --jobs=2");
-        for (name, _) in env::vars_os() {
-            if name.as_encoded_bytes().starts_with(b"CARGO_PROFILE_") {
-                cargo.env_remove(name);
-            }
-        }
-        let child = cargo.stdin(Stdio::null()).spawn();
-        let usage = child.context("cannot run cargo")?.wait4()?;
-        ensure!(usage.status.success(), "the build failed");
+        let cost = cargo(&self.0, "build")?;
         let run = Command::new(self.0.path("target/debug/wave")).status()?;
         ensure!(run.success(), "the program failed");
-        Ok([
-            (usage.rusage.utime + usage.rusage.stime).as_secs_f64(),
-            usage.rusage.maxrss as f64 / 1e6,
-        ])
+        Ok(cost)
     }
+}
+
+/// The CPU seconds of `cargo COMMAND`, and the megabytes of its largest process.
+fn cargo(folder: &Folder, command: &str) -> Result<[f64; 2]> {
+    let mut cargo = folder.command("cargo", &format!("{command} --quiet --offline --jobs=2"));
+    for (name, _) in env::vars_os() {
+        if name.as_encoded_bytes().starts_with(b"CARGO_PROFILE_") {
+            cargo.env_remove(name);
+        }
+    }
+    let child = cargo.stdin(Stdio::null()).spawn();
+    let usage = child.context("cannot run cargo")?.wait4()?;
+    ensure!(usage.status.success(), "`cargo {command}` failed");
+    Ok([(usage.rusage.utime + usage.rusage.stime).as_secs_f64(), usage.rusage.maxrss as f64 / 1e6])
+}
+
+/// The CPU seconds of `cargo check`, after an edit to a kernel that calls a large generic library.
+fn check_with_nalgebra() -> Result<f64> {
+    let folder = Folder::empty();
+    folder.package("turn", "nalgebra = \"0.35\"\n").write("src/lib.rs", "");
+    ensure!(folder.command("cargo", "fetch --quiet").status()?.success(), "cannot fetch nalgebra");
+    let mut edits = 0;
+    timing::median(|| {
+        edits += 1;
+        let source = format!(
+            "use gpu_math::prelude::*;
+            use nalgebra::{{Matrix3, Vector3}};
+
+            #[kernel]
+            pub fn turn(x: &[[f32; 3]], y: &mut Disjoint<f32>) {{
+                let m = Matrix3::new(1.0, 2.0, 3.0, 4.0, 5.0, 6.5, 7.0, 8.0, 9.0);
+                for (i, y) in y.owned() {{
+                    let v = m.try_inverse().unwrap_or(m) * Vector3::from(x[i]);
+                    *y = v.cross(&Vector3::x()).dot(&v).sin() + {edits}.0;
+                }}
+            }}"
+        );
+        Ok(cargo(folder.write("src/lib.rs", &source), "check")?[0])
+    })
 }
 
 pub fn run(report: &mut Report) -> Result<()> {
@@ -89,6 +117,10 @@ pub fn run(report: &mut Report) -> Result<()> {
         row("wave, cold", cold, 60.0, "the goal: 30 s on 2 cores"),
         row("wave, after an edit", edit, 1.0, "the goal"),
     ];
+    let with_nalgebra = "nalgebra, checked after an edit";
+    if report.wants(with_nalgebra) {
+        seconds.push(row(with_nalgebra, check_with_nalgebra()?, 2.5, "the goal"));
+    }
     let mut megabytes = Vec::new();
     if report.wants("200 kernels") {
         let (few, many) = (program.build(20)?, program.build(200)?);
