@@ -36,8 +36,13 @@ pub struct Search<'a, 'm> {
     subject: &'a Subject<'m>,
     /// The paths of the annotated functions.
     annotated: HashSet<String>,
-    /// Each function is searched once in each state, so one mistake gives one message.
+    /// A function that complies is searched once in each state.
     seen: HashSet<(Value, State)>,
+    /// Those that the search from the current step has entered.
+    entered: Vec<(Value, State)>,
+    /// Those whose search ended in a violation. Their next caller searches them again, so that
+    /// every line that needs a change gets its error in one build.
+    unfinished: HashSet<(Value, State)>,
     /// Whether the answer depends on where function pointers lead.
     pub has_met_pointer: bool,
 }
@@ -89,7 +94,17 @@ impl<'a, 'm> Search<'a, 'm> {
     pub fn new(context: &'a Context, graph: &'a Graph, subject: &'a Subject<'m>) -> Self {
         let annotated = graph.functions.iter().filter(|(_, function)| function.scope.is_some());
         let annotated = annotated.filter_map(|(value, _)| value.path(context)).collect();
-        Self { context, graph, subject, annotated, seen: HashSet::new(), has_met_pointer: false }
+        let (seen, entered, unfinished) = Default::default();
+        Self {
+            context,
+            graph,
+            subject,
+            annotated,
+            seen,
+            entered,
+            unfinished,
+            has_met_pointer: false,
+        }
     }
 
     pub fn run(&mut self) -> Vec<Violation> {
@@ -162,6 +177,12 @@ impl<'a, 'm> Search<'a, 'm> {
 
     /// The nearest violation that `first` leads to.
     fn follow(&mut self, own: Option<Rc<Scope>>, first: Visit<'a>) -> Option<Violation> {
+        let found = self.breadth_first(own, first);
+        self.unfinished.extend(self.entered.drain(..).filter(|_| found.is_some()));
+        found
+    }
+
+    fn breadth_first(&mut self, own: Option<Rc<Scope>>, first: Visit<'a>) -> Option<Violation> {
         let (own, mut queue) = (own.as_deref(), VecDeque::from([first]));
         while let Some(Visit { subject, state, mut calls }) = queue.pop_front() {
             let step = match subject {
@@ -215,7 +236,11 @@ impl<'a, 'm> Search<'a, 'm> {
                 State { is_written: outer.is_written && self.is_written_by_caller(callee), ..outer }
             }
         };
-        self.seen.insert((callee, state)).then_some(state)
+        let is_due = self.seen.insert((callee, state)) || self.unfinished.remove(&(callee, state));
+        is_due.then(|| {
+            self.entered.push((callee, state));
+            state
+        })
     }
 
     /// Whether this is the standard library, or a closure that a macro wrote into annotated code.

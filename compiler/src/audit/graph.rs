@@ -9,7 +9,7 @@ use gpu_math_protocol::symbols::is_reserved;
 use super::fold::OPERATION;
 use super::inventory::Operation;
 use super::plain::Plain;
-use super::pointers::Pointees;
+use super::pointers::{Pointees, is_catcher};
 use super::regions::{self, Boundary, Region, Regions};
 use super::scope::Scope;
 use super::values::UNSEEN;
@@ -134,13 +134,13 @@ impl Function {
     }
 }
 
-/// Whether this is `catch_unwind` or `rayon` calling what it was given. That function is followed
-/// from where its address is taken, and the jobs of other callers are not this one's concern.
+/// Whether this is `catch_unwind`, `rayon` or its garbage collector calling what it was given. That
+/// function is followed from where its address is taken, and other callers' jobs do not matter here.
 fn runs_a_given_job(context: &Context, call: Value) -> bool {
     let frames = call.frames(context);
     let innermost =
         frames.iter().rev().map(|it| crate_of(&it.function)).find(|it| !is_standard(it));
-    call.function().name() == "__rust_try" || innermost == Some("rayon_core")
+    is_catcher(call.function()) || matches!(innermost, Some("rayon_core" | "crossbeam_epoch"))
 }
 
 /// Whether code that the audit cannot read gets a pointer, behind which there may be floats.

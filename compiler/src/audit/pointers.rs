@@ -44,6 +44,12 @@ impl Route {
     }
 }
 
+/// Whether this is what rustc makes for `catch_unwind`. It calls what it is given, and keeps nothing.
+pub fn is_catcher(function: Value) -> bool {
+    // Each crate has a copy, and linking gives all but one a suffix.
+    function.name().starts_with("__rust_try")
+}
+
 /// How the program takes a function's address.
 #[derive(Default)]
 struct Uses {
@@ -78,7 +84,8 @@ impl AddressTaken {
         let is_holder = |user: &Value| user.is_variable() && user.name().starts_with(HELD);
         for function in module.functions() {
             let is_pointer = |user: &Value| match user.callee() {
-                Some(callee) => callee.name() != NAMES && user.arguments().contains(&function),
+                Some(callee) if callee.name() == NAMES || is_catcher(callee) => false,
+                Some(_) => user.arguments().contains(&function),
                 None => !vtables.contains(user) && !user.users().iter().any(is_holder),
             };
             if function.users().iter().any(is_pointer) {
