@@ -1,7 +1,6 @@
 //! Compiles each kernel to its own PTX, in parallel, and only if it has changed.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, ScopedJoinHandle};
@@ -12,6 +11,7 @@ use crate::abi::{Entry, Layout};
 use crate::error::AtPath;
 use crate::llvm::{self, Context, Module, Value};
 use crate::lower::{Lowered, PanicSite, lower, statics};
+use crate::replay::hash_of;
 use crate::symbol::{crate_of, demangled, is_library, is_rust};
 use crate::{
     Architecture, Error, Inventory, Toolchain, Variation, Violation, builtins, marks, ptx, stack,
@@ -178,10 +178,8 @@ impl Backend<'_> {
         }
         // The build script holds this compiler.
         let compiler = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
-        let mut hasher = DefaultHasher::new();
         let versions = (&self.toolchain.version, &self.toolchain.llvm_version);
-        (module.bitcode(), &entry.name, self.architecture, versions, compiler).hash(&mut hasher);
-        let key = format!("{:016x}", hasher.finish());
+        let key = hash_of((module.bitcode(), &entry.name, self.architecture, versions, compiler));
         self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(key.clone());
         key
     }

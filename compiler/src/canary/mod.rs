@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use gpu_math_protocol::build::RustcCommand;
+use gpu_math_protocol::paths::RUNTIME;
 
 use crate::cargo::{Build, Checks, Extern};
 use crate::error::AtPath;
@@ -21,7 +22,7 @@ const INSTRUCTIONS: [&str; 4] =
 
 /// Uses the `gpu-math` of `build`, and does nothing if this toolchain has passed before.
 pub fn check(build: &Build, request: &Request, toolchain: &Toolchain) -> Result<(), Error> {
-    let Some(index) = build.libraries.iter().position(|library| library.name == "gpu_math") else {
+    let Some(index) = build.libraries.iter().position(|library| library.name == RUNTIME) else {
         return Ok(());
     };
     let has_kernels = build.libraries[index].has_feature("runtime");
@@ -58,7 +59,7 @@ pub fn check(build: &Build, request: &Request, toolchain: &Toolchain) -> Result<
         is_detailed: false,
         ..request.clone()
     };
-    let dependencies = vec![("gpu_math".to_owned(), Extern::Library(index))];
+    let dependencies = vec![(RUNTIME.to_owned(), Extern::Library(index))];
     let build = Build { dependencies, checks: Checks::default(), ..build.clone() };
     let outcome = crate::compile_trusting(&build, &request, toolchain)?;
     match fault(&outcome, has_kernels && outcome.is_for_gpus) {

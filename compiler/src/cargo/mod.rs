@@ -120,7 +120,7 @@ impl Build {
 
     /// Whether a library other than ours may hold annotated code.
     pub fn has_annotated_dependency(&self) -> bool {
-        let is_gpu_math = |(_, each): &(_, Extern)| matches!(each, Extern::Library(it) if self.libraries[*it].name == "gpu_math");
+        let is_gpu_math = |(_, each): &(_, Extern)| matches!(each, Extern::Library(it) if self.libraries[*it].name == paths::RUNTIME);
         self.libraries.iter().any(|library| library.dependencies.iter().any(is_gpu_math))
     }
 }
@@ -186,7 +186,7 @@ impl Reader<'_> {
 
         let sources = Vec::from_iter(listed.files.iter().map(|file| directory.join(file)));
         // Reading every source of every downloaded crate would slow each build.
-        let may_know_us = dependencies.iter().any(|(alias, _)| alias == "gpu_math")
+        let may_know_us = dependencies.iter().any(|(alias, _)| alias == paths::RUNTIME)
             || !is_downloaded(package.folder());
         let is_member = source.is_relative();
         Ok(Crate {
