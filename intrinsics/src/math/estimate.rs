@@ -224,24 +224,57 @@ fn final_estimate<G: Algorithm<A>, A>(arguments: A) -> Estimate<Double> {
 
 #[inline(never)]
 fn round_outward<P: Policy, F: Real>(estimate: Estimate<Double>) -> u64 {
-    let (Estimate { mut value, scale, .. }, error) = (estimate, estimate.error());
+    let error = estimate.error();
     let outward = match P::ROUNDING {
         Rounding::Nearest => 0.0,
-        Rounding::TowardZero => -error.copysign(value.hi),
+        Rounding::TowardZero => -error.copysign(estimate.value.hi),
         Rounding::Up => error,
         Rounding::Down => -error,
     };
-    if outward != 0.0 {
-        value = Double::sum(value.hi, value.lo + outward);
+    estimate.round_moved::<P>(outward, F::FORMAT)
+}
+
+impl Estimate<Double> {
+    /// The f64 result, if every number within the error rounds alike.
+    #[inline]
+    pub fn settled<P: Policy>(self) -> Option<f64> {
+        let (Double { hi, lo }, error) = (self.value, self.error());
+        if lo == 0.0 && error == 0.0 && self.scale == 0 {
+            return Some(hi);
+        }
+        let field = |x: f64| (x.to_bits() >> 52) as i32 & 0x7ff;
+        let is_normal = |field| (2..0x7fe).contains(&field);
+        if !(is_normal(field(hi)) && is_normal(field(hi) + self.scale)) {
+            return self.settled_in_integers::<P>();
+        }
+        let end = |error| ops::add::<P, f64>(hi, lo + error).to_bits();
+        let scaled = end(error).wrapping_add_signed(i64::from(self.scale) << 52);
+        (end(error) == end(-error)).then_some(f64::from_bits(scaled))
     }
-    let mut result = Unpacked::decode::<Rn>(Format::F64, value.hi.to_bits());
-    // `hi` is already the nearest, so only the side that `lo` points to matters.
-    let side = match value.lo {
-        0.0 => 0,
-        lo if lo.is_sign_negative() == result.negative => 1,
-        _ => -1,
-    };
-    result.significand = (result.significand << 3).saturating_add_signed(side);
-    result.exponent += scale - 3;
-    result.round::<P>(F::FORMAT)
+
+    #[inline(never)]
+    fn settled_in_integers<P: Policy>(self) -> Option<f64> {
+        let end = |error| self.round_moved::<P>(error, Format::F64);
+        let (result, error) = (end(self.error()), self.error());
+        (error == 0.0 || result == end(-error)).then_some(f64::from_bits(result))
+    }
+
+    /// Adds `distance` to the value, and rounds it.
+    #[inline(never)]
+    fn round_moved<P: Policy>(self, distance: f64, format: Format) -> u64 {
+        let Self { mut value, scale, .. } = self;
+        if distance.abs() > 0.0 {
+            value = Double::sum(value.hi, value.lo + distance);
+        }
+        let mut result = Unpacked::decode::<Rn>(Format::F64, value.hi.to_bits());
+        // `hi` is already the nearest, so only the side that `lo` points to matters.
+        let side = match value.lo {
+            0.0 => 0,
+            lo if lo.is_sign_negative() == result.negative => 1,
+            _ => -1,
+        };
+        result.significand = (result.significand << 3).saturating_add_signed(side);
+        result.exponent += scale - 3;
+        result.round::<P>(format)
+    }
 }

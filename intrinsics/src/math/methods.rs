@@ -3,6 +3,7 @@
 //! `#[gpu_math]` turns method calls into these, and the CUDA names are their f32 instances.
 
 use super::estimate::{convert, is_single, rounded, try_quick};
+use super::ladder::{self, functions};
 use super::{erf, exact, exp, gamma, inverse_trig, log, norm, pow, quick, remainder, root, trig};
 use crate::Real;
 use crate::backend::approximate;
@@ -25,17 +26,20 @@ fn argument<P: Policy, F: Real>(x: F) -> f64 {
 macro_rules! approximated {
     ($(
         $(#[$doc:meta])*
-        fn $name:ident $parameters:tt = $($algorithm:ident)::+ $(, or $($quick:ident)::+ $($everywhere:ident)? $(, then $far:path)?)?;
+        fn $name:ident $parameters:tt $([$ladder:ident])? = $($algorithm:ident)::+ $(, or $($quick:ident)::+ $($everywhere:ident)? $(, then $far:path)?)?;
     )*) => {$(
-        approximated!(@one $(#[$doc])* $name $parameters [$($algorithm)::+] [$($($quick)::+ $(, $everywhere)?)?] [$($($far)?)?]);
+        approximated!(@one $(#[$doc])* $name $parameters [$($ladder)?] [$($algorithm)::+] [$($($quick)::+ $(, $everywhere)?)?] [$($($far)?)?]);
     )*};
-    (@one $(#[$doc:meta])* $name:ident ($($x:ident),+) [$($algorithm:tt)+] $quick:tt $far:tt) => {
+    (@one $(#[$doc:meta])* $name:ident ($($x:ident),+) [$($ladder:ident)?] [$($algorithm:tt)+] $quick:tt $far:tt) => {
         $(#[$doc])*
         #[inline]
         pub fn $name<P: Policy, F: Library>($($x: F),+) -> F {
             approximated!(@try $quick $($x),+);
             approximated!(@retry $far $($x),+);
             let arguments = ($(argument::<P, F>($x)),+);
+            $(if const { !is_single::<F>() } {
+                return convert(ladder::round::<P, functions::$ladder, _>(arguments));
+            })?
             rounded!(round::<P, F>, $($algorithm)+, arguments => ($(approximated!(@type $x)),+))
         }
     };
@@ -60,69 +64,69 @@ macro_rules! approximated {
 
 approximated! {
     /// The sine.
-    fn sin(x) = trig::sin, or quick::sin, then quick::far_sin;
+    fn sin(x) [sin] = trig::sin, or quick::sin, then quick::far_sin;
     /// The cosine.
-    fn cos(x) = trig::cos, or quick::cos, then quick::far_cos;
+    fn cos(x) [cos] = trig::cos, or quick::cos, then quick::far_cos;
     /// The tangent.
-    fn tan(x) = trig::tan, or quick::tan, then quick::far_tan;
+    fn tan(x) [tan] = trig::tan, or quick::tan, then quick::far_tan;
     /// sin(pi x).
-    fn sinpi(x) = trig::sinpi, or quick::sinpi;
+    fn sinpi(x) [sinpi] = trig::sinpi, or quick::sinpi;
     /// cos(pi x).
-    fn cospi(x) = trig::cospi, or quick::cospi;
+    fn cospi(x) [cospi] = trig::cospi, or quick::cospi;
     /// 180 x / pi.
-    fn to_degrees(x) = trig::to_degrees, or quick::to_degrees;
+    fn to_degrees(x) [to_degrees] = trig::to_degrees, or quick::to_degrees;
     /// pi x / 180.
-    fn to_radians(x) = trig::to_radians, or quick::to_radians;
+    fn to_radians(x) [to_radians] = trig::to_radians, or quick::to_radians;
     /// The inverse sine.
-    fn asin(x) = inverse_trig::asin, or quick::asin;
+    fn asin(x) [asin] = inverse_trig::asin, or quick::asin;
     /// The inverse cosine.
-    fn acos(x) = inverse_trig::acos, or quick::acos;
+    fn acos(x) [acos] = inverse_trig::acos, or quick::acos;
     /// The inverse tangent.
-    fn atan(x) = inverse_trig::atan, or quick::atan;
+    fn atan(x) [atan] = inverse_trig::atan, or quick::atan;
     /// The angle of the point (x, y).
-    fn atan2(y, x) = inverse_trig::atan2, or quick::atan2;
+    fn atan2(y, x) [atan2] = inverse_trig::atan2, or quick::atan2;
     /// e^x.
-    fn exp(x) = exp::exp, or quick::exp, then quick::far_exp;
+    fn exp(x) [exp] = exp::exp, or quick::exp, then quick::far_exp;
     /// 2^x.
-    fn exp2(x) = exp::exp2, or quick::exp2, then quick::far_exp2;
+    fn exp2(x) [exp2] = exp::exp2, or quick::exp2, then quick::far_exp2;
     /// 10^x.
-    fn exp10(x) = exp::exp10, or quick::exp10, then quick::far_exp10;
+    fn exp10(x) [exp10] = exp::exp10, or quick::exp10, then quick::far_exp10;
     /// e^x - 1.
-    fn exp_m1(x) = exp::exp_m1, or quick::exp_m1;
+    fn exp_m1(x) [expm1] = exp::exp_m1, or quick::exp_m1;
     /// The hyperbolic sine.
-    fn sinh(x) = exp::sinh, or quick::sinh;
+    fn sinh(x) [sinh] = exp::sinh, or quick::sinh;
     /// The hyperbolic cosine.
-    fn cosh(x) = exp::cosh, or quick::cosh;
+    fn cosh(x) [cosh] = exp::cosh, or quick::cosh;
     /// The hyperbolic tangent.
-    fn tanh(x) = exp::tanh, or quick::tanh;
+    fn tanh(x) [tanh] = exp::tanh, or quick::tanh;
     /// The natural logarithm.
-    fn ln(x) = log::ln, or quick::ln;
+    fn ln(x) [log] = log::ln, or quick::ln;
     /// ln(1 + x).
-    fn ln_1p(x) = log::ln_1p, or quick::ln_1p;
+    fn ln_1p(x) [log1p] = log::ln_1p, or quick::ln_1p;
     /// The logarithm to any base.
-    fn log(x, base) = log::log, or quick::log;
+    fn log(x, base) [log_base] = log::log, or quick::log;
     /// The logarithm to base 2.
-    fn log2(x) = log::log2, or quick::log2;
+    fn log2(x) [log2] = log::log2, or quick::log2;
     /// The logarithm to base 10.
-    fn log10(x) = log::log10, or quick::log10;
+    fn log10(x) [log10] = log::log10, or quick::log10;
     /// The inverse hyperbolic sine.
-    fn asinh(x) = log::asinh, or quick::asinh;
+    fn asinh(x) [asinh] = log::asinh, or quick::asinh;
     /// The inverse hyperbolic cosine.
-    fn acosh(x) = log::acosh, or quick::acosh;
+    fn acosh(x) [acosh] = log::acosh, or quick::acosh;
     /// The inverse hyperbolic tangent.
-    fn atanh(x) = log::atanh, or quick::atanh;
+    fn atanh(x) [atanh] = log::atanh, or quick::atanh;
     /// x^y.
-    fn powf(x, y) = pow::pow, or quick::pow;
+    fn powf(x, y) [pow] = pow::pow, or quick::pow;
     /// The cube root.
-    fn cbrt(x) = root::cbrt, or quick::cbrt everywhere;
+    fn cbrt(x) [cbrt] = root::cbrt, or quick::cbrt everywhere;
     /// 1 / cbrt(x).
     fn rcbrt(x) = root::rcbrt, or quick::rcbrt everywhere;
     /// sqrt(x^2 + y^2).
-    fn hypot(x, y) = norm::hypot, or quick::hypot;
+    fn hypot(x, y) [hypot] = norm::hypot, or quick::hypot;
     /// The error function.
-    fn error_function(x) = erf::erf, or quick::erf everywhere;
+    fn error_function(x) [erf] = erf::erf, or quick::erf everywhere;
     /// 1 - erf(x).
-    fn complementary_error_function(x) = erf::erfc, or quick::erfc everywhere, then quick::far_erfc;
+    fn complementary_error_function(x) [erfc] = erf::erfc, or quick::erfc everywhere, then quick::far_erfc;
     /// e^(x^2) erfc(x).
     fn scaled_complementary_error_function(x) = erf::erfcx, or quick::erfcx everywhere;
     /// The inverse of erf.
@@ -134,9 +138,9 @@ approximated! {
     /// The inverse of [`norm_cdf`].
     fn inv_norm_cdf(x) = erf::normcdfinv, or quick::normcdfinv everywhere;
     /// The gamma function.
-    fn gamma(x) = gamma::tgamma, or quick::tgamma everywhere;
+    fn gamma(x) [tgamma] = gamma::tgamma, or quick::tgamma everywhere;
     /// ln |gamma(x)|.
-    fn log_gamma(x) = gamma::lgamma, or quick::lgamma everywhere;
+    fn log_gamma(x) [lgamma] = gamma::lgamma, or quick::lgamma everywhere;
 }
 
 macro_rules! derived {
@@ -158,6 +162,9 @@ derived! {
     fn powi(x: F, n: i32) -> F = match n {
         -1 => ops::recip::<P, F>(x),
         2 => ops::mul::<P, F>(x, x),
+        _ if const { !is_single::<F>() } => {
+            convert(ladder::round::<P, functions::pow, _>((x.widened(), f64::from(n))))
+        }
         _ => {
             try_quick!(P, F, quick::pow(convert(x), n as f32).provided(n.unsigned_abs() < 1 << 24));
             rounded!(round::<P, F>, pow::pow, (argument::<P, F>(x), f64::from(n)) => (f64, f64))
@@ -165,6 +172,9 @@ derived! {
     };
     /// 1 / sqrt(x).
     fn rsqrt(x: F) -> F = {
+        if const { !is_single::<F>() } {
+            return convert(ladder::round::<P, functions::rsqrt, _>(x.widened()));
+        }
         try_quick!(P, F, quick::rsqrt(convert(x)));
         // It normalises vectors, so zeros and subnormals are not rare.
         let x = ops::flush::<P, F>(x);

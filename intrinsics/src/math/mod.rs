@@ -27,8 +27,11 @@ mod exact;
 mod exp;
 mod fused;
 mod gamma;
+mod head_tail;
 mod inverse_trig;
+mod ladder;
 mod log;
+mod long;
 #[doc(hidden)]
 pub mod methods;
 mod norm;
@@ -41,3 +44,13 @@ mod trig;
 mod wide;
 
 pub use cuda::*;
+
+/// The tiers one by one, for the tests that measure their errors.
+#[doc(hidden)]
+pub mod tiers {
+    pub use super::estimate::{Algorithm, Estimate};
+    pub use super::head_tail::Guess;
+    pub use super::ladder::{Ladder, functions};
+    pub use super::long::Final;
+    pub use super::wide::Double;
+}
