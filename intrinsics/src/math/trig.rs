@@ -105,7 +105,7 @@ impl<W: Wide> Angle<W> {
 
 /// `factor` times 64 bits of 1 / (2 pi), plus `carry`, as a low and a high word.
 #[inline(always)]
-fn multiply_window(factor: u64, first_bit: u32, carry: u64) -> (u64, u64) {
+pub fn multiply_window(factor: u64, first_bit: u32, carry: u64) -> (u64, u64) {
     let word = |index| *entry(&TURNS_PER_RADIAN, first_bit / 64 + index);
     let (high, low) = (word(0), word(1));
     let shift = first_bit % 64;

@@ -57,12 +57,12 @@ fn sine(source: &mut Source) {
     let sines = (0..128).map(|i| double_double(&(big(i) / 64u8).sin_pi()));
     source.table("sin(i pi / 64).", "SINES", "Double", sines);
 
-    turns_per_radian(source, 64, 20);
+    turns_per_radian(source, 64, 24);
 }
 
 /// Writes `count` words of `width` bits.
 pub fn turns_per_radian(source: &mut Source, width: usize, count: usize) {
-    let mut turns = (1u8 / Big::pi(1400)) >> 65;
+    let mut turns = (1u8 / Big::pi(1600)) >> 65;
     let words = (0..count).map(|_| {
         turns <<= width as isize;
         let word = turns.trunc();

@@ -9,7 +9,7 @@ use super::fit::{fit, solve};
 use super::source::{Source, double_double, doubles};
 
 /// The coefficients of Stirling's series: B(2k) / (2k (2k - 1)), from k = 1.
-static STIRLING: LazyLock<Vec<Big>> = LazyLock::new(|| {
+pub static STIRLING: LazyLock<Vec<Big>> = LazyLock::new(|| {
     // The numbers B(n) / n! are the coefficients of x / (e^x - 1).
     let mut scaled = vec![big(1)];
     for n in 1..=60 {
@@ -19,7 +19,7 @@ static STIRLING: LazyLock<Vec<Big>> = LazyLock::new(|| {
     (1..=30).map(|k| &scaled[2 * k as usize] * factorial(2 * k - 2)).collect()
 });
 
-fn half_ln_two_pi() -> Big {
+pub fn half_ln_two_pi() -> Big {
     (pi() << 1).ln() >> 1
 }
 

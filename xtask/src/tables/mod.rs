@@ -6,6 +6,7 @@ mod elementary;
 mod erf;
 mod fit;
 mod gamma;
+mod long;
 mod pieces;
 mod quick;
 mod source;
@@ -26,6 +27,7 @@ const FILES: &[(&str, Generator)] = &[
     ("erf.rs", erf::generate),
     ("gamma.rs", gamma::generate),
     ("bessel.rs", bessel::generate),
+    ("long.rs", long::generate),
     ("circular.rs", quick::circular),
     ("error_function.rs", quick::error_function),
     ("exponential.rs", quick::exponential),

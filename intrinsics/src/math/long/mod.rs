@@ -1,41 +1,70 @@
-//! The last tier.
+//! The last tier: each function in integer arithmetic, to 172 bits or more.
+//!
+//! It runs only where the second tier's error is above zero, so it meets no special value, no result
+//! out of range, and no exact result but a midpoint of `hypot`. Each function's comment derives its
+//! bound from those of [`Long`] and of the polynomials, which err by 2^-204 unless they say
+//! otherwise. Sums and products err by 2^-47 of that, so they count only where much cancels.
 
-use super::ladder::{Ladder, functions};
-use crate::format::Format;
-use crate::policy::Rn;
+mod erf;
+mod exp;
+mod gamma;
+mod inverse_trig;
+mod log;
+mod number;
+mod polynomial;
+mod root;
+mod trig;
+mod words;
+
+pub use erf::{erf, erfc};
+pub use exp::{cosh, exp, exp2, exp10, expm1, pow, sinh, tanh};
+pub use gamma::{lgamma, tgamma};
+pub use inverse_trig::{acos, asin, atan, atan2};
+pub use log::{acosh, asinh, atanh, log, log_base, log1p, log2, log10};
+pub use number::Long;
+pub use polynomial::Polynomial;
+pub use root::{cbrt, hypot, rsqrt};
+pub use trig::{Angle, cos, cospi, sin, sinpi, tan, to_degrees, to_radians};
+
 use crate::soft::Unpacked;
 
-/// An inexact result, within a relative 2^-`accurate_bits` of `limbs` * 2^`exponent`.
+/// A result within a relative 2^-`accurate_bits` of `limbs` * 2^`exponent`.
 #[derive(Clone, Copy)]
 pub struct Final {
+    /// The sign.
     pub negative: bool,
     /// An integer whose top bit is set, lowest word first.
     pub limbs: [u64; 4],
+    /// The weight of the lowest bit.
     pub exponent: i32,
+    /// The derived bound, or 256 for an exact result.
     pub accurate_bits: i32,
 }
 
 impl Final {
+    /// The `accurate_bits` of a result that has no error.
+    const EXACT: i32 = 256;
+
     /// A number that rounds as this one does.
     #[inline]
     pub fn unpacked(self) -> Unpacked {
         let top = u128::from(self.limbs[3]) << 64 | u128::from(self.limbs[2]);
-        Unpacked::finite(self.negative, top | 1, self.exponent + 128)
+        let sticky = u128::from(self.accurate_bits != Self::EXACT);
+        Unpacked::finite(self.negative, top | sticky, self.exponent + 128)
     }
 }
 
-macro_rules! from_second_tier {
-    ($($name:ident)*) => {$(
-        #[inline(never)]
-        pub fn $name<A>(arguments: A) -> Final where functions::$name: Ladder<A> {
-            let estimate = functions::$name::second(arguments);
-            let [hi, lo] = [estimate.value.hi, estimate.value.lo].map(|x| Unpacked::decode::<Rn>(Format::F64, x.to_bits()));
-            let sum = hi.add::<Rn>(lo);
-            let shift = sum.significand.leading_zeros().min(127);
-            let top = sum.significand << shift;
-            Final { negative: sum.negative, limbs: [0, 0, top as u64, (top >> 64) as u64], exponent: sum.exponent + estimate.scale - shift as i32 - 128, accurate_bits: 72 }
-        }
-    )*};
-}
+impl Long {
+    /// This number as a result whose relative error is below 2^-`accurate_bits`.
+    #[inline]
+    pub fn within(self, accurate_bits: i32) -> Final {
+        let Self { words, exponent, negative } = self;
+        Final { negative, limbs: words, exponent: exponent - 256, accurate_bits }
+    }
 
-from_second_tier!(sin cos tan sinpi cospi to_degrees to_radians asin acos atan atan2 exp exp2 exp10 expm1 sinh cosh tanh log log2 log10 log1p log_base asinh acosh atanh pow rsqrt cbrt hypot erf erfc tgamma lgamma);
+    /// This number, of at most 128 bits, as a result that has no error.
+    #[inline]
+    fn exactly(self) -> Final {
+        self.within(Final::EXACT)
+    }
+}

@@ -2,6 +2,7 @@
 
 #![allow(clippy::approx_constant)]
 
+use super::long::{Long, Polynomial};
 use super::wide::{Double, Series};
 
 // In double-double, for the wide algorithms.
@@ -13,6 +14,10 @@ pub mod elementary;
 pub mod erf;
 #[rustfmt::skip]
 pub mod gamma;
+
+// In integers, for the last tier.
+#[rustfmt::skip]
+pub mod long;
 
 // In f32, for the quick paths.
 #[rustfmt::skip]
@@ -62,6 +67,10 @@ const NAN: f32 = f32::NAN;
 
 const fn d(hi: f64, lo: f64) -> Double {
     Double { hi, lo }
+}
+
+const fn l(exponent: i32, words: [u64; 4]) -> Long {
+    Long { words, exponent, negative: false }
 }
 
 /// The entry at `index`, or the last one, so that no lookup can panic.

@@ -1,0 +1,65 @@
+//! Inverse circular functions, each as the angle of a point.
+//!
+//! By symmetry the slope t is at most 1. With c the nearest multiple of 1 / 64, atan t is
+//! atan c + atan((t - c) / (1 + t c)). The second term is at most 1.001 times the result in size,
+//! and has the errors of a quotient and a polynomial: 2^-202.9. An angle has at most the relative
+//! error of its slope, so a root in one coordinate makes that 2^-202.3.
+
+use super::{Final, Long};
+use crate::math::tables::entry;
+use crate::math::tables::long::{ARCTANGENTS, ATAN_SERIES, PI};
+use crate::math::wide::nearest_integer;
+
+/// The angle of the point (`x`, `y`), which is not the origin.
+#[inline(never)]
+fn angle(y: Long, x: Long) -> Final {
+    let is_steep = (y.exponent, y.words[3]) > (x.exponent, x.words[3]);
+    let (rise, run) = if is_steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
+    let slope = rise.scaled(-run.exponent).hi() / run.scaled(-run.exponent).hi();
+    let (k, index) = nearest_integer(64.0 * slope);
+    let r = (rise + run * (k / -64.0)) / (run + rise * (k / 64.0));
+    let flat = *entry(&ARCTANGENTS, index as u32) + r * r.square().polynomial(&ATAN_SERIES);
+    let axis = match (is_steep, x.negative) {
+        (true, _) => PI.scaled(-1),
+        (false, true) => PI,
+        (false, false) => Long::ZERO,
+    };
+    (axis + flat.negated_if(is_steep != x.negative)).negated_if(y.negative).within(202)
+}
+
+/// sqrt(1 - x^2).
+#[inline]
+fn complement(x: f64) -> Long {
+    (Long::ONE + Long::from(x) * -x).root()
+}
+
+#[inline(never)]
+pub fn asin(x: f64) -> Final {
+    angle(x.into(), complement(x))
+}
+
+#[inline(never)]
+pub fn acos(x: f64) -> Final {
+    angle(complement(x), x.into())
+}
+
+#[inline]
+pub fn atan(x: f64) -> Final {
+    atan2((x, 1.0))
+}
+
+/// The second tier settles a slope that is a float or a midpoint, if it is so small that the angle
+/// is within 2^-120 of it. Any other slope is 2^-108 or more from every rounding boundary.
+#[inline(never)]
+pub fn atan2((y, x): (f64, f64)) -> Final {
+    // An infinity counts as so large, and a zero x as so small, that the error is negligible.
+    let coordinate = |x: f64, zero: Long| {
+        let size = match x.abs() {
+            0.0 => zero,
+            f64::INFINITY => Long::ONE.scaled(2000),
+            size => size.into(),
+        };
+        size.negated_if(x.is_sign_negative())
+    };
+    angle(coordinate(y, Long::ZERO), coordinate(x, Long::ONE.scaled(-2000)))
+}
