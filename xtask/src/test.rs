@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use gpu_math_migrate::Clang;
+use libloading::Library;
 use xshell::{Shell, cmd};
 
 use crate::{conda, workspace};
@@ -33,6 +34,7 @@ pub fn run() -> Result<()> {
     let needs = [
         ("needs_ptxas", ptxas.is_ok()),
         ("needs_clang", clang.is_ok()),
+        ("needs_mpfr", has_mpfr()),
         ("needs_nvcc", cmd!(shell, "nvcc --version").quiet().output().is_ok()),
         ("needs_gpu", memory.is_some()),
         ("needs_large_gpu", LARGE_GPU_MIB <= mebibytes),
@@ -56,6 +58,14 @@ pub fn run() -> Result<()> {
         eprintln!("not run on this machine: the tests named {}", unmet.join(" or "));
     }
     ptxas.and(clang).and(qemu).map(drop)
+}
+
+/// Whether MPFR is installed, in version 4.2 or later, which added `mpfr_sinpi`.
+fn has_mpfr() -> bool {
+    // SAFETY: loading MPFR runs no code with preconditions, and the symbol is not used.
+    unsafe {
+        Library::new("libmpfr.so.6").is_ok_and(|it| it.get::<*const ()>("mpfr_sinpi").is_ok())
+    }
 }
 
 /// Runs the operations that use an fma on an emulated processor that has none, with and without std.

@@ -18,6 +18,7 @@ const SUITES: &[(&str, &str, Target)] = &[
     ("programs", "gpu-math-program-tests", Target::Test("programs")),
     ("interval", "gpu-math-interval-tests", Target::Test("interval")),
     ("sweep", "gpu-math-accuracy", Target::Program("sweep")),
+    ("tiers", "gpu-math-tiers", Target::Program("tiers")),
     ("migrate", "gpu-math-migrate-tests", Target::Test("migrate")),
     ("bench", "gpu-math-bench", Target::Program("bench")),
 ];

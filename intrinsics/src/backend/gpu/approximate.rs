@@ -2,6 +2,12 @@
 
 use crate::policy::Policy;
 
+/// Whether each of these is one instruction, and so the shortest way to a seed.
+#[inline(always)]
+pub fn is_hardware() -> bool {
+    true
+}
+
 macro_rules! approximate {
     ($($name:ident($($operand:ident),*) = $opcode:literal;)*) => {$(
         #[inline]
@@ -26,8 +32,20 @@ pub fn div_full<P: Policy>(x: f32, y: f32) -> f32 {
     flushing!(P::FTZ, ["div.full"] [".f32"] (x: f32, y: f32) -> f32)
 }
 
-/// An estimate of 1 / sqrt(x) within 2^-22, for a normal `x`.
+/// An estimate of 1 / sqrt(x) within 2^-22.9, for a normal `x`.
 #[inline]
 pub fn rsqrt_seed(x: f32) -> f32 {
     builtin!(pure ["rsqrt.approx.ftz.f32"] (x: f32) -> f32)
+}
+
+/// An estimate of 1 / x whose low word is zero. NVIDIA gives no bound, so check its residual.
+#[inline]
+pub fn recip_seed_f64(x: f64) -> f64 {
+    builtin!(pure ["rcp.approx.ftz.f64"] (x: f64) -> f64)
+}
+
+/// An estimate of 1 / sqrt(x) whose low word is zero. NVIDIA gives no bound, so check its residual.
+#[inline]
+pub fn rsqrt_seed_f64(x: f64) -> f64 {
+    builtin!(pure ["rsqrt.approx.ftz.f64"] (x: f64) -> f64)
 }

@@ -139,12 +139,12 @@ impl newton::Seeds<f32> for Hardware {
 impl newton::Seeds<f64> for Hardware {
     #[inline]
     fn recip(&self, x: f64) -> f64 {
-        builtin!(pure ["rcp.approx.ftz.f64"] (x: f64) -> f64)
+        approximate::recip_seed_f64(x)
     }
 
     #[inline]
     fn rsqrt(&self, x: f64) -> f64 {
-        builtin!(pure ["rsqrt.approx.ftz.f64"] (x: f64) -> f64)
+        approximate::rsqrt_seed_f64(x)
     }
 }
 

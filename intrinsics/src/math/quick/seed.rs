@@ -22,7 +22,7 @@ pub fn reciprocal_root(x: f32) -> f32 {
 /// not finite unless `x` is positive and normal.
 #[inline(always)]
 pub fn exponent(x: f32) -> (f32, u32) {
-    if cfg!(gpu_math_device) {
+    if approximate::is_hardware() {
         return nearest_integer(approximate::log2::<Ftz<Rn>>(x), 1.0);
     }
     let exponent =
@@ -34,7 +34,7 @@ pub fn exponent(x: f32) -> (f32, u32) {
 #[inline(always)]
 pub fn reciprocal_cube_root(x: f32) -> f32 {
     let x = x.abs();
-    if cfg!(gpu_math_device) {
+    if approximate::is_hardware() {
         return approximate::exp2::<Ftz<Rn>>(approximate::log2::<Ftz<Rn>>(x) * (-1.0 / 3.0));
     }
     // An encoding is nearly a logarithm, so dividing it by -3 is within 4%. The binomial series of

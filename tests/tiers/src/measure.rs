@@ -1,0 +1,171 @@
+//! Compares each tier with one true value.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use gpu_math_intrinsics::math::tiers::{Double, Estimate, Final, Guess};
+use gpu_math_intrinsics::policy::{Rd, Rn, Ru, Rz};
+
+use crate::arguments::{Arguments, Random, Shape};
+use crate::catalog::Function;
+use crate::mpfr::Float;
+use crate::report::{Report, Tier};
+
+/// The bits of the true value that lie below the tightest bound.
+const GUARD_BITS: f64 = 12.0;
+
+/// Measures `tiers` on `count` seeded arguments, with all cores.
+pub fn seeded(function: &Function, tiers: &[Tier], count: u64) -> Report {
+    in_parallel(function, tiers, count, |index| {
+        let shape = Shape::MIX[index as usize % Shape::MIX.len()];
+        (function.domain.draw(&mut Random::new(index), shape), shape == Shape::Everyday)
+    })
+}
+
+/// Measures `tiers` on the given arguments, with all cores.
+pub fn listed(function: &Function, tiers: &[Tier], list: &[Arguments]) -> Report {
+    in_parallel(function, tiers, list.len() as u64, |index| (list[index as usize], false))
+}
+
+/// `case` gives the arguments with an index, and whether they are everyday ones.
+fn in_parallel(
+    function: &Function,
+    tiers: &[Tier],
+    count: u64,
+    case: impl Fn(u64) -> (Arguments, bool) + Sync,
+) -> Report {
+    const BATCH: u64 = 64;
+    let next = AtomicU64::new(0);
+    let work = || {
+        let mut report = Report::new(function);
+        while let start = next.fetch_add(BATCH, Ordering::Relaxed)
+            && start < count
+        {
+            for (arguments, is_everyday) in (start..count.min(start + BATCH)).map(&case) {
+                measure(function, tiers, arguments, is_everyday, &mut report);
+            }
+        }
+        report
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        let reports = threads.into_iter().map(|thread| thread.join().expect("no tier panics"));
+        reports.fold(Report::new(function), Report::merged)
+    })
+}
+
+/// What a tier says of the true value.
+struct Claim {
+    value: Float,
+    /// The greatest distance from the true value.
+    bound: Float,
+}
+
+impl Claim {
+    /// An estimate with no error claims only to round as the true value does.
+    fn of_estimate(estimate: Estimate<Double>) -> Option<Self> {
+        let (Double { hi, lo }, error) = (estimate.value, estimate.error());
+        (error > 0.0 && (hi + lo + error).is_finite()).then(|| Self {
+            value: (Float::new(hi, 320) + lo).scaled(estimate.scale),
+            bound: Float::new(error, 64).scaled(estimate.scale),
+        })
+    }
+
+    fn of_last(last: Final) -> Self {
+        let mut size = Float::new(0.0, 320);
+        for limb in last.limbs.into_iter().rev() {
+            size = (size.scaled(32) + f64::from((limb >> 32) as u32)).scaled(32)
+                + f64::from(limb as u32);
+        }
+        let size = size.scaled(last.exponent);
+        let bound = size.scaled(-last.accurate_bits);
+        Self { value: if last.negative { size.neg() } else { size }, bound }
+    }
+
+    /// The precision that a true value needs to judge this claim.
+    fn precision(&self) -> u32 {
+        let bits = (&self.value / &self.bound).to_f64().abs().log2() + GUARD_BITS;
+        bits.min(1200.0) as u32
+    }
+}
+
+/// What a tier returned for one argument.
+struct Answer {
+    tier: Tier,
+    claim: Option<Claim>,
+    /// The result in each mode, where the tier is sure of it.
+    results: [Option<f64>; 4],
+}
+
+impl Answer {
+    fn of_guess(tier: Tier, guess: Guess) -> Self {
+        let results =
+            [guess.round::<Rn>(), guess.round::<Rz>(), guess.round::<Ru>(), guess.round::<Rd>()];
+        Self { tier, claim: guess.unrounded().and_then(Claim::of_estimate), results }
+    }
+
+    fn of_second(it: Estimate<Double>) -> Self {
+        let results =
+            [it.settled::<Rn>(), it.settled::<Rz>(), it.settled::<Ru>(), it.settled::<Rd>()];
+        Self { tier: Tier::Second, claim: Claim::of_estimate(it), results }
+    }
+}
+
+fn answer(function: &Function, tier: Tier, arguments: Arguments) -> Option<Answer> {
+    let second = || (function.second)(arguments);
+    Some(match (tier, function.ladder) {
+        (Tier::Second, _) => Answer::of_second(second()),
+        (_, None) => return None,
+        (Tier::First, Some(rungs)) => Answer::of_guess(tier, (rungs.first)(arguments)),
+        (Tier::Retry, Some(rungs)) => Answer::of_guess(tier, (rungs.retry)(arguments)),
+        (Tier::Last, Some(rungs)) => {
+            let claim = (second().error() > 0.0).then(|| Claim::of_last((rungs.last)(arguments)));
+            Answer { tier, claim, results: [None; 4] }
+        }
+        (Tier::Result, Some(rungs)) => {
+            Answer { tier, claim: None, results: (rungs.results)(arguments).map(Some) }
+        }
+    })
+}
+
+fn measure(
+    function: &Function,
+    tiers: &[Tier],
+    arguments: Arguments,
+    is_everyday: bool,
+    report: &mut Report,
+) {
+    let answers: Vec<_> = tiers.iter().filter_map(|&it| answer(function, it, arguments)).collect();
+    let claims = answers.iter().filter_map(|answer| answer.claim.as_ref());
+    let truth = (function.truth)(arguments, claims.map(Claim::precision).fold(120, u32::max));
+    let expected = truth.roundings();
+
+    for Answer { tier, claim, results } in answers {
+        let row = report.row(tier);
+        row.count(claim.is_some() || results.iter().any(Option::is_some));
+        if is_everyday {
+            row.count_everyday(results.iter().filter(|result| result.is_none()).count());
+        }
+        for (mode, (result, expected)) in results.into_iter().zip(expected).enumerate() {
+            let is_right =
+                |x: f64| x.to_bits() == expected.to_bits() || x.is_nan() && expected.is_nan();
+            if let Some(result) = result.filter(|&x| !is_right(x)) {
+                row.note_misrounding(arguments, mode, result, expected);
+            }
+        }
+        if let Some(Claim { value, bound }) = claim
+            && !are_both_out_of_range(&value, &truth)
+        {
+            let error = value - &truth;
+            let [share, relative] = [&bound, &truth].map(|unit| (&error / unit).to_f64().abs());
+            row.note_error(arguments, share, relative);
+        }
+    }
+}
+
+/// Whether both overflow, or both underflow, by so much that only their signs matter.
+fn are_both_out_of_range(a: &Float, b: &Float) -> bool {
+    let are_both =
+        |scale, is_out: fn(f64) -> bool| [a, b].iter().all(|x| is_out(x.scaled(scale).to_f64()));
+    a.roundings() == b.roundings() && (are_both(-8, f64::is_infinite) || are_both(8, |x| x == 0.0))
+}
