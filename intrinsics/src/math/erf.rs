@@ -149,7 +149,7 @@ fn inverse<W: Wide>(p: W, tail: f64, factor: W) -> Estimate<W> {
         let (power, scale) = exp_split(z.square());
         let residual = if z.hi() < SMALL {
             (size - small_erf(z)) * power.times_power(two_to(scale))
-        } else if tail > 0.5 {
+        } else if tail >= 0.5 {
             erfcx_of(z) + (size - 1.0) * power.times_power(two_to(scale))
         } else {
             let (significand, exponent) = split::<W>(tail);

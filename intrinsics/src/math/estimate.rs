@@ -243,7 +243,8 @@ impl Estimate<Double> {
             return Some(hi);
         }
         let field = |x: f64| (x.to_bits() >> 52) as i32 & 0x7ff;
-        let is_normal = |field| (2..0x7fe).contains(&field);
+        // In the two lowest binades, the infinitesimal `lo` of `beside` would be half an ulp or more.
+        let is_normal = |field| (3..0x7fe).contains(&field);
         if !(is_normal(field(hi)) && is_normal(field(hi) + self.scale)) {
             return self.settled_in_integers::<P>();
         }

@@ -281,7 +281,7 @@ static WITHOUT_LADDER: &[Function] = without_ladder! {
     i1(x) in MODIFIED => truth::bessel_i(1, x);
     ,
     jn(n, x) = unladdered::jn((n as i32, x)), in orders_of!(libm::jn) => |bits| Float::new(x, bits).jn(n as i32);
-    yn(n, x) = unladdered::yn((n as i32, x)), in orders_of!(libm::yn) => |bits| Float::new(x, bits).yn(n as i32);
+    yn(n, x) = unladdered::yn((n as i32, x)), in orders_of!(libm::yn) => |bits| truth::bessel_y(n as i32, &Float::new(x, bits));
     rhypot(x, y) = unladdered::rnorm([x, y]), in vectors::<2>() => |bits| truth::norm(&[x, y], -1, bits);
     norm3d(x, y, z) = unladdered::norm([x, y, z]), in vectors::<3>() => |bits| truth::norm(&[x, y, z], 1, bits);
     rnorm3d(x, y, z) = unladdered::rnorm([x, y, z]), in vectors::<3>() => |bits| truth::norm(&[x, y, z], -1, bits);

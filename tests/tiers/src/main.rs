@@ -10,8 +10,9 @@ use gpu_math_tiers::mpfr::Float;
 use gpu_math_tiers::report::{Report, Tier};
 
 const USAGE: &str = "\
-usage: tiers [FUNCTION]... [--count 1e7] [--tiers first,retry,second,last,result] [--list FILE]
+usage: tiers [FUNCTION]... [--count N] [--tiers first,retry,second,last,result] [--list FILE]
 
+--count is 1e7 for a correctly rounded function and 1e6 for another, unless it is given.
 --list takes the arguments from a file with one case a line, such as CORE-MATH's `.wc` files.
 
 answered     the share of the arguments that the tier did not decline
@@ -21,19 +22,22 @@ of bound     the greatest error as a share of the bound that the tier claimed fo
 
 fn main() -> Result<()> {
     let (mut functions, mut tiers) = (Vec::new(), Tier::ALL.to_vec());
-    let (mut count, mut list) = (1e7, None);
+    let (mut count, mut list) = (None, None);
     let mut words = std::env::args().skip(1);
     while let Some(word) = words.next() {
         let mut value = || words.next().context(USAGE);
         match &*word {
-            "--count" => count = value()?.parse().context(USAGE)?,
+            "--count" => count = Some(value()?.parse().context(USAGE)?),
             "--tiers" => tiers = value()?.split(',').map(tier).collect::<Result<_>>()?,
             "--list" => list = Some(read_list(&value()?)?),
             _ if word.starts_with('-') => bail!(USAGE),
             name => functions.push(Function::named(name)?),
         }
     }
-    ensure!(list.as_ref().map_or(count >= 1.0, |list| !list.is_empty()), "there are no arguments");
+    ensure!(
+        count.is_none_or(|count| count >= 1.0) && list != Some(Vec::new()),
+        "there are no arguments"
+    );
     if functions.is_empty() {
         let has_tier = |it: &&Function| it.ladder.is_some() || tiers.contains(&Tier::Second);
         functions.extend(catalog::all().filter(has_tier));
@@ -42,6 +46,7 @@ fn main() -> Result<()> {
     println!("{}", Report::HEADING);
     let mut failed = Vec::new();
     for function in functions {
+        let count = count.unwrap_or(if function.ladder.is_some() { 1e7 } else { 1e6 });
         let start = Instant::now();
         let (report, count) = match &list {
             Some(list) => (measure::listed(function, &tiers, list), list.len() as u64),

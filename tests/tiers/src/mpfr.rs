@@ -85,7 +85,6 @@ library! {
     mul_2si(&mut Float, &Float, c_long, Mode) -> c_int;
     rootn_si(&mut Float, &Float, c_long, Mode) -> c_int;
     jn(&mut Float, c_long, &Float, Mode) -> c_int;
-    yn(&mut Float, c_long, &Float, Mode) -> c_int;
     lgamma(&mut Float, &mut c_int, &Float, Mode) -> c_int;
 }
 
@@ -194,12 +193,10 @@ impl Float {
 
     /// The Bessel function of the first kind.
     pub fn jn(&self, order: i32) -> Self {
-        self.compute(|result, mode| (mpfr().jn)(result, order.into(), self, mode))
-    }
-
-    /// The Bessel function of the second kind.
-    pub fn yn(&self, order: i32) -> Self {
-        self.compute(|result, mode| (mpfr().yn)(result, order.into(), self, mode))
+        // With a negative order and a large argument, MPFR runs out of memory.
+        let value =
+            self.compute(|result, mode| (mpfr().jn)(result, order.abs().into(), self, mode));
+        if order % 2 == -1 { value.neg() } else { value }
     }
 
     /// ln |gamma(`self`)|.

@@ -72,6 +72,23 @@ pub fn bessel_i(order: i32, x: &Float) -> Float {
     series(first, |term, k| term * &square / (k * (k + f64::from(order))))
 }
 
+/// The Bessel function of the second kind. MPFR's own takes milliseconds for an order above 1.
+pub fn bessel_y(order: i32, x: &Float) -> Float {
+    // The recurrence is stable, and the guard bits are for the cancellation near a zero.
+    let x = x.with_precision(x.precision() + 64);
+    let (mut lower, mut upper) = (x.y0(), x.y1());
+    for k in 1..=order.abs() {
+        // At zero every order is -infinity, and the recurrence would give NaN.
+        let next = if x.to_f64() != 0.0 {
+            Float::new(f64::from(2 * k), x.precision()) / &x * &upper - &lower
+        } else {
+            lower
+        };
+        (lower, upper) = (upper, next);
+    }
+    if order % 2 == -1 { lower.neg() } else { lower }
+}
+
 /// Adds terms until one, which is still added, is negligible. `next` gives term k from term k - 1.
 fn series(mut term: Float, next: impl Fn(Float, f64) -> Float) -> Float {
     let precision = term.precision();
