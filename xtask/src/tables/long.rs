@@ -96,18 +96,17 @@ fn polynomial(
     let error = double(&(lost + (big(rounding) >> point))).log2();
 
     // The sum of the sizes of the terms so far bounds Horner's sum, and gives its width.
-    let (mut size, mut counts, mut words) = (big(0), [0; 4], Vec::new());
+    let (mut size, mut groups) = (big(0), [const { Vec::new() }; 4]);
     for (n, term) in terms.iter().enumerate().rev() {
         let scaled = (term.clone() << (point - shift * n as isize)).round();
         size += scaled.clone().abs() + big(STEP_ERROR);
         let width = (1..=4).find(|width| size < big(1) << (64 * width - 1)).expect("256 bits");
-        counts[width as usize - 1] += 1;
-        words.extend(twos_complement(&scaled, width));
+        groups[width as usize - 1].push(twos_complement(&scaled, width));
     }
     let doc =
         format!("{doc}, up to {radius:?} in size. It errs by less than 2^{:.1}.", error + 0.05);
-    let fields = format!("shift: {shift}, point: {point}, counts: {counts:?}");
-    let value = format!("Polynomial {{ {fields}, words: &{} }}", array(words));
+    let groups = groups.map(array).join(", &");
+    let value = format!("Polynomial {{ shift: {shift}, point: {point}, terms: (&{groups}) }}");
     source.constant(&doc, &format!("{name}: Polynomial"), value);
 }
 
@@ -132,13 +131,12 @@ fn economised(mut terms: Vec<Big>, radius: &Big, tolerance: &Big) -> (Vec<Big>, 
     }
 }
 
-/// The low `count` words of an integer, lowest first.
-fn twos_complement(integer: &Big, count: isize) -> Vec<String> {
+/// An array of the low `count` words of an integer, lowest first.
+fn twos_complement(integer: &Big, count: isize) -> String {
     let integer = integer.to_int().value();
-    let word = |index| (&integer >> (64 * index as usize)) & u64::MAX;
-    (0..count)
-        .map(|index| format!("{:#018x}", u64::try_from(word(index)).expect("64 bits")))
-        .collect()
+    let word = |index| u64::try_from((&integer >> (64 * index as usize)) & u64::MAX);
+    let words = (0..count).map(|index| format!("{:#018x}", word(index).expect("64 bits")));
+    format!("[{}]", words.collect::<Vec<_>>().join(", "))
 }
 
 /// The `Long` nearest to `x`, which is not negative.
@@ -148,5 +146,5 @@ fn long(x: &Big) -> String {
     }
     let x = x.clone().with_precision(256).value();
     let exponent = x.repr().exponent() + x.repr().digits() as isize;
-    format!("l({exponent}, [{}])", twos_complement(&(x << (256 - exponent)), 4).join(", "))
+    format!("l({exponent}, {})", twos_complement(&(x << (256 - exponent)), 4))
 }

@@ -18,9 +18,9 @@ pub fn power_of_two(steps: i32) -> Long {
 impl Long {
     /// e^t - `offset`.
     #[inline(never)]
-    fn exp_minus(self, offset: f64) -> Self {
+    fn exp_minus(&self, offset: f64) -> Self {
         let (k, steps) = nearest_integer(self.hi() * (64.0 * LOG2_E.hi()));
-        let r = self + LN_2 * (k / -64.0);
+        let r = *self + LN_2 * (k / -64.0);
         let power = power_of_two(steps);
         let head = if offset == 0.0 { power } else { power - offset };
         head + power * r * r.polynomial(&EXP_SERIES)

@@ -34,29 +34,38 @@ pub fn tgamma(x: f64) -> Final {
     (above / below).within(203)
 }
 
-#[inline(never)]
+#[inline]
 pub fn lgamma(x: f64) -> Final {
-    if x.abs() > LARGE {
-        return large_lgamma(x);
-    }
-    // Beside a zero only the error of the fraction counts, and no f64 makes |lgamma| less than
-    // 2^-54.1. There |t| < 0.46, so that the errors of Horner's rule shrink to 2^-247, and the
-    // polynomial is within a relative 2^-244.6: that gives 2^-190.5.
+    if x.abs() > LARGE { large_lgamma(x) } else { small_lgamma(x) }
+}
+
+/// Beside a zero only the error of the fraction counts, and no f64 makes |lgamma| less than 2^-54.1.
+/// There |t| < 0.46, so the errors of Horner's rule shrink to 2^-247, and the polynomial is within a
+/// relative 2^-244.6. That gives 2^-190.5.
+#[inline(never)]
+fn small_lgamma(x: f64) -> Final {
     let (above, below) = fraction(x);
     let result = if x < 0.5 { -below.abs().ln() } else { ((above - below) / below).ln_1p() };
     result.within(190)
 }
 
 /// The terms' sizes add up to less than 1.6 times the result, and each errs by at most 2^-203.9.
-#[inline]
+#[inline(never)]
 fn large_lgamma(x: f64) -> Final {
-    let size = Long::from(x.abs());
-    let reciprocal = size.reciprocal();
-    let tail = reciprocal * reciprocal.square().polynomial(&STIRLING_SERIES);
-    let stirling = (size - 0.5) * size.ln() - size + HALF_LN_TWO_PI + tail;
-    if x > 0.0 {
-        return stirling.within(203);
-    }
-    // gamma(x) gamma(-x) = -pi / (x sin(pi x)).
-    (-((Angle::half_turns(x).sin() * x / PI).abs().ln() + stirling)).within(203)
+    let mirrored = stirling(x.abs());
+    (if x > 0.0 { mirrored } else { ln_of_reflection(x) - mirrored }).within(203)
+}
+
+/// ln gamma(`x`), for `x` > [`LARGE`].
+#[inline]
+fn stirling(x: f64) -> Long {
+    let head = |x: Long| (x - 0.5) * x.ln() - x;
+    let tail = |t: Long| t * t.square().polynomial(&STIRLING_SERIES) + HALF_LN_TWO_PI;
+    head(x.into()) + tail(Long::from(x).reciprocal())
+}
+
+/// ln |gamma(`x`) gamma(-`x`)|, which is ln |pi / (x sin(pi x))|.
+#[inline]
+fn ln_of_reflection(x: f64) -> Long {
+    (PI / (Angle::half_turns(x).sin() * x)).abs().ln()
 }

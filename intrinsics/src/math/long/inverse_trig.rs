@@ -12,19 +12,35 @@ use crate::math::wide::nearest_integer;
 
 /// The angle of the point (`x`, `y`), which is not the origin.
 #[inline(never)]
-fn angle(y: Long, x: Long) -> Final {
+fn angle(y: &Long, x: &Long) -> Final {
     let is_steep = (y.exponent, y.words[3]) > (x.exponent, x.words[3]);
-    let (rise, run) = if is_steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
-    let slope = rise.scaled(-run.exponent).hi() / run.scaled(-run.exponent).hi();
-    let (k, index) = nearest_integer(64.0 * slope);
-    let r = (rise + run * (k / -64.0)) / (run + rise * (k / 64.0));
-    let flat = *entry(&ARCTANGENTS, index as u32) + r * r.square().polynomial(&ATAN_SERIES);
-    let axis = match (is_steep, x.negative) {
-        (true, _) => PI.scaled(-1),
-        (false, true) => PI,
-        (false, false) => Long::ZERO,
-    };
+    let (rise, run) = if is_steep { (x, y) } else { (y, x) };
+    let (index, r) = reduce(rise, run);
+    let flat = flat_angle(index, &r);
+    // The angle lies beside the axis at 0, 1 or 2 right angles.
+    let axis = PI * if is_steep { 0.5 } else { f64::from(u8::from(x.negative)) };
     (axis + flat.negated_if(is_steep != x.negative)).negated_if(y.negative).within(202)
+}
+
+/// 64 c and (t - c) / (1 + t c), where t is |`rise` / `run`|.
+#[inline]
+fn reduce(rise: &Long, run: &Long) -> (i32, Long) {
+    let slope = rise.scaled(-run.exponent).hi() / run.scaled(-run.exponent).hi();
+    let (k, index) = nearest_integer(64.0 * slope.abs());
+    let denominator = plus_multiple(run, rise, k / 64.0);
+    (index, plus_multiple(rise, run, k / -64.0) / denominator)
+}
+
+/// |`a`| + |`b`| `c`.
+#[inline]
+fn plus_multiple(a: &Long, b: &Long, c: f64) -> Long {
+    a.abs() + b.abs() * c
+}
+
+/// atan(`index` / 64) + atan `r`.
+#[inline]
+fn flat_angle(index: i32, r: &Long) -> Long {
+    *entry(&ARCTANGENTS, index as u32) + *r * r.square().polynomial(&ATAN_SERIES)
 }
 
 /// sqrt(1 - x^2).
@@ -35,12 +51,12 @@ fn complement(x: f64) -> Long {
 
 #[inline(never)]
 pub fn asin(x: f64) -> Final {
-    angle(x.into(), complement(x))
+    angle(&x.into(), &complement(x))
 }
 
 #[inline(never)]
 pub fn acos(x: f64) -> Final {
-    angle(complement(x), x.into())
+    angle(&complement(x), &x.into())
 }
 
 #[inline]
@@ -61,5 +77,5 @@ pub fn atan2((y, x): (f64, f64)) -> Final {
         };
         size.negated_if(x.is_sign_negative())
     };
-    angle(coordinate(y, Long::ZERO), coordinate(x, Long::ONE.scaled(-2000)))
+    angle(&coordinate(y, Long::ZERO), &coordinate(x, Long::ONE.scaled(-2000)))
 }

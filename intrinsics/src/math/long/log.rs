@@ -12,13 +12,13 @@ impl Long {
     /// ln x within 2^-203.9, for x > 0. If x has more than 192 bits, 2^-254 is added to the
     /// absolute error. The term with the polynomial is at most 1.07 times the result in size.
     #[inline(never)]
-    pub fn ln(self) -> Self {
+    pub fn ln(&self) -> Self {
         // Three terms of 2 atanh z give the logarithm of 1 <= m < 2 within 0.00015.
         let m = self.scaled(1 - self.exponent).hi();
         let z = (m - 1.0) / (m + 1.0);
         let rough = z * (2.0 + z * z * (2.0 / 3.0 + z * z * 0.4));
         let steps = nearest_integer(rough * (64.0 * LOG2_E.hi())).1 + 64 * (self.exponent - 1);
-        let r = self * power_of_two(-steps) - Self::ONE;
+        let r = *self * power_of_two(-steps) - Self::ONE;
         LN_2 * (f64::from(steps) / 64.0) + r.series_of_ln_1p()
     }
 

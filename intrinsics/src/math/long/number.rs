@@ -72,11 +72,11 @@ impl Long {
 
     #[inline]
     pub fn square(self) -> Self {
-        self * self
+        product(&self, &self)
     }
 
     #[inline(always)]
-    fn product(self, other: Self) -> Self {
+    fn times(self, other: Self) -> Self {
         let words = high_product(self.words, other.words);
         let exponent = (self.exponent + other.exponent).max(Self::ZERO.exponent);
         // The product of the top words alone is at least 1/4, so one shift is enough.
@@ -105,64 +105,67 @@ impl Neg for Long {
     }
 }
 
-impl Add for Long {
-    type Output = Self;
+// These take references, and negate or convert an operand themselves, since each temporary in a
+// caller takes room on a GPU thread's stack.
 
-    #[inline(never)]
-    fn add(self, other: Self) -> Self {
-        let (large, small) =
-            if self.exponent < other.exponent { (&other, &self) } else { (&self, &other) };
-        let aligned = shifted_right(small.words, large.exponent.abs_diff(small.exponent));
-        let subtract = large.negative != small.negative;
-        let (mut words, carry) = add(large.words, flipped_if(aligned, subtract), subtract);
-        if carry && !subtract {
-            words = shifted_right(words, 1);
-            words[3] |= 1 << 63;
-            return Self { words, exponent: large.exponent + 1, negative: large.negative };
-        }
-        let is_reversed = subtract && !carry;
-        if is_reversed {
-            words = add(flipped_if(words, true), [0; 4], true).0;
-        }
-        Self::normalised(words, large.exponent, large.negative != is_reversed)
+/// `a` plus `b`, or minus `b` if `negate`.
+#[inline(never)]
+fn sum(a: &Long, b: &Long, negate: bool) -> Long {
+    let is_swapped = a.exponent < b.exponent;
+    let (large, small) = if is_swapped { (b, a) } else { (a, b) };
+    let negative = large.negative != (negate && is_swapped);
+    let subtract = (a.negative != b.negative) != negate;
+    let aligned = shifted_right(small.words, large.exponent.abs_diff(small.exponent));
+    let (mut words, carry) = add(large.words, flipped_if(aligned, subtract), subtract);
+    if carry && !subtract {
+        words = shifted_right(words, 1);
+        words[3] |= 1 << 63;
+        return Long { words, exponent: large.exponent + 1, negative };
     }
+    let is_reversed = subtract && !carry;
+    if is_reversed {
+        words = add(flipped_if(words, true), [0; 4], true).0;
+    }
+    Long::normalised(words, large.exponent, negative != is_reversed)
 }
 
-impl Mul for Long {
-    type Output = Self;
-
-    #[inline(never)]
-    fn mul(self, other: Self) -> Self {
-        self.product(other)
-    }
+#[inline(never)]
+fn sum_with_float(a: &Long, b: f64) -> Long {
+    sum(a, &b.into(), false)
 }
 
-impl Mul<f64> for Long {
-    type Output = Self;
-
-    /// Only four of the ten partial products are left.
-    #[inline(never)]
-    fn mul(self, other: f64) -> Self {
-        let other = Self::from(other);
-        self.product(Self { words: [0, 0, 0, other.words[3]], ..other })
-    }
+#[inline(never)]
+fn product(a: &Long, b: &Long) -> Long {
+    a.times(*b)
 }
 
-macro_rules! derived_operators {
-    ($($trait:ident<$right:ty>::$method:ident($a:ident, $b:ident) $body:block)*) => {$(
+/// Only four of the ten partial products are left.
+#[inline(never)]
+fn product_with_float(a: &Long, b: f64) -> Long {
+    let b = Long::from(b);
+    a.times(Long { words: [0, 0, 0, b.words[3]], ..b })
+}
+
+macro_rules! forward {
+    ($($trait:ident<$right:ty>::$method:ident($a:ident, $b:ident) = $result:expr;)*) => {$(
         impl $trait<$right> for Long {
             type Output = Self;
 
-            #[inline]
+            #[inline(always)]
             #[allow(clippy::suspicious_arithmetic_impl)]
-            fn $method($a, $b: $right) -> Self $body
+            fn $method($a, $b: $right) -> Self {
+                $result
+            }
         }
     )*};
 }
 
-derived_operators! {
-    Add<f64>::add(self, other) { self + Self::from(other) }
-    Sub<f64>::sub(self, other) { self + -other }
-    Sub<Long>::sub(self, other) { self + -other }
-    Div<Long>::div(self, other) { self * other.reciprocal() }
+forward! {
+    Add<Long>::add(self, other) = sum(&self, &other, false);
+    Sub<Long>::sub(self, other) = sum(&self, &other, true);
+    Mul<Long>::mul(self, other) = product(&self, &other);
+    Div<Long>::div(self, other) = self * other.reciprocal();
+    Add<f64>::add(self, other) = sum_with_float(&self, other);
+    Sub<f64>::sub(self, other) = sum_with_float(&self, -other);
+    Mul<f64>::mul(self, other) = product_with_float(&self, other);
 }

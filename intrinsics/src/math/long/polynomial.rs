@@ -12,53 +12,51 @@ use super::words::{add, flipped_if, high_product, shifted_right, top_bit};
 pub struct Polynomial {
     pub shift: i32,
     pub point: i32,
-    /// How many coefficients have one word, and how many have two, three and four.
-    pub counts: [u8; 4],
-    /// The coefficients from the highest power down, in two's complement.
-    pub words: &'static [u64],
+    /// The coefficients from the highest power down, in two's complement, and grouped by width.
+    pub terms: (Terms<1>, Terms<2>, Terms<3>, Terms<4>),
 }
+
+type Terms<const N: usize> = &'static [[u64; N]];
 
 impl Long {
     /// The value of `polynomial`, in whose range this number must lie.
     #[inline(never)]
-    pub fn polynomial(self, polynomial: &Polynomial) -> Self {
-        let &Polynomial { shift, point, counts, words } = polynomial;
-        let fraction = match u32::try_from(-self.exponent - shift) {
+    pub fn polynomial(&self, polynomial: &Polynomial) -> Self {
+        // In a kernel with one polynomial, LLVM would unroll every loop into a thousand instructions.
+        // SAFETY: this reads a local variable.
+        let Polynomial { shift, point, terms } = unsafe { (&raw const polynomial).read_volatile() };
+        let size = match u32::try_from(-self.exponent - shift) {
             Ok(distance) => shifted_right(self.words, distance),
             // The end of the range, where |v| is 1.
             Err(_) => [u64::MAX; 4],
         };
-        let mut horner = Horner { fraction, negative: self.negative, counts, words };
-        let sum: [u64; 1] = horner.steps([0]);
-        let sum: [u64; 2] = horner.steps(sum);
-        let sum: [u64; 3] = horner.steps(sum);
-        let sum: [u64; 4] = horner.steps(sum);
+        let v = Fraction { size, negative: self.negative };
+        let sum = v.steps([0], terms.0);
+        let sum = v.steps(sum, terms.1);
+        let sum = v.steps(sum, terms.2);
         // Every polynomial here is positive.
-        Self::normalised(sum, 256 - point, false)
+        Self::normalised(v.steps(sum, terms.3), 256 - point, false)
     }
 }
 
-/// The argument, and the coefficients that are still to come.
-struct Horner {
-    fraction: [u64; 4],
+/// The scaled argument v.
+#[derive(Clone, Copy)]
+struct Fraction {
+    size: [u64; 4],
     negative: bool,
-    counts: [u8; 4],
-    words: &'static [u64],
 }
 
-impl Horner {
-    /// Extends `narrow` to `N` words, and takes the steps of that width.
+impl Fraction {
+    /// Extends the sum so far to `N` words, and takes a step of Horner's rule for each term.
     #[inline(always)]
-    fn steps<const M: usize, const N: usize>(&mut self, narrow: [u64; M]) -> [u64; N] {
+    fn steps<const M: usize, const N: usize>(self, narrow: [u64; M], terms: Terms<N>) -> [u64; N] {
         let mut sum = flipped_if([0; N], top_bit(narrow));
         sum[..M].copy_from_slice(&narrow);
-        let Some(&fraction) = self.fraction.last_chunk::<N>() else { return sum };
-        for _ in 0..self.counts[N - 1] {
-            let Some((&coefficient, rest)) = self.words.split_first_chunk::<N>() else { break };
+        let Some(&fraction) = self.size.last_chunk::<N>() else { return sum };
+        for &term in terms {
             let negative = top_bit(sum);
             let size = high_product(flipped_if(sum, negative), fraction);
-            sum = add(flipped_if(size, negative != self.negative), coefficient, false).0;
-            self.words = rest;
+            sum = add(flipped_if(size, negative != self.negative), term, false).0;
         }
         sum
     }

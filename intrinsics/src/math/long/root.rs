@@ -10,7 +10,7 @@ use crate::math::wide::Wide;
 impl Long {
     /// The reciprocal of a number that is not zero.
     #[inline(never)]
-    pub fn reciprocal(self) -> Self {
+    pub fn reciprocal(&self) -> Self {
         let x = self.scaled(-self.exponent);
         let y = 1.0 / x.hi();
         ((Self::ONE + x * -y).polynomial(&RECIPROCAL_SERIES) * y).scaled(-self.exponent)
@@ -18,7 +18,7 @@ impl Long {
 
     /// The reciprocal square root of a positive number.
     #[inline(never)]
-    pub fn reciprocal_root(self) -> Self {
+    pub fn reciprocal_root(&self) -> Self {
         let half = self.exponent >> 1;
         let x = self.scaled(-2 * half);
         let y = 1.0 / x.hi().root();

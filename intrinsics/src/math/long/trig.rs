@@ -68,7 +68,7 @@ impl Angle {
     }
 
     #[inline(never)]
-    pub fn sin(self) -> Long {
+    pub fn sin(&self) -> Long {
         let sine = |steps: i32| {
             let mirrored = RIGHT_ANGLE - ((steps & 63) - RIGHT_ANGLE).abs();
             entry(&SINES, mirrored as u32).negated_if(steps & 64 != 0)
