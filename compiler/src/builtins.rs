@@ -1,6 +1,7 @@
 //! What a host takes from its C library and its compiler's runtime.
 //! `runtime/src/kernel/hardware/builtins.rs` has our own.
 
+use gpu_math_intrinsics::math::FUNCTIONS;
 use gpu_math_protocol::symbol;
 
 use crate::llvm::{Builder, Module, Opcode, TypeKind, Value};
@@ -65,45 +66,21 @@ pub fn needed_by(instruction: Value) -> Option<String> {
 
 /// Whether this LLVM intrinsic or C function gives whatever the platform's math library does.
 pub fn is_platform_math(name: &str) -> bool {
-    const NAMES: [&str; 37] = [
-        "sin",
-        "cos",
-        "tan",
-        "asin",
-        "acos",
-        "atan",
-        "atan2",
+    // C has these only as extensions, or they are exact but may still be calls to the library.
+    const OTHERS: [&str; 10] = [
         "sincos",
-        "sinh",
-        "cosh",
-        "tanh",
-        "asinh",
-        "acosh",
-        "atanh",
-        "exp",
-        "exp2",
         "exp10",
-        "expm1",
-        "log",
-        "log2",
-        "log10",
-        "log1p",
-        "pow",
         "powi",
-        "cbrt",
-        "hypot",
-        "fdim",
-        "erf",
-        "erfc",
-        "tgamma",
-        "lgamma",
         "lgamma_r",
         "lgammaf_r",
+        "fmuladd",
+        "fdim",
         "ldexp",
         "frexp",
-        "fmuladd",
         "modf",
     ];
     let name = name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next()).unwrap_or(name);
-    NAMES.iter().any(|known| matches!(name.strip_prefix(known), Some("" | "f")))
+    let approximated = FUNCTIONS.iter().filter(|info| info.is_in_c && info.has_cuda_form());
+    let mut names = approximated.map(|info| info.name).chain(OTHERS);
+    names.any(|known| matches!(name.strip_prefix(known), Some("" | "f")))
 }

@@ -101,6 +101,7 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use gpu_math_intrinsics::dispatch::*;
+    pub use gpu_math_intrinsics::with_functions;
     pub use gpu_math_macros::track_rules;
     pub use gpu_math_protocol::ptx::{Mark, Marks};
     pub use gpu_math_protocol::signature::{Abi, Signature};

@@ -265,7 +265,7 @@ impl<'a, 'm> Search<'a, 'm> {
                     state.policy.filter(|&policy| plain.breaks(policy, state.is_written))?;
                 Some(explain::escape(plain, policy, &self.chain(calls)))
             }
-            Action::Refused(method) => Some(explain::no_f64_form(method)),
+            Action::Refused(method) => Some(explain::unreached_float(method)),
             Action::Operation(operation) => (operation.is_fast() && denies(Rule::Fast))
                 .then(|| explain::denied_fast(&operation.name)),
             Action::Foreign(name) => Some(explain::foreign(name, state.strict_policy()?)),

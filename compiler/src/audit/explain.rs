@@ -62,10 +62,9 @@ pub fn unseen(path: &str, policy: Policy) -> Explanation {
     (problem, format!("call it in a closure or an async block, or {MARK}"))
 }
 
-pub fn no_f64_form(method: &str) -> Explanation {
-    let problem =
-        format!("gpu-math has no f64 form of `{method}`, so it would not follow the policy");
-    (problem, "cast the operand to f32".to_owned())
+pub fn unreached_float(method: &str) -> Explanation {
+    let problem = format!("`{method}` cannot follow the policy through this receiver's type");
+    (problem, format!("call it on the float itself, as in `(*x).{method}()`"))
 }
 
 pub fn denied_fast(name: &str) -> Explanation {

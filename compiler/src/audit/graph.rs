@@ -46,7 +46,7 @@ pub enum Action {
     Foreign(String),
     /// Hands out this function, of which the crate has no code.
     Unseen(String),
-    /// A method that has no form for this type.
+    /// A method of `cuda_std::FloatExt`, on a receiver that the dispatch does not see as a float.
     Refused(String),
 }
 

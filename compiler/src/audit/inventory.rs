@@ -58,7 +58,7 @@ impl Operation {
         });
         let flushes = symbol.contains(&format!("{FTZ}<")) || is_in(path, FLUSHING_INTRINSICS);
         // These name a policy, but round nothing.
-        let is_exact = ["flush", "compare", "widen", "__gpu_math_tag"].contains(&last);
+        let is_exact = ["flush", "fabs", "compare", "widen", "__gpu_math_tag"].contains(&last);
         let policy = Some(Policy::new(mode.filter(|_| !is_exact)?, flushes));
         Some(Self { policy, name: last.replace("to_float", "cast"), is_double })
     }

@@ -81,7 +81,7 @@ fn shows_float_bits(function: Value, path: &str) -> bool {
         "is_sign_positive",
         "copysign",
     ];
-    const INTRINSICS: [&str; 7] = [
+    const INTRINSICS: [&str; 8] = [
         "float_as_int",
         "float_as_uint",
         "double_as_longlong",
@@ -89,6 +89,7 @@ fn shows_float_bits(function: Value, path: &str) -> bool {
         "double2loint",
         "copysignf",
         "signbitf",
+        "signbit",
     ];
     match crate_of(path) {
         "core" | "std" => is_trusted(path) && METHODS.contains(&last_name(path)),

@@ -3,8 +3,8 @@
 use core::borrow::Borrow;
 
 use super::operand::{Operand, is, operand, read, same, update};
+use crate::Real;
 use crate::backend::Conversion;
-use crate::math::methods::Library;
 use crate::ops;
 use crate::policy::Policy;
 use crate::real::negated;
@@ -13,7 +13,7 @@ use op::Operator;
 
 pub mod op {
     use super::super::operand::same;
-    use super::{Library, Policy, ops};
+    use super::{Policy, Real, ops};
 
     /// An operator, named for the `match` in const code, which cannot call trait methods.
     pub enum Kind {
@@ -27,7 +27,7 @@ pub mod op {
     pub trait Operator {
         const KIND: Kind;
 
-        fn apply<P: Policy, F: Library>(a: F, b: F) -> F;
+        fn apply<P: Policy, F: Real>(a: F, b: F) -> F;
     }
 
     macro_rules! operators {
@@ -38,7 +38,7 @@ pub mod op {
                 const KIND: Kind = Kind::$kind;
 
                 #[inline]
-                fn apply<P: Policy, F: Library>(a: F, b: F) -> F {
+                fn apply<P: Policy, F: Real>(a: F, b: F) -> F {
                     $function(a, b)
                 }
             }
@@ -50,12 +50,12 @@ pub mod op {
         Sub: Sub = ops::sub::<P, F>;
         Mul: Mul = ops::mul::<P, F>;
         Div: Div = ops::div::<P, F>;
-        Rem: Rem = crate::math::methods::rem::<P, F>;
+        Rem: Rem = crate::math::generic::fmod::<P, F>;
         FastDiv: Div = fast_div::<P, F>;
     }
 
     #[inline]
-    fn fast_div<P: Policy, F: Library>(a: F, b: F) -> F {
+    fn fast_div<P: Policy, F: Real>(a: F, b: F) -> F {
         let fast = || same(crate::fast::div::<P>(same(a)?, same(b)?));
         fast().unwrap_or_else(|| ops::div::<P, F>(a, b))
     }
@@ -89,7 +89,7 @@ pub(super) fn try_binary<P: Policy, Op: Operator, A, B, O>(a: &A, b: &B) -> Opti
 }
 
 #[inline]
-fn both<P: Policy, Op: Operator, F: Library, O>(a: Option<F>, b: Option<F>) -> Option<O> {
+fn both<P: Policy, Op: Operator, F: Real, O>(a: Option<F>, b: Option<F>) -> Option<O> {
     same(Op::apply::<P, F>(a?, b?))
 }
 
@@ -105,7 +105,7 @@ impl Factors {
 
     /// The product plus `c`, with each negated as the flags say. `None` unless the factors are `F`.
     #[inline]
-    fn fma<P: Policy, F: Library>(self, c: F, negate: [bool; 2]) -> Option<F> {
+    fn fma<P: Policy, F: Real>(self, c: F, negate: [bool; 2]) -> Option<F> {
         let Self([a, b], is_negated) = self;
         let (a, b): (F, F) = (a.get()?, b.get()?);
         Some(ops::fma::<P, F>(
@@ -130,7 +130,7 @@ pub fn try_neg<P: Policy, A, O>(a: &A) -> Option<O> {
 pub trait Fusion: Copy {
     /// `old` plus or minus the product.
     #[inline]
-    fn onto<P: Policy, F: Library>(self, _old: F, _subtracts: bool) -> Option<F> {
+    fn onto<P: Policy, F: Real>(self, _old: F, _subtracts: bool) -> Option<F> {
         None
     }
 }
@@ -139,7 +139,7 @@ impl Fusion for () {}
 
 impl Fusion for Factors {
     #[inline]
-    fn onto<P: Policy, F: Library>(self, old: F, subtracts: bool) -> Option<F> {
+    fn onto<P: Policy, F: Real>(self, old: F, subtracts: bool) -> Option<F> {
         self.fma::<P, F>(old, [subtracts, false])
     }
 }
@@ -210,7 +210,7 @@ pub fn try_update<P: Policy, Op: Operator, T, A>(
 }
 
 #[inline]
-fn updated<P: Policy, Op: Operator, F: Library>(
+fn updated<P: Policy, Op: Operator, F: Real>(
     old: F,
     value: Option<F>,
     factors: impl Fusion,
@@ -251,6 +251,6 @@ pub fn try_cast<P: Policy, A, O>(a: &A) -> Option<O> {
 }
 
 #[inline]
-fn from_wide<P: Policy, F: Library>(negative: bool, magnitude: u128) -> F {
+fn from_wide<P: Policy, F: Real>(negative: bool, magnitude: u128) -> F {
     F::decode(Unpacked::finite(negative, magnitude, 0).round::<P>(F::FORMAT))
 }

@@ -4,32 +4,32 @@ use core::iter::{Product, Sum};
 use core::ops::{AddAssign, DivAssign, MulAssign, Rem, RemAssign, SubAssign};
 
 use super::method::clamped;
-use super::table::with_methods;
-use crate::math::methods::{self as library, Library};
+use super::table::{call, with_methods, with_rows};
+use crate::Real;
+use crate::math::rows::{promise, typed};
+use crate::math::{exact, generic};
 use crate::ops;
 use crate::policy::{Policy, Rn};
 
 gpu_math_protocol::anchor!(FLOAT, Float);
 
 macro_rules! methods {
-    (
-        $($origin:ident $treatment:ident $guarantee:literal {
-            $($name:ident $operands:tt -> $result:tt = $body:expr $(, fast $fast:expr)?;)*
-        })*
-        ; $($rest:tt)*
-    ) => {
-        $($(method!($origin $guarantee $name $operands -> $result = $body);)*)*
+    ($(
+        $origin:ident $treatment:ident $guarantee:tt $name:ident $operands:tt $types:tt -> $result:tt
+        = $body:expr, $function:tt $fast:tt;
+    )*) => {
+        $(method!($origin $guarantee $name $types -> $result = $body);)*
     };
 }
 
 macro_rules! method {
-    (Std $guarantee:literal $name:ident($x:ident: F $(, $y:ident: $type:ident)*) -> $result:tt = $body:expr) => {
+    (Std [$guarantee:expr] $name:ident($x:ident: F $(, $y:ident: $type:ident)*) -> $result:tt = $body:expr) => {
         #[doc = concat!("std's `", stringify!($name), "`: ", $guarantee, ".")]
         #[inline]
-        fn $name(self $(, $y: with_self!($type))*) -> with_self!($result) {
+        fn $name(self $(, $y: typed!(Self, $type))*) -> typed!(Self, $result) {
             #[inline]
             #[allow(clippy::extra_unused_type_parameters)]
-            fn under<P: Policy, F: Library>($x: F $(, $y: $type)*) -> $result {
+            fn under<P: Policy, F: Real>($x: F $(, $y: $type)*) -> $result {
                 $body
             }
             under::<Rn, Self>(self $(, $y)*)
@@ -38,23 +38,12 @@ macro_rules! method {
     ($($other:tt)*) => {};
 }
 
-macro_rules! with_self {
-    (F) => {
-        Self
-    };
-    ((F, F)) => {
-        (Self, Self)
-    };
-    ($other:ty) => {
-        $other
-    };
-}
-
 /// `f32` or `f64`, with the operators and std's methods, for generic and `no_std` code.
 ///
 /// Under `#[gpu_math]` the methods follow the policy. Elsewhere they round to nearest.
+/// [`math::generic`](crate::math::generic) has the functions that std lacks, such as `erf`.
 pub trait Float:
-    Library
+    Real
     + From<u16>
     + From<i16>
     + From<f32>

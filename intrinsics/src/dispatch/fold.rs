@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use super::arithmetic::op::{Kind, Operator};
 use super::operand::{is, read, same};
 use super::probe::TypeOf;
-use crate::math::methods::Library;
+use crate::Real;
 use crate::policy::Policy;
 
 /// The type of a result that has yet to be computed.
@@ -27,7 +27,7 @@ impl<O> Output<O> {
 }
 
 #[inline]
-fn folds<Item, O, F: Library>() -> bool {
+fn folds<Item, O, F: Real>() -> bool {
     if const { has_layout::<O, F>() } {
         is::<O, F>() && (is::<Item, F>() || is::<Item, &F>())
     } else if const { has_layout::<O, Option<F>>() } {
@@ -93,7 +93,7 @@ pub trait AnyFold {
 impl<T: ?Sized> AnyFold for T {}
 
 #[inline]
-fn fold<P: Policy, Op: Operator, F: Library, I: Iterator, O>(items: I) -> Option<O> {
+fn fold<P: Policy, Op: Operator, F: Real, I: Iterator, O>(items: I) -> Option<O> {
     // As in std, an empty sum is -0.
     let mut total = F::exactly(if const { matches!(Op::KIND, Kind::Add) } { -0.0 } else { 1.0 });
     for item in items {
@@ -104,7 +104,7 @@ fn fold<P: Policy, Op: Operator, F: Library, I: Iterator, O>(items: I) -> Option
 }
 
 #[inline]
-fn term<Item, F: Library>(item: &Item) -> Option<F> {
+fn term<Item, F: Real>(item: &Item) -> Option<F> {
     let place = core::ptr::from_ref(item);
     // SAFETY: each read is of the type that `Item` is.
     unsafe {

@@ -4,22 +4,28 @@
 
 use core::cmp::Ordering;
 
+use super::fast::fast_or;
+use super::libdevice;
 use super::operand::{Operand, same};
-use super::table::with_methods;
-use crate::math::methods::{self as library, Library};
+use super::table::{call, with_methods, with_rows};
+use crate::Real;
+use crate::math::{exact, generic};
+use crate::ops;
 use crate::policy::Policy;
-use crate::{fast, math, ops};
 
 type Comparison = Option<Ordering>;
 
 /// A method of `N` operands, the receiver included.
 pub trait Method<const N: usize> {
     /// `None` if the operands or the result are not those of the float method.
-    fn apply<P: Policy, F: Library, O>(operands: [Operand; N]) -> Option<O>;
+    fn apply<P: Policy, F: Real, O>(operands: [Operand; N]) -> Option<O>;
 }
 
 /// The method `M` under `math = "fast"`, which leaves f64 as it is.
 pub struct Fast<M>(M);
+
+/// The method `M` under `math = "cuda"`.
+pub struct Cuda<M>(M);
 
 #[inline]
 pub fn try_method<P: Policy, M: Method<N>, O, const N: usize>(operands: [Operand; N]) -> Option<O> {
@@ -43,44 +49,29 @@ macro_rules! count {
     ($($item:tt)*) => { [$(stringify!($item)),*].len() };
 }
 
-pub(super) use count;
-
 macro_rules! method_types {
-    (
-        $($origin:ident $treatment:ident $guarantee:literal {
-            $($name:ident $operands:tt -> $result:tt = $body:expr $(, fast $fast:expr)?;)*
-        })*
-        ; untouched $untouched:tt
-    ) => {
-        $($(method_type!($name $operands -> $result = $body $(, $fast)?);)*)*
-    };
-}
-
-macro_rules! method_type {
-    ($name:ident($($x:ident: $type:ty),*) -> $result:ty = $body:expr) => {
+    ($(
+        $origin:ident $treatment:ident $guarantee:tt $name:ident $operands:tt $types:tt -> $result:tt
+        = $body:expr, [$($function:ident)?] [$($fast:ident)?];
+    )*) => {$(
         pub struct $name;
 
-        impl Method<{ count!($($x)*) }> for $name {
+        method!($name: $operands $types -> $result = $body);
+        $(method!(Cuda<$name>: $operands $types -> $result = call!(libdevice::generic::$function $types));)?
+        $(method!(Fast<$name>: $operands $types -> $result = fast_or!($fast $types, $body));)?
+    )*};
+}
+
+macro_rules! method {
+    ($method:ty: [$($operand:ident),*] ($($x:ident: $type:ty),*) -> $result:ty = $body:expr) => {
+        impl Method<{ count!($($x)*) }> for $method {
             #[inline]
-            fn apply<P: Policy, F: Library, O>([$($x),*]: [Operand; count!($($x)*)]) -> Option<O> {
+            fn apply<P: Policy, F: Real, O>([$($operand),*]: [Operand; count!($($x)*)]) -> Option<O> {
                 if const { size_of::<O>() == size_of::<$result>() } {
                     $(let $x: $type = $x.get()?;)*
                     return same::<$result, O>($body);
                 }
                 None
-            }
-        }
-    };
-    ($name:ident($($x:ident: $type:ty),*) -> $result:ty = $body:expr, $fast:expr) => {
-        method_type!($name($($x: $type),*) -> $result = $body);
-
-        impl Method<{ count!($($x)*) }> for Fast<$name> {
-            #[inline]
-            fn apply<P: Policy, F: Library, O>([$($x),*]: [Operand; count!($($x)*)]) -> Option<O> {
-                if const { size_of::<F>() == size_of::<f32>() } {
-                    return same($fast($($x.get()?),*));
-                }
-                $name::apply::<P, F, O>([$($x),*])
             }
         }
     };
@@ -101,15 +92,9 @@ fn spelt_out(comparison: Comparison) -> Comparison {
     }
 }
 
-/// A function that has only an f32 form.
-#[inline]
-fn single<F: Library>(name: &'static str, x: F, function: impl FnOnce(f32) -> f32) -> F {
-    same(x).and_then(|x| same(function(x))).unwrap_or_else(|| super::refusal::refused(name))
-}
-
 #[inline]
 #[track_caller]
-pub(super) fn clamped<P: Policy, F: Library>(x: F, low: F, high: F) -> F {
+pub(super) fn clamped<P: Policy, F: Real>(x: F, low: F, high: F) -> F {
     let is_less = |a, b| ops::compare::<P, F>(a, b) == Some(Ordering::Less);
     assert!(
         ops::compare::<P, F>(low, high).is_some_and(Ordering::is_le),

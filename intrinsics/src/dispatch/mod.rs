@@ -9,14 +9,15 @@ mod binary;
 mod comparison;
 pub mod constant;
 pub mod constant_method;
+pub mod fast;
 mod float;
 mod fold;
 pub mod libdevice;
 pub mod mark;
 pub mod method;
+mod namesake;
 mod operand;
 mod probe;
-mod refusal;
 mod table;
 
 use crate::policy::{Ftz, Rd, Rn, Ru, Rz};
@@ -31,9 +32,9 @@ pub use core::option::Option::{None, Some};
 pub use float::Float;
 pub use fold::Output;
 pub use method::{apply_method, try_method};
+pub use namesake::{Namesake, UsersFunction};
 pub use operand::{Field, Operand, before, copied, field_operand, operand};
 pub use probe::{TypeOf, Witness, field_receiver, is_float, is_float_function, receiver, type_of};
-pub use refusal::refuse_f64;
 pub use table::{METHODS, MethodInfo, Origin, Treatment};
 
 gpu_math_protocol::anchor!(DISPATCH);

@@ -22,6 +22,16 @@ pub fn same<A: Copy + 'static, B>(value: A) -> Option<B> {
     None
 }
 
+/// `value` under another name for its type.
+///
+/// # Safety
+/// `A` and `B` must be the same type, lifetimes included.
+#[inline]
+pub unsafe fn renamed<A: Copy, B>(value: A) -> B {
+    // SAFETY: the caller's promise.
+    unsafe { (&raw const value).cast::<B>().read() }
+}
+
 /// A pointer through which a method call reaches a float. A user's own `Deref` type is not one,
 /// since it may have a `sin` of its own.
 pub trait Pointer {

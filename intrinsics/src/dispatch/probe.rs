@@ -169,9 +169,18 @@ impl<W> Witness<W> {
     #[inline(always)]
     pub fn rule_out(&self, method: &'static str) {
         if const { size_of::<W>() != 0 } {
-            super::refusal::refused(method)
+            refused(method)
         }
     }
+}
+
+/// Stands for a method of `cuda_std::FloatExt` whose float is behind a pointer that the dispatch does
+/// not follow. The audit reports the call.
+#[cold]
+#[inline(never)]
+#[cfg_attr(gpu_math_device, unsafe(export_name = gpu_math_protocol::symbol!(refused)))]
+fn refused(method: &'static str) -> ! {
+    panic!("`{method}` cannot follow the policy through this type; call it on the float itself")
 }
 
 pub struct OnFloat;

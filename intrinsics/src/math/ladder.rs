@@ -60,17 +60,29 @@ fn round_slowly<P: Policy, G: Ladder<A>, A: Copy>(arguments: A) -> f64 {
         .unwrap_or_else(|| f64::from_bits(G::last(arguments).unpacked().round::<P>(Format::F64)))
 }
 
-/// A type for each correctly rounded function, under CUDA's name.
+/// A type for each function of the list that has tiers, under its name there.
 #[allow(non_camel_case_types)]
 pub mod functions {
     use super::*;
+    use crate::math::rows::typed;
     use crate::math::wide::Wide;
     use crate::math::{self, head_tail, long};
 
-    macro_rules! ladders {
-        ($($name:ident: $arguments:ty = $($second:ident)::+ $(, then $retry:ident)?;)*) => {$(
+    macro_rules! types {
+        ($(
+            $docs:tt $name:ident $single:tt ($($x:ident: $type:tt),*) -> $result:tt:
+            $guarantees:tt $in_c:tt $methods:tt $fast:tt $tested:tt $timed:tt = $how:tt;
+        )*) => {
+            $(tiers!($name(($(typed!(f64, $type)),*)) = $how);)*
+        };
+    }
+
+    macro_rules! tiers {
+        ($name:ident($arguments:ty) = [$($second:ident)::+, f32 $single:tt $(, f64 $double:tt)?]) => {
+            #[doc = concat!("The tiers of `", stringify!($name), "`.")]
             pub struct $name;
 
+            #[allow(unused_parens)]
             impl Algorithm<$arguments> for $name {
                 #[inline(always)]
                 fn at<W: Wide>(arguments: $arguments) -> Estimate<W> {
@@ -78,6 +90,11 @@ pub mod functions {
                 }
             }
 
+            $(tiers!($name($arguments): $double);)?
+        };
+        ($name:ident($arguments:ty) = $no_tiers:tt) => {};
+        ($name:ident($arguments:ty): (ladder $(, then $retry:path)?)) => {
+            #[allow(unused_parens)]
             impl Ladder<$arguments> for $name {
                 #[inline(always)]
                 fn first(arguments: $arguments) -> Guess {
@@ -86,7 +103,7 @@ pub mod functions {
 
                 $(#[inline(always)]
                 fn retry(arguments: $arguments) -> Guess {
-                    head_tail::$retry(arguments)
+                    $retry(arguments)
                 })?
 
                 #[inline]
@@ -94,43 +111,18 @@ pub mod functions {
                     long::$name(arguments)
                 }
             }
-        )*};
+        };
+        ($name:ident($arguments:ty): (first)) => {
+            #[allow(unused_parens)]
+            impl $name {
+                /// The first tier.
+                #[inline(always)]
+                pub fn first(arguments: $arguments) -> Guess {
+                    head_tail::$name(arguments)
+                }
+            }
+        };
     }
 
-    ladders! {
-        sin: f64 = trig::sin, then far_sin;
-        cos: f64 = trig::cos, then far_cos;
-        tan: f64 = trig::tan, then far_tan;
-        sinpi: f64 = trig::sinpi;
-        cospi: f64 = trig::cospi;
-        to_degrees: f64 = trig::to_degrees;
-        to_radians: f64 = trig::to_radians;
-        asin: f64 = inverse_trig::asin;
-        acos: f64 = inverse_trig::acos;
-        atan: f64 = inverse_trig::atan;
-        atan2: (f64, f64) = inverse_trig::atan2;
-        exp: f64 = exp::exp;
-        exp2: f64 = exp::exp2;
-        exp10: f64 = exp::exp10;
-        expm1: f64 = exp::exp_m1;
-        sinh: f64 = exp::sinh;
-        cosh: f64 = exp::cosh;
-        tanh: f64 = exp::tanh;
-        log: f64 = log::ln;
-        log2: f64 = log::log2;
-        log10: f64 = log::log10;
-        log1p: f64 = log::ln_1p;
-        log_base: (f64, f64) = log::log;
-        asinh: f64 = log::asinh, then far_asinh;
-        acosh: f64 = log::acosh, then far_acosh;
-        atanh: f64 = log::atanh, then small_atanh;
-        pow: (f64, f64) = pow::pow, then negative_pow;
-        rsqrt: f64 = root::rsqrt;
-        cbrt: f64 = root::cbrt;
-        hypot: (f64, f64) = norm::hypot;
-        erf: f64 = erf::erf;
-        erfc: f64 = erf::erfc;
-        tgamma: f64 = gamma::tgamma, then negative_tgamma;
-        lgamma: f64 = gamma::lgamma, then negative_lgamma;
-    }
+    crate::with_functions!(types);
 }

@@ -1,8 +1,8 @@
-//! The math library, under CUDA's names.
+//! The math library, under CUDA's names: `erf` takes an f64, and `erff` an f32. [`generic`] has the
+//! same functions for code that is generic over the float.
 //!
 //! Every function takes the policy as its one type parameter, and gives the same bits on a GPU and
-//! on the CPU. Unless its page says otherwise, the result is the exact one, rounded once as the
-//! policy says, and special values follow Annex F of the C standard.
+//! on the CPU. Its page gives its guarantee. Special values follow Annex F of the C standard.
 //!
 //! ```
 //! # use gpu_math_intrinsics as gpu_math;
@@ -12,6 +12,7 @@
 //! let (below, above) = (math::sinf::<Rd>(1e22), math::sinf::<Ru>(1e22));
 //! assert_eq!(below.next_up(), above);
 //! assert_eq!(math::powf::<Ru>(9.0, 1.5), 27.0);
+//! assert_eq!(math::erf::<Rd>(0.5).next_up(), math::erf::<Ru>(0.5));
 //! ```
 
 // An f32 result comes from the first of three tiers that is sure of it: `quick`, which needs an fma;
@@ -21,29 +22,33 @@
 mod bessel;
 mod bessel_order;
 mod cuda;
+mod division;
 mod erf;
 mod estimate;
-mod exact;
+pub(crate) mod exact;
 mod exp;
 mod fused;
 mod gamma;
+pub mod generic;
 mod head_tail;
 mod inverse_trig;
+mod irregular;
 mod ladder;
+mod list;
 mod log;
 mod long;
-#[doc(hidden)]
-pub mod methods;
 mod norm;
 mod pow;
 mod quick;
-mod remainder;
 mod root;
+pub(crate) mod rows;
 mod tables;
 mod trig;
 mod wide;
 
 pub use cuda::*;
+#[doc(hidden)]
+pub use rows::{FUNCTIONS, FunctionInfo, Guarantee};
 
 /// The tiers one by one, for the tests that measure their errors.
 #[doc(hidden)]

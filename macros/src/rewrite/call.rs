@@ -2,9 +2,7 @@
 
 use std::sync::LazyLock;
 
-use gpu_math_intrinsics::dispatch::{
-    constant_method, libdevice, MethodInfo, Origin, Treatment, METHODS,
-};
+use gpu_math_intrinsics::dispatch::{constant_method, MethodInfo, Origin, Treatment, METHODS};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::visit_mut::VisitMut;
@@ -54,7 +52,7 @@ impl Rewriter<'_> {
         let info = row(name)?;
         let policy = self.policy();
         let is_needed = match info.treatment {
-            Treatment::Library | Treatment::SingleOnly => true,
+            Treatment::Library => true,
             Treatment::Rounded => {
                 !policy.is_native() || (info.has_fast_form && policy.uses(Library::Fast).is_some())
             }
@@ -90,10 +88,8 @@ impl Rewriter<'_> {
             Some((Library::Fast, _)) if info.has_fast_form => {
                 quote!(::gpu_math::__private::method::Fast<#method>)
             }
-            Some((Library::Cuda, _))
-                if libdevice::METHODS.iter().any(|(name, _)| *name == info.name) =>
-            {
-                quote!(::gpu_math::__private::libdevice::Cuda<#method>)
+            Some((Library::Cuda, _)) if info.has_cuda_form() => {
+                quote!(::gpu_math::__private::method::Cuda<#method>)
             }
             _ => method,
         }
@@ -181,7 +177,7 @@ impl Rewriter<'_> {
         }
         call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
         let Expr::Path(path) = syntax::peel_mut(&mut call.func) else { return None };
-        if let Some(other) = self.library_path(path) {
+        if let Some(other) = self.library_path(path, true) {
             *call.func = Expr::Verbatim(quote_spanned!(generated(Span::call_site())=> (#other)));
             return None;
         }
@@ -269,7 +265,7 @@ impl Rewriter<'_> {
 
     /// A path that is not being called, as in `.map(f32::sin)`, becomes a closure.
     pub(super) fn function_value(&mut self, path: &mut ExprPath) -> Option<TokenStream> {
-        if let other @ Some(_) = self.library_path(path) {
+        if let other @ Some(_) = self.library_path(path, false) {
             return other;
         }
         let x = Ident::new("x", generated(Span::call_site()));

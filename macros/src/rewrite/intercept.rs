@@ -18,7 +18,7 @@
 //! apply_lt(x < y, operand(&x), operand(&y))
 //! ```
 
-use gpu_math_intrinsics::dispatch::{MethodInfo, Origin, Treatment};
+use gpu_math_intrinsics::dispatch::{MethodInfo, Origin};
 use gpu_math_protocol::markers::VERDICT;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
@@ -217,16 +217,7 @@ impl Address {
             }
         };
         let marker = Ident::new(marker, span);
-        let mut probe = quote_spanned!(span=> #subject.__gpu_math_value().#marker());
-        if info.treatment == Treatment::SingleOnly {
-            let verdict = Ident::new(VERDICT, span);
-            probe = quote_spanned!(span=> {
-                let result = #probe;
-                let result_type = ::gpu_math::__private::type_of(&result);
-                ::gpu_math::__private::refuse_f64(&result_type, (&result_type).#verdict());
-                result
-            });
-        }
+        let probe = quote_spanned!(span=> #subject.__gpu_math_value().#marker());
         quote_spanned!(span=> if false {
             use ::gpu_math::__private::probes::*;
             ::gpu_math::__private::Some(#probe)

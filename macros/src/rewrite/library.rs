@@ -1,10 +1,10 @@
 //! Gives our own functions the surrounding policy: `math::sinf`, `consts::pi`, `atomic::fetch_add`
 //! and `f16::from_f32`.
 
-use gpu_math_intrinsics::dispatch::libdevice;
-use gpu_math_intrinsics::{consts, math};
+use gpu_math_intrinsics::consts;
+use gpu_math_intrinsics::math::FunctionInfo;
 use gpu_math_protocol::build::Rule;
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::{ExprPath, Ident, PathArguments};
 
@@ -12,39 +12,27 @@ use super::syntax::generated;
 use super::Rewriter;
 use crate::options::Library;
 
-/// The functions of `math` that `math = "fast"` replaces, each with its name in `fast`.
-const FAST_FORMS: [(&str, &str); 13] = [
-    ("sinf", "sin"),
-    ("cosf", "cos"),
-    ("sincosf", "sin_cos"),
-    ("tanf", "tan"),
-    ("expf", "exp"),
-    ("exp2f", "exp2"),
-    ("exp10f", "exp10"),
-    ("logf", "ln"),
-    ("log2f", "log2"),
-    ("log10f", "log10"),
-    ("powf", "powf"),
-    ("sqrtf", "sqrt"),
-    ("fdividef", "div"),
-];
-
+/// The name in `fast` of the f32 function `name`.
 fn fast_form(name: &str) -> Option<&'static str> {
-    FAST_FORMS.iter().find(|(exact, _)| *exact == name).map(|(_, fast)| *fast)
+    FunctionInfo::named(name).filter(|info| info.single == Some(name))?.fast
 }
 
 impl Rewriter<'_> {
     /// Adds the policy to a path that needs one, and checks for approximate calls. Returns the
-    /// function that `math = ".."` puts in the path's place.
-    pub(super) fn library_path(&mut self, path: &mut ExprPath) -> Option<TokenStream> {
+    /// expression to put in the path's place, if adding the policy is not enough.
+    pub(super) fn library_path(
+        &mut self,
+        path: &mut ExprPath,
+        is_called: bool,
+    ) -> Option<TokenStream> {
         if path.path.segments.len() == 1 && !self.rules.denies(Rule::Fast) {
             return None;
         }
         let mut segments = path.path.segments.iter_mut().rev();
         let last = segments.next()?;
-        let modules: Vec<_> = segments.map(|segment| segment.ident.to_string()).collect();
-        let modules: Vec<_> = modules.iter().rev().map(String::as_str).collect();
-        let modules = modules.strip_prefix(&["gpu_math"]).unwrap_or(&modules);
+        let full: Vec<_> = segments.map(|segment| segment.ident.to_string()).collect();
+        let full: Vec<_> = full.iter().rev().map(String::as_str).collect();
+        let modules = full.strip_prefix(&["gpu_math"]).unwrap_or(&full);
         let name = last.ident.to_string();
         let is_fast = name.strip_prefix("fast_").and_then(fast_form).is_some()
             || modules == ["fast"] && !last.arguments.is_none();
@@ -52,28 +40,67 @@ impl Rewriter<'_> {
             let remedy = "call the exact function";
             self.report(self.rules.check(Rule::Fast, last.ident.span(), remedy));
         }
-        let (names, other_arguments) = match modules {
-            ["math"] => (math::NAMES, None),
-            ["consts"] | ["consts", "f64"] => (consts::NAMES, None),
-            ["atomic"] => (&["fetch_add"][..], Some(quote!(, _))),
-            _ => return None,
-        };
-        if !last.arguments.is_none() || !names.contains(&name.as_str()) {
+        if !last.arguments.is_none() {
             return None;
         }
+        let (function, other_arguments) = match modules {
+            ["math"] => (Some(FunctionInfo::named(&name)?), None),
+            ["math", "generic"] => {
+                (Some(FunctionInfo::named(&name).filter(|it| it.name == name)?), Some(quote!(, _)))
+            }
+            ["consts"] | ["consts", "f64"] if consts::NAMES.contains(&&*name) => (None, None),
+            ["atomic"] if name == "fetch_add" => (None, Some(quote!(, _))),
+            _ => return None,
+        };
         let (span, policy) = (generated(last.ident.span()), self.policy().to_type());
-        last.arguments =
-            PathArguments::AngleBracketed(syn::parse_quote!(::<#policy #other_arguments>));
-        let (module, name) = match self.policy().library? {
-            (Library::Fast, _) => (quote!(fast), fast_form(&name)?),
-            (Library::Cuda, _) => (
-                quote!(__private::libdevice),
-                *libdevice::NAMES.iter().find(|&&known| known == name)?,
-            ),
+        let arguments = quote!(::<#policy #other_arguments>);
+        let replacement = function
+            .and_then(|info| self.replacement(info, &name, other_arguments.is_some(), span))
+            .map(|function| quote_spanned!(span=> ::gpu_math::#function #arguments));
+
+        // Many crates have a `math::sqrt` or a `math::exp` of their own.
+        if full == ["math"] && function.is_some_and(|info| info.name == name) {
+            if !self.context.is_const {
+                let name = Ident::new(&name, span);
+                let ours = quote_spanned!(span=> ::gpu_math::math::#name #arguments);
+                let chosen = replacement.as_ref().unwrap_or(&ours);
+                return Some(quote_spanned!(span=> {
+                    #[allow(unused_imports)]
+                    use ::gpu_math::__private::UsersFunction as _;
+                    ::gpu_math::__private::Namesake(#ours, #path).__gpu_math_choose(#chosen)
+                }));
+            } else if is_called {
+                // None of ours is a `const fn`.
+                return None;
+            }
+        }
+        let Some(replacement) = replacement else {
+            last.arguments = PathArguments::AngleBracketed(syn::parse_quote!(#arguments));
+            return None;
+        };
+        // The path stays, so that its import is still used. Nothing would infer a generic one's float.
+        let float = other_arguments.map(|_| quote!(, f64));
+        last.arguments = PathArguments::AngleBracketed(syn::parse_quote!(::<#policy #float>));
+        Some(quote_spanned!(span=> { let _ = #path; #replacement }))
+    }
+
+    /// The path, in our crate, of what `math = ".."` puts in the place of the function `name`.
+    fn replacement(
+        &self,
+        info: &FunctionInfo,
+        name: &str,
+        is_generic: bool,
+        span: Span,
+    ) -> Option<TokenStream> {
+        let (module, name) = match (self.policy().library?.0, is_generic) {
+            (Library::Fast, false) => (quote!(fast), fast_form(name)?),
+            (Library::Fast, true) => (quote!(__private::fast), info.fast.and(Some(name))?),
+            (Library::Cuda, _) if !info.has_cuda_form() => return None,
+            (Library::Cuda, false) => (quote!(__private::libdevice), name),
+            (Library::Cuda, true) => (quote!(__private::libdevice::generic), name),
         };
         let name = Ident::new(name, span);
-        // The path stays, so that its import is still used.
-        Some(quote_spanned!(span=> { let _ = #path; ::gpu_math::#module::#name::<#policy> }))
+        Some(quote!(#module::#name))
     }
 
     /// `f16::from_f32(argument)` and its like. The `half` crate has the same names and no type

@@ -1,8 +1,8 @@
 //! The library's functions as values, so that one test can walk through them all.
 
-use gpu_math::math::{self, methods};
+use gpu_math::math::{FunctionInfo, Guarantee, generic};
 use gpu_math::policy::{Ftz, Policy, Rd, Rn, Ru, Rz};
-use gpu_math::{Buffer, Device, Disjoint, Error, Grid, kernel};
+use gpu_math::{Buffer, Device, Disjoint, Error, Float, Grid, kernel};
 
 use crate::oracle::{Mode, Truth, Width};
 
@@ -34,14 +34,14 @@ pub enum Parameter {
 
 /// One function in every policy and width.
 pub struct Function {
-    /// CUDA's name without the final `f`, where it has one.
+    /// Its name in `math::generic`, if it is the whole of a function there.
     pub name: &'static str,
     /// The parameters, in order.
     pub parameters: &'static [Parameter],
     /// The f32 form.
     pub single: Instances<f32>,
-    /// The f64 form, if there is one.
-    pub double: Option<Instances<f64>>,
+    /// The f64 form.
+    pub double: Instances<f64>,
 }
 
 impl Function {
@@ -57,16 +57,24 @@ impl Function {
 
     /// The formats that it exists in.
     pub fn widths(&self) -> &'static [Width] {
-        if self.double.is_some() { &[Width::Single, Width::Double] } else { &[Width::Single] }
+        &[Width::Single, Width::Double]
+    }
+
+    /// What the library promises. The parts of other functions' results are exact.
+    pub fn guarantee(&self, width: Width) -> Guarantee {
+        match (FunctionInfo::named(self.name), width) {
+            (Some(info), Width::Single) => info.in_single,
+            (Some(info), Width::Double) => info.in_double,
+            (None, _) => Guarantee::Exact,
+        }
     }
 
     /// The library's result.
     pub fn call(&self, arguments: &[f64], width: Width, mode: Mode) -> f64 {
         let arguments = padded(arguments);
-        match (width, &self.double) {
-            (Width::Double, Some(double)) => double.host[mode.index()](arguments),
-            (Width::Double, None) => panic!("{} has no f64 form", self.name),
-            (Width::Single, _) => self.single.host[mode.index()](arguments).into(),
+        match width {
+            Width::Double => self.double.host[mode.index()](arguments),
+            Width::Single => self.single.host[mode.index()](arguments).into(),
         }
     }
 
@@ -154,137 +162,75 @@ macro_rules! in_every_mode {
     ]};
 }
 
-/// Each line is a name, its parameters, the f32 call, and the f64 method if there is one.
-macro_rules! functions {
-    (
-        $(#[$doc:meta])* $list:ident:
-        $($name:ident($($x:ident: $parameter:expr),+) = $single:expr $(, $double:ident)?;)*
-    ) => {
-        $(#[$doc])*
-        pub static $list: &[Function] = &[$(Function {
+/// A [`Function`] whose result is that of `$call`.
+macro_rules! function {
+    ($name:ident($($x:ident: $parameter:expr),+) = $call:expr) => {
+        Function {
             name: stringify!($name),
             parameters: &[$($parameter),+],
-            single: instances!($name, f32, ($($x),+), $single($($x),+)),
-            double: functions!(@double $name ($($x),+) $($double)?),
-        }),*];
-    };
-    (@double $name:ident $parameters:tt) => { None };
-    (@double $name:ident ($($x:ident),+) $method:ident) => {
-        Some(instances!($name, f64, ($($x),+), methods::$method::<P, F>($($x),+)))
+            single: instances!($name, f32, ($($x),+), $call($($x),+)),
+            double: instances!($name, f64, ($($x),+), $call($($x),+)),
+        }
     };
 }
 
-use Parameter::{Float, Integer};
-
-const TEN: Parameter = Float(-10.0, 10.0);
-const UNIT: Parameter = Float(-1.0, 1.0);
-const POSITIVE: Parameter = Float(0.01, 100.0);
-
-functions! {
-    /// The functions that the oracle defines.
-    FUNCTIONS:
-    sin(x: TEN) = math::sinf::<P>, sin;
-    cos(x: TEN) = math::cosf::<P>, cos;
-    tan(x: TEN) = math::tanf::<P>, tan;
-    sinpi(x: TEN) = math::sinpif::<P>, sinpi;
-    cospi(x: TEN) = math::cospif::<P>, cospi;
-    to_degrees(x: TEN) = methods::to_degrees::<P, F>, to_degrees;
-    to_radians(x: TEN) = methods::to_radians::<P, F>, to_radians;
-    asin(x: UNIT) = math::asinf::<P>, asin;
-    acos(x: UNIT) = math::acosf::<P>, acos;
-    atan(x: TEN) = math::atanf::<P>, atan;
-    atan2(y: TEN, x: TEN) = math::atan2f::<P>, atan2;
-    exp(x: Float(-110.0, 100.0)) = math::expf::<P>, exp;
-    exp2(x: Float(-160.0, 130.0)) = math::exp2f::<P>, exp2;
-    exp10(x: Float(-50.0, 40.0)) = math::exp10f::<P>, exp10;
-    expm1(x: Float(-45.0, 45.0)) = math::expm1f::<P>, exp_m1;
-    sinh(x: Float(-45.0, 45.0)) = math::sinhf::<P>, sinh;
-    cosh(x: Float(-45.0, 45.0)) = math::coshf::<P>, cosh;
-    tanh(x: Float(-22.0, 22.0)) = math::tanhf::<P>, tanh;
-    log(x: POSITIVE) = math::logf::<P>, ln;
-    log2(x: POSITIVE) = math::log2f::<P>, log2;
-    log10(x: POSITIVE) = math::log10f::<P>, log10;
-    log1p(x: Float(-1.0, 10.0)) = math::log1pf::<P>, ln_1p;
-    log_base(x: POSITIVE, base: POSITIVE) = methods::log::<P, F>, log;
-    asinh(x: TEN) = math::asinhf::<P>, asinh;
-    acosh(x: Float(1.0, 10.0)) = math::acoshf::<P>, acosh;
-    atanh(x: UNIT) = math::atanhf::<P>, atanh;
-    pow(x: Float(0.1, 10.0), y: Float(-40.0, 40.0)) = math::powf::<P>, powf;
-    powi(x: TEN, n: Integer(-40, 40)) = math::powif::<P>, powi;
-    sqrt(x: POSITIVE) = math::sqrtf::<P>;
-    rsqrt(x: POSITIVE) = math::rsqrtf::<P>, rsqrt;
-    cbrt(x: TEN) = math::cbrtf::<P>, cbrt;
-    rcbrt(x: TEN) = math::rcbrtf::<P>, rcbrt;
-    hypot(x: TEN, y: TEN) = math::hypotf::<P>, hypot;
-    rhypot(x: TEN, y: TEN) = math::rhypotf::<P>;
-    norm3d(x: TEN, y: TEN, z: TEN) = math::norm3df::<P>;
-    rnorm3d(x: TEN, y: TEN, z: TEN) = math::rnorm3df::<P>;
-    norm4d(x: TEN, y: TEN, z: TEN, w: TEN) = math::norm4df::<P>;
-    rnorm4d(x: TEN, y: TEN, z: TEN, w: TEN) = math::rnorm4df::<P>;
-    norm(x: TEN, y: TEN, z: TEN, w: TEN) = |x, y, z, w| math::normf::<P>(&[x, y, z, w]);
-    rnorm(x: TEN, y: TEN, z: TEN, w: TEN) = |x, y, z, w| math::rnormf::<P>(&[x, y, z, w]);
-    erf(x: Float(-7.0, 7.0)) = math::erff::<P>, error_function;
-    erfc(x: Float(-7.0, 28.0)) = math::erfcf::<P>, complementary_error_function;
-    erfcx(x: Float(-10.0, 20.0)) = math::erfcxf::<P>, scaled_complementary_error_function;
-    erfinv(x: UNIT) = math::erfinvf::<P>, inv_error_function;
-    erfcinv(x: Float(0.0, 2.0)) = math::erfcinvf::<P>, inv_complementary_error_function;
-    normcdf(x: Float(-15.0, 10.0)) = math::normcdff::<P>, norm_cdf;
-    normcdfinv(x: Float(0.0, 1.0)) = math::normcdfinvf::<P>, inv_norm_cdf;
-    tgamma(x: Float(-45.0, 40.0)) = math::tgammaf::<P>, gamma;
-    lgamma(x: Float(-20.0, 30.0)) = math::lgammaf::<P>, log_gamma;
-    j0(x: Float(-10.0, 50.0)) = math::j0f::<P>;
-    j1(x: Float(-10.0, 50.0)) = math::j1f::<P>;
-    y0(x: Float(0.0, 50.0)) = math::y0f::<P>;
-    y1(x: Float(0.0, 50.0)) = math::y1f::<P>;
-    cyl_bessel_i0(x: Float(-10.0, 95.0)) = math::cyl_bessel_i0f::<P>;
-    cyl_bessel_i1(x: Float(-10.0, 95.0)) = math::cyl_bessel_i1f::<P>;
-    jn(n: Integer(-5, 70), x: Float(-10.0, 60.0)) = math::jnf::<P>;
-    yn(n: Integer(-5, 70), x: Float(0.0, 60.0)) = math::ynf::<P>;
-    fmod(x: POSITIVE, y: TEN) = math::fmodf::<P>, rem;
-    remainder(x: POSITIVE, y: TEN) = math::remainderf::<P>;
-    rem_euclid(x: TEN, y: TEN) = methods::rem_euclid::<P, F>, rem_euclid;
-    div_euclid(x: TEN, y: UNIT) = methods::div_euclid::<P, F>, div_euclid;
-    midpoint(x: TEN, y: TEN) = methods::midpoint::<P, F>, midpoint;
-    fdim(x: TEN, y: TEN) = math::fdimf::<P>, abs_sub;
-    ldexp(x: TEN, n: Integer(-1200, 1200)) = math::ldexpf::<P>, ldexp;
-    floor(x: TEN) = math::floorf::<P>, floor;
-    ceil(x: TEN) = math::ceilf::<P>, ceil;
-    trunc(x: TEN) = math::truncf::<P>, trunc;
-    round(x: TEN) = math::roundf::<P>, round;
-    rint(x: TEN) = math::rintf::<P>, round_ties_even;
-    logb(x: TEN) = math::logbf::<P>;
-    fract(x: TEN) = methods::fract::<P, F>, fract;
+/// The rows of the library's list that say where they are `tested`.
+macro_rules! tested {
+    ($(
+        $docs:tt $name:ident $single:tt $parameters:tt -> $result:tt:
+        $guarantees:tt $in_c:tt $methods:tt $fast:tt [$($($ranges:tt)+)?] $timed:tt = $how:tt;
+    )*) => {
+        &[$($(tested!(@one $name $parameters $($ranges)+),)?)*]
+    };
+    (@one $name:ident($vector:ident: (&[F])) $from:literal..$to:literal) => {{
+        const EACH: Parameter = Parameter::Float($from, $to);
+        function!($name(x: EACH, y: EACH, z: EACH, w: EACH) = |x, y, z, w| generic::$name::<P, F>(&[x, y, z, w]))
+    }};
+    (@one $name:ident($($x:ident: $type:tt),+) $($from:literal..$to:literal),+) => {
+        function!($name($($x: tested!(@parameter $type $from, $to)),+) = generic::$name::<P, F>)
+    };
+    (@parameter F $from:literal, $to:literal) => { Parameter::Float($from, $to) };
+    (@parameter i32 $from:literal, $to:literal) => { Parameter::Integer($from, $to) };
 }
 
-functions! {
-    /// The others, with each result as a float. `tests/exact.rs` checks them on the CPU.
-    PARTS:
-    nearbyint(x: TEN) = math::nearbyintf::<P>;
-    lrint(x: TEN) = |x| math::lrintf::<P>(x) as f32;
-    lround(x: TEN) = |x| math::lroundf::<P>(x) as f32;
-    ilogb(x: TEN) = |x| math::ilogbf::<P>(x) as f32;
-    modf(x: TEN) = |x| math::modff::<P>(x).0;
-    frexp(x: TEN) = |x| math::frexpf::<P>(x).0;
-    frexp_exponent(x: TEN) = |x| math::frexpf::<P>(x).1 as f32;
-    sincos(x: TEN, part: EITHER) = |x, part| pick(math::sincosf::<P>(x), part);
-    sincospi(x: TEN, part: EITHER) = |x, part| pick(math::sincospif::<P>(x), part);
-    remquo(x: POSITIVE, y: TEN) = |x, y| math::remquof::<P>(x, y).1 as f32;
-    nextafter(x: TEN, y: TEN) = math::nextafterf::<P>;
-    fmax(x: TEN, y: TEN) = math::fmaxf::<P>;
-    fmin(x: TEN, y: TEN) = math::fminf::<P>;
-    // The sign of a NaN is not portable.
-    copysign(x: TEN, y: TEN) = |x, y: f32| if y.is_nan() { x } else { math::copysignf::<P>(x, y) };
-    classes(x: TEN) = classify::<P>;
-}
+/// The functions that the oracle defines.
+pub static FUNCTIONS: &[Function] = gpu_math::__private::with_functions!(tested);
 
-const EITHER: Parameter = Integer(0, 1);
+const TEN: Parameter = Parameter::Float(-10.0, 10.0);
+const POSITIVE: Parameter = Parameter::Float(0.01, 100.0);
+const EITHER: Parameter = Parameter::Integer(0, 1);
 
-fn pick((first, second): (f32, f32), part: i32) -> f32 {
+/// The others, with each result as a float. `tests/exact.rs` checks them on the CPU.
+pub static PARTS: &[Function] = &[
+    function!(nearbyint(x: TEN) = generic::nearbyint::<P, F>),
+    function!(lrint(x: TEN) = |x| generic::lrint::<P, F>(x) as F),
+    function!(lround(x: TEN) = |x| generic::lround::<P, F>(x) as F),
+    function!(ilogb(x: TEN) = |x| generic::ilogb::<P, F>(x) as F),
+    function!(modf(x: TEN) = |x| generic::modf::<P, F>(x).0),
+    function!(frexp(x: TEN) = |x| generic::frexp::<P, F>(x).0),
+    function!(frexp_exponent(x: TEN) = |x| generic::frexp::<P, F>(x).1 as F),
+    function!(sincos(x: TEN, part: EITHER) = |x, part| pick(generic::sincos::<P, F>(x), part)),
+    function!(sincospi(x: TEN, part: EITHER) = |x, part| pick(generic::sincospi::<P, F>(x), part)),
+    function!(remquo(x: POSITIVE, y: TEN) = |x, y| generic::remquo::<P, F>(x, y).1 as F),
+    function!(nextafter(x: TEN, y: TEN) = generic::nextafter::<P, F>),
+    function!(fmax(x: TEN, y: TEN) = generic::fmax::<P, F>),
+    function!(fmin(x: TEN, y: TEN) = generic::fmin::<P, F>),
+    function!(copysign(x: TEN, y: TEN) = with_sign_of::<P, F>),
+    function!(classes(x: TEN) = classify::<P, F>),
+];
+
+fn pick<F>((first, second): (F, F), part: i32) -> F {
     if part == 0 { first } else { second }
 }
 
-fn classify<P: Policy>(x: f32) -> f32 {
-    let is_negative = math::signbitf::<P>(x) && !math::isnanf::<P>(x);
-    let answers = [math::finitef::<P>(x), math::isinff::<P>(x), math::isnanf::<P>(x), is_negative];
-    answers.into_iter().fold(0, |bits, answer| 2 * bits + u8::from(answer)).into()
+/// The sign of a NaN is not portable, so it is not copied.
+fn with_sign_of<P: Policy, F: Float>(x: F, y: F) -> F {
+    if y.is_nan() { x } else { generic::copysign::<P, F>(x, y) }
+}
+
+fn classify<P: Policy, F: Float>(x: F) -> F {
+    let is_nan = generic::isnan::<P, F>(x);
+    let is_negative = generic::signbit::<P, F>(x) && !is_nan;
+    let answers = [generic::isfinite::<P, F>(x), generic::isinf::<P, F>(x), is_nan, is_negative];
+    answers.into_iter().fold(0, |bits, answer| 2 * bits + u16::from(answer)).into()
 }

@@ -37,9 +37,9 @@ impl Cases {
 
     /// The results of a kernel.
     pub fn launched(&self, device: &Device) -> Result<Vec<Results<f64>>, Error> {
-        match (self.width, &self.function.double) {
-            (Width::Double, Some(double)) => self.launch(device, double, |x| x),
-            _ => self.launch(device, &self.function.single, |x| x as f32),
+        match self.width {
+            Width::Double => self.launch(device, &self.function.double, |x| x),
+            Width::Single => self.launch(device, &self.function.single, |x| x as f32),
         }
     }
 

@@ -1,8 +1,8 @@
 //! The functions that return integers, pairs or bits, against the `libm` crate and std.
 
 use fastrand::Rng;
-use gpu_math::math::{self, methods};
 use gpu_math::policy::{Ftz, Rd, Rn, Ru};
+use gpu_math::{Float, math};
 use gpu_math_accuracy::catalog::Parameter;
 use gpu_math_accuracy::inputs;
 use gpu_math_accuracy::oracle::Width;
@@ -28,7 +28,7 @@ fn parts_of_a_float() {
         assert_same!(math::modff::<Rd>(x), libm::modff(x), x);
         assert_same!(math::frexpf::<Rd>(x), libm::frexpf(x), x);
         assert_same!(math::ilogbf::<Ru>(x), libm::ilogbf(x), x);
-        assert_same!(methods::signum::<Rd, f32>(x), x.signum(), x);
+        assert_same!(Float::signum(x), x.signum(), x);
         assert_same!(math::fabsf::<Rd>(x), libm::fabsf(x), x);
         let classes = [math::finitef::<Rn>, math::isinff::<Rn>, math::isnanf::<Rn>].map(|is| is(x));
         assert_eq!(
@@ -84,6 +84,4 @@ fn synonyms_and_operations_take_the_policy() {
     assert_eq!(math::sincosf::<Rd>(1e-10), (1e-10f32.next_down(), 1f32.next_down()));
     assert_same!(math::sincospif::<Rd>(-1.0), (-0.0, -1.0), -1.0);
     assert!(math::nanf::<Rn>("").is_nan());
-    let saturated = [f64::NAN, -0.0, 0.25, 3.0].map(methods::saturate::<Rd, f64>);
-    assert_same!(saturated, [0.0, 0.0, 0.25, 1.0], "saturate");
 }

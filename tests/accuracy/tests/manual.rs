@@ -1,6 +1,6 @@
 //! The manual's accuracy table against the library.
 
-use gpu_math::math::NAMES;
+use gpu_math::math::FUNCTIONS;
 
 #[test]
 fn every_function_has_one_row() {
@@ -9,7 +9,8 @@ fn every_function_has_one_row() {
     let mut listed: Vec<_> =
         rows.flat_map(|cells| cells[0].split('`').skip(1).step_by(2)).collect();
     let methods = ["x.log(base)", "x.to_degrees()", "x.to_radians()"];
-    let mut expected = [NAMES, &methods].concat();
+    let mut expected =
+        Vec::from_iter(FUNCTIONS.iter().filter_map(|info| info.single).chain(methods));
     let missing = Vec::from_iter(expected.iter().filter(|name| !listed.contains(name)));
     assert!(missing.is_empty(), "docs/accuracy.md lacks {missing:?}");
 

@@ -5,7 +5,7 @@
 
 use gpu_math_protocol::symbol;
 
-use crate::math::methods::rem;
+use crate::math::generic::fmod;
 use crate::policy::Rn;
 
 const TWO_TO_64: f64 = 18_446_744_073_709_551_616.0;
@@ -20,11 +20,11 @@ fn truncate(x: f64) -> u128 {
 macro_rules! of_float {
     ($module:ident, $float:ident) => {
         mod $module {
-            use super::{Rn, rem, symbol, truncate};
+            use super::{Rn, fmod, symbol, truncate};
 
             #[unsafe(export_name = concat!(symbol!(remainder), stringify!($float)))]
             extern "C" fn remainder(x: $float, y: $float) -> $float {
-                rem::<Rn, $float>(x, y)
+                fmod::<Rn, $float>(x, y)
             }
 
             #[unsafe(export_name = concat!(symbol!(from_u128), stringify!($float)))]

@@ -6,6 +6,7 @@
 mod constants;
 mod halves;
 mod kernels;
+mod library;
 mod manual;
 mod meaning;
 mod methods;

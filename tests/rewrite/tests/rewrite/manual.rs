@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use gpu_math::__private::{METHODS, MethodInfo, Origin, Treatment, libdevice};
+use gpu_math::__private::{METHODS, MethodInfo, Origin};
 
 const START: &str =
     "<!-- The rest is generated: UPDATE_MANUAL=1 cargo test -p gpu-math-rewrite-tests manual -->\n";
@@ -14,11 +14,9 @@ fn row(methods: &[&MethodInfo]) -> String {
 }
 
 fn cells(info: &MethodInfo) -> String {
-    let is_in_libdevice = libdevice::METHODS.iter().any(|(name, _)| *name == info.name);
-    let libraries = [(info.has_fast_form, "`fast`"), (is_in_libdevice, "`cuda`")];
+    let libraries = [(info.has_fast_form, "`fast`"), (info.has_cuda_form(), "`cuda`")];
     let libraries = Vec::from_iter(libraries.iter().filter(|x| x.0).map(|x| x.1)).join(", ");
-    let limit = if info.treatment == Treatment::SingleOnly { "; refused for f64" } else { "" };
-    format!("{}{limit} | {libraries}", info.guarantee)
+    format!("{} | {libraries}", info.guarantee)
 }
 
 fn section(title: &str, origins: &[Origin]) -> String {

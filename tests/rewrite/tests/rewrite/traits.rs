@@ -75,12 +75,19 @@ fn cuda_std_vectors_keep_their_methods() {
 }
 
 #[test]
-#[should_panic = "no form of `j0`"]
-fn generic_code_cannot_reach_a_missing_form() {
-    #[gpu_math]
-    fn bessel<T: cuda_std::FloatExt>(x: T) -> T {
-        x.j0()
+fn cuda_std_has_bessel_functions_of_both_widths() {
+    #[gpu_math(rounding = "ru")]
+    fn bessel<T: cuda_std::FloatExt + Copy>(x: T) -> [T; 2] {
+        [x.j0(), x.yn(3)]
     }
-    assert_eq!(bessel(0f32), 1.0);
-    bessel(0f64);
+    assert_eq!(bessel(0.5f32), [math::j0f::<Ru>(0.5), math::ynf::<Ru>(3, 0.5)]);
+    assert_eq!(bessel(0.5f64), [math::j0::<Ru>(0.5), math::yn::<Ru>(3, 0.5)]);
+}
+
+#[test]
+#[gpu_math]
+fn cuda_std_saturates() {
+    use cuda_std::FloatExt;
+    let saturated = [f64::NAN, -0.0, 0.25, 3.0].map(|x| x.saturate().to_bits());
+    assert_eq!(saturated, [0.0, 0.0, 0.25, 1.0].map(f64::to_bits));
 }

@@ -1,0 +1,69 @@
+//! The functions whose tiers do not fit a row of the [list](super::list).
+
+use super::estimate::{self, convert, is_single, rounded, try_quick};
+use super::ladder::{self, functions};
+use super::norm::{self, Vector};
+use super::quick;
+use crate::Real;
+use crate::backend::approximate;
+use crate::ops;
+use crate::policy::Policy;
+
+/// An argument as the algorithms take it.
+#[inline(always)]
+pub fn argument<P: Policy, F: Real>(x: F) -> f64 {
+    if const { is_single::<F>() } { ops::widen::<P>(convert(x)) } else { x.widened() }
+}
+
+#[inline(always)]
+pub fn powi<P: Policy, F: Real>(x: F, n: i32) -> F {
+    let arguments = || (argument::<P, F>(x), f64::from(n));
+    match n {
+        -1 => ops::recip::<P, F>(x),
+        2 => ops::mul::<P, F>(x, x),
+        _ if const { !is_single::<F>() } => {
+            convert(ladder::round::<P, functions::pow, _>(arguments()))
+        }
+        _ => {
+            try_quick!(P, F, quick::pow(convert(x), n as f32).provided(n.unsigned_abs() < 1 << 24));
+            estimate::round::<P, F, functions::pow, _>(arguments())
+        }
+    }
+}
+
+/// The first tier of `rsqrt` for f32.
+#[inline(always)]
+pub fn quick_rsqrt<P: Policy>(x: f32) -> Option<f32> {
+    if const { cfg!(gpu_math_device) } {
+        if let result @ Some(_) = quick::rsqrt(x).round::<P>() {
+            return result;
+        }
+        core::hint::cold_path();
+    }
+    // It normalises vectors, so zeros and subnormals are not rare.
+    let x = ops::flush::<P, f32>(x);
+    if [0.0, f32::INFINITY].contains(&x) {
+        return Some(approximate::rsqrt_seed(x));
+    }
+    if const { cfg!(gpu_math_device) } { quick::rsqrt_of_tiny(x).round::<P>() } else { None }
+}
+
+macro_rules! norms {
+    ($($name:ident, $of_slice:ident;)*) => {$(
+        #[inline]
+        pub fn $name<P: Policy, F: Real, const N: usize>(vector: [F; N]) -> F {
+            try_quick!(P, F, quick::$name(vector.map(convert)));
+            rounded!(round::<P, F>, norm::$name, vector.map(argument::<P, F>) => for[V: Vector] (V))
+        }
+
+        #[inline]
+        pub fn $of_slice<P: Policy, F: Real>(vector: &[F]) -> F {
+            rounded!(round::<P, F>, norm::$name, (P::default(), vector) => for[V: Vector] (V))
+        }
+    )*};
+}
+
+norms! {
+    norm, norm_of_slice;
+    rnorm, rnorm_of_slice;
+}
