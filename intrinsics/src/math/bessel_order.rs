@@ -1,119 +1,185 @@
-//! The Bessel functions of any integer order, for f32.
+//! The Bessel functions of any integer order.
 //!
 //! The recurrence f(k + 1) = 2 k f(k) / x - f(k - 1) is stable upward for Y, and for J while
 //! k <= x. It starts from orders 0 and 1 or, for a large x, from Debye's expansion at an order as
 //! near to the wanted one as that is accurate. Above x, J comes from Y by their Wronskian. The
-//! functions leave the range of f32 soon after k passes x, so no call takes more than a small
+//! functions leave the range of floats soon after k passes x, so no call takes more than a small
 //! multiple of cbrt(min(n, x)) steps, or about 1,500 if that is more.
 
-use super::bessel::{Kind, special_y};
+use super::bessel::{Kind, amplitude, moderated, special_y};
 use super::estimate::Estimate;
 use super::inverse_trig::angle;
 use super::tables::bessel::{DEBYE, TWO_OVER_PI};
 use super::trig::Angle;
 use super::wide::{Wide, split, two_to};
 
-/// A value or its reciprocal that exceeds this is far out of the range of f32.
-const OUT_OF_RANGE: f64 = two_to(200);
+/// A value that leaves 2^-`RESCALING` to 2^`RESCALING` is brought back by that factor.
+const RESCALING: i32 = 200;
+
+/// A value that would need a larger scale is far out of the range of every result that `W` serves.
+#[inline]
+fn largest_scale<W: Wide>() -> i32 {
+    if W::IS_FINAL { 5 * RESCALING } else { 0 }
+}
 
 /// A power of two between cbrt(`x`) and twice that: the width of the turning region around `x`.
 #[inline]
-fn turning_width(x: f64) -> f64 {
-    two_to((split::<f64>(x).1 + 3) / 3)
+pub fn turning_width(x: f64) -> f64 {
+    two_to((split::<f64>(x.max(1.0)).1 + 3) / 3)
 }
 
-/// Debye's expansion, within 2^-66 of the amplitude for orders 30 turning widths below `x`.
+/// The highest order that lies `widths` turning widths below `x`, or 0 if `x` is too small for
+/// Debye's expansion.
+#[inline]
+pub fn debye_limit(x: f64, widths: f64) -> u32 {
+    if x < 1024.0 { 0 } else { (x - widths * turning_width(x)) as u32 }
+}
+
+/// How far above an order beyond `x` the downward recurrence must start, for a ratio within 2^-110.
+#[inline]
+pub fn descent(x: f64) -> u32 {
+    16 + 12 * turning_width(x) as u32
+}
+
+/// The error of [`debye`], as a share of the amplitude. The expansion's is below 2^-93, or 2^-65 in
+/// f64. The phase is less than 1.6 n^2 / x from x, and has the error of an arctangent.
+#[inline(always)]
+fn debye_error<W: Wide>(order: u32, x: f64) -> f64 {
+    W::ERROR / 4.0 + 20.0 * W::EPSILON * f64::from(order) * f64::from(order) / x
+}
+
+/// Debye's expansion, for orders 30 turning widths below `x`.
 #[inline(always)]
 fn debye<W: Wide>(kind: Kind, order: u32, x: f64) -> Estimate<W> {
-    let n = W::from(f64::from(order));
-    let w = ((-n + x) * (n + x)).root();
+    let (n, (size, excess)) = (W::from(f64::from(order)), moderated::<W>(x));
+    let w = ((-n + size) * (n + size)).root();
     let reciprocal = w.reciprocal();
     let cotangent_square = -(n * reciprocal).square();
     let (mut p, mut q, mut power) = (W::from(0.0), W::from(0.0), W::from(1.0));
-    for [even, odd] in DEBYE.as_chunks().0 {
+    for [even, odd] in DEBYE.as_chunks().0.iter().take(if W::IS_FINAL { 8 } else { 5 }) {
         p = p + power * cotangent_square.series(even);
         q = q - power * reciprocal * cotangent_square.series(odd);
         power = power * reciprocal.square();
     }
     // The phase is w + n atan(n / w), and w - x is small enough to add to x after reducing that.
-    let phase = Angle::radians(x).plus(n * (angle(n, w, 1.0) - n / (w + x)));
-    kind.wave(order, phase, reciprocal, (p, q))
+    let phase = Angle::radians(x).plus(n * (angle(n, w, 1.0) - n / (w + size)));
+    let error = amplitude(reciprocal.hi()) * debye_error::<W>(order, x);
+    Estimate::within(kind.wave(order, phase, reciprocal, (p, q)).value, error).scaled(-excess / 2)
 }
 
-/// The function at two neighbouring orders, and a bound on the error of each.
+/// Where the recurrence may start: at orders 0 and 1, or at an order that suits [`debye`].
+#[inline(never)]
+fn start<W: Wide>(kind: Kind, order: u32, x: f64) -> Estimate<W> {
+    if order < 2 { kind.at(order, x) } else { debye(kind, order, x) }
+}
+
+/// The function at two neighbouring orders, divided by 2^`scale`.
 struct Neighbours<W> {
     low: W,
     high: W,
+    scale: i32,
+    /// The error of `low`, as a share of the modulus sqrt(J^2 + Y^2).
     error: f64,
 }
 
-/// Orders `order` and `order` + 1 at a positive, finite `x`, unless they are out of range.
-#[inline(never)]
-fn climb<W: Wide>(kind: Kind, order: u32, x: f64) -> Option<Neighbours<W>> {
-    let first = if x < 1024.0 { 0 } else { order.min((x - 30.0 * turning_width(x)) as u32) };
-    let (mut low, mut high, mut start_error) = (W::from(0.0), W::from(0.0), 0f64);
-    for order in [first, first + 1] {
-        let start: Estimate<W> = if first == 0 { kind.at(order, x) } else { debye(kind, order, x) };
-        (low, high, start_error) = (high, start.value, start_error + start.error());
-    }
-    let step = W::from(2.0) / x;
-    for k in first..order {
-        (low, high) = (high, (step * f64::from(k + 1)).times_plus(high, -low));
-        if low.hi().abs() > OUT_OF_RANGE {
-            return None;
-        }
-    }
-    // Errors grow with the amplitude: less than fourfold from order 0, and eightfold from Debye's
-    // expansion, whose stated error is that of an eighth of the amplitude.
-    let growth = if first == 0 && x < 1024.0 { 4.0 } else { 32.0 };
-    let spread = (growth * start_error / W::ERROR).min(8.0);
-    // The phase errs in step with the order.
-    let steps = f64::from(order - first);
-    let relative = W::ERROR + two_to(-66) + 8.0 * (steps * steps + f64::from(order)) * W::EPSILON;
-    Some(Neighbours { low, high, error: (low.hi().abs() + spread) * relative })
+/// What a step of the recurrence adds to the error, as a share of the modulus M. An error d at order k
+/// grows to at most d M(k) M(n) pi x / 2 at order n, and M(k)^2 pi x / 2 < 1.3 cbrt(x) up to k = x.
+/// Beyond that the same holds for J(k) Y(k). A step errs by at most 6 `EPSILON` M(k).
+#[inline(always)]
+fn step_error<W: Wide>(x: f64) -> f64 {
+    8.0 * W::EPSILON * turning_width(x)
 }
 
-/// (x / 2)^n / n! times a short series, for `x` < 1.
-#[inline(always)]
-fn power_series<W: Wide>(order: u32, x: f64) -> Estimate<W> {
-    let mut leading = W::from(1.0);
-    for k in 0..order {
-        leading = leading * (0.5 * x) / f64::from(k + 1);
-        if leading.hi() < 1.0 / OUT_OF_RANGE {
-            return Estimate::underflow(x);
+/// Orders `order` and `order` + 1, unless they are out of range. `x` is [`moderated`] already, and
+/// `order` is above its [`debye_limit`].
+#[inline(never)]
+fn climb<W: Wide>(kind: Kind, order: u32, x: f64) -> Option<Neighbours<W>> {
+    let first = debye_limit(x, 30.0);
+    let (mut low, mut high) = (start::<W>(kind, first, x).value, start(kind, first + 1, x).value);
+    let (step, mut scale) = (W::from(2.0) / x, 0);
+    for k in first..order {
+        (low, high) = (high, (step * f64::from(k + 1)).times_plus(high, -low));
+        if low.hi().abs() > two_to(RESCALING) {
+            if scale == largest_scale::<W>() {
+                return None;
+            }
+            let factor = two_to(-RESCALING);
+            (low, high, scale) = (low.times_power(factor), high.times_power(factor), scale + RESCALING);
         }
     }
-    if W::IS_FINAL && x < W::TINY && (leading - leading.hi()).hi() == 0.0 {
-        return Estimate::beside(leading.hi(), -1.0);
+    // Each of the two first errors grows by M^2 pi x / 2: 1.2 from order 0, and x / w from Debye's.
+    let growth = turning_width(x) / 3.5;
+    let start_error = if first == 0 { 3.0 * W::ERROR } else { growth * debye_error::<W>(first, x) };
+    let error = start_error + f64::from(order - first) * step_error::<W>(x);
+    Some(Neighbours { low, high, scale, error })
+}
+
+/// The exponent of (2^`excess`)^`order`, or one that is out of range as that is.
+#[inline(always)]
+fn power_scale(order: u32, excess: i32) -> i32 {
+    order.min(1 << 12) as i32 * excess
+}
+
+/// (x / 2)^n / n! times a short series, for `x` < 1. In double-double the first omitted term is below
+/// 2^-100, and each of at most 200 factors adds 2^-101.8.
+#[inline(always)]
+fn power_series<W: Wide>(order: u32, x: f64) -> Estimate<W> {
+    let (x, excess) = moderated::<W>(x);
+    let (mut leading, mut scale, mut is_exact) = (W::from(1.0), 0, W::IS_FINAL);
+    for k in 0..order {
+        leading = leading * (0.5 * x) / f64::from(k + 1);
+        is_exact &= (leading - leading.hi()).hi() == 0.0;
+        if leading.hi() < two_to(-RESCALING) {
+            if scale == -largest_scale::<W>() {
+                return Estimate::underflow(x);
+            }
+            (leading, scale) = (leading.times_power(two_to(RESCALING)), scale - RESCALING);
+        }
     }
-    let ratio = W::from(x) * (-0.25 * x);
-    let nest = |sum: W, k: u32| sum * ratio / f64::from(k * (k + order)) + 1.0;
-    Estimate::near(leading * (1..if W::IS_FINAL { 13 } else { 9 }).rev().fold(1.0.into(), nest))
+    let estimate = if is_exact && x < W::TINY {
+        Estimate::beside(leading.hi(), -1.0)
+    } else {
+        let ratio = W::from(x) * (-0.25 * x);
+        let nest = |sum: W, k: u32| sum * ratio / f64::from(k * (k + order)) + 1.0;
+        Estimate::near(leading * (1..if W::IS_FINAL { 14 } else { 9 }).rev().fold(1.0.into(), nest))
+    };
+    estimate.scaled(scale + power_scale(order, excess))
 }
 
 /// J(`order`) from J(n + 1) Y(n) - J(n) Y(n + 1) = 2 / (pi x), for 1 <= `x` < `order`.
+///
+/// The error of Y is a multiple of Y, which carries over, and a multiple of J, which cancels.
 #[inline(always)]
 fn from_wronskian<W: Wide>(order: u32, x: f64) -> Estimate<W> {
     let Some(y) = climb::<W>(Kind::Y, order, x) else { return Estimate::underflow(x) };
     // J(n + 1) / J(n), by the recurrence downward from where its start no longer matters.
-    let depth = 16 + 12 * turning_width(x) as u32;
     let step = W::from(2.0) / x;
     let descend = |(high, low): (W, W), k: u32| {
         (low, (step * f64::from(order + 1 + k)).times_plus(low, -high))
     };
-    let (high, low) = (0..depth).rev().fold((0.0.into(), two_to(-400).into()), descend);
-    let wronskian = high / low * y.low - y.high;
-    let value = W::constant(TWO_OVER_PI) / (wronskian * x);
-    let relative = 2.0 * y.error * (y.high.hi() / y.low.hi() / wronskian.hi()).abs();
-    Estimate::within(value, value.hi().abs() * relative)
+    let (high, low) = (0..descent(x)).rev().fold((0.0.into(), two_to(-400).into()), descend);
+    let value = W::constant(TWO_OVER_PI) / ((high / low * y.low - y.high) * x);
+    let relative = y.error + f64::from(descent(x)) * step_error::<W>(x);
+    Estimate::within(value, value.hi().abs() * relative).scaled(-y.scale)
 }
 
+/// Y, or J up to order `x`.
 #[inline(always)]
 fn from_recurrence<W: Wide>(kind: Kind, order: u32, x: f64) -> Estimate<W> {
-    match climb(kind, order, x) {
-        Some(Neighbours { low, error, .. }) => Estimate::within(low, error),
-        None => Estimate::overflow(x).negated_if(true),
+    if order <= debye_limit(x, 30.0) {
+        return start(kind, order, x);
     }
+    let (x, excess) = moderated::<W>(x);
+    let Some(Neighbours { low, scale, error, .. }) = climb::<W>(kind, order, x) else {
+        return Estimate::overflow(x).negated_if(true);
+    };
+    // Beyond x, J is smaller than Y. Up to x the modulus is below sqrt(2 / (pi w)) and 0.9 / cbrt(x).
+    let n = f64::from(order);
+    let modulus = match n > x {
+        true => 1.5 * low.hi().abs(),
+        false => amplitude(1.0 / ((x - n) * (x + n)).root()).min(1.8 / turning_width(x)),
+    };
+    Estimate::within(low, modulus * error).scaled(scale - power_scale(order, excess))
 }
 
 #[inline]

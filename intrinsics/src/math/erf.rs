@@ -1,9 +1,13 @@
 //! The error functions, the normal distribution, and their inverses.
 //!
-//! All rest on erfcx(x) = e^(x^2) erfc(x). Below 8 it is a Taylor series about the nearest
-//! sixteenth, whose coefficients follow from y' = 2 x y - 2 / sqrt(pi), and above 8 its asymptotic
+//! All rest on erfcx(x) = e^(x^2) erfc(x). Up to [`asymptotic`] it is a Taylor series about the nearest
+//! sixteenth, whose coefficients follow from y' = 2 x y - 2 / sqrt(pi), and beyond that its asymptotic
 //! series. The inverses are polynomials in -ln(1 - p^2), as Giles proposed, and in double-double
-//! take one Newton step from there.
+//! take one step of Halley's method from there.
+//!
+//! In double-double erfcx is within 2^-95, and e^(-x^2) within 2^-102, or 2^-92.5 where x is itself
+//! rounded. The worst cancellation, in 1 - erfc(1/8), multiplies the error by 6.2. So each function is
+//! within 2^-92.
 
 use super::estimate::Estimate;
 use super::exp::{exp_of, exp_split};
@@ -23,7 +27,13 @@ const SMALL: f64 = 0.125;
 /// erfc is below every format's range from here up.
 const LIMIT: f64 = 28.0;
 
-/// erfc is negligible beside 1 from here up.
+/// Where the asymptotic series becomes accurate enough.
+#[inline]
+fn asymptotic<W: Wide>() -> f64 {
+    if W::IS_FINAL { 10.0 } else { 8.0 }
+}
+
+/// From here up, erfc is less than half the gap below 1.
 #[inline]
 fn saturation<W: Wide>() -> f64 {
     if W::IS_FINAL { 6.0 } else { 4.0 }
@@ -32,7 +42,7 @@ fn saturation<W: Wide>() -> f64 {
 /// erfcx(`x`), for 0 <= `x` < 2^400.
 #[inline(always)]
 fn erfcx_of<W: Wide>(x: W) -> W {
-    if x.hi() >= 8.0 {
+    if x.hi() >= asymptotic::<W>() {
         let reciprocal = x.reciprocal();
         return reciprocal * reciprocal.square().series(&ERFCX_SERIES);
     }
@@ -42,9 +52,19 @@ fn erfcx_of<W: Wide>(x: W) -> W {
     let (linear, quadratic) = (h * (2.0 * node), h.square().times_power(2.0));
     let mut terms = (value, linear * value - h * W::constant(TWO_OVER_ROOT_PI));
     let mut sum = terms.1;
-    for &reciprocal in RECIPROCALS.iter().take(if W::IS_FINAL { 16 } else { 8 }).skip(1) {
+    for &reciprocal in RECIPROCALS.iter().take(8).skip(1) {
         let next = linear.times_plus(terms.1, quadratic * terms.0) * W::constant(reciprocal);
         (terms, sum) = ((terms.1, next), sum + next);
+    }
+    if W::IS_FINAL {
+        // The n-th term is at most 2^(-5 n) / (n / 2)! of the sum. So from the ninth on f64 will do,
+        // and the seventeenth is below 2^-101.
+        let (mut terms, mut tail) = ((terms.0.hi(), terms.1.hi()), 0.0);
+        for reciprocal in RECIPROCALS.iter().take(16).skip(8) {
+            let next = (linear.hi() * terms.1 + quadratic.hi() * terms.0) * reciprocal.hi;
+            (terms, tail) = ((terms.1, next), tail + next);
+        }
+        sum = sum + tail;
     }
     value + sum
 }
@@ -123,7 +143,7 @@ pub fn erfcx<W: Wide>(x: f64) -> Estimate<W> {
     Estimate::near(power - value.times_power(two_to(-1 - scale.min(200)))).scaled(scale + 1)
 }
 
-/// `factor` times the z with erf(z) = `p`, where `tail` is 1 - |`p`|, and exact if it is small.
+/// `factor` times the z with erf(z) = `p`, where `tail` is 1 - |`p`|, and exact from |`p`| = 1/2 up.
 #[inline(always)]
 fn inverse<W: Wide>(p: W, tail: f64, factor: W) -> Estimate<W> {
     if tail <= 0.0 || tail.is_nan() {
@@ -145,17 +165,22 @@ fn inverse<W: Wide>(p: W, tail: f64, factor: W) -> Estimate<W> {
     };
     let mut z = ratio * size;
     if W::IS_FINAL {
-        // The residual, divided by the slope's factor e^(-z^2).
+        // The polynomials are within 2^-40, and Halley's method leaves z^4 / 3 times the cube of that.
+        z = z.hi().into();
+        // The residual, divided by the slope's factor e^(-z^2). It is within 2^-95 of erfcx(z), which
+        // is at most 7 z where it is used.
         let (power, scale) = exp_split(z.square());
         let residual = if z.hi() < SMALL {
             (size - small_erf(z)) * power.times_power(two_to(scale))
-        } else if tail >= 0.5 {
+        } else if size.hi() < 0.5 {
             erfcx_of(z) + (size - 1.0) * power.times_power(two_to(scale))
         } else {
             let (significand, exponent) = split::<W>(tail);
             erfcx_of(z) - (power * significand).times_power(two_to(scale + exponent))
         };
-        z = z + residual * W::constant(HALF_ROOT_PI);
+        let step = residual * W::constant(HALF_ROOT_PI);
+        let bend = z.hi() * step.hi();
+        z = z + step + step.hi() * bend * (1.0 + bend);
     }
     Estimate::near(z * factor).negated_if(p.hi() < 0.0)
 }

@@ -2,6 +2,9 @@
 //!
 //! With k the integer nearest to 64 t / ln 2 and r = t - k ln 2 / 64, e^t is
 //! 2^(k / 64) (1 + (e^r - 1)): a table entry and a Taylor series in |r| <= 2^-7.5.
+//!
+//! In double-double r is within 2^-110, the series within 2^-90 r^2, and the table and the last step
+//! within 2^-103. So e^t is within 2^-102, plus the absolute error of t.
 
 use super::estimate::Estimate;
 use super::pow::exact_power;
@@ -47,7 +50,7 @@ pub fn exp_of<W: Wide>(t: W) -> W {
     value.times_power(two_to(scale))
 }
 
-/// e^`t` - 1 for |`t`| < 700.
+/// e^`t` - 1 for |`t`| < 700. It is at least 2^-7.6 unless k is 0, so it is within 2^-96.
 #[inline(always)]
 fn exp_m1_of<W: Wide>(t: f64) -> W {
     let Reduced { scale, power, excess } = reduce(W::from(t));
@@ -55,7 +58,8 @@ fn exp_m1_of<W: Wide>(t: f64) -> W {
     power.times_plus(excess, power - 1.0)
 }
 
-/// e^(`x` * `factor`) for any `x` and a finite `factor`.
+/// e^(`x` * `factor`) for any `x` and a finite `factor`. If that is within 2^-101, the exponent is
+/// within 800 * 2^-100.8, and the result within 2^-91.
 #[inline(always)]
 pub fn exp_of_product<W: Wide>(x: f64, factor: W) -> Estimate<W> {
     let t = x * factor.hi();
@@ -89,7 +93,7 @@ pub fn exp10<W: Wide>(x: f64) -> Estimate<W> {
     exact_power(10.0, x).unwrap_or_else(|| exp_of_product(x, W::constant(LN_10)))
 }
 
-/// From here up, e^-x is negligible beside 1.
+/// From here up, 2 e^-x is less than half the gap below 1.
 #[inline]
 fn saturation<W: Wide>() -> f64 {
     0.7 * f64::from(W::RESULT_BITS + 3)
@@ -110,7 +114,8 @@ pub fn exp_m1<W: Wide>(x: f64) -> Estimate<W> {
     }
 }
 
-/// (E + E / (E + 1)) / 2, where E = e^|x| - 1.
+/// (E + E / (E + 1)) / 2, where E = e^|x| - 1. Nothing cancels, so it is within 2^-95. From 40 up,
+/// e^-x adds less than 2^-115, here and in [`cosh`].
 #[inline(always)]
 pub fn sinh<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
@@ -137,7 +142,7 @@ pub fn cosh<W: Wide>(x: f64) -> Estimate<W> {
     }
 }
 
-/// E / (E + 2), where E = e^2x - 1.
+/// E / (E + 2), where E = e^2x - 1. It has at most twice the error of E, and a quotient's: 2^-94.
 #[inline(always)]
 pub fn tanh<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {

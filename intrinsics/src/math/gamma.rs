@@ -2,16 +2,20 @@
 //!
 //! A small argument is lowered to 1 + t with |t| <= 1/2, where 1 / gamma has a fast Taylor series.
 //! A large one takes Stirling's series, and a negative one the reflection formula.
+//!
+//! In double-double the Taylor series is within 2^-98 and at least 1/4, and a product has at most 22
+//! factors, so gamma is within 2^-97. Stirling's series is within 2^-96, plus 2^-101 of a logarithm
+//! that stays below 860, which gives 2^-91. A sine and a quotient make that 2^-90.9. The logarithm of
+//! gamma is within 2^-93, but for x < -1/2 that is of the two terms that cancel at its zeros.
 
 use super::estimate::Estimate;
 use super::exp::exp_split;
 use super::log::{ln_1p_of, ln_of, ln_of_argument};
 use super::pow::{is_integer, is_odd_integer};
 use super::tables::elementary::PI;
-use super::tables::entry;
-use super::tables::gamma::{HALF_LN_TWO_PI, RECIPROCAL_SERIES, STIRLING_SERIES, ZEROS};
+use super::tables::gamma::{HALF_LN_TWO_PI, RECIPROCAL_SERIES, STIRLING_SERIES};
 use super::trig::Angle;
-use super::wide::{Wide, nearest_integer, split, two_to};
+use super::wide::{Wide, split, two_to};
 use crate::ops;
 use crate::policy::Rd;
 
@@ -61,6 +65,7 @@ pub fn tgamma<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < 0.5 {
         let (significand, exponent) = split::<W>(x);
         let estimate = if x.abs() < W::TINY * W::TINY && significand.abs() == 1.0 {
+            // gamma(x) is 1 / x - 0.577...
             Estimate::beside(significand, -1.0)
         } else {
             Estimate::near(((excess::<W>(x) + 1.0) * significand).reciprocal())
@@ -118,22 +123,5 @@ pub fn lgamma<W: Wide>(x: f64) -> Estimate<W> {
     }
     let product = reflection::<W>(x);
     let result = ln_of(product.negated_if(product.hi() < 0.0)) - value;
-    let size = value.hi().abs() + 1.0;
-    if !W::IS_FINAL {
-        Estimate::difference(result, size)
-    } else if result.hi().abs() < two_to(-24) {
-        Estimate::near(lgamma_near_zero(x))
-    } else {
-        // Here both terms are good to 2^-98.
-        Estimate::difference(result, size * two_to(-24))
-    }
-}
-
-/// A Taylor series about the negative zero beside `x`. The table has all that an f64 comes near.
-#[inline(always)]
-fn lgamma_near_zero<W: Wide>(x: f64) -> W {
-    let (_, index) = nearest_integer(-2.0 * x - 4.5);
-    let &(zero, first, second, third) = entry(&ZEROS, index as u32);
-    let h = zero.iter().fold(W::from(x), |h, &part| h - part);
-    h * (W::constant(first) + h.hi() * (second + h.hi() * third))
+    Estimate::difference(result, value.hi().abs() + 1.0)
 }

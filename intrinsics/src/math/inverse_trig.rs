@@ -2,6 +2,10 @@
 //!
 //! By symmetry the slope t is at most 1. With c the nearest multiple of 1 / 64, atan t is
 //! atan c + atan((t - c) / (1 + t c)): a table entry and a Taylor series in at most 2^-7.
+//!
+//! In double-double the series is within 2^-101 and its argument within 2^-101 t. The terms' sizes add
+//! up to at most 3.01 times the angle, which is within 2^-99. An angle has at most the relative error
+//! of its slope, so a root in one coordinate makes that 2^-98.
 
 use super::estimate::Estimate;
 use super::tables::elementary::{ARCTANGENTS, ATAN_SERIES, PI};
@@ -51,8 +55,11 @@ pub fn acos<W: Wide>(x: f64) -> Estimate<W> {
     }
 }
 
-/// A slope beyond this is as good as infinite.
+/// A slope beyond 2 to this power is as good as infinite.
 const STEEPEST: i32 = 120;
+
+/// The angle of a slope below 2 to this power is the slope itself, within 2^-93.
+const SHALLOW: i32 = -46;
 
 #[inline(always)]
 pub fn atan<W: Wide>(x: f64) -> Estimate<W> {
@@ -72,7 +79,7 @@ pub fn atan2<W: Wide>((y, x): (f64, f64)) -> Estimate<W> {
     let (rise, run) = if is_ordinary(y) && is_ordinary(x) {
         if W::IS_FINAL {
             let ((rise, above), (run, below)) = (split::<W>(y.abs()), split::<W>(x.abs()));
-            if above - below < -STEEPEST / 2 && x > 0.0 {
+            if above - below < SHALLOW && x > 0.0 {
                 return shallow(rise, run).scaled(above - below).negated_if(y < 0.0);
             }
             (rise * two_to((above - below).clamp(-STEEPEST, STEEPEST)), run)
@@ -89,7 +96,8 @@ pub fn atan2<W: Wide>((y, x): (f64, f64)) -> Estimate<W> {
     Estimate::near(angle::<W>(rise.into(), run.into(), x).times_sign(y))
 }
 
-/// The angle of a negligible slope, which is just under the slope itself.
+/// The angle of a negligible slope, which is just under the slope itself. A quotient of two floats
+/// is never a midpoint.
 #[inline(always)]
 fn shallow<W: Wide>(rise: f64, run: f64) -> Estimate<W> {
     let slope = W::from(rise) / run;

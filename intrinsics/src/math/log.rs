@@ -2,6 +2,10 @@
 //!
 //! With x = 2^e m, 0.75 <= m < 1.5, and c a tabulated number near 1 / m, ln x is
 //! e ln 2 - ln c + ln(1 + r), where r = m c - 1 and |r| <= 2^-8. Around x = 1, c is 1.
+//!
+//! For an f64 x, r is exact in double-double, and ln(1 + r) is within 2^-103. The terms' sizes add up
+//! to at most 3.5 times the result, which is within 2^-101. A product or a quotient of logarithms is
+//! within 2^-99.
 
 use super::estimate::Estimate;
 use super::pow::exact_power;
@@ -40,7 +44,9 @@ pub fn ln_of_argument<W: Wide>(x: f64) -> W {
     ln_scaled(x.into(), scale)
 }
 
-/// ln(1 + `x`), for -1 < `x` < 2^1000.
+/// ln(1 + `x`), for -1 < `x` < 2^1000. The roundings of 1 + x and r cost 2^-102.5, of a result above
+/// 2^-8.1, so it is within 2^-94. For x > 0 an error in x adds at most itself, so the inverse
+/// hyperbolic functions, whose x takes a few operations that do not cancel, are within 2^-93.
 #[inline(always)]
 pub fn ln_1p_of<W: Wide>(x: W) -> W {
     if x.hi().abs() < two_to(-8) { series(x) } else { ln_of(x + 1.0) }
@@ -60,7 +66,8 @@ fn special(x: f64) -> Option<f64> {
     })
 }
 
-/// `value` as the logarithm of `x` to `base`, which may prove exact.
+/// `value` as the logarithm of `x` to `base`, which may prove exact. A rational logarithm has a
+/// numerator and a denominator below 1075, so it is never a midpoint.
 #[inline(always)]
 fn logarithm<W: Wide>(x: f64, base: f64, value: W) -> Estimate<W> {
     if let Some(power) = exact_power::<W>(base, value.hi())

@@ -1,7 +1,7 @@
 //! Euclidean norms and their reciprocals.
 //!
-//! A norm can be a float, or lie arbitrarily close to one. So when double-double cannot tell,
-//! the sum of squares is compared with the square of the nearest f64 exactly, in integers.
+//! A norm can be a float or a midpoint, or lie arbitrarily close to one. So when double-double cannot
+//! tell, the sum of squares is compared with the square of that boundary exactly, in integers.
 
 use core::cmp::Ordering;
 
@@ -11,7 +11,7 @@ use crate::Real;
 use crate::ops;
 use crate::policy::Policy;
 
-/// The components of a vector. They lie in the range of f32, or are zero, infinite or NaN.
+/// The components of a vector.
 pub trait Vector: Copy {
     fn components(self) -> impl Iterator<Item = f64>;
 }
@@ -31,73 +31,90 @@ impl<P: Policy, F: Real> Vector for (P, &[F]) {
     }
 }
 
-/// A signed fixed-point sum of squares, in 16-bit digits whose carries wait until the end.
-struct ExactSum([i64; 60]);
-
-impl ExactSum {
-    /// The exponent of the lowest digit: below the square of the last bit of any norm.
-    const LOWEST: i32 = -448;
-
-    /// Adds `sign` * (`integer` * 2^`exponent`)^2, where `integer` has at most 53 bits.
-    #[inline]
-    fn add_square(&mut self, sign: i64, integer: u64, exponent: i32) {
-        let position = (2 * exponent - Self::LOWEST) as usize;
-        let mut bits = u128::from(integer).pow(2) << (position % 16);
-        for digit in self.0.iter_mut().skip(position / 16).take(8) {
-            *digit += sign * i64::from(bits as u16);
-            bits >>= 16;
-        }
-    }
-
-    #[inline]
-    fn sign(&self) -> Ordering {
-        let (carry, rest) = self.0.iter().fold((0, 0), |(carry, rest), digit| {
-            ((carry + digit) >> 16, rest | (carry + digit) & 0xffff)
-        });
-        carry.cmp(&0).then(rest.cmp(&0))
-    }
-}
-
-/// Compares the norm of `vector`, or its reciprocal, with `candidate`.
+/// Compares the norm of `vector`, or its reciprocal, with a number near it: `integer` * 2^`exponent`,
+/// where 2^53 <= `integer` <= 2^54.
+///
+/// The squares can span 4,200 bits. So this takes them 32 bits at a time from the top, beside the
+/// digits of the sum that would give that number, and stops when the lower bits cannot matter.
 #[inline(never)]
-fn compare(vector: impl Vector, reciprocal: bool, candidate: f64) -> Ordering {
-    let (integer, exponent) = split_odd(candidate);
-    let mut sum = ExactSum([0; 60]);
-    let (sign, factor) = if reciprocal { (-1, integer) } else { (1, 1) };
-    for (integer, exponent) in vector.components().filter(|&x| x != 0.0).map(split_odd) {
-        sum.add_square(sign, integer * factor, exponent);
+fn compare(vector: impl Vector, reciprocal: bool, integer: u64, exponent: i32) -> Ordering {
+    // What is left of the target is `remainder` / `divisor` * 2^`position`.
+    let square = u128::from(integer).pow(2);
+    let (mut remainder, divisor, mut position) = match reciprocal {
+        true => (1 << 104, square, -2 * exponent - 104),
+        false => (square, 1 << 110, 2 * exponent + 110),
+    };
+    let mut excess = 0i128;
+    loop {
+        position -= 32;
+        for _ in 0..32 {
+            (remainder, excess) = (remainder << 1, excess << 1);
+            if remainder >= divisor {
+                (remainder, excess) = (remainder - divisor, excess - 1);
+            }
+        }
+        // Each square that has lower bits will add more than 0 and less than 1 to the excess.
+        let mut unfinished = 0;
+        for (odd, exponent) in vector.components().filter(|&x| x != 0.0).map(split_odd) {
+            let (square, shift) = (u128::from(odd).pow(2), position - 2 * exponent);
+            let aligned = match shift > 0 {
+                true => square.checked_shr(shift.unsigned_abs()),
+                false => square.checked_shl(shift.unsigned_abs()),
+            };
+            excess += i128::from(aligned.unwrap_or(0) as u32);
+            unfinished += i128::from(shift > 0);
+        }
+        let side = match (excess, remainder) {
+            (0, 0) => unfinished.cmp(&0),
+            (1.., _) => Ordering::Greater,
+            _ if excess + unfinished <= 0 => Ordering::Less,
+            _ => continue,
+        };
+        return if reciprocal { side.reverse() } else { side };
     }
-    if reciprocal {
-        sum.add_square(1, 1, -exponent);
-    } else {
-        sum.add_square(-1, integer, exponent);
-    }
-    sum.sign()
 }
 
+/// An exponent that brings the largest component near 1, so that no square that counts leaves the
+/// range of f64.
+#[inline(always)]
+fn common_scale(vector: impl Vector) -> i32 {
+    let field = vector.components().map(|x| (x.abs().to_bits() >> 52) as i32).fold(0, i32::max);
+    (field - 1023).clamp(-1000, 1000)
+}
+
+/// Each square adds one operation's error to the sum.
 #[inline(always)]
 fn length<W: Wide>(vector: impl Vector, reciprocal: bool) -> Estimate<W> {
-    let (sum, count) = vector.components().fold((W::from(-0.0), 0.0), |(sum, count), x| {
-        (W::from(x).times_plus(x.into(), sum), count + 1.0)
-    });
+    let scale = if W::IS_FINAL { common_scale(vector) } else { 0 };
+    let (mut sum, mut count) = (W::from(-0.0), 0.0);
+    for x in vector.components() {
+        let x = W::from(x * two_to(-scale));
+        (sum, count) = (x.times_plus(x, sum), count + 1.0);
+    }
     if !is_positive_finite(sum.hi()) {
         // An infinite component wins over a NaN.
         let is_infinite = vector.components().any(f64::is_infinite);
         let norm = if is_infinite { f64::INFINITY } else { sum.hi().abs() };
         return Estimate::exact(if reciprocal { 1.0 / norm } else { norm });
     }
-    let value = if reciprocal { sum.root().reciprocal() } else { sum.root() };
-    let candidate = value.hi();
-    let error = candidate * (W::ERROR + count * W::EPSILON);
-    // A reciprocal is only ever rounded to f32, whose boundaries have 25 bits.
-    let is_boundary = !reciprocal || candidate.to_bits().trailing_zeros() >= 28;
-    if W::IS_FINAL && is_boundary && (value - candidate).hi().abs() <= error {
-        return match compare(vector, reciprocal, candidate) {
-            Ordering::Equal => Estimate::exact(candidate),
-            side => Estimate::beside(candidate, f64::from(side as i8)),
-        };
+    let (value, scale) =
+        if reciprocal { (sum.root().reciprocal(), -scale) } else { (sum.root(), scale) };
+    let error = value.hi() * (W::ERROR + count * W::EPSILON);
+    if W::IS_FINAL {
+        // The nearest boundary is `hi`, or the midpoint on the side of the low part.
+        let (hi, lo) = (value.hi(), (value - value.hi()).hi());
+        let to_midpoint = (f64::beside(hi, lo) - hi) / 2.0;
+        let offset = if lo.abs() <= error { 0.0 } else { to_midpoint };
+        if (lo - offset).abs() <= error {
+            let exponent = split::<W>(hi.min(hi + 2.0 * offset)).1 - 53;
+            let units = |x: f64| (x * two_to(-exponent)) as i64;
+            let side = compare(vector, reciprocal, (units(hi) + units(offset)) as u64, exponent + scale);
+            // Any number on that side of the boundary, and before the next, rounds as the norm does.
+            let nudge = f64::from(side as i8) * hi * two_to(-100);
+            return Estimate::within(W::from(hi) + (offset + nudge), 0.0).scaled(scale);
+        }
     }
-    Estimate::within(value, error)
+    Estimate::within(value, error).scaled(scale)
 }
 
 #[inline(always)]
@@ -105,7 +122,6 @@ pub fn norm<W: Wide>(vector: impl Vector) -> Estimate<W> {
     length(vector, false)
 }
 
-/// The components must be f32.
 #[inline(always)]
 pub fn rnorm<W: Wide>(vector: impl Vector) -> Estimate<W> {
     length(vector, true)
@@ -113,22 +129,15 @@ pub fn rnorm<W: Wide>(vector: impl Vector) -> Estimate<W> {
 
 #[inline(always)]
 pub fn hypot<W: Wide>((x, y): (f64, f64)) -> Estimate<W> {
-    if !W::IS_FINAL {
-        return norm([x, y]);
+    if W::IS_FINAL {
+        // The commonest exact and nearly exact results need no comparison.
+        let (large, small) = if x.abs() < y.abs() { (y.abs(), x.abs()) } else { (x.abs(), y.abs()) };
+        if small == 0.0 {
+            return Estimate::exact(large);
+        }
+        if large.is_finite() && small * two_to(30) < large {
+            return Estimate::beside(large, 1.0);
+        }
     }
-    let (large, small) = if x.abs() < y.abs() { (y.abs(), x.abs()) } else { (x.abs(), y.abs()) };
-    if small == f64::INFINITY {
-        return Estimate::exact(small);
-    }
-    if small == 0.0 || large == f64::INFINITY {
-        return Estimate::exact(large);
-    }
-    if x.is_nan() || y.is_nan() {
-        return Estimate::undefined();
-    }
-    let ((large, scale), (small, exponent)) = (split::<W>(large), split::<W>(small));
-    if exponent - scale < -30 {
-        return Estimate::beside(large, 1.0).scaled(scale);
-    }
-    norm([large, small * two_to(exponent - scale)]).scaled(scale)
+    norm([x, y])
 }

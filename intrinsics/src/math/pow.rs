@@ -1,4 +1,6 @@
 //! Powers: e^(y ln x), unless the result is a short binary number, which integers then give.
+//!
+//! In double-double ln x is within 2^-101, as [`exp_of_product`] asks, so a power is within 2^-91.
 
 use super::estimate::Estimate;
 use super::exp::exp_of_product;
@@ -27,8 +29,11 @@ pub fn exact_power<W: Wide>(x: f64, mut y: f64) -> Option<Estimate<W>> {
     let (mut base, mut exponent) = split_odd(x);
     // Each binary place of y takes an exact square root, and no float has more than ten.
     while !is_integer(y) {
+        if exponent & 1 != 0 {
+            return None;
+        }
         let root = (base as f64).root() as u64;
-        if exponent & 1 != 0 || root * root != base {
+        if root * root != base {
             return None;
         }
         (base, exponent, y) = (root, exponent / 2, 2.0 * y);

@@ -1,7 +1,10 @@
 //! Cube roots and reciprocal roots.
+//!
+//! In double-double each takes a few operations that do not cancel, and is within 2^-100. No such
+//! root of a float is a midpoint.
 
 use super::estimate::Estimate;
-use super::wide::{Wide, is_positive_finite, split, two_to};
+use super::wide::{Wide, fma, is_positive_finite, split, two_to};
 
 /// 1 / sqrt(x), which is exact at the powers of 4.
 #[inline(always)]
@@ -28,11 +31,11 @@ fn split_cube<W: Wide>(x: f64) -> (f64, i32) {
 
 /// Turns `y` = (1 + d) m^(-1/3) into an estimate whose error is of order d^4.
 #[inline(always)]
-fn refine<W: Wide>(m: f64, y: W) -> W {
+fn refine<W: Wide>(m: f64, y: W, times_plus: impl Fn(W, W, W) -> W) -> W {
     // The binomial series of (1 - e)^(-1/3).
-    let e = (y * -m).times_plus(y.square(), 1.0.into());
+    let e = times_plus(y * -m, y.square(), 1.0.into());
     let (first, second, third) = (W::from(1.0 / 3.0), W::from(2.0 / 9.0), W::from(14.0 / 81.0));
-    (y * e).times_plus(e.times_plus(third, second).times_plus(e, first), y)
+    times_plus(y * e, times_plus(times_plus(e, third, second), e, first), y)
 }
 
 /// m^(-1/3), for 1 <= `m` < 8.
@@ -41,8 +44,10 @@ fn reciprocal_cube_root<W: Wide>(m: f64) -> W {
     // An encoding is nearly a logarithm, so dividing it by -3 is within 4%.
     const BIAS: u32 = (4.0 / 3.0 * (1023.0 - 0.05) * two_to(20)) as u32;
     let seed = f64::from_bits(u64::from(BIAS - (m.to_bits() >> 32) as u32 / 3) << 32);
-    let y = refine(m, refine(m, W::from(seed)));
-    if W::IS_FINAL { refine(m, y) } else { y }
+    // Two steps in f64 give 2^-15 and 2^-51. Double-double always fuses, for the same bits everywhere.
+    let times_plus = |a: f64, b, c| if W::IS_FINAL { fma(a, b, c) } else { a.times_plus(b, c) };
+    let y = W::from(refine(m, refine(m, seed, times_plus), times_plus));
+    if W::IS_FINAL { refine(m, y, W::times_plus) } else { y }
 }
 
 #[inline(always)]

@@ -3,6 +3,10 @@
 //! An angle is reduced to k pi / 64 + r with |r| <= pi / 128. Its sine is then
 //! S cos r + C sin r, with S and C from a table and the rest from Taylor series. Where the sine is
 //! small S is zero, so the result is as accurate as r.
+//!
+//! In double-double each series is within 2^-88 r^2, or 2^-98.7. The terms' sizes add up to at most
+//! 3.01 times the sine, which is within 2^-96, and a tangent within 2^-94. Reducing radians adds
+//! [`REDUCTION_ERROR`] to the angle, which counts only where r is below 2^-44.
 
 use super::estimate::Estimate;
 use super::fused::HAS_FMA;
@@ -24,6 +28,9 @@ pub struct Angle<W> {
 /// The number of steps in a right angle.
 pub const RIGHT_ANGLE: i32 = 32;
 
+/// The absolute error of Payne and Hanek's reduction, 2^-139 turns, in radians.
+const REDUCTION_ERROR: f64 = two_to(-136);
+
 impl<W: Wide> Angle<W> {
     /// Reduces a finite `x`.
     #[inline(always)]
@@ -42,7 +49,6 @@ impl<W: Wide> Angle<W> {
     }
 
     /// Multiplies `x` >= 2^-6 by the 192 bits of 1 / (2 pi) that decide its fraction of a turn.
-    /// The error is 2^-139 turns, and no f64 is within 2^-64 turns of a right angle.
     #[inline(always)]
     fn payne_hanek(x: f64) -> Self {
         let first_bit = (x.to_bits() >> 52) as u32 + 64 - 1075;
@@ -112,13 +118,30 @@ pub fn multiply_window(factor: u64, first_bit: u32, carry: u64) -> (u64, u64) {
     factor.carrying_mul(high << shift | low >> 1 >> (63 - shift), carry)
 }
 
-/// A sine or cosine that is not exact. Near a peak, its error bound must not carry it past 1.
+/// A function of `x` radians whose derivative is at most `slope` in size. Up to 1, no reduced angle
+/// lies near a zero or a pole.
 #[inline(always)]
-fn within_one<W: Wide>(value: W) -> Estimate<W> {
-    match value.hi() {
-        one if W::IS_FINAL && one.abs() == 1.0 => Estimate::beside(one, -one),
-        _ => Estimate::near(value),
+fn after_reduction<W: Wide>(value: W, x: f64, slope: f64) -> Estimate<W> {
+    let estimate = Estimate::near(value);
+    if W::IS_FINAL && x.abs() > 1.0 {
+        return Estimate::within(value, estimate.error() + slope * REDUCTION_ERROR);
     }
+    estimate
+}
+
+/// Whether a sine or cosine is so near 1 in size that, with its error, no midpoint lies between.
+#[inline(always)]
+fn is_at_peak<W: Wide>(value: W) -> bool {
+    value.hi().abs() == 1.0 && (value - value.hi()).hi().abs() < W::TINY * W::TINY / 2.0
+}
+
+/// The sine or cosine of `x`, which is not exact. Near a peak, its error must not carry it past 1.
+#[inline(always)]
+fn within_one<W: Wide>(value: W, x: f64) -> Estimate<W> {
+    if W::IS_FINAL && is_at_peak(value) {
+        return Estimate::beside(value.hi(), -value.hi());
+    }
+    after_reduction(value, x, 1.0)
 }
 
 #[inline(always)]
@@ -126,7 +149,7 @@ pub fn sin<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         Estimate::nearly_identity(x, -x)
     } else if x.is_finite() {
-        within_one(Angle::radians(x).sin())
+        within_one(Angle::radians(x).sin(), x)
     } else {
         Estimate::undefined()
     }
@@ -137,7 +160,7 @@ pub fn cos<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY {
         Estimate::nearly_one(-x.abs())
     } else if x.is_finite() {
-        within_one(Angle::radians(x).turned(RIGHT_ANGLE).sin())
+        within_one(Angle::radians(x).turned(RIGHT_ANGLE).sin(), x)
     } else {
         Estimate::undefined()
     }
@@ -149,7 +172,8 @@ pub fn tan<W: Wide>(x: f64) -> Estimate<W> {
         Estimate::nearly_identity(x, x)
     } else if x.is_finite() {
         let (sin, cos) = Angle::<W>::radians(x).sin_cos();
-        Estimate::near(sin / cos)
+        let tan = sin / cos;
+        after_reduction(tan, x, 1.0 + tan.hi() * tan.hi())
     } else {
         Estimate::undefined()
     }
@@ -167,7 +191,7 @@ fn sin_of_half_turns<W: Wide>(x: f64, steps: i32, zero: f64) -> Estimate<W> {
     match value.hi() {
         0.0 => Estimate::exact(zero),
         one if one.abs() == 1.0 && is_integer(2.0 * x) => Estimate::exact(one),
-        one if one.abs() == 1.0 => Estimate::beside(one, -one),
+        one if is_at_peak(value) => Estimate::beside(one, -one),
         _ => Estimate::near(value),
     }
 }
@@ -188,7 +212,7 @@ pub fn cospi<W: Wide>(x: f64) -> Estimate<W> {
     sin_of_half_turns(x, RIGHT_ANGLE, 0.0)
 }
 
-/// `x` times a positive constant.
+/// `x` times a positive constant, within 2^-104 in double-double.
 #[inline(always)]
 pub fn multiple<W: Wide>(x: f64, constant: Double) -> Estimate<W> {
     if x == 0.0 || !x.is_finite() {

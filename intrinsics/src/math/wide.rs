@@ -1,4 +1,18 @@
 //! The two working precisions. Each algorithm is written once, over [`Wide`].
+//!
+//! The algorithms' comments derive their errors in [`Double`], from the bounds that the tables give
+//! for each series, and from these, in units of 2^-106:
+//!
+//! | operation | error |
+//! |---|---|
+//! | a constant | 1 |
+//! | `+`, `-`, and `*` by an f64 | 3 |
+//! | `*`, `root` | 5 |
+//! | `/` | 15 |
+//! | `times_plus` | 13 of the product, or 5 if a factor is an f64; and 3 of the addend |
+//!
+//! They hold unless a low part underflows. So a function whose result can be below 2^-900 returns
+//! its scale apart, and elsewhere only negligible terms are that small.
 
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -11,11 +25,13 @@ use crate::real::Encoding;
 /// Coefficients in rising order, enough for double-double. Plain f64 needs the first `short`.
 pub struct Series {
     pub short: usize,
+    /// How many terms double-double takes in full. The others are so small that f64 will do.
+    pub paired: usize,
     pub terms: &'static [Double],
 }
 
-/// `f64`, which settles nearly every f32 result, or [`Double`], which settles the rest and gives
-/// the f64 results.
+/// `f64`, which settles nearly every f32 result, or [`Double`], which settles the rest and is
+/// the second tier for f64 results.
 pub trait Wide:
     Copy
     + From<f64>
@@ -29,13 +45,13 @@ pub trait Wide:
     + Mul<f64, Output = Self>
     + Div<f64, Output = Self>
 {
-    /// Whether this is [`Double`], which has nothing to fall back on and sees f64 arguments.
+    /// Whether this is [`Double`], which sees f64 arguments and finds exact results.
     const IS_FINAL: bool;
     /// The precision of the widest result that this type serves.
     const RESULT_BITS: i32;
     /// The relative error that every algorithm stays within, unless it states a larger one.
     const ERROR: f64;
-    /// The size of one rounding error.
+    /// A bound on the relative error of one operation.
     const EPSILON: f64;
     /// A relative change of less than `TINY`^2 reaches no rounding boundary from a float.
     const TINY: f64 = 1.0 / (1u32 << ((Self::RESULT_BITS + 2) / 2)) as f64;
@@ -143,8 +159,8 @@ impl Double {
 impl Wide for Double {
     const IS_FINAL: bool = true;
     const RESULT_BITS: i32 = 53;
-    const ERROR: f64 = two_to(-72);
-    const EPSILON: f64 = two_to(-104);
+    const ERROR: f64 = two_to(-90);
+    const EPSILON: f64 = two_to(-102);
 
     #[inline]
     fn constant(value: Double) -> Self {
@@ -163,7 +179,12 @@ impl Wide for Double {
 
     #[inline(always)]
     fn times_plus(self, factor: Self, addend: Self) -> Self {
-        self * factor + addend
+        let product = self.hi * factor.hi;
+        let product_error = fma(self.hi, factor.hi, -product);
+        let product_error = fma(self.hi, factor.lo, fma(self.lo, factor.hi, product_error));
+        let (sum, sum_error) = two_sum(product, addend.hi);
+        // Even where the sum has cancelled it is a multiple of the errors' last place, so this is exact.
+        Self::sum(sum, product_error + addend.lo + sum_error)
     }
 
     #[inline]
@@ -180,19 +201,23 @@ impl Wide for Double {
         Self::sum(root, (fma(-root, root, self.hi) + self.lo) / (2.0 * root))
     }
 
-    // Horner's rule in f64, and again on its rounding errors. One rolled loop serves every series,
-    // so it costs a GPU kernel few registers.
+    // Horner's rule in f64, and again on its rounding errors. One pair of rolled loops serves every
+    // series, so it costs a GPU kernel few registers.
     #[inline(never)]
     fn series(self, series: &Series) -> Self {
         with_fma!({
             let (mut sum, mut error) = (0.0, 0.0);
-            for term in series.terms.iter().rev() {
+            let (paired, plain) = series.terms.split_at(series.paired.min(series.terms.len()));
+            for term in plain.iter().rev() {
+                sum = fma(sum, self.hi, term.hi);
+            }
+            for term in paired.iter().rev() {
                 let product = sum * self.hi;
                 let product_error = fma(sum, self.lo, fma(sum, self.hi, -product));
                 let (next, sum_error) = two_sum(product, term.hi);
                 (sum, error) = (next, fma(error, self.hi, product_error + term.lo + sum_error));
             }
-            Self::from(sum) + error
+            Self::sum(sum, error)
         })
     }
 }
@@ -257,7 +282,7 @@ operators! {
 }
 
 #[inline]
-fn fma(a: f64, b: f64, c: f64) -> f64 {
+pub fn fma(a: f64, b: f64, c: f64) -> f64 {
     ops::fma::<Rn, f64>(a, b, c)
 }
 

@@ -1,9 +1,9 @@
 //! What the Bessel functions need.
 
-use super::big::{Big, alternating, big, factorial, ln_2, pi};
+use super::big::{Big, alternating, big, double, factorial, ln_2, pi};
 use super::fit::evaluate;
 use super::gamma::reciprocal_series;
-use super::source::{Source, double_double};
+use super::source::{Reach, Source, double_double};
 
 /// Enough terms of a power series for arguments up to 91.
 const TERMS: i32 = 140;
@@ -38,22 +38,25 @@ impl Bessel {
 pub fn generate(source: &mut Source) {
     let bessel @ Bessel { regular, singular } = &Bessel::new();
     source.double_double("2 / pi.", "TWO_OVER_PI", &(2 / pi()));
+    let reach = Reach { radius: 4.0, bits: 100 };
     for n in 0..2 {
         let doc = format!("I{n}(x) / x^{n} in x^2, and J{n}(x) / x^{n} in -x^2.");
-        source.series(&doc, &format!("REGULAR_{n}"), 11, regular[n].iter().take(17).cloned());
+        source.series(&doc, &format!("REGULAR_{n}"), 11, reach, regular[n].iter().cloned());
         let doc = format!("What pi Y{n}(x) / (2 x^{n}) has beside its singular terms, in -x^2.");
-        source.series(&doc, &format!("SINGULAR_{n}"), 11, singular[n].iter().take(17).cloned());
-        for (name, parity) in [("EVEN", 0), ("ODD", 1)] {
-            let terms = (0..16).map(|k| hankel_coefficient(n as i32, 2 * k + parity));
+        source.series(&doc, &format!("SINGULAR_{n}"), 11, reach, singular[n].iter().cloned());
+        // The odd terms are divided by x once more.
+        for (name, parity, bits) in [("EVEN", 0, 98), ("ODD", 1, 93)] {
+            let reach = Reach { radius: 1.0 / (40.0 * 40.0), bits };
+            let terms = (0..26).map(|k| hankel_coefficient(n as i32, 2 * k + parity));
             let doc = format!("Every other coefficient of Hankel's expansion of order {n}.");
-            source.series(&doc, &format!("HANKEL_{name}_{n}"), 6, terms);
+            source.series(&doc, &format!("HANKEL_{name}_{n}"), 6, reach, terms);
         }
     }
 
     let kinds = [Bessel::j, Bessel::y, Bessel::i];
     for (name, function) in ["J", "Y", "I"].into_iter().zip(kinds) {
         let at = |x: Big| [0, 1].map(|order| double_double(&function(bessel, order, &x)));
-        let rows = (8..=128).map(|k| at(big(k) >> 2));
+        let rows = (8..=160).map(|k| at(big(k) >> 2));
         let rows = rows.map(|[first, second]| format!("[{first}, {second}]"));
         let doc = format!("{name}0 and {name}1 at 2 + i / 4.");
         source.table(&doc, &format!("{name}_NODES"), "[Double; 2]", rows);
@@ -80,11 +83,19 @@ fn hankel_coefficient(order: i32, k: i32) -> Big {
 fn debye(source: &mut Source) {
     let mut polynomial = vec![big(1)];
     let mut names = Vec::new();
-    for k in 0..10 {
+    for k in 0..16 {
+        match k {
+            7 => assert_negligible(&polynomial, 48),
+            // Plain f64 stops here.
+            10 => assert_negligible(&polynomial, 65),
+            _ => {}
+        }
         // The sign of the k-th term of the expansion is folded in.
-        let terms = polynomial.iter().map(|term| term * alternating(k / 2));
+        let terms: Vec<_> = polynomial.iter().map(|term| term * alternating(k / 2)).collect();
         let doc = format!("Debye's u{k}(t) / t^{k}, in t^2, with its sign in the expansion.");
-        source.series(&doc, &format!("DEBYE_{k}"), polynomial.len(), terms);
+        // From the eighth on, the terms of the expansion are below 2^-48.
+        let paired = if k < 7 { terms.len() } else { 0 };
+        source.truncated_series(&doc, &format!("DEBYE_{k}"), (terms.len(), paired), &terms);
         names.push(format!("&DEBYE_{k}"));
 
         let mut next = vec![big(0); polynomial.len() + 1];
@@ -96,5 +107,17 @@ fn debye(source: &mut Source) {
         }
         polynomial = next;
     }
+    assert_negligible(&polynomial, 93);
     source.table("Debye's polynomials.", "DEBYE", "&Series", names.into_iter());
+}
+
+/// Checks that an expansion which stops before `polynomial` is within 2^-`bits` of the amplitude, for
+/// x >= 1024 and orders up to x - 30 cbrt(x) + 1. Olver bounds the error by twice the omitted term.
+fn assert_negligible(polynomial: &[Big], bits: i32) {
+    for x in (10..40).map(|exponent| libm::ldexp(1.0, exponent)) {
+        let n = x - 30.0 * libm::cbrt(x) + 1.0;
+        let w = big(x * x - n * n).sqrt();
+        let term = evaluate(polynomial, &-(big(n) / &w).sqr()) / w.powi((polynomial.len() - 1).into());
+        assert!(2.0 * double(&term).abs() < libm::ldexp(1.0, -bits), "Debye's expansion at {x}");
+    }
 }

@@ -1,7 +1,7 @@
 //! What the exponential, logarithmic and circular functions need in f64 and double-double.
 
 use super::big::{Big, alternating, big, double, factorial, leading, ln_2, parts, pi};
-use super::source::{Source, array, double_double, doubles};
+use super::source::{Reach, Source, array, double_double, doubles};
 
 pub fn generate(source: &mut Source) {
     for (doc, name, value) in [
@@ -29,14 +29,16 @@ fn exponential(source: &mut Source) {
     let head = leading(&step, 35);
     let parts = format!("({:?}, {})", double(&head), double_double(&(step - head)));
     source.constant("ln 2 / 64, as 35 bits and the rest.", "EXP_STEP: (f64, Double)", parts);
-    source.series("(e^r - 1 - r) / r^2.", "EXP_SERIES", 4, (2..=10).map(|n| 1 / factorial(n)));
+    let (reach, terms) = (Reach { radius: 0.00542, bits: 90 }, (2..20).map(|n| 1 / factorial(n)));
+    source.series("(e^r - 1 - r) / r^2.", "EXP_SERIES", 4, reach, terms);
     let powers = (0..64u8).map(|i| double_double(&(ln_2() * i / 64u8).exp()));
     source.table("2^(i / 64).", "POWERS_OF_TWO", "Double", powers);
 }
 
 fn logarithm(source: &mut Source) {
-    let terms = (2..=13).map(|n| alternating(n + 1) / n);
-    source.series("(ln(1 + r) - r) / r^2.", "LOG_SERIES", 5, terms);
+    let terms = (2..20).map(|n| alternating(n + 1) / n);
+    let reach = Reach { radius: 0.00391, bits: 96 };
+    source.series("(ln(1 + r) - r) / r^2.", "LOG_SERIES", 5, reach, terms);
     let rows = (0..128).map(|i| {
         // The first 64 steps lie below 1, where floats are twice as dense.
         let centre = big(1) + big(i - 64) / if i < 64 { 256 } else { 128 };
@@ -50,10 +52,11 @@ fn logarithm(source: &mut Source) {
 fn sine(source: &mut Source) {
     let step = doubles(&parts(&(pi() / 64), [28, 28, 53]));
     source.constant("pi / 64, as 28, 28 and 53 bits.", "SINE_STEP: [f64; 3]", step);
-    let terms = (1..=6).map(|n| alternating(n) / factorial(2 * n + 1));
-    source.series("(sin r - r) / r^3, in r^2.", "SIN_SERIES", 3, terms);
-    let terms = (1..=7).map(|n| alternating(n) / factorial(2 * n));
-    source.series("(cos r - 1) / r^2, in r^2.", "COS_SERIES", 3, terms);
+    let reach = Reach { radius: 0.000603, bits: 88 };
+    let terms = (1..12).map(|n| alternating(n) / factorial(2 * n + 1));
+    source.series("(sin r - r) / r^3, in r^2.", "SIN_SERIES", 3, reach, terms);
+    let terms = (1..12).map(|n| alternating(n) / factorial(2 * n));
+    source.series("(cos r - 1) / r^2, in r^2.", "COS_SERIES", 3, reach, terms);
     let sines = (0..128).map(|i| double_double(&(big(i) / 64u8).sin_pi()));
     source.table("sin(i pi / 64).", "SINES", "Double", sines);
 
@@ -74,8 +77,9 @@ pub fn turns_per_radian(source: &mut Source, width: usize, count: usize) {
 }
 
 fn arctangent(source: &mut Source) {
-    let terms = (1..=7).map(|n| alternating(n) / (2 * n + 1));
-    source.series("(atan r - r) / r^3, in r^2.", "ATAN_SERIES", 3, terms);
+    let reach = Reach { radius: 0.0000611, bits: 87 };
+    let terms = (1..12).map(|n| alternating(n) / (2 * n + 1));
+    source.series("(atan r - r) / r^3, in r^2.", "ATAN_SERIES", 3, reach, terms);
     let angles = (0..=64).map(|i| double_double(&(big(i) / 64u8).atan()));
     source.table("atan(i / 64).", "ARCTANGENTS", "Double", angles);
 }

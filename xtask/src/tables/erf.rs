@@ -1,8 +1,8 @@
 //! What the error functions and their inverses need.
 
 use super::big::{Big, alternating, big, double, factorial, pi};
-use super::fit::{fit, solve};
-use super::source::{Source, double_double};
+use super::fit::{evaluate, fit, solve};
+use super::source::{Reach, Source, double_double};
 
 pub fn generate(source: &mut Source) {
     let slope: Big = 2 / pi().sqrt();
@@ -10,12 +10,13 @@ pub fn generate(source: &mut Source) {
     source.double_double("sqrt(pi) / 2.", "HALF_ROOT_PI", &(1 / &slope));
     source.double_double("sqrt(1 / 2).", "ROOT_HALF", &big(0.5).sqrt());
 
-    let terms = (0..12).map(|n| &slope * alternating(n) / factorial(n) / (2 * n + 1));
-    source.series("erf(x) / x, in x^2.", "ERF_SERIES", 6, terms);
+    let terms = (0..20).map(|n| &slope * alternating(n) / factorial(n) / (2 * n + 1));
+    source.series("erf(x) / x, in x^2.", "ERF_SERIES", 6, Reach { radius: 0.015625, bits: 98 }, terms);
     let term = |n| (alternating(n) * factorial(2 * n) / factorial(n)) >> (2 * n as isize + 1);
-    let terms = (0..38).map(|n| &slope * term(n));
-    source.series("x erfcx(x), asymptotically, in 1 / x^2.", "ERFCX_SERIES", 13, terms);
-    let values = (0..=128).map(|i| double_double(&erfcx(&(big(i) >> 4))));
+    let reach = Reach { radius: 0.01, bits: 96 };
+    let terms = (0..44).map(|n| &slope * term(n));
+    source.series("x erfcx(x), asymptotically, in 1 / x^2.", "ERFCX_SERIES", 13, reach, terms);
+    let values = (0..=160).map(|i| double_double(&erfcx(&(big(i) >> 4))));
     source.table("erfcx(i / 16).", "ERFCX_NODES", "Double", values);
 
     // Each piece gives erfinv(p) / p, where 1 - p^2 = e^-w.
@@ -25,23 +26,21 @@ pub fn generate(source: &mut Source) {
         solve(|z| erfcx(z).ln() - z.sqr() - &ln_tail, w.sqrt()) / p
     };
     let in_root_of_w = |root: &Big| in_w(&root.sqr());
-    let piece = |source: &mut Source, name, variable, centre: f64, terms: Vec<Big>| {
+    let pieces: [(_, _, &dyn Fn(&Big) -> Big, _, _, _); 4] = [
+        ("ERFINV_CENTRE", "w", &in_w, 3.125, 3.125, 22),
+        ("ERFINV_NEAR", "sqrt(w)", &in_root_of_w, 3.25, 0.75, 18),
+        ("ERFINV_FAR", "sqrt(w)", &in_root_of_w, 7.25, 3.25, 25),
+        ("ERFINV_END", "sqrt(w)", &in_root_of_w, 19.0, 8.5, 20),
+    ];
+    for (name, variable, function, centre, radius, count) in pieces {
+        let terms = fit(function, &big(centre), &big(radius), count);
+        // An interpolant at Chebyshev's nodes errs most near the ends.
+        for offset in [-0.999_999 * radius, radius].map(big) {
+            let error = evaluate(&terms, &offset) / function(&(big(centre) + &offset)) - 1u8;
+            assert!(double(&error).abs() < libm::ldexp(1.0, -40), "{name} errs by {error}");
+        }
         let doc = format!("erfinv(p) / p, in {variable} - {centre}, where w = -ln(1 - p^2).");
-        source.series(&doc, name, terms.len(), terms.into_iter());
-    };
-    piece(source, "ERFINV_CENTRE", "w", 3.125, fit(in_w, &big(3.125), &big(3.125), 22));
-    for (name, centre, radius, terms) in [
-        ("ERFINV_NEAR", 3.25, 0.75, 18),
-        ("ERFINV_FAR", 7.25, 3.25, 25),
-        ("ERFINV_END", 19.0, 8.5, 20),
-    ] {
-        piece(
-            source,
-            name,
-            "sqrt(w)",
-            centre,
-            fit(in_root_of_w, &big(centre), &big(radius), terms),
-        );
+        source.truncated_series(&doc, name, (count, 0), &terms);
     }
 }
 

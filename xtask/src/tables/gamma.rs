@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use dashu_float::ops::Abs;
 
-use super::big::{Big, alternating, big, double, factorial, parts, pi};
-use super::fit::{fit, solve};
-use super::source::{Source, double_double, doubles};
+use super::big::{Big, big, factorial, pi};
+use super::fit::fit;
+use super::source::{Reach, Source};
 
 /// The coefficients of Stirling's series: B(2k) / (2k (2k - 1)), from k = 1.
 pub static STIRLING: LazyLock<Vec<Big>> = LazyLock::new(|| {
@@ -40,20 +40,8 @@ pub fn reciprocal_series() -> Vec<Big> {
 pub fn generate(source: &mut Source) {
     source.double_double("ln(2 pi) / 2.", "HALF_LN_TWO_PI", &half_ln_two_pi());
     let doc = "x times the tail of Stirling's series, in 1 / x^2.";
-    source.series(doc, "STIRLING_SERIES", 7, STIRLING.iter().take(11).cloned());
-    let terms = reciprocal_series().into_iter().skip(1).take(31);
-    source.series("(1 / gamma(1 + t) - 1) / t.", "RECIPROCAL_SERIES", 18, terms);
-
-    let zeros = (4..34).map(|half: i32| {
-        // Each lies about 1 / n! from the pole at -n.
-        let pole = (half + 1) / 2;
-        let distance = if pole == 2 { big(0.45) } else { 1 / factorial(pole) };
-        let zero = solve(ln_gamma, -big(pole) - alternating(half) * &distance);
-        let taylor = fit(ln_gamma, &zero, &(distance >> 24), 8);
-        let (place, slope) = (doubles(&parts(&zero, [53; 3])), double_double(&taylor[1]));
-        format!("({place}, {slope}, {:?}, {:?})", double(&taylor[2]), double(&taylor[3]))
-    });
-    let doc =
-        "The zero of lgamma above -(i + 5) / 2, in three parts, and three Taylor coefficients.";
-    source.table(doc, "ZEROS", "([f64; 3], Double, f64, f64)", zeros);
+    let reach = Reach { radius: 1.0 / (23.5 * 23.5), bits: 92 };
+    source.series(doc, "STIRLING_SERIES", 7, reach, STIRLING.iter().cloned());
+    let (reach, terms) = (Reach { radius: 0.5, bits: 98 }, reciprocal_series().into_iter().skip(1));
+    source.series("(1 / gamma(1 + t) - 1) / t.", "RECIPROCAL_SERIES", 18, reach, terms);
 }

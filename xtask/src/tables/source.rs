@@ -52,17 +52,61 @@ impl Source {
         self.0 += &format!("\n/// {doc}\npub static {name}: {shape} = {value};\n");
     }
 
-    /// A power series, of which plain f64 evaluates the first `short` terms.
+    /// A power series, of which plain f64 evaluates the first `short` terms. Double-double keeps as
+    /// many as `reach` needs.
     pub fn series(
         &mut self,
         doc: &str,
         name: &str,
         short: usize,
+        reach: Reach,
         terms: impl Iterator<Item = Big>,
     ) {
-        let terms = array(terms.map(|term| double_double(&term)).collect());
-        let value = format!("Series {{ short: {short}, terms: &{terms} }}");
+        let terms: Vec<_> = terms.collect();
+        let (paired, kept) = reach.cut(&terms);
+        assert!(short <= kept && kept + 3 <= terms.len(), "{name} needs more terms");
+        let doc = format!("{doc}\n/// Within 2^-{} up to {:.3e}.", reach.bits, reach.radius);
+        self.truncated_series(&doc, name, (short, paired), &terms[..kept]);
+    }
+
+    /// A `Series` with exactly these terms.
+    pub fn truncated_series(
+        &mut self,
+        doc: &str,
+        name: &str,
+        (short, paired): (usize, usize),
+        terms: &[Big],
+    ) {
+        let terms = array(terms.iter().map(double_double).collect());
+        let value = format!("Series {{ short: {short}, paired: {paired}, terms: &{terms} }}");
         self.constant(doc, &format!("{name}: Series"), value);
+    }
+}
+
+/// Asks that double-double evaluate a series within 2^-`bits`, at arguments up to `radius` in size.
+/// The roundings in double-double, which cost about one more operation, are not counted.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    pub radius: f64,
+    pub bits: i32,
+}
+
+impl Reach {
+    /// How many terms need double-double, and how many are needed at all. Each cut may cost half of
+    /// the error. The terms must fall so fast that those beyond the given ones do not count; or the
+    /// series is asymptotic, and errs by less than its first omitted term.
+    fn cut(self, terms: &[Big]) -> (usize, usize) {
+        let size = |k: usize| double(&terms[k]).abs() * libm::pow(self.radius, k as f64);
+        let least = |error: &dyn Fn(usize) -> f64| {
+            let is_enough = |&count: &usize| error(count) <= libm::ldexp(0.5, -self.bits);
+            (0..terms.len()).find(is_enough).unwrap_or(terms.len())
+        };
+        let kept = least(&|kept| (kept..terms.len()).map(size).sum());
+        // A term in plain f64 has its own rounding, one for each step of Horner's rule that it
+        // passes through, and the argument's for each power.
+        let roundings = |steps: usize| (2 * steps + 2) as f64 * f64::EPSILON / 2.0;
+        let paired = least(&|paired| (paired..kept).map(|k| size(k) * roundings(k - paired)).sum());
+        (paired, kept)
     }
 }
 
