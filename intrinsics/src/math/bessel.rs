@@ -123,8 +123,13 @@ impl Kind {
         self.wave(order, Angle::radians(x), reciprocal, (even, odd)).scaled(-excess / 2)
     }
 
-    /// sqrt(2 `reciprocal` / pi) (P cos a - Q sin a), where a is `phase` less pi / 4, and less a
-    /// right angle for each order and for Y.
+    /// The steps that take from a phase pi / 4, and a right angle for each order and for Y.
+    #[inline(always)]
+    pub fn phase_steps(self, order: u32) -> i32 {
+        -RIGHT_ANGLE / 2 - RIGHT_ANGLE * ((order % 4) as i32 + i32::from(self == Self::Y))
+    }
+
+    /// sqrt(2 `reciprocal` / pi) (P cos a - Q sin a), where a is `phase` after [`Self::phase_steps`].
     #[inline(always)]
     pub fn wave<W: Wide>(
         self,
@@ -133,8 +138,7 @@ impl Kind {
         reciprocal: W,
         (p, q): (W, W),
     ) -> Estimate<W> {
-        let right_angles = (order % 4) as i32 + i32::from(self == Self::Y);
-        let (sin, cos) = phase.turned(-RIGHT_ANGLE / 2 - RIGHT_ANGLE * right_angles).sin_cos();
+        let (sin, cos) = phase.turned(self.phase_steps(order)).sin_cos();
         let amplitude = amplitude(reciprocal);
         Estimate::difference((p * cos - q * sin) * amplitude, amplitude.hi() / 8.0)
     }
@@ -146,7 +150,9 @@ impl Kind {
         let magnitude = match (self, x.abs()) {
             (_, size) if size < W::TINY && order == 0 => Estimate::nearly_one(curvature),
             (_, size) if size < W::TINY => Estimate::nearly_identity(size, curvature).scaled(-1),
-            (Self::I, size) if size > if W::IS_FINAL { 720.0 } else { 100.0 } => Estimate::overflow(size),
+            (Self::I, size) if size > if W::IS_FINAL { 720.0 } else { 100.0 } => {
+                Estimate::overflow(size)
+            }
             (_, size) if size.is_finite() => self.at(order, size),
             (_, size) => Estimate::underflow(size),
         };

@@ -104,7 +104,8 @@ fn climb<W: Wide>(kind: Kind, order: u32, x: f64) -> Option<Neighbours<W>> {
                 return None;
             }
             let factor = two_to(-RESCALING);
-            (low, high, scale) = (low.times_power(factor), high.times_power(factor), scale + RESCALING);
+            (low, high, scale) =
+                (low.times_power(factor), high.times_power(factor), scale + RESCALING);
         }
     }
     // Each of the two first errors grows by M^2 pi x / 2: 1.2 from order 0, and x / w from Debye's.
@@ -182,6 +183,12 @@ fn from_recurrence<W: Wide>(kind: Kind, order: u32, x: f64) -> Estimate<W> {
     Estimate::within(low, modulus * error).scaled(scale - power_scale(order, excess))
 }
 
+/// Whether the function is minus that of |`n`| at |`x`|.
+#[inline]
+pub fn is_negated(n: i32, x: f64) -> bool {
+    n % 2 != 0 && (n < 0) != x.is_sign_negative()
+}
+
 #[inline]
 pub fn jn<W: Wide>((n, x): (i32, f64)) -> Estimate<W> {
     let (order, size) = (n.unsigned_abs(), x.abs());
@@ -196,11 +203,11 @@ pub fn jn<W: Wide>((n, x): (i32, f64)) -> Estimate<W> {
     } else {
         from_recurrence(Kind::J, order, size)
     };
-    value.negated_if(order % 2 == 1 && (n < 0) != x.is_sign_negative())
+    value.negated_if(is_negated(n, x))
 }
 
 #[inline]
 pub fn yn<W: Wide>((n, x): (i32, f64)) -> Estimate<W> {
     let value = special_y(x).unwrap_or_else(|| from_recurrence(Kind::Y, n.unsigned_abs(), x));
-    value.negated_if(n < 0 && n % 2 != 0)
+    value.negated_if(is_negated(n, x.abs()))
 }

@@ -108,7 +108,8 @@ fn length<W: Wide>(vector: impl Vector, reciprocal: bool) -> Estimate<W> {
         if (lo - offset).abs() <= error {
             let exponent = split::<W>(hi.min(hi + 2.0 * offset)).1 - 53;
             let units = |x: f64| (x * two_to(-exponent)) as i64;
-            let side = compare(vector, reciprocal, (units(hi) + units(offset)) as u64, exponent + scale);
+            let side =
+                compare(vector, reciprocal, (units(hi) + units(offset)) as u64, exponent + scale);
             // Any number on that side of the boundary, and before the next, rounds as the norm does.
             let nudge = f64::from(side as i8) * hi * two_to(-100);
             return Estimate::within(W::from(hi) + (offset + nudge), 0.0).scaled(scale);
@@ -131,7 +132,8 @@ pub fn rnorm<W: Wide>(vector: impl Vector) -> Estimate<W> {
 pub fn hypot<W: Wide>((x, y): (f64, f64)) -> Estimate<W> {
     if W::IS_FINAL {
         // The commonest exact and nearly exact results need no comparison.
-        let (large, small) = if x.abs() < y.abs() { (y.abs(), x.abs()) } else { (x.abs(), y.abs()) };
+        let (large, small) =
+            if x.abs() < y.abs() { (y.abs(), x.abs()) } else { (x.abs(), y.abs()) };
         if small == 0.0 {
             return Estimate::exact(large);
         }

@@ -2,7 +2,7 @@
 
 use super::big::{Big, alternating, big, double, factorial, ln_2, pi};
 use super::fit::evaluate;
-use super::gamma::reciprocal_series;
+use super::gamma::euler;
 use super::source::{Reach, Source, double_double};
 
 /// Enough terms of a power series for arguments up to 91.
@@ -16,7 +16,7 @@ pub struct Bessel {
 
 impl Bessel {
     pub fn new() -> Self {
-        let euler = &reciprocal_series()[1];
+        let euler = &euler();
         let singular = [0, 1].map(|order| singular_series(order, euler));
         Self { regular: [0, 1].map(regular_series), singular }
     }
@@ -117,7 +117,8 @@ fn assert_negligible(polynomial: &[Big], bits: i32) {
     for x in (10..40).map(|exponent| libm::ldexp(1.0, exponent)) {
         let n = x - 30.0 * libm::cbrt(x) + 1.0;
         let w = big(x * x - n * n).sqrt();
-        let term = evaluate(polynomial, &-(big(n) / &w).sqr()) / w.powi((polynomial.len() - 1).into());
+        let term =
+            evaluate(polynomial, &-(big(n) / &w).sqr()) / w.powi((polynomial.len() - 1).into());
         assert!(2.0 * double(&term).abs() < libm::ldexp(1.0, -bits), "Debye's expansion at {x}");
     }
 }

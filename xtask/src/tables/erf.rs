@@ -11,7 +11,13 @@ pub fn generate(source: &mut Source) {
     source.double_double("sqrt(1 / 2).", "ROOT_HALF", &big(0.5).sqrt());
 
     let terms = (0..20).map(|n| &slope * alternating(n) / factorial(n) / (2 * n + 1));
-    source.series("erf(x) / x, in x^2.", "ERF_SERIES", 6, Reach { radius: 0.015625, bits: 98 }, terms);
+    source.series(
+        "erf(x) / x, in x^2.",
+        "ERF_SERIES",
+        6,
+        Reach { radius: 0.015625, bits: 98 },
+        terms,
+    );
     let term = |n| (alternating(n) * factorial(2 * n) / factorial(n)) >> (2 * n as isize + 1);
     let reach = Reach { radius: 0.01, bits: 96 };
     let terms = (0..44).map(|n| &slope * term(n));

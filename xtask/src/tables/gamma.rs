@@ -32,7 +32,13 @@ pub fn ln_gamma(x: &Big) -> Big {
     (&z - big(0.5)) * z.ln() - &z + half_ln_two_pi() + series - product.abs().ln()
 }
 
-/// The Taylor coefficients of 1 / gamma(1 + t), of which the second is Euler's constant.
+/// Euler's constant within 2^-200: the slope of -ln gamma at 1, by a central difference.
+pub fn euler() -> Big {
+    let h = big(1) >> 101;
+    (ln_gamma(&(1u8 - &h)) - ln_gamma(&(1u8 + h))) << 100
+}
+
+/// The Taylor coefficients of 1 / gamma(1 + t).
 pub fn reciprocal_series() -> Vec<Big> {
     fit(|x| (-ln_gamma(x)).exp(), &big(1), &big(0.75), 48)
 }

@@ -8,7 +8,7 @@ use dashu_float::ops::Abs;
 use super::big::{Big, alternating, big, double, factorial, ln_2, pi};
 use super::erf::erfcx;
 use super::fit::fit;
-use super::gamma::{STIRLING, half_ln_two_pi, ln_gamma};
+use super::gamma::{STIRLING, euler, half_ln_two_pi, ln_gamma};
 use super::source::{Source, array};
 
 /// The bits of absolute accuracy of a polynomial, unless it needs more or fewer.
@@ -27,6 +27,7 @@ pub fn generate(source: &mut Source) {
         ("1 / ln 2.", "LOG2_E", 1 / ln_2()),
         ("1 / ln 10.", "LOG10_E", 1 / big(10).ln()),
         ("ln(2 pi) / 2.", "HALF_LN_TWO_PI", half_ln_two_pi()),
+        ("Euler's constant.", "EULER", euler()),
     ] {
         source.constant(doc, &format!("{name}: Long"), long(&value));
     }

@@ -12,14 +12,14 @@ use crate::math::wide::nearest_integer;
 
 /// The angle of the point (`x`, `y`), which is not the origin.
 #[inline(never)]
-fn angle(y: &Long, x: &Long) -> Final {
+pub fn angle(y: &Long, x: &Long) -> Long {
     let is_steep = (y.exponent, y.words[3]) > (x.exponent, x.words[3]);
     let (rise, run) = if is_steep { (x, y) } else { (y, x) };
     let (index, r) = reduce(rise, run);
     let flat = flat_angle(index, &r);
     // The angle lies beside the axis at 0, 1 or 2 right angles.
     let axis = PI * if is_steep { 0.5 } else { f64::from(u8::from(x.negative)) };
-    (axis + flat.negated_if(is_steep != x.negative)).negated_if(y.negative).within(202)
+    (axis + flat.negated_if(is_steep != x.negative)).negated_if(y.negative)
 }
 
 /// 64 c and (t - c) / (1 + t c), where t is |`rise` / `run`|.
@@ -51,12 +51,12 @@ fn complement(x: f64) -> Long {
 
 #[inline(never)]
 pub fn asin(x: f64) -> Final {
-    angle(&x.into(), &complement(x))
+    angle(&x.into(), &complement(x)).within(202)
 }
 
 #[inline(never)]
 pub fn acos(x: f64) -> Final {
-    angle(&complement(x), &x.into())
+    angle(&complement(x), &x.into()).within(202)
 }
 
 #[inline]
@@ -77,5 +77,5 @@ pub fn atan2((y, x): (f64, f64)) -> Final {
         };
         size.negated_if(x.is_sign_negative())
     };
-    angle(&coordinate(y, Long::ZERO), &coordinate(x, Long::ONE.scaled(-2000)))
+    angle(&coordinate(y, Long::ZERO), &coordinate(x, Long::ONE.scaled(-2000))).within(202)
 }

@@ -5,6 +5,7 @@
 //! bound from those of [`Long`] and of the polynomials, which err by 2^-204 unless they say
 //! otherwise. Sums and products err by 2^-47 of that, so they count only where much cancels.
 
+mod bessel;
 mod erf;
 mod exp;
 mod gamma;
@@ -16,6 +17,7 @@ mod root;
 mod trig;
 mod words;
 
+pub use bessel::bessel;
 pub use erf::{erf, erfc};
 pub use exp::{cosh, exp, exp2, exp10, expm1, pow, sinh, tanh};
 pub use gamma::{lgamma, tgamma};

@@ -26,6 +26,9 @@ pub const LOG10_E: Long = l(-1, [0x3a3f2d44f78ea53c, 0x3ee3460245c9a202, 0x355ba
 /// ln(2 pi) / 2.
 pub const HALF_LN_TWO_PI: Long = l(0, [0xdec6a3133daa155d, 0xcfb08f8d13458b4d, 0x94bc900144192023, 0xeb3f8e4325f5a534]);
 
+/// Euler's constant.
+pub const EULER: Long = l(0, [0x0c1dc00000000000, 0xa1cecc3af65cc019, 0xd1be3f810152cb56, 0x93c467e37db0c7a4]);
+
 /// 2^(i / 64).
 pub static POWERS_OF_TWO: [Long; 64] = [
     l(1, [0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x8000000000000000]),
