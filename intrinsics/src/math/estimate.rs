@@ -5,6 +5,8 @@
 //! f64 result it runs in double-double, and a directed mode first moves it outward by the bound.
 
 use super::fused::with_fma;
+use super::ladder::Ladder;
+use super::long::Final;
 use super::wide::{Double, Wide, two_to};
 use crate::Real;
 use crate::format::Format;
@@ -101,6 +103,14 @@ impl<W: Wide> Estimate<W> {
 /// inlined into code that is compiled for an fma.
 pub trait Algorithm<A> {
     fn at<W: Wide>(arguments: A) -> Estimate<W>;
+
+    /// The f32 result's stand-in where plain f64 cannot tell. This one has no rounding test: it is
+    /// for functions that a sweep of every input proves, or that compare in integers.
+    #[cold]
+    #[inline(never)]
+    fn final_stand_in(arguments: A) -> f64 {
+        with_fma!(Self::at::<Double>(arguments)).to_odd()
+    }
 }
 
 /// Calls `$round` with the `$algorithm` that takes a `$type`.
@@ -165,7 +175,7 @@ pub const fn is_single<F: Real>() -> bool {
 fn stand_in<G: Algorithm<A>, A: Copy>(arguments: A) -> f64 {
     with_fma!(match G::at::<f64>(arguments).settled() {
         Some(result) => result,
-        None => final_stand_in::<G, A>(arguments),
+        None => G::final_stand_in(arguments),
     })
 }
 
@@ -195,10 +205,36 @@ impl Estimate<f64> {
     }
 }
 
-#[cold]
-#[inline(never)]
-fn final_stand_in<G: Algorithm<A>, A>(arguments: A) -> f64 {
-    with_fma!(G::at::<Double>(arguments)).to_odd()
+/// The algorithm `G`, for f32 results that no sweep can prove: those of several arguments. It tests
+/// its double-double estimate too, and leaves the doubtful ones to the last tier.
+pub struct WithLastTier<G>(G);
+
+impl<G: Ladder<A>, A: Copy> Algorithm<A> for WithLastTier<G> {
+    #[inline(always)]
+    fn at<W: Wide>(arguments: A) -> Estimate<W> {
+        G::at(arguments)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn final_stand_in(arguments: A) -> f64 {
+        let estimate = G::second(arguments);
+        let (Double { hi, lo }, error) = (estimate.value, estimate.error());
+        // The error is far below an ulp of `hi`, so no other boundary is within reach.
+        if error > 0.0 && lo.abs() <= error && hi.to_bits().trailing_zeros() >= 28 {
+            return G::last(arguments).to_odd();
+        }
+        estimate.to_odd()
+    }
+}
+
+impl Final {
+    /// Rounds to odd, as [`Estimate::to_odd`] does. The result must be inexact.
+    #[inline]
+    fn to_odd(self) -> f64 {
+        let size = (self.limbs[3] >> 11 | 1) as f64;
+        scale_for_single(size.negated_if(self.negative), self.exponent + 256 - 53)
+    }
 }
 
 impl Estimate<Double> {

@@ -27,8 +27,7 @@ pub fn number(text: &str) -> f64 {
     if let Some(magnitude) = text.strip_prefix('-').or(text.strip_prefix("minus_")) {
         return -number(magnitude);
     }
-    let Some((digits, exponent)) = text.strip_prefix("0x").and_then(|hex| hex.split_once('p'))
-    else {
+    let Some(hex) = text.strip_prefix("0x") else {
         let decimal = text
             .trim_end_matches("LL")
             .replace("plus_", "")
@@ -36,6 +35,7 @@ pub fn number(text: &str) -> f64 {
             .replace("snan", "nan");
         return decimal.parse().unwrap_or_else(|_| panic!("cannot read {text}"));
     };
+    let (digits, exponent) = hex.split_once('p').unwrap_or((hex, "0"));
     let places = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len()) as i32;
     let integer = u128::from_str_radix(&digits.replace('.', ""), 16).expect("hex digits");
     libm::ldexp(integer as f64, exponent.parse::<i32>().expect("an exponent") - 4 * places)
@@ -103,14 +103,19 @@ pub fn glibc(function: &Function) -> Vec<Vector> {
     vectors
 }
 
-/// CORE-MATH's arguments whose f32 results are hardest to round.
-pub fn worst_cases(function: &Function) -> Vec<Vec<f64>> {
-    if !["atan2", "pow"].contains(&function.name) {
+/// CORE-MATH's arguments whose results are hardest to round, if the folder has a list of them.
+pub fn worst_cases(function: &Function, width: Width) -> Vec<Vec<f64>> {
+    let file = match width {
+        Width::Single => format!("core-math/{}f.wc.xz", function.name),
+        Width::Double => format!("core-math/binary64/{}.wc.xz", function.name),
+    };
+    if !folder().join(&file).exists() {
         return Vec::new();
     }
-    let text = read(&format!("core-math/{}f.wc.xz", function.name));
-    let pairs = text.lines().filter_map(|line| line.split('#').next()?.split_once(','));
-    pairs.map(|(a, b)| [a, b].map(|x| Width::Single.nearest(number(x))).into()).collect()
+    let text = read(&file);
+    let lines = text.lines().filter_map(|line| line.split('#').next());
+    let case = |line: &str| line.split(',').map(|x| width.nearest(number(x))).collect();
+    lines.filter(|line| !line.trim().is_empty()).map(case).collect()
 }
 
 /// The arguments of all the vectors that are present.
@@ -119,5 +124,5 @@ pub fn arguments(function: &Function, width: Width) -> Vec<Vec<f64>> {
         return Vec::new();
     }
     let vectors = glibc(function).into_iter().filter(|vector| vector.width == width);
-    vectors.map(|vector| vector.arguments).chain(worst_cases(function)).collect()
+    vectors.map(|vector| vector.arguments).chain(worst_cases(function, width)).collect()
 }
