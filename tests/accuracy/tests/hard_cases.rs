@@ -1,21 +1,28 @@
 //! Arguments that random ones never meet: exact results, ties, zeros of functions, and extremes.
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::{FRAC_2_SQRT_PI, FRAC_PI_2, LN_2, LN_10, PI};
 
 use gpu_math::math;
 use gpu_math::policy::{Rd, Rn, Ru};
 use gpu_math_accuracy::catalog::Function;
 use gpu_math_accuracy::oracle::{Mode, Truth, Width};
 
-/// Checks the cases in each width of the function, after rounding the arguments to that width.
+/// Checks the cases in both widths.
 fn check<const N: usize>(name: &str, cases: impl IntoIterator<Item = [f64; N]> + Clone) {
+    check_in(Width::Single, name, cases.clone());
+    check_doubles(name, cases);
+}
+
+fn check_doubles<const N: usize>(name: &str, cases: impl IntoIterator<Item = [f64; N]>) {
+    check_in(Width::Double, name, cases);
+}
+
+/// Checks the cases after rounding their arguments to `width`.
+fn check_in<const N: usize>(width: Width, name: &str, cases: impl IntoIterator<Item = [f64; N]>) {
     let function = Function::named(name).expect("a function of that name");
-    for &width in function.widths() {
-        let fit = |case: [f64; N]| case.map(|x| width.nearest(x));
-        let cases = cases.clone().into_iter().map(fit);
-        let faults: Vec<_> = cases.flat_map(|case| function.faults(&case, width)).collect();
-        assert!(faults.is_empty(), "\n{}", faults.join("\n"));
-    }
+    let cases = cases.into_iter().map(|case| case.map(|x| width.nearest(x)));
+    let faults: Vec<_> = cases.flat_map(|case| function.faults(&case, width)).collect();
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
 /// `x` and its neighbours in both widths.
@@ -34,6 +41,63 @@ fn exact_powers_and_ties() {
     check("exp10", (-2..25).map(|n| [n.into()]));
     check("exp2", [-1075, -1074, -150, -149, -127, 127, 128, 1023, 1024].map(|n| [n.into()]));
     check("tgamma", (1..26).map(|n| [n.into()]));
+}
+
+#[test]
+fn ties_with_fractional_exponents_and_subnormal_ties() {
+    // The powers 3^34, 5^23, 7^19 and 29^11 have 54 bits.
+    for (base, count) in [(3f64, 34.0), (5.0, 23.0), (7.0, 19.0), (29.0, 11.0)] {
+        check_doubles("pow", [1, 2, 8].map(|degree| [base.powi(degree), count / f64::from(degree)]));
+    }
+    // Each result is an odd multiple of 2^-1075.
+    let least = |odd: f64, degree: i32| libm::ldexp(odd, -1075 / degree);
+    check_doubles("pow", [[least(3.0, 5), 5.0], [least(7.0, 5).powi(2), 2.5], [2f64.powi(860), -1.25]]);
+    check_doubles("powi", [[-least(5.0, 5), 5.0], [least(3.0, 25), 25.0], [2f64.powi(43), -25.0]]);
+    let subnormal = f64::from_bits(9);
+    check_doubles("pow", [[subnormal, 0.5], [subnormal, 1.0]]);
+    check_doubles("log_base", [[subnormal, subnormal.sqrt()], [f64::from_bits(1), 2f64.powi(512)]]);
+    check_doubles("cbrt", [[f64::from_bits(27)]]);
+}
+
+/// A result that barely depends on its argument can be steered to within about 2^-100 of a
+/// rounding boundary, where only the last tier can round it.
+#[test]
+fn results_steered_to_rounding_boundaries() {
+    /// The argument at which the result lies `gap` from its limit.
+    type Inverse = fn(gap: f64) -> f64;
+    const REST_OF_RIGHT_ANGLE: f64 = 6.123_233_995_736_766e-17;
+    // Between 2^-26 and 2^-25, the third-order terms are a few ulps of the argument.
+    fn cubic(gap: f64, divisor: f64) -> f64 {
+        (divisor * gap * 2f64.powi(-26)).cbrt()
+    }
+    let inverses: [(&str, Inverse); _] = [
+        ("exp", |gap| gap.ln_1p()),
+        ("exp2", |gap| gap / LN_2),
+        ("exp10", |gap| -gap / LN_10),
+        ("expm1", |gap| gap.ln()),
+        ("log1p expm1", |gap| (gap * 2f64.powi(-51)).sqrt()),
+        ("tanh", |gap| (2.0 / gap).ln() / 2.0),
+        ("cos cosh", |gap| (2.0 * gap).sqrt()),
+        ("cospi", |gap| (2.0 * gap).sqrt() / PI),
+        ("sin asin sinh asinh", |gap| cubic(gap, 6.0)),
+        ("tan atan tanh atanh", |gap| cubic(gap, 3.0)),
+        ("acos", |gap| REST_OF_RIGHT_ANGLE - gap),
+        ("atan", |gap| 1.0 / (REST_OF_RIGHT_ANGLE + gap)),
+        ("erfc", |gap| gap / FRAC_2_SQRT_PI),
+        ("erf", math::erfcinv::<Rn>),
+        ("log rsqrt cbrt", |gap| 1.0 + 6.0 * gap),
+    ];
+    let gaps = [1.0, 2.0, 3.0, 4.0].map(|halves| halves * f64::EPSILON / 2.0);
+    for (names, inverse) in inverses {
+        let arguments = gaps.map(inverse).map(|x| [[x.next_down()], [x], [x.next_up()]]).concat();
+        names.split(' ').for_each(|name| check_doubles(name, arguments.clone()));
+    }
+    let near_one = gaps.map(|gap| 1.0 + 2.0 * gap);
+    check_doubles("pow", near_one.map(|x| [[x, 0.5], [x, -1.5], [-x, 3.0]]).concat());
+    check_doubles("log_base", near_one.map(|x| [x, near_one[1]]));
+    check_doubles("hypot", gaps.map(|gap| [1.0, (2.0 * gap).sqrt()]));
+    // The angle is a float less 2^-82 of it, which leaves f32 to the last tier too.
+    check("atan2", [1.0, -1.0].map(|sign| [sign * 15.0 * 2f64.powi(-42), 3.0]));
 }
 
 #[test]
@@ -60,6 +124,16 @@ fn norms_on_and_beside_rounding_boundaries() {
     let vectors = [[a, b, 0.0, tiny], [tiny, 2.0, 3.0, 6.0], [1.0; 4], [1e38, tiny, tiny, 1e-20]];
     for name in ["norm4d", "rnorm4d", "norm", "rnorm"] {
         check(name, vectors);
+    }
+}
+
+#[test]
+fn hypotenuses_that_are_f64_midpoints() {
+    // Both have 54 bits. To nearest, the first rounds down and the second up.
+    let triples = [(1, 90_000_000u64, 37_000_001), (3, 52_000_000, 21_000_001)];
+    let legs = triples.map(|(k, m, n)| [k * (m * m - n * n), k * 2 * m * n].map(|leg| leg as f64));
+    for scale in [-1074, 0, 970] {
+        check_doubles("hypot", legs.map(|legs| legs.map(|leg| libm::ldexp(leg, scale))));
     }
 }
 

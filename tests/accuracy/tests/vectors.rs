@@ -65,10 +65,30 @@ fn glibc_operations() {
 fn worst_cases() {
     for (name, least) in [("atan2", 4_000), ("pow", 60_000)] {
         let function = Function::named(name).expect("a function of that name");
-        let cases = vectors::worst_cases(function);
-        let faults: Vec<_> =
-            cases.par_iter().flat_map_iter(|x| function.faults(x, Width::Single)).collect();
-        assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+        let cases = vectors::worst_cases(function, Width::Single);
+        assert_correct(function, Width::Single, &cases);
         assert!(cases.len() > least);
     }
+}
+
+/// `ACCURACY_CASES` is the most that it takes from one list, at even steps.
+#[test]
+#[ignore = "needs the CORE-MATH worst cases"]
+fn worst_cases_in_f64() {
+    let most = std::env::var("ACCURACY_CASES").map_or(400, |n| n.parse().expect("a count"));
+    let (mut lists, mut count) = (0, 0);
+    for function in FUNCTIONS {
+        let cases = vectors::worst_cases(function, Width::Double);
+        let step = cases.len().div_ceil(most).max(1);
+        let sample: Vec<_> = cases.into_iter().step_by(step).collect();
+        assert_correct(function, Width::Double, &sample);
+        (lists, count) = (lists + usize::from(!sample.is_empty()), count + sample.len());
+    }
+    println!("{count} cases of {lists} functions");
+    assert!(lists >= 29);
+}
+
+fn assert_correct(function: &Function, width: Width, cases: &[Vec<f64>]) {
+    let faults: Vec<_> = cases.par_iter().flat_map_iter(|x| function.faults(x, width)).collect();
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
