@@ -205,27 +205,18 @@ impl Estimate<f64> {
     }
 }
 
-/// The algorithm `G`, for f32 results that no sweep can prove: those of several arguments. It tests
-/// its double-double estimate too, and leaves the doubtful ones to the last tier.
-pub struct WithLastTier<G>(G);
-
-impl<G: Ladder<A>, A: Copy> Algorithm<A> for WithLastTier<G> {
-    #[inline(always)]
-    fn at<W: Wide>(arguments: A) -> Estimate<W> {
-        G::at(arguments)
+/// The final stand-in where no sweep can prove the f32 results, as with several arguments. It tests
+/// the double-double estimate too, and leaves a doubtful one to the last tier.
+#[cold]
+#[inline(never)]
+pub fn tested_stand_in<G: Ladder<A>, A: Copy>(arguments: A) -> f64 {
+    let estimate = G::second(arguments);
+    let (Double { hi, lo }, error) = (estimate.value, estimate.error());
+    // The error is far below an ulp of `hi`, so no other boundary is within reach.
+    if error > 0.0 && lo.abs() <= error && hi.to_bits().trailing_zeros() >= 28 {
+        return G::last(arguments).to_odd();
     }
-
-    #[cold]
-    #[inline(never)]
-    fn final_stand_in(arguments: A) -> f64 {
-        let estimate = G::second(arguments);
-        let (Double { hi, lo }, error) = (estimate.value, estimate.error());
-        // The error is far below an ulp of `hi`, so no other boundary is within reach.
-        if error > 0.0 && lo.abs() <= error && hi.to_bits().trailing_zeros() >= 28 {
-            return G::last(arguments).to_odd();
-        }
-        estimate.to_odd()
-    }
+    estimate.to_odd()
 }
 
 impl Final {

@@ -51,7 +51,7 @@ macro_rules! definition {
     };
     (
         $docs:tt $name:ident($($x:ident: $type:tt),*) -> F: [$in_single:ident $in_double:ident]
-        = [$algorithm:path, f32 $single:tt $(, f64($double:ident $($retry:tt)*))?]
+        = [$algorithm:path, f32 $single:tt $(, f64($double:ident $($retry:tt)*) $(, f32(last))?)?]
     ) => {
         definition!($docs $name($($x: $type),*) -> F: [$in_single $in_double] = {
             try_single!($single $($x: $type),*);

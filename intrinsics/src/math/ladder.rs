@@ -78,7 +78,7 @@ pub mod functions {
     }
 
     macro_rules! tiers {
-        ($name:ident($arguments:ty) = [$($second:ident)::+, f32 $single:tt $(, f64 $double:tt)?]) => {
+        ($name:ident($arguments:ty) = [$($second:ident)::+, f32 $single:tt $(, f64 $double:tt $(, f32 $last:tt)?)?]) => {
             #[doc = concat!("The tiers of `", stringify!($name), "`.")]
             pub struct $name;
 
@@ -88,11 +88,19 @@ pub mod functions {
                 fn at<W: Wide>(arguments: $arguments) -> Estimate<W> {
                     math::$($second)::+(arguments)
                 }
+
+                $($(tiers!(@f32 $last $arguments);)?)?
             }
 
             $(tiers!($name($arguments): $double);)?
         };
         ($name:ident($arguments:ty) = $no_tiers:tt) => {};
+        (@f32 (last) $arguments:ty) => {
+            #[inline(always)]
+            fn final_stand_in(arguments: $arguments) -> f64 {
+                math::estimate::tested_stand_in::<Self, _>(arguments)
+            }
+        };
         ($name:ident($arguments:ty): (ladder $(, then $retry:path)?)) => {
             #[allow(unused_parens)]
             impl Ladder<$arguments> for $name {

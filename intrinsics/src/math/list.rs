@@ -21,6 +21,7 @@
 //! | `f32({ .. })` | The same, as a block that gives an `Option<f32>`. |
 //! | `f64(ladder)` | The first tier `head_tail::NAME`, which may `then` try again, and the last, `long::NAME`. |
 //! | `f64(first)` | The first tier `head_tail::NAME`, and no last one. |
+//! | `f32(last)` | After `f64(ladder)`: f32 results end with the last tier too, since no sweep covers every argument. |
 
 /// Passes the list to a macro, in the form that [`function_rows`](crate::function_rows) describes.
 #[doc(hidden)]
@@ -66,7 +67,7 @@ macro_rules! with_functions {
                 = [inverse_trig::atan, f32(quick::atan), f64(ladder)];
             /// The angle of the point (`x`, `y`), in [-pi, pi] before rounding.
             fn atan2, atan2f(y: F, x: F) -> F, in_c, method(Std Library y.atan2(x)), tested(-10.0..10.0, -10.0..10.0), timed(-10.0..10.0)
-                = [inverse_trig::atan2, f32(quick::atan2), f64(ladder)];
+                = [inverse_trig::atan2, f32(quick::atan2), f64(ladder), f32(last)];
 
             /// e^`x`.
             fn exp, expf(x: F) -> F, in_c, method(Std Library x.exp()), fast(exp), tested(-110.0..100.0), timed(-20.0..20.0)
@@ -104,7 +105,7 @@ macro_rules! with_functions {
                 = [log::ln_1p, f32(quick::ln_1p), f64(ladder)];
             /// The logarithm to any base.
             fn log_base(x: F, base: F) -> F, method(Std Library x.log(base)), tested(0.01..100.0, 0.01..100.0)
-                = [log::log, f32(quick::log), f64(ladder)];
+                = [log::log, f32(quick::log), f64(ladder), f32(last)];
             /// The inverse hyperbolic sine.
             fn asinh, asinhf(x: F) -> F, in_c, method(Std Library x.asinh()), tested(-10.0..10.0), timed(-10.0..10.0)
                 = [log::asinh, f32(quick::asinh), f64(ladder, then head_tail::far_asinh)];
@@ -117,7 +118,7 @@ macro_rules! with_functions {
 
             /// `x`^`y`.
             fn pow, powf(x: F, y: F) -> F, in_c, method(Std Library x.powf(y)), fast(powf), tested(0.1..10.0, -40.0..40.0), timed(0.1..10.0)
-                = [pow::pow, f32(quick::pow), f64(ladder, then head_tail::negative_pow)];
+                = [pow::pow, f32(quick::pow), f64(ladder, then head_tail::negative_pow), f32(last)];
             /// `x`^`n`, rounded once.
             fn powi, powif(x: F, n: i32) -> F, method(Std Library x.powi(n)), tested(-10.0..10.0, -40..40), timed(-10.0..10.0)
                 = { irregular::powi::<P, F>(x, n) };

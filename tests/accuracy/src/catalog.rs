@@ -102,7 +102,7 @@ impl Function {
             let flushed = is_flushed.then(|| Truth::of(self.name, &read, width));
             let (truth, actual) = (flushed.as_ref().unwrap_or(&unflushed), result(mode));
             let expected = truth.round(width, mode);
-            (!truth.admits(actual, width, mode)).then(|| {
+            (!truth.admits(actual, width, mode, self.guarantee(width))).then(|| {
                 let arguments: Vec<_> = arguments.iter().map(|&x| show(x, width)).collect();
                 let (expected, actual) = (show(expected, width), show(actual, width));
                 let call = format!("{}({})", self.name, arguments.join(", "));

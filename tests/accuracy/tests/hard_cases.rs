@@ -47,11 +47,17 @@ fn exact_powers_and_ties() {
 fn ties_with_fractional_exponents_and_subnormal_ties() {
     // The powers 3^34, 5^23, 7^19 and 29^11 have 54 bits.
     for (base, count) in [(3f64, 34.0), (5.0, 23.0), (7.0, 19.0), (29.0, 11.0)] {
-        check_doubles("pow", [1, 2, 8].map(|degree| [base.powi(degree), count / f64::from(degree)]));
+        check_doubles(
+            "pow",
+            [1, 2, 8].map(|degree| [base.powi(degree), count / f64::from(degree)]),
+        );
     }
     // Each result is an odd multiple of 2^-1075.
     let least = |odd: f64, degree: i32| libm::ldexp(odd, -1075 / degree);
-    check_doubles("pow", [[least(3.0, 5), 5.0], [least(7.0, 5).powi(2), 2.5], [2f64.powi(860), -1.25]]);
+    check_doubles(
+        "pow",
+        [[least(3.0, 5), 5.0], [least(7.0, 5).powi(2), 2.5], [2f64.powi(860), -1.25]],
+    );
     check_doubles("powi", [[-least(5.0, 5), 5.0], [least(3.0, 25), 25.0], [2f64.powi(43), -25.0]]);
     let subnormal = f64::from_bits(9);
     check_doubles("pow", [[subnormal, 0.5], [subnormal, 1.0]]);

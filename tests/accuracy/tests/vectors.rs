@@ -15,7 +15,8 @@ fn glibc_functions() {
         let &Vector { width, mode, ref arguments, expected } = vector;
         let truth = Truth::of(function.name, arguments, width);
         let (rounded, actual) = (truth.round(width, mode), function.call(arguments, width, mode));
-        (!same(rounded, expected) || !truth.admits(actual, width, mode)).then(|| {
+        let is_admitted = truth.admits(actual, width, mode, function.guarantee(width));
+        (!same(rounded, expected) || !is_admitted).then(|| {
             format!("{} gives {actual:e}, and the oracle {rounded:e}: {vector:?}", function.name)
         })
     };
@@ -75,7 +76,7 @@ fn worst_cases() {
 #[test]
 #[ignore = "needs the CORE-MATH worst cases"]
 fn worst_cases_in_f64() {
-    let most = std::env::var("ACCURACY_CASES").map_or(400, |n| n.parse().expect("a count"));
+    let most = std::env::var("ACCURACY_CASES").map_or(2000, |n| n.parse().expect("a count"));
     let (mut lists, mut count) = (0, 0);
     for function in FUNCTIONS {
         let cases = vectors::worst_cases(function, Width::Double);

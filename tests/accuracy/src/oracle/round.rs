@@ -1,6 +1,7 @@
 //! IEEE 754 rounding and the ftz rule, straight from their definitions.
 
 use dashu_float::ops::Abs;
+use gpu_math::math::Guarantee;
 
 use super::{Big, Truth, big, exponent};
 
@@ -115,12 +116,15 @@ impl Truth {
         if is_negative { -magnitude } else { magnitude }
     }
 
-    /// Whether `result` keeps the library's promise. An f32 result is correctly rounded. An f64
-    /// result is that, or is inexact and the correct rounding of a number within 2^-64 of the truth
-    /// on the side that the mode names.
-    pub fn admits(&self, result: f64, width: Width, mode: Mode) -> bool {
+    /// Whether `result` is correctly rounded. An inexact f64 result that need only be within 1 ulp
+    /// may also be the correct rounding of a number within 2^-64 of the truth, on the named side.
+    pub fn admits(&self, result: f64, width: Width, mode: Mode, guarantee: Guarantee) -> bool {
         let rounds_to = |truth: &Self| same(truth.round(width, mode), result);
-        let (Self::Number(value), Width::Double) = (self, width) else { return rounds_to(self) };
+        let (Self::Number(value), Width::Double, Guarantee::WithinOneUlp) =
+            (self, width, guarantee)
+        else {
+            return rounds_to(self);
+        };
         let slack = value.clone().abs() >> 64;
         let (below, above) = (Self::Number(value - &slack), Self::Number(value + &slack));
         let is_exact = value.repr().digits() <= width.precision();
