@@ -155,8 +155,18 @@ pub fn round<P: Policy, F: Real, G: Algorithm<A>, A: Copy>(arguments: A) -> F {
     if const { is_single::<F>() } {
         convert(ops::narrow::<P>(stand_in::<G, A>(arguments)))
     } else {
-        F::decode(round_outward::<P::WithoutFtz, F>(final_estimate::<G, A>(arguments)))
+        convert(final_estimate::<G, A>(arguments).round_within_one_ulp::<P::WithoutFtz>())
     }
+}
+
+/// Rounds to f64. Where double-double leaves the result in doubt, `refine` gives a closer estimate.
+#[inline(always)]
+pub fn round_refined<P: Policy, G: Algorithm<A>, A: Copy>(
+    arguments: A,
+    refine: impl FnOnce(A) -> Estimate<Double>,
+) -> f64 {
+    let settled = final_estimate::<G, A>(arguments).settled::<P::WithoutFtz>();
+    settled.unwrap_or_else(|| refine(arguments).round_within_one_ulp::<P::WithoutFtz>())
 }
 
 /// Converts between two names of one type.
@@ -262,6 +272,12 @@ fn round_outward<P: Policy, F: Real>(estimate: Estimate<Double>) -> u64 {
 }
 
 impl Estimate<Double> {
+    /// The f64 result. A directed mode rounds the end of the error's range that it names.
+    #[inline(never)]
+    fn round_within_one_ulp<P: Policy>(self) -> f64 {
+        self.settled::<P>().unwrap_or_else(|| f64::from_bits(round_outward::<P, f64>(self)))
+    }
+
     /// The f64 result, if every number within the error rounds alike.
     #[inline]
     pub fn settled<P: Policy>(self) -> Option<f64> {

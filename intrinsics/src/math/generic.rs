@@ -98,6 +98,12 @@ macro_rules! try_double {
     (ladder $name:ident($arguments:ident)) => {
         return convert(ladder::round::<P, functions::$name, _>($arguments))
     };
+    (refined $name:ident($arguments:ident)) => {
+        return convert(estimate::round_refined::<P, functions::$name, _>(
+            $arguments,
+            super::long::$name,
+        ))
+    };
     (first $name:ident($arguments:ident)) => {
         if const { super::fused::HAS_FMA }
             && let Some(result) =

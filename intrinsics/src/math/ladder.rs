@@ -120,6 +120,7 @@ pub mod functions {
                 }
             }
         };
+        ($name:ident($arguments:ty): (refined)) => {};
         ($name:ident($arguments:ty): (first)) => {
             #[allow(unused_parens)]
             impl $name {

@@ -22,6 +22,7 @@
 //! | `f64(ladder)` | The first tier `head_tail::NAME`, which may `then` try again, and the last, `long::NAME`. |
 //! | `f64(first)` | The first tier `head_tail::NAME`, and no last one. |
 //! | `f32(last)` | After `f64(ladder)`: f32 results end with the last tier too, since no sweep covers every argument. |
+//! | `f64(refined)` | No first tier. Where the algorithm is in doubt, `long::NAME` gives a closer estimate. |
 
 /// Passes the list to a macro, in the form that [`function_rows`](crate::function_rows) describes.
 #[doc(hidden)]
@@ -168,16 +169,16 @@ macro_rules! with_functions {
 
             /// The Bessel function of the first kind and order 0.
             fn j0, j0f(x: F) -> F, method(FloatExt Library x.j0()), tested(-10.0..50.0), timed(0.0..30.0)
-                = [bessel::j0, f32(quick::j0 everywhere)];
+                = [bessel::j0, f32(quick::j0 everywhere), f64(refined)];
             /// The Bessel function of the first kind and order 1.
             fn j1, j1f(x: F) -> F, method(FloatExt Library x.j1()), tested(-10.0..50.0), timed(0.0..30.0)
-                = [bessel::j1, f32(quick::j1 everywhere)];
+                = [bessel::j1, f32(quick::j1 everywhere), f64(refined)];
             /// The Bessel function of the second kind and order 0.
             fn y0, y0f(x: F) -> F, method(FloatExt Library x.y0()), tested(0.0..50.0), timed(0.0..30.0)
-                = [bessel::y0, f32(quick::y0 everywhere)];
+                = [bessel::y0, f32(quick::y0 everywhere), f64(refined)];
             /// The Bessel function of the second kind and order 1.
             fn y1, y1f(x: F) -> F, method(FloatExt Library x.y1()), tested(0.0..50.0), timed(0.0..30.0)
-                = [bessel::y1, f32(quick::y1 everywhere)];
+                = [bessel::y1, f32(quick::y1 everywhere), f64(refined)];
             /// The modified Bessel function of the first kind and order 0.
             fn cyl_bessel_i0, cyl_bessel_i0f(x: F) -> F, tested(-10.0..95.0), timed(0.0..30.0)
                 = [bessel::i0, f32(quick::i0 everywhere)];
@@ -211,10 +212,10 @@ macro_rules! with_functions {
         WithinOneUlp, WithinOneUlp {
             /// The Bessel function of the first kind and order `n`, which may be negative, as in C.
             fn jn, jnf(n: i32, x: F) -> F, method(FloatExt Library x.jn(n)), tested(-5..70, -10.0..60.0), timed(0.0..30.0)
-                = [bessel_order::jn, f32(quick::jn everywhere)];
+                = [bessel_order::jn, f32(quick::jn everywhere), f64(refined)];
             /// The Bessel function of the second kind and order `n`, which may be negative, as in C.
             fn yn, ynf(n: i32, x: F) -> F, method(FloatExt Library x.yn(n)), tested(-5..70, 0.0..60.0), timed(0.0..30.0)
-                = [bessel_order::yn, f32(quick::yn everywhere)];
+                = [bessel_order::yn, f32(quick::yn everywhere), f64(refined)];
         }
 
         RoundedOnce, RoundedOnce {

@@ -61,11 +61,15 @@ pub mod tiers {
 
     /// The second tier of the functions that have no other.
     pub mod unladdered {
-        pub use crate::math::bessel::{Kind, i0, i1, j0, j1, y0, y1};
+        pub use crate::math::bessel::{i0, i1, j0, j1, y0, y1};
         pub use crate::math::bessel_order::{jn, yn};
         pub use crate::math::erf::{erfcinv, erfcx, erfinv, normcdf, normcdfinv};
-        pub use crate::math::long::bessel;
         pub use crate::math::norm::{norm, rnorm};
         pub use crate::math::root::rcbrt;
+    }
+
+    /// The closer estimates of J and Y.
+    pub mod refined {
+        pub use crate::math::long::{j0, j1, jn, y0, y1, yn};
     }
 }

@@ -1,7 +1,7 @@
 //! Each function's tiers, true value and arguments.
 
 use gpu_math_intrinsics::math::tiers::{
-    Double, Estimate, Final, Guess, Ladder, functions, round, unladdered,
+    Double, Estimate, Final, Guess, Ladder, functions, refined, round, unladdered,
 };
 use gpu_math_intrinsics::policy::{Rd, Rn, Ru, Rz};
 
@@ -82,6 +82,19 @@ impl Function {
         };
         let second = |a| G::second(A::take(a));
         Self { name, arity: A::ARITY, domain, truth, second, ladder: Some(rungs) }
+    }
+
+    /// The last tier of J and Y, which only gives a closer estimate.
+    pub fn refined(&self, [x, y, ..]: Arguments) -> Option<Estimate<Double>> {
+        Some(match self.name {
+            "j0" => refined::j0(x),
+            "j1" => refined::j1(x),
+            "jn" => refined::jn((x as i32, y)),
+            "y0" => refined::y0(x),
+            "y1" => refined::y1(x),
+            "yn" => refined::yn((x as i32, y)),
+            _ => return None,
+        })
     }
 
     /// The function of this name.

@@ -115,6 +115,9 @@ fn answer(function: &Function, tier: Tier, arguments: Arguments) -> Option<Answe
     let second = || (function.second)(arguments);
     Some(match (tier, function.ladder) {
         (Tier::Second, _) => Answer::of_second(second()),
+        (Tier::Last, None) if second().error() > 0.0 => {
+            Answer { tier, ..Answer::of_second(function.refined(arguments)?) }
+        }
         (_, None) => return None,
         (Tier::First, Some(rungs)) => Answer::of_guess(tier, (rungs.first)(arguments)),
         (Tier::Retry, Some(rungs)) => Answer::of_guess(tier, (rungs.retry)(arguments)),

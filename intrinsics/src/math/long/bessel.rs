@@ -129,7 +129,7 @@ fn value(kind: Kind, order: u32, x: f64) -> Long {
 /// It is NaN if it cannot be within 1 ulp. That takes a result below 2^-89 / sqrt(x), or below
 /// 2^-101 / sqrt(x) away from the turning point, and no arguments are known that give one.
 #[inline(never)]
-pub fn bessel(kind: Kind, n: i32, x: f64) -> Estimate<Double> {
+fn bessel(kind: Kind, n: i32, x: f64) -> Estimate<Double> {
     let (order, size) = (n.unsigned_abs(), x.abs());
     let value = value(kind, order, size).negated_if(is_negated(n, x));
     let scale = value.exponent;
@@ -144,4 +144,34 @@ pub fn bessel(kind: Kind, n: i32, x: f64) -> Estimate<Double> {
         return Estimate::undefined();
     }
     Estimate::within(Double::sum(value.hi(), (value - value.hi()).hi()), error).scaled(scale)
+}
+
+#[inline]
+pub fn j0(x: f64) -> Estimate<Double> {
+    bessel(Kind::J, 0, x)
+}
+
+#[inline]
+pub fn j1(x: f64) -> Estimate<Double> {
+    bessel(Kind::J, 1, x)
+}
+
+#[inline]
+pub fn jn((n, x): (i32, f64)) -> Estimate<Double> {
+    bessel(Kind::J, n, x)
+}
+
+#[inline]
+pub fn y0(x: f64) -> Estimate<Double> {
+    bessel(Kind::Y, 0, x)
+}
+
+#[inline]
+pub fn y1(x: f64) -> Estimate<Double> {
+    bessel(Kind::Y, 1, x)
+}
+
+#[inline]
+pub fn yn((n, x): (i32, f64)) -> Estimate<Double> {
+    bessel(Kind::Y, n, x)
 }

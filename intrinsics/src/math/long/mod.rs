@@ -17,7 +17,7 @@ mod root;
 mod trig;
 mod words;
 
-pub use bessel::bessel;
+pub use bessel::{j0, j1, jn, y0, y1, yn};
 pub use erf::{erf, erfc};
 pub use exp::{cosh, exp, exp2, exp10, expm1, pow, sinh, tanh};
 pub use gamma::{lgamma, tgamma};
