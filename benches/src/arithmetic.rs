@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::gpu::Gpu;
 use crate::report::Report;
-use crate::throughput::{Case, Kernel, Peer, compare, subject};
+use crate::throughput::{Case, Data, Kernel, Peer, compare, subject};
 
 /// Defines a subject in each directed mode.
 macro_rules! directed {
@@ -57,7 +57,7 @@ pub fn run(gpu: &Gpu, report: &mut Report) -> Result<()> {
             let name = format!("{name}, {mode}{label}");
             // Equal results cancel in a thread's sum, so special operands cannot be compared here.
             let peer = if label.is_empty() { Peer::Twin(twin) } else { Peer::Cuda(twin) };
-            Case { name, kernel, operands, peers: vec![peer], target }
+            Case { name, kernel, operands, data: Data::Uniform, peers: vec![peer], target }
         };
         usual.extend(modes.iter().map(|&mode| case(mode, "", [USUAL, USUAL], target)));
 
@@ -78,6 +78,7 @@ pub fn run(gpu: &Gpu, report: &mut Report) -> Result<()> {
         name: "f32 divide, rz".into(),
         kernel: streamed::STREAMING,
         operands: [USUAL, USUAL],
+        data: Data::Uniform,
         peers: vec![Peer::Twin("__fdiv_rz(x, y)".into()), Peer::Cuda("x / y".into())],
         target: None,
     };

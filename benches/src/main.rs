@@ -10,6 +10,7 @@ mod functions;
 mod gpu;
 mod kernels;
 mod launch;
+mod photons;
 mod report;
 mod throughput;
 mod timing;
@@ -31,8 +32,13 @@ enum Suite {
 const SUITES: &[(&str, Suite)] = &[
     ("arithmetic", Suite::Gpu(arithmetic::run)),
     ("kernels", Suite::Gpu(kernels::run)),
-    ("functions", Suite::Gpu(functions::run)),
-    ("functions-cpu", Suite::Host(functions::cpu::run)),
+    #[cfg(feature = "f32-functions")]
+    ("functions", Suite::Gpu(functions::single::run)),
+    ("functions-cpu", Suite::Host(functions::cpu::run_single)),
+    ("f64", Suite::Gpu(functions::double::run)),
+    ("f64-others", Suite::Gpu(functions::double::run_others)),
+    ("photons", Suite::Gpu(photons::run)),
+    ("f64-cpu", Suite::Host(functions::cpu::run_double)),
     ("launch", Suite::Gpu(launch::run)),
     ("cpu", Suite::Host(cpu::run)),
     ("build", Suite::Source(build::run)),

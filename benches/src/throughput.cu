@@ -24,11 +24,12 @@ __device__ void in_registers(unsigned stride, const Quad<F>* operands, u64* sums
     sums[i] = sum;
 }
 
-template <class Function>
-__device__ void streaming(const float4* operands, float4* results, Function f) {
+template <class F, class Function>
+__device__ void streaming(const Quad<F>* operands, Quad<F>* results, Function f) {
     unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-    float4 v = operands[i];
-    results[i] = {(float)f(v.x, v.y), (float)f(v.y, v.z), (float)f(v.z, v.w), (float)f(v.w, v.x)};
+    Quad<F> v = operands[i];
+    F a = v.at[0], b = v.at[1], c = v.at[2], d = v.at[3];
+    results[i] = {{(F)f(a, b), (F)f(b, c), (F)f(c, d), (F)f(d, a)}};
 }
 
 #define IN_REGISTERS(name, F, ...)                                                              \
@@ -37,6 +38,6 @@ __device__ void streaming(const float4* operands, float4* results, Function f) {
     }
 
 #define STREAMING(name, F, ...)                                                                 \
-    extern "C" __global__ void name(unsigned, const float4* operands, float4* results) {        \
+    extern "C" __global__ void name(unsigned, const Quad<F>* operands, Quad<F>* results) {      \
         streaming(operands, results, [](F x, F y) { return __VA_ARGS__; });                     \
     }

@@ -1,15 +1,16 @@
 //! How many times a second a GPU evaluates an expression, in Rust and in CUDA C.
 //!
 //! "In registers" evaluates four independent inputs in each of 256 loop steps. "Streaming" reads
-//! and writes 2^27 floats, 16 bytes at a time. `throughput.cu` has the same loops.
+//! and writes 2^27 floats, four to a thread. `throughput.cu` has the same loops.
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
+use std::fmt::{self, Display};
 use std::ops::{BitXor, Range};
 
 use anyhow::{Context, Result};
 use bytemuck::{Pod, Zeroable};
-use gpu_math::{Buffer, Device, Disjoint, Error, Grid, Real};
+use gpu_math::{Buffer, Device, Disjoint, Error, Float, Grid};
 use gpu_math_test_support::{Cuda, Function};
 use rayon::prelude::*;
 
@@ -27,13 +28,13 @@ macro_rules! subject {
         pub mod $name {
             use gpu_math::prelude::*;
 
-            use $crate::throughput::{self, Kernel, Quad};
+            use $crate::throughput::{self, Kernel, Method, Quad};
 
             $($crate::throughput::subject!(@$method $float, $options, |$x: $float, $y: $float| $body);)+
         }
     };
     (@in_registers $float:ident, $options:tt, $function:expr) => {
-        pub const IN_REGISTERS: Kernel = Kernel::$float(in_registers::launch);
+        pub const IN_REGISTERS: Kernel = Kernel::$float(Method::InRegisters(in_registers::launch));
 
         #[kernel]
         #[gpu_math $options]
@@ -42,11 +43,11 @@ macro_rules! subject {
         }
     };
     (@streaming $float:ident, $options:tt, $function:expr) => {
-        pub const STREAMING: Kernel = Kernel::Streaming(streaming::launch);
+        pub const STREAMING: Kernel = Kernel::$float(Method::Streaming(streaming::launch));
 
         #[kernel]
         #[gpu_math $options]
-        fn streaming(_stride: u32, operands: &[Quad<f32>], results: &mut Disjoint<Quad<f32>>) {
+        fn streaming(_stride: u32, operands: &[Quad<$float>], results: &mut Disjoint<Quad<$float>>) {
             throughput::streaming(operands, results, $function);
         }
     };
@@ -57,19 +58,42 @@ type Launch<F, R> = fn(&Device, Grid, u32, &Buffer<Quad<F>>, &mut Buffer<R>) -> 
 
 /// Our side of a comparison, which [`subject`] makes.
 #[derive(Clone, Copy)]
+#[allow(non_camel_case_types, reason = "`subject` names a variant by its float")]
 pub enum Kernel {
-    InRegisters32(Launch<f32, u64>),
-    InRegisters64(Launch<f64, u64>),
-    Streaming(Launch<f32, Quad<f32>>),
+    f32(Method<f32>),
+    f64(Method<f64>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Method<F: Lane> {
+    InRegisters(Launch<F, u64>),
+    Streaming(Launch<F, Quad<F>>),
 }
 
 impl Kernel {
-    pub const fn f32(launch: Launch<f32, u64>) -> Self {
-        Self::InRegisters32(launch)
+    fn is_streaming(self) -> bool {
+        matches!(self, Self::f32(Method::Streaming(_)) | Self::f64(Method::Streaming(_)))
     }
+}
 
-    pub const fn f64(launch: Launch<f64, u64>) -> Self {
-        Self::InRegisters64(launch)
+/// What is done to the uniform operands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Data {
+    Uniform,
+    /// They are rounded down to whole numbers.
+    Whole,
+    /// A random half of the `x` become this.
+    HalfAre(f64),
+}
+
+/// What a row's name says of it.
+impl Display for Data {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Uniform => Ok(()),
+            Self::Whole => write!(out, ", whole numbers"),
+            Self::HalfAre(value) => write!(out, ", half of them {value}"),
+        }
     }
 }
 
@@ -90,6 +114,7 @@ pub struct Case {
     pub kernel: Kernel,
     /// The ranges of `x` and `y`. An empty range means its start. In streaming they take turns.
     pub operands: [Range<f64>; 2],
+    pub data: Data,
     pub peers: Vec<Peer>,
     pub target: Option<f64>,
 }
@@ -106,9 +131,8 @@ pub fn compare(
     let functions = compile_peers(&gpu.cuda, &cases)?;
     let mut rates = HashMap::new();
     let row = |case: &Case| match case.kernel {
-        Kernel::InRegisters32(launch) => case.measure(gpu, &functions, &mut rates, launch),
-        Kernel::InRegisters64(launch) => case.measure(gpu, &functions, &mut rates, launch),
-        Kernel::Streaming(launch) => case.measure(gpu, &functions, &mut rates, launch),
+        Kernel::f32(method) => case.measure_by(gpu, &functions, &mut rates, method),
+        Kernel::f64(method) => case.measure_by(gpu, &functions, &mut rates, method),
     };
     let rows = cases.iter().map(row).collect::<Result<_>>()?;
     report.add(Table { mean_target, ..Table::new(title, GIGA_RESULTS, rows) });
@@ -138,11 +162,39 @@ fn compile_peers<'a>(cuda: &Cuda, cases: &'a [Case]) -> Result<HashMap<Source<'a
 impl Case {
     fn source<'a>(&self, peer: &'a Peer) -> Option<Source<'a>> {
         let (Peer::Twin(expression) | Peer::Cuda(expression)) = peer else { return None };
-        Some(match self.kernel {
-            Kernel::InRegisters32(_) => ("IN_REGISTERS", "float", expression),
-            Kernel::InRegisters64(_) => ("IN_REGISTERS", "double", expression),
-            Kernel::Streaming(_) => ("STREAMING", "float", expression),
-        })
+        let method = if self.kernel.is_streaming() { "STREAMING" } else { "IN_REGISTERS" };
+        let float = if matches!(self.kernel, Kernel::f32(_)) { "float" } else { "double" };
+        Some((method, float, expression))
+    }
+
+    fn measure_by<F: Lane>(
+        &self,
+        gpu: &Gpu,
+        functions: &HashMap<Source, Function>,
+        rates: &mut HashMap<String, f64>,
+        method: Method<F>,
+    ) -> Result<Row> {
+        match method {
+            Method::InRegisters(launch) => self.measure(gpu, functions, rates, launch),
+            Method::Streaming(launch) => self.measure(gpu, functions, rates, launch),
+        }
+    }
+
+    /// `length` quads, which take turns to hold `x` and `y`.
+    fn operands<F: Lane>(&self, gpu: &Gpu, length: usize) -> Result<Buffer<Quad<F>>> {
+        let uniform = gpu.random::<F, Quad<F>>(length, 0, self.operands.each_ref())?;
+        if self.data == Data::Uniform {
+            return Ok(uniform);
+        }
+        let (mut quads, mut rng) = (uniform.to_vec()?, fastrand::Rng::with_seed(0));
+        for (i, Quad(quad)) in quads.iter_mut().enumerate() {
+            *quad = quad.map(|x| match self.data {
+                Data::Whole => x.floor(),
+                Data::HalfAre(value) if i % 2 == 0 && rng.bool() => F::nearest(value),
+                _ => x,
+            });
+        }
+        Ok(gpu.device.upload(&quads)?)
     }
 
     /// `rates` keeps those of the peers, which are often the same in every mode.
@@ -153,15 +205,17 @@ impl Case {
         rates: &mut HashMap<String, f64>,
         launch: Launch<F, R>,
     ) -> Result<Row> {
-        let (blocks, quads, steps) = match self.kernel {
-            Kernel::Streaming(_) => ((1 << 25) / BLOCK, 1, 1),
-            _ => (MULTIPROCESSORS * 64, 2, STEPS),
+        let (blocks, quads, steps) = if self.kernel.is_streaming() {
+            ((1 << 25) / BLOCK, 1, 1)
+        } else {
+            (MULTIPROCESSORS * 64, 2, STEPS)
         };
         let threads = (blocks * BLOCK) as usize;
         let rate = |seconds: f64| 4.0 * threads as f64 * f64::from(steps) / seconds / 1e9;
-        let operands = gpu.random::<F, _>(threads * quads, 0, self.operands.each_ref())?;
-        // Flipping low bits would turn a zero or an infinity into something else.
-        let stride = u32::from(!self.operands.iter().any(Range::is_empty));
+        let operands = self.operands::<F>(gpu, threads * quads)?;
+        // Flipping low bits would turn a zero, an infinity or a whole number into something else.
+        let is_special = self.data != Data::Uniform || self.operands.iter().any(Range::is_empty);
+        let stride = u32::from(!is_special);
 
         let mut results = gpu.device.zeros(threads)?;
         let ours =
@@ -181,7 +235,8 @@ impl Case {
             let arguments = [stride.into(), operands.device_ptr(), theirs.device_ptr()];
             // SAFETY: each thread reads `quads` of the operands, and writes one of the results.
             let run = || unsafe { function.launch(blocks, BLOCK, arguments) };
-            let rate = match rates.entry(format!("{source:?} on {:?}", self.operands)) {
+            let rate = match rates.entry(format!("{source:?} on {:?}{}", self.operands, self.data))
+            {
                 Entry::Occupied(known) => run().map(|()| *known.get())?,
                 Entry::Vacant(unknown) => *unknown.insert(rate(gpu.seconds(run)?)),
             };
@@ -205,9 +260,10 @@ unsafe impl<F: Lane> Zeroable for Quad<F> {}
 unsafe impl<F: Lane> Pod for Quad<F> {}
 
 /// `f32` or `f64`.
-pub trait Lane: Real + Pod {
+pub trait Lane: Float {
     type Bits: Copy + Default + BitXor<Output = Self::Bits> + Into<u64>;
 
+    fn nearest(x: f64) -> Self;
     fn bits(self) -> Self::Bits;
     /// Changes every word, so that nothing can be moved out of a loop.
     fn flip(self, mask: u32) -> Self;
@@ -217,6 +273,10 @@ macro_rules! lane {
     ($float:ident, $bits:ident, $spread:literal) => {
         impl Lane for $float {
             type Bits = $bits;
+
+            fn nearest(x: f64) -> Self {
+                x as Self
+            }
 
             #[inline]
             fn bits(self) -> $bits {
@@ -261,10 +321,10 @@ pub fn in_registers<F: Lane>(
 }
 
 #[inline(always)]
-pub fn streaming(
-    operands: &[Quad<f32>],
-    results: &mut Disjoint<Quad<f32>>,
-    function: impl Fn(f32, f32) -> f32,
+pub fn streaming<F: Lane>(
+    operands: &[Quad<F>],
+    results: &mut Disjoint<Quad<F>>,
+    function: impl Fn(F, F) -> F,
 ) {
     if !IS_DEVICE {
         return;
