@@ -230,7 +230,7 @@ pub fn tested_stand_in<G: Ladder<A>, A: Copy>(arguments: A) -> f64 {
 }
 
 impl Final {
-    /// Rounds to odd, as [`Estimate::to_odd`] does. The result must be inexact.
+    /// Rounds to odd, as [`Estimate::to_odd`] does.
     #[inline]
     fn to_odd(self) -> f64 {
         let size = (self.limbs[3] >> 11 | 1) as f64;

@@ -102,8 +102,8 @@ fn results_steered_to_rounding_boundaries() {
     check_doubles("pow", near_one.map(|x| [[x, 0.5], [x, -1.5], [-x, 3.0]]).concat());
     check_doubles("log_base", near_one.map(|x| [x, near_one[1]]));
     check_doubles("hypot", gaps.map(|gap| [1.0, (2.0 * gap).sqrt()]));
-    // The angle is a float less 2^-82 of it, which leaves f32 to the last tier too.
-    check("atan2", [1.0, -1.0].map(|sign| [sign * 15.0 * 2f64.powi(-42), 3.0]));
+    // The angle is a float less 2^-91 of it, which leaves f32 to the last tier too.
+    check("atan2", [1.0, -1.0].map(|sign| [sign * 15.0 * 2f64.powi(-47), 3.0]));
 }
 
 #[test]

@@ -64,8 +64,8 @@ pub fn atan(x: f64) -> Final {
     atan2((x, 1.0))
 }
 
-/// The second tier settles a slope that is a float or a midpoint, if it is so small that the angle
-/// is within 2^-120 of it. Any other slope is 2^-108 or more from every rounding boundary.
+/// The angle of a tiny slope can be nearer to the slope than this tier can tell. The second tier
+/// settles it if the slope is a rounding boundary, and any other slope is 2^-108 or more from one.
 #[inline(never)]
 pub fn atan2((y, x): (f64, f64)) -> Final {
     // An infinity counts as so large, and a zero x as so small, that the error is negligible.

@@ -1,8 +1,8 @@
 //! The last tier: each function in integer arithmetic, to 172 bits or more.
 //!
 //! It runs only where the second tier's error is above zero, so it meets no special value, no result
-//! out of range, and no exact result but a midpoint of `hypot`. Each function's comment derives its
-//! bound from those of [`Long`] and of the polynomials, which err by 2^-204 unless they say
+//! far out of range, and no result that is a float or a midpoint. Each function's comment derives its
+//! relative error from those of [`Long`] and of the polynomials, which err by 2^-204 unless they say
 //! otherwise. Sums and products err by 2^-47 of that, so they count only where much cancels.
 
 mod bessel;
@@ -30,7 +30,7 @@ pub use trig::{Angle, cos, cospi, sin, sinpi, tan, to_degrees, to_radians};
 
 use crate::soft::Unpacked;
 
-/// A result within a relative 2^-`accurate_bits` of `limbs` * 2^`exponent`.
+/// An inexact result, within a relative 2^-`accurate_bits` of `limbs` * 2^`exponent`.
 #[derive(Clone, Copy)]
 pub struct Final {
     /// The sign.
@@ -39,20 +39,16 @@ pub struct Final {
     pub limbs: [u64; 4],
     /// The weight of the lowest bit.
     pub exponent: i32,
-    /// The derived bound, or 256 for an exact result.
+    /// The derived bound.
     pub accurate_bits: i32,
 }
 
 impl Final {
-    /// The `accurate_bits` of a result that has no error.
-    const EXACT: i32 = 256;
-
     /// A number that rounds as this one does.
     #[inline]
     pub fn unpacked(self) -> Unpacked {
         let top = u128::from(self.limbs[3]) << 64 | u128::from(self.limbs[2]);
-        let sticky = u128::from(self.accurate_bits != Self::EXACT);
-        Unpacked::finite(self.negative, top | sticky, self.exponent + 128)
+        Unpacked::finite(self.negative, top | 1, self.exponent + 128)
     }
 }
 
@@ -62,11 +58,5 @@ impl Long {
     pub fn within(self, accurate_bits: i32) -> Final {
         let Self { words, exponent, negative } = self;
         Final { negative, limbs: words, exponent: exponent - 256, accurate_bits }
-    }
-
-    /// This number, of at most 128 bits, as a result that has no error.
-    #[inline]
-    fn exactly(self) -> Final {
-        self.within(Final::EXACT)
     }
 }

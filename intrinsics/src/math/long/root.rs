@@ -53,16 +53,8 @@ pub fn cbrt(x: f64) -> Final {
     (series * y * x).scaled(third).within(203)
 }
 
-/// One root of an exact sum: 2^-203.9. The result may be a midpoint, which is found exactly.
-///
-/// The second tier settles arguments whose ratio is above 2^31. For the others the sum of squares
-/// has at most 169 bits, so a root that is not a rounding boundary lies 2^-171 or more from one.
+/// One root: 2^-203.9.
 #[inline(never)]
 pub fn hypot((x, y): (f64, f64)) -> Final {
-    let sum = Long::from(x) * x + Long::from(y) * y;
-    let root = sum.root();
-    // The nearest number of 54 bits, at half its size so that rounding up cannot overflow.
-    let top = ((root.words[3] >> 1) + (1 << 8)) & !0x1ff;
-    let candidate = Long::normalised([0, 0, 0, top], root.exponent + 1, false);
-    if (sum - candidate.square()).is_zero() { candidate.exactly() } else { root.within(203) }
+    (Long::from(x) * x + Long::from(y) * y).root().within(203)
 }
