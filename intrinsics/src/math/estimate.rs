@@ -1,8 +1,9 @@
 //! What an algorithm returns, and how that is rounded.
 //!
 //! An algorithm knows neither the policy nor the format of its result. For an f32 result it runs
-//! in f64, and again in double-double if its error bound straddles a rounding boundary. For an
-//! f64 result it runs in double-double, and a directed mode first moves it outward by the bound.
+//! in f64, and again in double-double if its error bound straddles a rounding boundary; with several
+//! arguments, the last tier may follow. For an f64 result it runs in double-double. Where no tier
+//! follows that, a directed mode first moves it outward by the bound.
 
 use super::fused::with_fma;
 use super::ladder::Ladder;
