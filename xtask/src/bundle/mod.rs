@@ -19,6 +19,7 @@ const SUITES: &[(&str, &str, Target)] = &[
     ("interval", "gpu-math-interval-tests", Target::Test("interval")),
     ("sweep", "gpu-math-accuracy", Target::Program("sweep")),
     ("tiers", "gpu-math-tiers", Target::Program("tiers")),
+    ("ladder", "gpu-math-ladder", Target::Program("ladder")),
     ("migrate", "gpu-math-migrate-tests", Target::Test("migrate")),
     ("bench", "gpu-math-bench", Target::Program("bench")),
 ];
