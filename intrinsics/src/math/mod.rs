@@ -55,18 +55,10 @@ pub use rows::{FUNCTIONS, FunctionInfo, Guarantee};
 pub mod tiers {
     pub use super::estimate::{Algorithm, Estimate};
     pub use super::head_tail::Guess;
-    pub use super::ladder::{Ladder, functions, round};
+    pub use super::ladder::{Ladder, functions};
     pub use super::long::Final;
+    pub use super::norm::{norm, rnorm};
     pub use super::wide::Double;
-
-    /// The second tier of the functions that have no other.
-    pub mod unladdered {
-        pub use crate::math::bessel::{i0, i1, j0, j1, y0, y1};
-        pub use crate::math::bessel_order::{jn, yn};
-        pub use crate::math::erf::{erfcinv, erfcx, erfinv, normcdf, normcdfinv};
-        pub use crate::math::norm::{norm, rnorm};
-        pub use crate::math::root::rcbrt;
-    }
 
     /// The closer estimates of J and Y.
     pub mod refined {

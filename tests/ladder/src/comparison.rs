@@ -156,7 +156,9 @@ pub fn compare<G: Ladder<A>, A: Parameters>(job: Job, thread: usize, centre: Pai
         // The last tier needs an inexact result, which everyday arguments have.
         let second = (thread as u64 >= job.everyday).then(|| G::second(arguments));
         let truth = match second {
-            Some(second) if second.error() == 0.0 => Truth::new(second, false),
+            Some(second) if second.error() == 0.0 || second.error().is_nan() => {
+                Truth::new(second, false)
+            }
             _ => Truth::of_last(G::last(arguments), planted),
         };
         first_tally.add(G::first(arguments), &truth, [x, y]);

@@ -9,22 +9,30 @@ use crate::comparison::{Job, Pair, Tally, compare};
 pub type Launch =
     fn(&Device, Grid, Job, &Buffer<Pair>, &mut Buffer<[Tally; 2]>) -> Result<(), Error>;
 
+/// For each row of the library's list that has a ladder, returns its kernel if it is `$wanted`.
 macro_rules! kernels {
-    ($($name:ident)*) => {
-        $(#[kernel(max_threads = 128)]
+    ($wanted:ident $(
+        $docs:tt $name:ident $single:tt $parameters:tt -> $result:tt:
+        $guarantees:tt $in_c:tt $methods:tt $fast:tt $tested:tt $timed:tt = $how:tt;
+    )*) => {
+        $(kernels!(@one $wanted $name $how);)*
+    };
+    (@one $wanted:ident $name:ident [$second:path, f32 $single:tt, f64(ladder $($retry:tt)*) $($rest:tt)*]) => {
+        #[kernel(max_threads = 128)]
         fn $name(job: Job, pool: &[Pair], tallies: &mut Disjoint<[Tally; 2]>) {
             for (i, tallies) in tallies.owned() {
                 *tallies = compare::<functions::$name, _>(job, i, pool[i]);
             }
-        })*
+        }
 
-        pub fn named(name: &str) -> Result<Launch> {
-            Ok(match name {
-                $(stringify!($name) => $name::launch,)*
-                _ => bail!("`{name}` has no last tier"),
-            })
+        if $wanted == stringify!($name) {
+            return Ok($name::launch);
         }
     };
+    (@one $wanted:ident $name:ident $no_ladder:tt) => {};
 }
 
-kernels!(sin cos tan sinpi cospi to_degrees to_radians asin acos atan atan2 exp exp2 exp10 expm1 sinh cosh tanh log log2 log10 log1p log_base asinh acosh atanh pow rsqrt cbrt hypot erf erfc tgamma lgamma);
+pub fn named(name: &str) -> Result<Launch> {
+    gpu_math::__private::with_functions!(kernels(name));
+    bail!("`{name}` has no last tier")
+}

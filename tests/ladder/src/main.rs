@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use gpu_math::Device;
 use gpu_math_ladder::Comparison;
-use gpu_math_tiers::catalog::{Function, WITH_LADDER};
+use gpu_math_tiers::catalog::{self, Function};
 use gpu_math_tiers::report::share;
 
 const USAGE: &str = "\
@@ -35,7 +35,7 @@ fn main() -> Result<()> {
         }
     }
     if functions.is_empty() {
-        functions.extend(WITH_LADDER);
+        functions.extend(catalog::with_ladder());
     }
     let end = Instant::now() + Duration::try_from_secs_f64(seconds).context(USAGE)?;
     let (device, threads) =

@@ -3,14 +3,14 @@
 use anyhow::Result;
 use gpu_math::Device;
 use gpu_math_ladder::Comparison;
-use gpu_math_tiers::catalog::WITH_LADDER;
+use gpu_math_tiers::catalog;
 use gpu_math_tiers::measure;
 use gpu_math_tiers::report::Tier;
 
 #[test]
 #[ignore = "needs MPFR"]
 fn needs_mpfr_the_comparison_finds_the_errors_that_mpfr_does() -> Result<()> {
-    for function in WITH_LADDER {
+    for function in catalog::with_ladder() {
         let mut comparison = Comparison::new(&Device::cpu(), function, 256)?;
         comparison.check_planted_error()?;
         comparison.run(2)?;

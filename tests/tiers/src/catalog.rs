@@ -1,13 +1,14 @@
 //! Each function's tiers, true value and arguments.
 
+use gpu_math_intrinsics::math::generic;
 use gpu_math_intrinsics::math::tiers::{
-    Double, Estimate, Final, Guess, Ladder, functions, refined, round, unladdered,
+    Algorithm, Double, Estimate, Final, Guess, Ladder, functions, norm, refined, rnorm,
 };
 use gpu_math_intrinsics::policy::{Rd, Rn, Ru, Rz};
 
-use crate::arguments::{Arguments, Domain, edges, several};
+use crate::arguments::{Arguments, Domain};
 use crate::mpfr::Float;
-use crate::truth;
+use crate::{definitions, truth};
 
 /// A function of f64 arguments.
 #[derive(Clone, Copy)]
@@ -20,23 +21,25 @@ pub struct Function {
     pub domain: Domain,
     /// The true value, to at least the given number of bits.
     pub truth: fn(Arguments, u32) -> Float,
+    /// The first tier, if it has one.
+    pub first: Option<fn(Arguments) -> Guess>,
     /// The double-double tier.
     pub second: fn(Arguments) -> Estimate<Double>,
     /// The other tiers, if it is correctly rounded.
     pub ladder: Option<Rungs>,
+    /// The last tier of J and Y, which only gives a closer estimate.
+    pub refined: Option<fn(Arguments) -> Estimate<Double>>,
+    /// The public function's results to nearest, toward zero, up and down.
+    pub results: fn(Arguments) -> [f64; 4],
 }
 
 /// What only a correctly rounded function has.
 #[derive(Clone, Copy)]
 pub struct Rungs {
-    /// The first tier.
-    pub first: fn(Arguments) -> Guess,
     /// The first tier's other attempt.
     pub retry: fn(Arguments) -> Guess,
     /// The last tier.
     pub last: fn(Arguments) -> Final,
-    /// The results to nearest, toward zero, up and down.
-    pub results: fn(Arguments) -> [f64; 4],
 }
 
 /// The type in which a tier takes its arguments.
@@ -62,39 +65,44 @@ macro_rules! parameters {
 parameters! {
     f64: 1, [x, ..] => x;
     (f64, f64): 2, [x, y, ..] => (x, y);
+    (i32, f64): 2, [n, x, ..] => (n as i32, x);
 }
 
 impl Function {
-    const fn with_ladder<G: Ladder<A>, A: Parameters>(
+    /// A function that has only the second tier.
+    const fn new<G: Algorithm<A>, A: Parameters>(
         name: &'static str,
-        domain: Domain,
-        truth: fn(Arguments, u32) -> Float,
+        (domain, truth): definitions::Definition,
+        results: fn(Arguments) -> [f64; 4],
     ) -> Self {
-        let rungs = Rungs {
-            first: |a| G::first(A::take(a)),
-            retry: |a| G::retry(A::take(a)),
-            last: |a| G::last(A::take(a)),
-            results: |a| {
-                let modes: [fn(A) -> f64; 4] =
-                    [round::<Rn, G, A>, round::<Rz, G, A>, round::<Ru, G, A>, round::<Rd, G, A>];
-                modes.map(|round| round(A::take(a)))
-            },
-        };
-        let second = |a| G::second(A::take(a));
-        Self { name, arity: A::ARITY, domain, truth, second, ladder: Some(rungs) }
+        let second = |a| G::at(A::take(a));
+        Self { name, arity: A::ARITY, domain, truth, first: None, second, ladder: None, refined: None, results }
     }
 
-    /// The last tier of J and Y, which only gives a closer estimate.
-    pub fn refined(&self, [x, y, ..]: Arguments) -> Option<Estimate<Double>> {
-        Some(match self.name {
-            "j0" => refined::j0(x),
-            "j1" => refined::j1(x),
-            "jn" => refined::jn((x as i32, y)),
-            "y0" => refined::y0(x),
-            "y1" => refined::y1(x),
-            "yn" => refined::yn((x as i32, y)),
-            _ => return None,
-        })
+    const fn with_ladder<G: Ladder<A>, A: Parameters>(self) -> Self {
+        let rungs = Rungs {
+            retry: |a| G::retry(A::take(a)),
+            last: |a| G::last(A::take(a)),
+        };
+        Self { first: Some(|a| G::first(A::take(a))), ladder: Some(rungs), ..self }
+    }
+
+    /// The norm of `N` components, to the given `POWER`, which is 1 or -1.
+    const fn norm<const N: usize, const POWER: i32>(name: &'static str, results: fn(Arguments) -> [f64; 4]) -> Self {
+        Self {
+            name,
+            arity: N,
+            domain: definitions::vectors_of(N),
+            truth: |vector, precision| truth::norm(&vector[..N], POWER, precision),
+            first: None,
+            second: |vector| {
+                let vector: [f64; N] = std::array::from_fn(|k| vector[k]);
+                if POWER > 0 { norm(vector) } else { rnorm(vector) }
+            },
+            ladder: None,
+            refined: None,
+            results,
+        }
     }
 
     /// The function of this name.
@@ -108,196 +116,59 @@ impl Function {
 
 /// Every function, the correctly rounded ones first.
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    WITH_LADDER.iter().chain(WITHOUT_LADDER)
-}
-
-const POSITIVE: [f64; 2] = [0.0, f64::INFINITY];
-const UNIT: [f64; 2] = [-1.0, 1.0];
-
-const RADIANS: Domain = Domain::new([-10.0, 10.0], [-1e5, 1e5], edges::radians);
-const PLAIN: Domain = Domain::new([-10.0, 10.0], [-1e5, 1e5], edges::binary);
-const CONVERSION: Domain =
-    Domain { landmarks: &[3.137566414384587e306, 1.2748734119735194e-306], ..PLAIN };
-const SINE: Domain = Domain {
-    defined: UNIT,
-    landmarks: &[0.5, std::f64::consts::FRAC_1_SQRT_2],
-    ..Domain::new(UNIT, UNIT, |random, x| edges::angle(random, x.asin()).sin())
-};
-const SLOPE: Domain = Domain { edge: |random, x| edges::angle(random, x.atan()).tan(), ..PLAIN };
-const EXP: Domain = Domain {
-    landmarks: &[709.782712893384, 708.3964185322641, 745.1332191019412, 37.42994775023705],
-    ..Domain::new([-20.0, 20.0], [-750.0, 712.0], edges::exponent)
-};
-const EXP2: Domain = Domain {
-    landmarks: &[1024.0, 1022.0, 1074.0, 1075.0],
-    ..Domain::new(EXP.everyday, [-1080.0, 1026.0], edges::binary)
-};
-const EXP10: Domain = Domain {
-    landmarks: &[308.25471555991675, 307.6526555685888, 323.60724533877976, 22.0, 23.0],
-    ..Domain::new(EXP.everyday, [-326.0, 310.0], edges::decimal_exponent)
-};
-const HYPERBOLIC: Domain = Domain {
-    landmarks: &[710.4758600739439, 709.782712893384, 19.061547465398498, 18.714973875118524],
-    ..Domain::new([-5.0, 5.0], [-712.0, 712.0], edges::exponent)
-};
-const LOG: Domain = Domain {
-    defined: POSITIVE,
-    landmarks: &[10.0, 1e15, 1e22, std::f64::consts::SQRT_2],
-    ..Domain::new([0.01, 100.0], [0.5, 2.0], edges::logarithm)
-};
-const ROOT: Domain =
-    Domain::new(LOG.everyday, [-8.0, 8.0], |random, x| edges::binary(random, x).powi(3));
-const LOG1P: Domain = Domain {
-    defined: [-1.0, f64::INFINITY],
-    ..Domain::new([-0.5, 10.0], UNIT, |random, x| edges::logarithm(random, 1.0 + x) - 1.0)
-};
-const ASINH: Domain =
-    Domain { edge: |random, x| edges::logarithm_of(random, x.asinh()).sinh(), ..PLAIN };
-const ACOSH: Domain = Domain {
-    defined: [1.0, f64::INFINITY],
-    ..Domain::new([1.0, 10.0], [1.0, 1.1], |random, x| {
-        edges::logarithm_of(random, x.acosh()).cosh()
-    })
-};
-const ATANH: Domain = Domain {
-    edge: |random, x| (edges::logarithm_of(random, 2.0 * x.atanh()) / 2.0).tanh(),
-    ..SINE
-};
-const ERF: Domain = Domain {
-    landmarks: &[5.9215871957945065, 5.8635847487551676, 26.543258454250978, 27.226017111108362],
-    ..Domain::new([-4.0, 4.0], [-7.0, 7.0], edges::gaussian)
-};
-const ERFC: Domain = Domain { everyday: [-4.0, 9.0], wide: [-7.0, 28.0], ..ERF };
-const GAMMA: Domain = Domain {
-    landmarks: &[2.0, 171.6243769563027, 5.562684646268003e-309, 2.5599833278516383e305],
-    ..Domain::new([0.1, 30.0], [-190.0, 175.0], edges::gamma)
-};
-const BESSEL: Domain = Domain::new([0.1, 30.0], [0.0, 200.0], edges::binary);
-
-/// A row is a name, the arguments as MPFR floats, their domain, and the true value.
-macro_rules! with_ladder {
-    ($($name:ident($($x:ident),+) in $domain:expr => $truth:expr;)*) => {
-        &[$(Function::with_ladder::<functions::$name, _>(
-            stringify!($name),
-            $domain,
-            |[$($x,)+ ..], precision| {
-                $(let $x = &Float::new($x, precision);)+
-                $truth
-            },
-        )),*]
-    };
+    LISTED.iter().flatten().chain(&NORMS)
 }
 
 /// The correctly rounded functions.
-pub static WITH_LADDER: &[Function] = with_ladder! {
-    sin(x) in RADIANS => x.sin();
-    cos(x) in RADIANS => x.cos();
-    tan(x) in RADIANS => x.tan();
-    sinpi(x) in PLAIN => x.sinpi();
-    cospi(x) in PLAIN => x.cospi();
-    to_degrees(x) in CONVERSION => truth::to_degrees(x);
-    to_radians(x) in CONVERSION => truth::to_radians(x);
-    asin(x) in SINE => x.asin();
-    acos(x) in SINE => x.acos();
-    atan(x) in SLOPE => x.atan();
-    atan2(y, x) in Domain { complete: several::atan2, ..PLAIN } => y.atan2(x);
-    exp(x) in EXP => x.exp();
-    exp2(x) in EXP2 => x.exp2();
-    exp10(x) in EXP10 => x.exp10();
-    expm1(x) in EXP => x.expm1();
-    sinh(x) in HYPERBOLIC => x.sinh();
-    cosh(x) in HYPERBOLIC => x.cosh();
-    tanh(x) in Domain { wide: [-25.0, 25.0], ..HYPERBOLIC } => x.tanh();
-    log(x) in LOG => x.log();
-    log2(x) in LOG => x.log2();
-    log10(x) in LOG => x.log10();
-    log1p(x) in LOG1P => x.log1p();
-    log_base(x, base) in Domain { complete: several::log_base, ..LOG } => truth::log_base(x, base);
-    asinh(x) in ASINH => x.asinh();
-    acosh(x) in ACOSH => x.acosh();
-    atanh(x) in ATANH => x.atanh();
-    pow(x, y) in Domain { everyday: [0.1, 10.0], complete: several::pow, ..LOG } => x.pow(y);
-    rsqrt(x) in LOG => truth::rsqrt(x);
-    cbrt(x) in ROOT => x.cbrt();
-    hypot(x, y) in Domain { complete: several::vector::<2>, ..PLAIN } => x.hypot(y);
-    erf(x) in ERF => x.erf();
-    erfc(x) in ERFC => x.erfc();
-    tgamma(x) in GAMMA => x.gamma();
-    lgamma(x) in GAMMA => x.lgamma();
-};
-
-/// A row is as above, or has the second tier after its arguments, which then stay f64.
-macro_rules! without_ladder {
-    (
-        $($name:ident($x:ident) in $domain:expr => $truth:expr;)*
-        , $($several:ident($($y:ident),+) = $second:expr, in $area:expr => |$bits:ident| $value:expr;)*
-    ) => {
-        &[$(Function {
-            name: stringify!($name),
-            arity: 1,
-            domain: $domain,
-            truth: |[x, ..], precision| {
-                let $x = &Float::new(x, precision);
-                $truth
-            },
-            second: |[x, ..]| unladdered::$name(x),
-            ladder: None,
-        },)* $(Function {
-            name: stringify!($several),
-            arity: [$(stringify!($y)),+].len(),
-            domain: $area,
-            truth: |[$($y,)+ ..], $bits| $value,
-            second: |[$($y,)+ ..]| $second,
-            ladder: None,
-        },)*]
-    };
+pub fn with_ladder() -> impl Iterator<Item = &'static Function> {
+    all().filter(|function| function.ladder.is_some())
 }
 
-macro_rules! zeros_of {
-    ($function:path) => {
-        Domain { edge: |random, x| edges::oscillation(random, x, $function), ..BESSEL }
-    };
-}
-
-macro_rules! orders_of {
-    ($function:path) => {
-        Domain {
-            complete: |random, shape, x| several::order(random, shape, x, $function),
-            ..BESSEL
+/// The `results` of the public function of this name.
+macro_rules! results {
+    ($name:ident($($x:ident),+)) => {
+        |[$($x,)+ ..]| {
+            let modes = [
+                generic::$name::<Rn, f64>,
+                generic::$name::<Rz, f64>,
+                generic::$name::<Ru, f64>,
+                generic::$name::<Rd, f64>,
+            ];
+            modes.map(|function| function($($x as _),+))
         }
     };
 }
 
-const fn vectors<const N: usize>() -> Domain {
-    Domain { complete: several::vector::<N>, ..PLAIN }
+/// For each row of the library's list, its function if it has tiers.
+macro_rules! listed {
+    ($(
+        $docs:tt $name:ident $single:tt ($($x:ident: $type:tt),*) -> $result:tt:
+        $guarantees:tt $in_c:tt $methods:tt $fast:tt $tested:tt $timed:tt = $how:tt;
+    )*) => {
+        &[$(listed!($name($($x),*) = $how)),*]
+    };
+    ($name:ident $x:tt = [$second:path, f32 $single:tt $(, f64 $double:tt $(, f32 $last:tt)?)?]) => {{
+        let function = Function::new::<functions::$name, _>(stringify!($name), definitions::$name, results!($name $x));
+        $(let function = listed!($name function $double);)?
+        Some(function)
+    }};
+    ($name:ident $x:tt = { $($body:tt)* }) => { None };
+    ($name:ident $x:tt = (use $other:path)) => { None };
+    ($name:ident $function:ident (ladder $($retry:tt)*)) => { $function.with_ladder::<functions::$name, _>() };
+    ($name:ident $function:ident (first)) => {
+        Function { first: Some(|a| functions::$name::first(Parameters::take(a))), ..$function }
+    };
+    ($name:ident $function:ident (refined)) => {
+        Function { refined: Some(|a| refined::$name(Parameters::take(a))), ..$function }
+    };
 }
 
-const fn probabilities(defined: [f64; 2]) -> Domain {
-    Domain { defined, landmarks: &[0.5, 2.0], ..Domain::new(defined, defined, edges::logarithm) }
-}
+static LISTED: &[Option<Function>] = gpu_math_intrinsics::with_functions!(listed);
 
-const MODIFIED: Domain = Domain { wide: [-720.0, 720.0], landmarks: &[713.98], ..BESSEL };
-
-/// The functions that end with the second tier.
-static WITHOUT_LADDER: &[Function] = without_ladder! {
-    rcbrt(x) in ROOT => x.root(-3);
-    erfcx(x) in Domain { wide: [-27.0, 60.0], landmarks: &[26.628735713751492], ..ERFC } => truth::erfcx(x);
-    normcdf(x) in Domain { wide: [-39.0, 9.0], landmarks: &[37.5, 38.48, 8.29], ..ERF } => truth::normcdf(x);
-    erfinv(x) in probabilities(UNIT) => truth::erfinv(x);
-    erfcinv(x) in probabilities([0.0, 2.0]) => truth::erfcinv(x);
-    normcdfinv(x) in probabilities([0.0, 1.0]) => truth::normcdfinv(x);
-    j0(x) in zeros_of!(libm::j0) => x.j0();
-    j1(x) in zeros_of!(libm::j1) => x.j1();
-    y0(x) in Domain { defined: POSITIVE, ..zeros_of!(libm::y0) } => x.y0();
-    y1(x) in Domain { defined: POSITIVE, ..zeros_of!(libm::y1) } => x.y1();
-    i0(x) in MODIFIED => truth::bessel_i(0, x);
-    i1(x) in MODIFIED => truth::bessel_i(1, x);
-    ,
-    jn(n, x) = unladdered::jn((n as i32, x)), in orders_of!(libm::jn) => |bits| Float::new(x, bits).jn(n as i32);
-    yn(n, x) = unladdered::yn((n as i32, x)), in orders_of!(libm::yn) => |bits| truth::bessel_y(n as i32, &Float::new(x, bits));
-    rhypot(x, y) = unladdered::rnorm([x, y]), in vectors::<2>() => |bits| truth::norm(&[x, y], -1, bits);
-    norm3d(x, y, z) = unladdered::norm([x, y, z]), in vectors::<3>() => |bits| truth::norm(&[x, y, z], 1, bits);
-    rnorm3d(x, y, z) = unladdered::rnorm([x, y, z]), in vectors::<3>() => |bits| truth::norm(&[x, y, z], -1, bits);
-    norm4d(x, y, z, w) = unladdered::norm([x, y, z, w]), in vectors::<4>() => |bits| truth::norm(&[x, y, z, w], 1, bits);
-    rnorm4d(x, y, z, w) = unladdered::rnorm([x, y, z, w]), in vectors::<4>() => |bits| truth::norm(&[x, y, z, w], -1, bits);
-};
+static NORMS: [Function; 5] = [
+    Function::norm::<2, -1>("rhypot", results!(rhypot(x, y))),
+    Function::norm::<3, 1>("norm3d", results!(norm3d(x, y, z))),
+    Function::norm::<3, -1>("rnorm3d", results!(rnorm3d(x, y, z))),
+    Function::norm::<4, 1>("norm4d", results!(norm4d(x, y, z, w))),
+    Function::norm::<4, -1>("rnorm4d", results!(rnorm4d(x, y, z, w))),
+];

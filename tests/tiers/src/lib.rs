@@ -2,6 +2,7 @@
 
 pub mod arguments;
 pub mod catalog;
+mod definitions;
 pub mod measure;
 pub mod mpfr;
 pub mod report;

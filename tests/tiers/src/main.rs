@@ -39,14 +39,16 @@ fn main() -> Result<()> {
         "there are no arguments"
     );
     if functions.is_empty() {
-        let has_tier = |it: &&Function| it.ladder.is_some() || tiers.contains(&Tier::Second);
-        functions.extend(catalog::all().filter(has_tier));
+        functions.extend(catalog::all());
     }
 
     println!("{}", Report::HEADING);
     let mut failed = Vec::new();
     for function in functions {
         let count = count.unwrap_or(if function.ladder.is_some() { 1e7 } else { 1e6 });
+        if tiers.iter().all(|tier| !tier.is_in(function)) {
+            continue;
+        }
         let start = Instant::now();
         let (report, count) = match &list {
             Some(list) => (measure::listed(function, &tiers, list), list.len() as u64),

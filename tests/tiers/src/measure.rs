@@ -115,18 +115,16 @@ fn answer(function: &Function, tier: Tier, arguments: Arguments) -> Option<Answe
     let second = || (function.second)(arguments);
     Some(match (tier, function.ladder) {
         (Tier::Second, _) => Answer::of_second(second()),
+        (Tier::First, _) => Answer::of_guess(tier, function.first?(arguments)),
+        (Tier::Result, _) => Answer { tier, claim: None, results: (function.results)(arguments).map(Some) },
         (Tier::Last, None) if second().error() > 0.0 => {
-            Answer { tier, ..Answer::of_second(function.refined(arguments)?) }
+            Answer { tier, ..Answer::of_second(function.refined?(arguments)) }
         }
         (_, None) => return None,
-        (Tier::First, Some(rungs)) => Answer::of_guess(tier, (rungs.first)(arguments)),
         (Tier::Retry, Some(rungs)) => Answer::of_guess(tier, (rungs.retry)(arguments)),
         (Tier::Last, Some(rungs)) => {
             let claim = (second().error() > 0.0).then(|| Claim::of_last((rungs.last)(arguments)));
             Answer { tier, claim, results: [None; 4] }
-        }
-        (Tier::Result, Some(rungs)) => {
-            Answer { tier, claim: None, results: (rungs.results)(arguments).map(Some) }
         }
     })
 }
@@ -149,11 +147,11 @@ fn measure(
         if is_everyday {
             row.count_everyday(results.iter().filter(|result| result.is_none()).count());
         }
-        for (mode, (result, expected)) in results.into_iter().zip(expected).enumerate() {
-            let is_right =
-                |x: f64| x.to_bits() == expected.to_bits() || x.is_nan() && expected.is_nan();
+        let is_faithful = tier == Tier::Result && function.ladder.is_none();
+        for (mode, result) in results.into_iter().enumerate() {
+            let is_right = |x| is_same(x, expected[mode]) || is_faithful && is_tolerated(x, mode, expected);
             if let Some(result) = result.filter(|&x| !is_right(x)) {
-                row.note_misrounding(arguments, mode, result, expected);
+                row.note_misrounding(arguments, mode, result, expected[mode]);
             }
         }
         if let Some(Claim { value, bound }) = claim
@@ -164,6 +162,23 @@ fn measure(
             row.note_error(arguments, share, relative);
         }
     }
+}
+
+fn is_same(a: f64, b: f64) -> bool {
+    a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan()
+}
+
+/// Whether `result` is the other neighbour of the true value to nearest, or one step too far on
+/// the named side in a directed mode. A function that is not correctly rounded may give that.
+fn is_tolerated(result: f64, mode: usize, [_, inward, up, down]: [f64; 4]) -> bool {
+    let allowed = match mode {
+        0 => [up, down],
+        1 if inward.is_sign_negative() => [up.next_up().min(-0.0); 2],
+        1 => [down.next_down().max(0.0); 2],
+        2 => [up.next_up(); 2],
+        _ => [down.next_down(); 2],
+    };
+    up > down && allowed.into_iter().any(|x| is_same(x, result))
 }
 
 /// Whether both overflow, or both underflow, by so much that only their signs matter.

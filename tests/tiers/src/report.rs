@@ -16,13 +16,23 @@ pub enum Tier {
     Second,
     /// The last tier.
     Last,
-    /// The result of the whole ladder.
+    /// The result of the public function.
     Result,
 }
 
 impl Tier {
     /// In the order in which they are tried.
     pub const ALL: [Self; 5] = [Self::First, Self::Retry, Self::Second, Self::Last, Self::Result];
+
+    /// Whether `function` has this tier.
+    pub fn is_in(self, function: &Function) -> bool {
+        match self {
+            Self::First => function.first.is_some(),
+            Self::Retry => function.ladder.is_some(),
+            Self::Last => function.ladder.is_some() || function.refined.is_some(),
+            Self::Second | Self::Result => true,
+        }
+    }
 
     /// Its name in a report and on the command line.
     pub fn name(self) -> String {

@@ -1,6 +1,6 @@
 //! The functions that MPFR lacks. Each is within a few ulps at the precision of its argument.
 
-use gpu_math_intrinsics::math::tiers::{Double, unladdered};
+use gpu_math_intrinsics::math::tiers::{Algorithm, Double, functions};
 
 use crate::mpfr::Float;
 
@@ -111,7 +111,7 @@ pub fn erfinv(y: &Float) -> Float {
         let magnitude = erfcinv(&Float::new(1.0 - size, y.precision()));
         return magnitude * y.to_f64().signum();
     }
-    let start = unladdered::erfinv::<Double>(y.to_f64());
+    let start = functions::erfinv::at::<Double>(y.to_f64());
     solve(Float::new(start.value.hi, y.precision() + 24).scaled(start.scale), |t| t.erf() - y)
 }
 
@@ -121,7 +121,7 @@ pub fn erfcinv(y: &Float) -> Float {
         0.0 => Float::new(f64::INFINITY, y.precision()),
         value @ 0.5..=2.0 => erfinv(&Float::new(1.0 - value, y.precision())),
         value @ 0.0..0.5 => {
-            let start = unladdered::erfcinv::<Double>(value).value.hi;
+            let start = functions::erfcinv::at::<Double>(value).value.hi;
             solve(Float::new(start, y.precision() + 24), |t| (t.erfc() - y).neg())
         }
         _ => Float::new(f64::NAN, y.precision()),

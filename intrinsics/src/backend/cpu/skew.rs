@@ -37,6 +37,24 @@ impl Skew {
         })
     }
 
+    /// A skew for each case of a test. The f32 seeds are at their limits in half of them. The f64
+    /// seeds are within 2^-19 in half of them, often barely, and in the rest are anything at all.
+    pub fn varied(case: u64) -> Self {
+        const GARBAGE: [f64; 8] = [-1.0, -2.0, 1.0, -0.5, 1e9, 1e300, f64::INFINITY, f64::NAN];
+        let mixed = (case ^ case >> 7).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let [recip, rsqrt, log2, exp2, share, kind, choice, _] =
+            mixed.to_be_bytes().map(|byte| f64::from(byte as i8) / 128.0);
+        let at_limit = |share: f64| if kind < 0.0 { 1f64.copysign(share) } else { share };
+        let wide = match (8.0 * choice.abs()) as usize {
+            0..4 => 1.25 * libm::exp2(-19.0) * share,
+            4..6 => share * libm::exp2(-15.0),
+            6 => libm::exp2(-16.0 * share.abs()).copysign(share),
+            _ => GARBAGE[(7.99 * share.abs()) as usize],
+        };
+        let [recip, rsqrt, log2, exp2] = [recip, rsqrt, log2, exp2].map(at_limit);
+        Self { recip, rsqrt, log2, exp2, wide }
+    }
+
     /// Runs `work` with these errors in every seed of this thread, and with the GPU's choice of seeds.
     pub fn apply<R>(self, work: impl FnOnce() -> R) -> R {
         let earlier = CURRENT.replace(Some(self));

@@ -5,7 +5,7 @@ mod instruction;
 pub mod approximate;
 
 use super::{Arithmetic, Conversion, newton};
-use crate::policy::{Ftz, Policy, Rn, Rounding, flushes, is_native};
+use crate::policy::{Policy, Rounding, flushes, is_native};
 
 macro_rules! arithmetic {
     ($float:ident, $suffix:literal) => {
@@ -35,7 +35,7 @@ macro_rules! arithmetic {
                     return a / b;
                 }
                 if const { is_directed::<P>() } {
-                    return newton::div::<P, _>(&Hardware, a, b);
+                    return newton::div::<P, _>(a, b);
                 }
                 rounded!(P, flushes::<P, Self>(), "div" "" [$suffix] (a: $float, b: $float) -> $float)
             }
@@ -54,7 +54,7 @@ macro_rules! arithmetic {
                 let a = self;
                 // The f32 instruction is as fast in every mode as it is to nearest.
                 if const { is_directed::<P>() && size_of::<Self>() == 8 } {
-                    return newton::recip::<P, _>(&Hardware, a);
+                    return newton::recip::<P, _>(a);
                 }
                 rounded!(P, flushes::<P, Self>(), "rcp" "" [$suffix] (a: $float) -> $float)
             }
@@ -63,7 +63,7 @@ macro_rules! arithmetic {
             fn sqrt_in<P: Policy>(self) -> Self {
                 let a = self;
                 if const { is_directed::<P>() } {
-                    return newton::sqrt::<P, _>(&Hardware, a);
+                    return newton::sqrt::<P, _>(a);
                 }
                 rounded!(P, flushes::<P, Self>(), "sqrt" "" [$suffix] (a: $float) -> $float)
             }
@@ -119,33 +119,6 @@ arithmetic!(f64, ".f64");
 /// Whether to prefer `newton`: in the directed modes the instructions are slow subroutines.
 const fn is_directed<P: Policy>() -> bool {
     !matches!(P::ROUNDING, Rounding::Nearest)
-}
-
-/// The special function unit.
-struct Hardware;
-
-impl newton::Seeds<f32> for Hardware {
-    #[inline]
-    fn recip(&self, x: f32) -> f32 {
-        approximate::recip::<Ftz<Rn>>(x)
-    }
-
-    #[inline]
-    fn rsqrt(&self, x: f32) -> f32 {
-        approximate::rsqrt_seed(x)
-    }
-}
-
-impl newton::Seeds<f64> for Hardware {
-    #[inline]
-    fn recip(&self, x: f64) -> f64 {
-        approximate::recip_seed_f64(x)
-    }
-
-    #[inline]
-    fn rsqrt(&self, x: f64) -> f64 {
-        approximate::rsqrt_seed_f64(x)
-    }
 }
 
 #[inline]

@@ -33,22 +33,26 @@ fn cube_seed(x: f32) -> (f32, Pair, f32) {
     (y, product, fma(-product.lo, square.hi, fma(-product.hi, square.lo, e)))
 }
 
-const CUBE_ERROR: f32 = two_to(-38);
+/// A root whose tail corrects a seed. That tail suffers about ten roundings, and up to 2^-22 of the
+/// head may have cancelled in it. Its size follows the seed's error, so good seeds are rarely declined.
+#[inline(always)]
+fn corrected(root: Pair) -> Guess {
+    Guess::new(root, fma(root.hi.abs(), two_to(-22), root.lo.abs()), two_to(-20))
+}
 
 /// x y^2 (1 - e)^(-2/3).
 #[inline(always)]
 pub fn cbrt(x: f32) -> Guess {
     let (y, product, e) = cube_seed(x);
     let root = product.times_float(y);
-    let root = root.plus_small_product(root.hi * e, fma(e, 5.0 / 9.0, 2.0 / 3.0));
-    Guess::new(root, root.hi, CUBE_ERROR)
+    corrected(root.plus_small_product(root.hi * e, fma(e, 5.0 / 9.0, 2.0 / 3.0)))
 }
 
 /// y (1 - e)^(-1/3).
 #[inline(always)]
 pub fn rcbrt(x: f32) -> Guess {
     let (y, _, e) = cube_seed(x);
-    Guess::new(Pair { hi: y, lo: y * e * fma(e, 2.0 / 9.0, 1.0 / 3.0) }, y, CUBE_ERROR)
+    corrected(Pair { hi: y, lo: y * e * fma(e, 2.0 / 9.0, 1.0 / 3.0) })
 }
 
 /// The error of a norm of up to four components, or of its reciprocal.

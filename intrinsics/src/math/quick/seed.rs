@@ -1,18 +1,18 @@
 //! First approximations. A GPU has an instruction for each, and a CPU has other short ways.
 //!
-//! All take a subnormal argument to be zero.
+//! All take a subnormal argument to be zero. Their bounds follow from the PTX manual's, which `Skew` lists.
 
 use super::nearest_integer;
 use crate::backend::approximate;
 use crate::policy::{Ftz, Rn};
 
-/// 1 / `x` within an ulp.
+/// 1 / `x` within an ulp of the nearest float.
 #[inline(always)]
 pub fn reciprocal(x: f32) -> f32 {
     approximate::recip::<Ftz<Rn>>(x)
 }
 
-/// 1 / sqrt(`x`) within 2^-22.
+/// 1 / sqrt(`x`) within 2^-22.9.
 #[inline(always)]
 pub fn reciprocal_root(x: f32) -> f32 {
     approximate::rsqrt_seed(x)
@@ -30,7 +30,8 @@ pub fn exponent(x: f32) -> (f32, u32) {
     (if is_positive_normal(x) { exponent as f32 } else { f32::NAN }, exponent as u32)
 }
 
-/// |`x`|^(-1/3) within 2^-17. Unless `x` is normal, it is zero or not finite.
+/// |`x`|^(-1/3) within 2^-16.5, and 2^-20 near 1, since the GPU's logarithm has a relative error.
+/// Unless `x` is normal, it is zero or not finite.
 #[inline(always)]
 pub fn reciprocal_cube_root(x: f32) -> f32 {
     let x = x.abs();

@@ -1,17 +1,19 @@
 //! Measures the errors of the first two tiers against the last, as shares of their bounds.
 //! No sweep covers two arguments, so for those functions this is what the bounds rest on.
+//!
+//! Each guess is made with the CPU's seeds, and with the GPU's, as wrong as NVIDIA allows them to be.
 
 extern crate std;
 
 use std::println;
+use std::vec::Vec;
 
 use super::guess::Guess;
 use super::unbounded::Unbounded;
+use crate::backend::approximate::skew::Skew;
 use crate::math::estimate::Estimate;
 use crate::math::wide::{Double, Wide, two_to};
-use crate::math::{
-    bessel, bessel_order, erf, exp, gamma, inverse_trig, log, norm, pow, quick, root, trig,
-};
+use crate::math::*;
 use crate::ops;
 use crate::policy::{Ftz, Policy, Rd, Rn, Ru, Rz};
 
@@ -60,8 +62,30 @@ fn share_of_first_bound(first: Estimate<f64>, truth: Estimate<Double>) -> f64 {
     (truth - first.value).hi().abs() / first.error()
 }
 
+/// The close calls that the sweep recorded for the function that this `test` is of.
+fn hard_cases<const N: usize>(test: &str) -> Vec<[f32; N]> {
+    let name = match test.trim_start_matches("large_").trim_start_matches("low_") {
+        "exp_m1" => "expm1",
+        "ln" => "log",
+        "ln_1p" => "log1p",
+        "log" => "log_base",
+        "i0" => "cyl_bessel_i0",
+        "i1" => "cyl_bessel_i1",
+        "pow_near_one" | "pow_of_integer" => "pow",
+        name => name,
+    };
+    let mut lines = include_str!("../../../../tests/accuracy/recorded.txt").lines();
+    let line =
+        lines.find(|line| line.split(' ').next() == Some(name)).expect("a recorded function");
+    // The other words are digests, which are longer than an f32.
+    let float = |word: &str| u32::from_str_radix(word, 16).ok().filter(|_| word.len() == 8);
+    let case = |word: &str| word.split(',').map(float).collect::<Option<Vec<_>>>()?.try_into().ok();
+    line.split(' ').filter_map(case).map(|bits: [u32; N]| bits.map(f32::from_bits)).collect()
+}
+
 /// Checks that every guess and estimate keeps its bound with a margin, and that few `typical` ones fail.
 fn check<const N: usize>(
+    test: &str,
     quick: impl Fn([f32; N]) -> Guess,
     first: impl Fn([f64; N]) -> Estimate<f64>,
     wide: impl Fn([f64; N]) -> Estimate<Double>,
@@ -70,34 +94,45 @@ fn check<const N: usize>(
     let streams = [2, 3, 5, 7];
     let usual = |i| core::array::from_fn(|k| spread(i, streams[k], typical[k]) as f32);
     let odd = |i| core::array::from_fn(|k| unusual(i, streams[k]));
-    let share = |x: [f32; N]| {
-        let (guess, truth) = (quick(x), wide(x.map(f64::from)));
+    let share = |x: [f32; N], truth| {
+        let guess = quick(x);
         let is_used = answers::<Rn>(guess, truth, &x) | answers::<Rd>(guess, truth, &x);
+        let share = if is_used { share_of_bound(guess, truth).abs() } else { 0.0 };
         // Where a function has levelled off, its argument is clamped.
-        let further = quick(x.map(|x| 1.01 * x)).value;
-        let is_clamped = (further.hi, further.lo) == (guess.value.hi, guess.value.lo);
-        (if is_used && !is_clamped { share_of_bound(guess, truth).abs() } else { 0.0 }, x)
+        let is_clamped = || {
+            let further = quick(x.map(|x| 1.01 * x)).value;
+            (further.hi, further.lo) == (guess.value.hi, guess.value.lo)
+        };
+        if share > 0.5 && is_clamped() { 0.0 } else { share }
     };
-    let first_share =
-        |x: [f32; N]| (share_of_first_bound(first(x.map(f64::from)), wide(x.map(f64::from))), x);
-    let find_worst = |share: &dyn Fn([f32; N]) -> (f64, [f32; N])| {
-        let cases = (0..SAMPLES).flat_map(|i| [usual(i), odd(i)]);
-        cases.map(share).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
-    };
-    let (worst, x) = find_worst(&first_share);
-    println!("in f64, {worst:.3} of the bound at {x:?}");
-    assert!(worst < 0.9);
-    let (worst, x) = find_worst(&share);
-    let declined = (0..SAMPLES).filter(|&i| quick(usual(i)).round::<Rd>().is_none()).count();
-    println!("{worst:.3} of the bound at {x:?}; {declined} of {SAMPLES} declined");
-    assert!(worst < 0.9 && declined < SAMPLES as usize / 200);
+
+    let sampled = (0..SAMPLES).flat_map(|i| [usual(i), odd(i)]).zip((0..).map(Skew::varied));
+    let hard = hard_cases(test).into_iter().flat_map(|x| Skew::extremes().map(move |it| (x, it)));
+    let mut worst = [(0.0, [0.0; N]); 3];
+    for (x, skew) in sampled.chain(hard) {
+        let truth = wide(x.map(f64::from));
+        let in_f64 = share_of_first_bound(first(x.map(f64::from)), truth);
+        let shares = [in_f64, share(x, truth), skew.apply(|| share(x, truth))];
+        for (worst, share) in worst.iter_mut().zip(shares) {
+            *worst = if share.total_cmp(&worst.0).is_gt() { (share, x) } else { *worst };
+        }
+    }
+    for (how, (share, x)) in ["in f64", "with the CPU's seeds", "with a GPU's"].iter().zip(worst) {
+        println!("{test} {how}: {share:.3} of the bound at {x:?}");
+        assert!(share < 0.9);
+    }
+    let is_declined =
+        |&i: &u32| Skew::varied(i.into()).apply(|| quick(usual(i))).round::<Rd>().is_none();
+    let declined = (0..SAMPLES).filter(is_declined).count();
+    println!("{test}: {declined} of {SAMPLES} declined");
+    assert!(declined < SAMPLES as usize / 200);
 }
 
 macro_rules! tests {
     ($($name:ident($($x:ident in $typical:expr),+) = $quick:expr, $wide:expr;)*) => {$(
         #[test]
         fn $name() {
-            check(|[$($x),+]| $quick, |[$($x),+]| $wide, |[$($x),+]| $wide, [$($typical),+]);
+            check(stringify!($name), |[$($x),+]| $quick, |[$($x),+]| $wide, |[$($x),+]| $wide, [$($typical),+]);
         }
     )*};
     ($($module:ident::$name:ident on $typical:expr;)*) => {
