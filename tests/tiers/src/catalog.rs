@@ -76,19 +76,29 @@ impl Function {
         results: fn(Arguments) -> [f64; 4],
     ) -> Self {
         let second = |a| G::at(A::take(a));
-        Self { name, arity: A::ARITY, domain, truth, first: None, second, ladder: None, refined: None, results }
+        Self {
+            name,
+            arity: A::ARITY,
+            domain,
+            truth,
+            first: None,
+            second,
+            ladder: None,
+            refined: None,
+            results,
+        }
     }
 
     const fn with_ladder<G: Ladder<A>, A: Parameters>(self) -> Self {
-        let rungs = Rungs {
-            retry: |a| G::retry(A::take(a)),
-            last: |a| G::last(A::take(a)),
-        };
+        let rungs = Rungs { retry: |a| G::retry(A::take(a)), last: |a| G::last(A::take(a)) };
         Self { first: Some(|a| G::first(A::take(a))), ladder: Some(rungs), ..self }
     }
 
     /// The norm of `N` components, to the given `POWER`, which is 1 or -1.
-    const fn norm<const N: usize, const POWER: i32>(name: &'static str, results: fn(Arguments) -> [f64; 4]) -> Self {
+    const fn norm<const N: usize, const POWER: i32>(
+        name: &'static str,
+        results: fn(Arguments) -> [f64; 4],
+    ) -> Self {
         Self {
             name,
             arity: N,

@@ -116,7 +116,9 @@ fn answer(function: &Function, tier: Tier, arguments: Arguments) -> Option<Answe
     Some(match (tier, function.ladder) {
         (Tier::Second, _) => Answer::of_second(second()),
         (Tier::First, _) => Answer::of_guess(tier, function.first?(arguments)),
-        (Tier::Result, _) => Answer { tier, claim: None, results: (function.results)(arguments).map(Some) },
+        (Tier::Result, _) => {
+            Answer { tier, claim: None, results: (function.results)(arguments).map(Some) }
+        }
         (Tier::Last, None) if second().error() > 0.0 => {
             Answer { tier, ..Answer::of_second(function.refined?(arguments)) }
         }
@@ -149,7 +151,8 @@ fn measure(
         }
         let is_faithful = tier == Tier::Result && function.ladder.is_none();
         for (mode, result) in results.into_iter().enumerate() {
-            let is_right = |x| is_same(x, expected[mode]) || is_faithful && is_tolerated(x, mode, expected);
+            let is_right =
+                |x| is_same(x, expected[mode]) || is_faithful && is_tolerated(x, mode, expected);
             if let Some(result) = result.filter(|&x| !is_right(x)) {
                 row.note_misrounding(arguments, mode, result, expected[mode]);
             }
