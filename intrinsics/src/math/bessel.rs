@@ -177,31 +177,37 @@ pub fn special_y<W: Wide>(x: f64) -> Option<Estimate<W>> {
     }
 }
 
+/// J0, which is even.
 #[inline(always)]
 pub fn j0<W: Wide>(x: f64) -> Estimate<W> {
     Kind::J.regular(0, x)
 }
 
+/// J1, which is odd.
 #[inline(always)]
 pub fn j1<W: Wide>(x: f64) -> Estimate<W> {
     Kind::J.regular(1, x)
 }
 
+/// I0, which is even.
 #[inline(always)]
 pub fn i0<W: Wide>(x: f64) -> Estimate<W> {
     Kind::I.regular(0, x)
 }
 
+/// I1, which is odd.
 #[inline(always)]
 pub fn i1<W: Wide>(x: f64) -> Estimate<W> {
     Kind::I.regular(1, x)
 }
 
+/// Y0, which is NaN below zero.
 #[inline(always)]
 pub fn y0<W: Wide>(x: f64) -> Estimate<W> {
     special_y(x).unwrap_or_else(|| Kind::Y.at(0, x))
 }
 
+/// Y1, which is NaN below zero.
 #[inline(always)]
 pub fn y1<W: Wide>(x: f64) -> Estimate<W> {
     special_y(x).unwrap_or_else(|| Kind::Y.at(1, x))

@@ -189,6 +189,7 @@ pub fn is_negated(n: i32, x: f64) -> bool {
     n % 2 != 0 && (n < 0) != x.is_sign_negative()
 }
 
+/// J of order `n`, which may be negative.
 #[inline]
 pub fn jn<W: Wide>((n, x): (i32, f64)) -> Estimate<W> {
     let (order, size) = (n.unsigned_abs(), x.abs());
@@ -206,6 +207,7 @@ pub fn jn<W: Wide>((n, x): (i32, f64)) -> Estimate<W> {
     value.negated_if(is_negated(n, x))
 }
 
+/// Y of order `n`, which may be negative.
 #[inline]
 pub fn yn<W: Wide>((n, x): (i32, f64)) -> Estimate<W> {
     let value = special_y(x).unwrap_or_else(|| from_recurrence(Kind::Y, n.unsigned_abs(), x));

@@ -118,11 +118,13 @@ pub fn erfc<W: Wide>(x: f64) -> Estimate<W> {
     erfc_of_product(x, 1.0.into())
 }
 
+/// erfc(-x / sqrt(2)) / 2.
 #[inline(always)]
 pub fn normcdf<W: Wide>(x: f64) -> Estimate<W> {
     erfc_of_product(-x, W::constant(ROOT_HALF)).scaled(-1)
 }
 
+/// e^(x^2) erfc(x), which for a negative x is 2 e^(x^2) - erfcx(-x).
 #[inline(always)]
 pub fn erfcx<W: Wide>(x: f64) -> Estimate<W> {
     if x.abs() < W::TINY * W::TINY / 2.0 {
@@ -185,6 +187,7 @@ fn inverse<W: Wide>(p: W, tail: f64, factor: W) -> Estimate<W> {
     Estimate::near(z * factor).negated_if(p.hi() < 0.0)
 }
 
+/// The inverse of erf.
 #[inline(always)]
 pub fn erfinv<W: Wide>(x: f64) -> Estimate<W> {
     if W::IS_FINAL && x.abs() < two_to(-200) {
@@ -193,11 +196,13 @@ pub fn erfinv<W: Wide>(x: f64) -> Estimate<W> {
     inverse(x.into(), 1.0 - x.abs(), 1.0.into())
 }
 
+/// erfinv(1 - x).
 #[inline(always)]
 pub fn erfcinv<W: Wide>(x: f64) -> Estimate<W> {
     inverse(W::from(1.0) - x, x.min(2.0 - x), 1.0.into())
 }
 
+/// sqrt(2) erfinv(2 x - 1).
 #[inline(always)]
 pub fn normcdfinv<W: Wide>(x: f64) -> Estimate<W> {
     let root_two = W::constant(ROOT_HALF).times_power(2.0);

@@ -38,20 +38,25 @@ impl<P: Policy, F: Real> Vector for (P, &[F]) {
 /// digits of the sum that would give that number, and stops when the lower bits cannot matter.
 #[inline(never)]
 fn compare(vector: impl Vector, reciprocal: bool, integer: u64, exponent: i32) -> Ordering {
-    // What is left of the target is `remainder` / `divisor` * 2^`position`.
+    // What is left of the target is `remainder` * 2^`position`, divided by `square` or by 2^128.
     let square = u128::from(integer).pow(2);
-    let (mut remainder, divisor, mut position) = match reciprocal {
-        true => (1 << 104, square, -2 * exponent - 104),
-        false => (square, 1 << 110, 2 * exponent + 110),
+    let (mut remainder, mut position) = match reciprocal {
+        true => (1 << 104, -2 * exponent - 104),
+        false => (square << 18, 2 * exponent + 110),
     };
     let mut excess = 0i128;
     loop {
         position -= 32;
-        for _ in 0..32 {
-            (remainder, excess) = (remainder << 1, excess << 1);
-            if remainder >= divisor {
-                (remainder, excess) = (remainder - divisor, excess - 1);
+        if reciprocal {
+            for _ in 0..32 {
+                (remainder, excess) = (remainder << 1, excess << 1);
+                if remainder >= square {
+                    (remainder, excess) = (remainder - square, excess - 1);
+                }
             }
+        } else {
+            excess = (excess << 32) - (remainder >> 96) as i128;
+            remainder <<= 32;
         }
         // Each square that has lower bits will add more than 0 and less than 1 to the excess.
         let mut unfinished = 0;
@@ -118,11 +123,13 @@ fn length<W: Wide>(vector: impl Vector, reciprocal: bool) -> Estimate<W> {
     Estimate::within(value, error).scaled(scale)
 }
 
+/// The root of the sum of the squares.
 #[inline(always)]
 pub fn norm<W: Wide>(vector: impl Vector) -> Estimate<W> {
     length(vector, false)
 }
 
+/// The reciprocal of [`norm`].
 #[inline(always)]
 pub fn rnorm<W: Wide>(vector: impl Vector) -> Estimate<W> {
     length(vector, true)

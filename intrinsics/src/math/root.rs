@@ -66,6 +66,7 @@ pub fn cbrt<W: Wide>(x: f64) -> Estimate<W> {
     estimate.scaled(scale).negated_if(x < 0.0)
 }
 
+/// 1 / cbrt(x), which is exact at the powers of 8.
 #[inline(always)]
 pub fn rcbrt<W: Wide>(x: f64) -> Estimate<W> {
     if x == 0.0 || !x.is_finite() {

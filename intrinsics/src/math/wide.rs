@@ -143,7 +143,9 @@ impl Wide for f64 {
 /// The unevaluated sum `hi + lo`, where `hi` is the nearest f64: about 106 bits.
 #[derive(Clone, Copy)]
 pub struct Double {
+    /// The nearest f64.
     pub hi: f64,
+    /// The rest.
     pub lo: f64,
 }
 

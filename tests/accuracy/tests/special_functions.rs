@@ -68,6 +68,9 @@ fn bessel_functions_at_seams_and_extremes() {
     for name in ["j0", "j1", "y0", "y1", "cyl_bessel_i0", "cyl_bessel_i1"] {
         assert_correctly_rounded(name, at_and_below(&arguments));
     }
+    // These lie above a float by 2^-106 of it, or less.
+    assert_correctly_rounded("j0", [[ldexp(1.0, -25)]]);
+    assert_correctly_rounded("j1", [[ldexp(1.0, -25)]]);
     assert_correctly_rounded("cyl_bessel_i0", [[101.0], [713.986], [-713.988]]);
     assert_correctly_rounded("cyl_bessel_i1", [[101.0], [-713.987], [713.989]]);
 }

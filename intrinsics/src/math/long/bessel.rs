@@ -118,7 +118,7 @@ fn value(kind: Kind, order: u32, x: f64) -> Long {
         return low;
     }
     let (mut current, mut above) = (Long::ONE, Long::ZERO);
-    for k in (order + 1..order + 1 + descent(x)).rev() {
+    for k in (order + 1..order + 1 + 2 * descent(x)).rev() {
         (current, above) = (recur(step, k, current, above), current);
     }
     step * current / (PI * (above * low - current * high))
@@ -134,7 +134,10 @@ fn bessel(kind: Kind, n: i32, x: f64) -> Estimate<Double> {
     let value = value(kind, order, size).negated_if(is_negated(n, x));
     let scale = value.exponent;
     let value = value.scaled(-scale);
-    let mut error = two_to(-103);
+    // With the nearest f64 as the high part, a result that is very near a float keeps its side.
+    let hi = value.hi() + (value - value.hi()).hi();
+    let lo = (value - hi).hi();
+    let mut error = two_to(-145) + lo.abs() * two_to(-50);
     if f64::from(order) <= size {
         // The amplitude is below 32 / sqrt(x), and the recurrence multiplies errors by up to a width.
         let growth = if order > debye_limit(size, WIDTHS) { turning_width(size) } else { 1.0 };
@@ -143,34 +146,40 @@ fn bessel(kind: Kind, n: i32, x: f64) -> Estimate<Double> {
     if error > two_to(-55) {
         return Estimate::undefined();
     }
-    Estimate::within(Double::sum(value.hi(), (value - value.hi()).hi()), error).scaled(scale)
+    Estimate::within(Double::sum(hi, lo), error).scaled(scale)
 }
 
+/// J0, by [`bessel`].
 #[inline]
 pub fn j0(x: f64) -> Estimate<Double> {
     bessel(Kind::J, 0, x)
 }
 
+/// J1, by [`bessel`].
 #[inline]
 pub fn j1(x: f64) -> Estimate<Double> {
     bessel(Kind::J, 1, x)
 }
 
+/// J of order `n`, by [`bessel`].
 #[inline]
 pub fn jn((n, x): (i32, f64)) -> Estimate<Double> {
     bessel(Kind::J, n, x)
 }
 
+/// Y0, by [`bessel`].
 #[inline]
 pub fn y0(x: f64) -> Estimate<Double> {
     bessel(Kind::Y, 0, x)
 }
 
+/// Y1, by [`bessel`].
 #[inline]
 pub fn y1(x: f64) -> Estimate<Double> {
     bessel(Kind::Y, 1, x)
 }
 
+/// Y of order `n`, by [`bessel`].
 #[inline]
 pub fn yn((n, x): (i32, f64)) -> Estimate<Double> {
     bessel(Kind::Y, n, x)
