@@ -1,7 +1,7 @@
 //! What a GPU gave in the last sweep, so that a machine without one can compare.
 //!
-//! A line of `recorded.txt` has a function's name, the digest of its samples, the digest of every
-//! f32 to nearest or else `-`, and some of the sweep's close calls.
+//! A line of `recorded.txt` has a function's name, the hash of the code that was swept, the digest of
+//! its samples, the digest of every f32 to nearest or else `-`, and some of the sweep's close calls.
 
 use std::fmt::{self, Display};
 
@@ -11,6 +11,9 @@ use crate::catalog::{Function, Results};
 use crate::oracle::Width;
 use crate::same_bits::Cases;
 
+/// The hash of the library's code in this build.
+pub const CODE_HASH: &str = env!("CODE_HASH");
+
 /// The seeded cases of each width.
 const SAMPLES: usize = 500;
 
@@ -18,6 +21,8 @@ const SAMPLES: usize = 500;
 pub struct Recorded {
     /// The function.
     pub function: &'static Function,
+    /// The [`CODE_HASH`] of the sweep.
+    pub code_hash: &'static str,
     /// The [`digest`] of the results of [`Recorded::samples`].
     pub sample_digest: u64,
     /// The [`full_digest`].
@@ -32,11 +37,12 @@ impl Recorded {
         let line = Self::committed_line(function);
         let line = line.unwrap_or_else(|| panic!("sweep {} on a GPU to record it", function.name));
         let mut words = line.split(' ').skip(1);
+        let code_hash = words.next().expect("a hash");
         let mut digest = || u64::from_str_radix(words.next()?, 16).ok();
         let (sample_digest, full_digest) = (digest().expect("a digest"), digest());
         let float = |bits| f32::from_bits(u32::from_str_radix(bits, 16).expect("hex")).into();
         let hard_cases = words.map(|case| case.split(',').map(float).collect()).collect();
-        Self { function, sample_digest, full_digest, hard_cases }
+        Self { function, code_hash, sample_digest, full_digest, hard_cases }
     }
 
     /// The text of that line.
@@ -56,7 +62,11 @@ impl Recorded {
 impl Display for Recorded {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let full = self.full_digest.map_or("-".into(), |digest| format!("{digest:016x}"));
-        write!(out, "{} {:016x} {full}", self.function.name, self.sample_digest)?;
+        write!(
+            out,
+            "{} {} {:016x} {full}",
+            self.function.name, self.code_hash, self.sample_digest
+        )?;
         self.hard_cases.iter().try_for_each(|case| {
             let words: Vec<_> =
                 case.iter().map(|&x| format!("{:08x}", (x as f32).to_bits())).collect();

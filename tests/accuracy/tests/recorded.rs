@@ -2,13 +2,26 @@
 
 use gpu_math_accuracy::catalog::{FUNCTIONS, Function};
 use gpu_math_accuracy::oracle::Width;
-use gpu_math_accuracy::recorded::{Recorded, digest, full_digest};
+use gpu_math_accuracy::recorded::{CODE_HASH, Recorded, digest, full_digest};
 use rayon::prelude::*;
 
 fn assert_none(differs: impl Fn(&Recorded) -> bool) {
     let lines = Function::all().map(Recorded::of);
     let names: Vec<_> = lines.filter(differs).map(|line| line.function.name).collect();
     assert!(names.is_empty(), "these differ from the GPU: {names:?}");
+}
+
+#[test]
+fn the_sweep_was_of_this_code() {
+    let lines = Function::all().map(Recorded::of).filter(|line| line.code_hash != CODE_HASH);
+    let names: Vec<_> = lines.map(|line| line.function.name).collect();
+    assert!(
+        names.is_empty(),
+        "the math library has changed since these were swept, so \"every input\" is no longer known: {}\n\
+         on a GPU, run `cargo run --release -p gpu-math-accuracy --bin sweep`, or the `sweep` of \
+         `cargo xtask gpu-bundle`; then copy its recorded.txt to tests/accuracy",
+        names.join(" ")
+    );
 }
 
 #[test]

@@ -70,7 +70,7 @@ DEVICE u64 mix(u64 x) {
 }
 
 template <class Reference, class Cuda>
-DEVICE void judge_with(Batch batch, Reference reference, Cuda cuda) {
+DEVICE void judge_with(Batch batch, bool may_flush, Reference reference, Cuda cuda) {
     u64 digest = 0, cuda_misrounded = 0;
     double cuda_worst = 0;
     for (u64 i = blockIdx.x * blockDim.x + threadIdx.x; i < batch.count; i += gridDim.x * blockDim.x) {
@@ -83,17 +83,18 @@ DEVICE void judge_with(Batch batch, Reference reference, Cuda cuda) {
 #pragma unroll 1
         for (int ftz = 0; ftz < 2; ftz++) {
             double read[ARGUMENTS];
-            bool is_new = !ftz;
+            // The neighbours of zero depend on ftz, so a zero is judged anew.
+            bool flushes = ftz && may_flush, is_new = !ftz || v[0] == 0;
             for (int k = 0; k < ARGUMENTS; k++) {
-                read[k] = ftz && fabsf(v[k]) < 0x1p-126f ? copysign(0.0, double(v[k])) : v[k];
+                read[k] = flushes && fabsf(v[k]) < 0x1p-126f ? copysign(0.0, double(v[k])) : v[k];
                 is_new |= read[k] == 0 && v[k] != 0;
             }
-            if (is_new) truth = reference(read[0], read[1], read[2], read[3]);
+            if (is_new) truth = reference(read[0], read[1], read[2], read[3], flushes);
             double below = sum_to_odd(truth.base, truth.delta - truth.error);
             double above = sum_to_odd(truth.base, truth.delta + truth.error);
             for (int direction = 0; direction < 4; direction++) {
-                u32 expected = rounded(below, 4 * ftz + direction);
-                bool is_certain = expected == rounded(above, 4 * ftz + direction);
+                u32 expected = rounded(below, 4 * flushes + direction);
+                bool is_certain = expected == rounded(above, 4 * flushes + direction);
                 float actual = ftz ? record.results[4 + direction] : record.results[direction];
                 is_close |= !is_certain;
                 is_wrong |= is_certain && expected != canonical(actual);
@@ -121,10 +122,15 @@ DEVICE void judge_with(Batch batch, Reference reference, Cuda cuda) {
 }
 
 // The name, CUDA's own f32 function, and the reference.
-#define JUDGE(name, cuda, ...)                                                                  \
-    DEVICE void judge_##name(Batch batch) {                                                     \
-        judge_with(batch, [](double x, double y, double z, double w) { return __VA_ARGS__; },   \
-                   [](float x, float y, float z, float w) { return cuda; });                    \
+#define JUDGE(name, ...) DEFINE_JUDGE(name, true, __VA_ARGS__)
+// The same, for a function that ignores ftz.
+#define UNFLUSHED_JUDGE(name, ...) DEFINE_JUDGE(name, false, __VA_ARGS__)
+
+#define DEFINE_JUDGE(name, may_flush, cuda, ...)                                                 \
+    DEVICE void judge_##name(Batch batch) {                                                      \
+        judge_with(batch, may_flush,                                                             \
+                   [](double x, double y, double z, double w, bool ftz) { return __VA_ARGS__; }, \
+                   [](float x, float y, float z, float w) { return cuda; });                     \
     }
 
 DEVICE void FUNCTION(Batch);

@@ -79,13 +79,11 @@ impl Workspace {
 }
 
 impl Judge {
-    /// `None` if there is no reference for `function`.
-    pub fn compile(cuda: &Cuda, function: &'static Function) -> Result<Option<Self>> {
-        if !SOURCE.contains(&format!("JUDGE({},", function.name)) {
-            return Ok(None);
-        }
+    pub fn compile(cuda: &Cuda, function: &'static Function) -> Result<Self> {
+        let has_judge = SOURCE.contains(&format!("JUDGE({},", function.name));
+        ensure!(has_judge, "it has no judge; add one to references.cu");
         let module = cuda.compile(SOURCE, &[&format!("-DFUNCTION=judge_{}", function.name)])?;
-        Ok(Some(Self { function, module }))
+        Ok(Self { function, module })
     }
 
     /// Judges the cases in `batches`. With `planted`, that result of each batch has a bit flipped.

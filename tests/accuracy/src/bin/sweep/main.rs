@@ -8,6 +8,7 @@ mod judge;
 
 use std::collections::HashMap;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -15,12 +16,12 @@ use gpu_math::Device;
 use gpu_math_accuracy::catalog::Function;
 use gpu_math_accuracy::inputs::vectors;
 use gpu_math_accuracy::oracle::{Mode, Width};
-use gpu_math_accuracy::recorded::{Recorded, digest};
+use gpu_math_accuracy::recorded::{CODE_HASH, Recorded, digest};
 use gpu_math_accuracy::same_bits::Cases;
 use gpu_math_test_support::Cuda;
 use rayon::prelude::*;
 
-use judge::{BATCH, Judge, Record, Tally, Workspace, verdict};
+use judge::{BATCH, Judge, Record, Workspace, verdict};
 
 /// The most close calls that are recorded for one function.
 const HARD_CASES: usize = 24;
@@ -29,6 +30,8 @@ struct Sweep {
     device: Device,
     cuda: Cuda,
     workspace: Mutex<Workspace>,
+    /// The numbers of seeded and of published f64 cases that the GPU has run.
+    f64_cases: [AtomicUsize; 2],
 }
 
 fn main() -> Result<()> {
@@ -40,7 +43,8 @@ fn main() -> Result<()> {
         functions.extend(Function::all());
     }
     let (device, cuda) = (Device::cuda(0)?, Cuda::new()?);
-    let sweep = Sweep { workspace: Workspace::new(&device)?.into(), device, cuda };
+    let workspace = Workspace::new(&device)?.into();
+    let sweep = Sweep { workspace, device, cuda, f64_cases: Default::default() };
 
     sweep.check_planted_error()?;
     println!("A planted one-bit error was caught.");
@@ -62,6 +66,11 @@ fn main() -> Result<()> {
         threads.into_iter().map(|thread| thread.join().expect("no panic")).collect()
     });
 
+    let [seeded, published] = sweep.f64_cases.map(AtomicUsize::into_inner);
+    println!(
+        "In f64, the GPU and the CPU both ran {seeded} samples and {published} published vectors."
+    );
+
     let (mut lines, mut failures) = (HashMap::new(), Vec::new());
     for (function, outcome) in functions.iter().zip(outcomes) {
         match outcome {
@@ -69,7 +78,7 @@ fn main() -> Result<()> {
             Err(error) => failures.push(format!("{}: {error:#}", function.name)),
         }
     }
-    // A function that was not swept, or failed, keeps its line.
+    // A function that was not swept, or failed, keeps its line, and so the hash of its last sweep.
     let line = |function: &Function| {
         let swept = lines.get(function.name).map(String::as_str);
         Some(format!("{}\n", swept.or(Recorded::committed_line(function))?))
@@ -83,7 +92,7 @@ fn main() -> Result<()> {
 impl Sweep {
     fn check_planted_error(&self) -> Result<()> {
         let sine = Function::named("sin").context("no sine")?;
-        let judge = Judge::compile(&self.cuda, sine)?.context("no reference for the sine")?;
+        let judge = Judge::compile(&self.cuda, sine)?;
         let (batch, case, mode) = (u64::from(1f32.to_bits()) / BATCH, 12_345_678, 6);
         let mut workspace = self.workspace.lock().expect("no panic");
         let mut count = |planted| {
@@ -101,14 +110,10 @@ impl Sweep {
         let (judge, samples) =
             rayon::join(|| Judge::compile(&self.cuda, function), || self.compare_samples(function));
         let (judge, (mut repeated, mut differences)) = (judge?, samples?);
-        let is_unary = function.parameters.len() == 1;
-        let bits = judge.as_ref().map(|_| if is_unary { 32 } else { 30 });
-        let (tally, records) = match judge.zip(bits) {
-            Some((judge, bits)) => {
-                let mut workspace = self.workspace.lock().expect("no panic");
-                judge.run(&self.device, &mut workspace, 0..(1 << bits) / BATCH, None)?
-            }
-            None => (Tally::default(), Vec::new()),
+        let bits = if function.parameters.len() == 1 { 32 } else { 30 };
+        let (tally, records) = {
+            let mut workspace = self.workspace.lock().expect("no panic");
+            judge.run(&self.device, &mut workspace, 0..(1u64 << bits) / BATCH, None)?
         };
 
         let with_verdict = |verdict| records.iter().filter(move |record| record.verdict == verdict);
@@ -127,7 +132,7 @@ impl Sweep {
         println!(
             "{:<14} {:>6} {misrounded:>10} {:>11} {repeated:>10} {:>6} {:>17} {:>5.3e}",
             function.name,
-            bits.map_or("-".into(), |bits| format!("2^{bits}")),
+            format!("2^{bits}"),
             close_calls.len(),
             differences.len(),
             tally.cuda_misrounded,
@@ -140,8 +145,9 @@ impl Sweep {
         }
         let hard_cases = close_calls.iter().step_by(close_calls.len() / HARD_CASES + 1);
         let hard_cases = hard_cases.map(|record| record.case(function)).collect();
-        let full_digest = (bits == Some(32)).then_some(tally.digest);
-        let line = Recorded { function, sample_digest: 0, full_digest, hard_cases };
+        let full_digest = (bits == 32).then_some(tally.digest);
+        let line =
+            Recorded { function, code_hash: CODE_HASH, sample_digest: 0, full_digest, hard_cases };
         let results = line.samples().map(|cases| cases.launched(&self.device));
         let sample_digest = digest(&results.collect::<Result<Vec<_>, _>>()?.concat());
         Ok(Recorded { sample_digest, ..line })
@@ -152,8 +158,12 @@ impl Sweep {
         let (mut count, mut differences) = (0, Vec::new());
         for &width in function.widths() {
             let published = Cases::new(function, width, &vectors::arguments(function, width));
-            for cases in [Cases::sample(function, width, 1 << 16), published] {
+            let kinds = [Cases::sample(function, width, 1 << 16), published];
+            for (cases, f64_count) in kinds.iter().zip(&self.f64_cases) {
                 let results = cases.launched(&self.device)?;
+                if width == Width::Double {
+                    f64_count.fetch_add(results.len(), Ordering::Relaxed);
+                }
                 count += results.len();
                 differences.extend(cases.differences(&results));
             }
@@ -165,5 +175,14 @@ impl Sweep {
 /// Judges a GPU's results in multiple precision.
 fn settle(function: &Function, record: &Record) -> Option<String> {
     let result = |mode: Mode| record.results[mode.index()].into();
-    function.faults_of(&record.case(function), Width::Single, result).pop()
+    let mut case = record.case(function);
+    // The last argument of these chooses one of their two results.
+    let function = match function.name.strip_prefix("sincos") {
+        Some(suffix) => {
+            let part = if case.pop() == Some(0.0) { "sin" } else { "cos" };
+            Function::named(&format!("{part}{suffix}")).expect("a sine or a cosine")
+        }
+        None => function,
+    };
+    function.faults_of(&case, Width::Single, result).pop()
 }

@@ -52,6 +52,14 @@ DEVICE Enclosure half_turns(double x, Enclosure value, double zero) {
     return exact(value.base == 0 ? zero : value.base);
 }
 
+DEVICE Enclosure sine(double x) { return odd(x, -1.0 / 6, sin(x)); }
+
+DEVICE Enclosure cosine(double x) { return even(x, -0.5, cos(x)); }
+
+DEVICE Enclosure sine_of_half_turns(double x) { return half_turns(x, near(sinpi(x)), copysign(0.0, x)); }
+
+DEVICE Enclosure cosine_of_half_turns(double x) { return half_turns(x, even(x, -PI * PI / 2, cospi(x)), 0); }
+
 DEVICE Enclosure complementary(double z, double weight, double value) {
     if (fabs(z) < TINY) return offset(weight, -weight * erf(z));
     // An error in z is magnified 2 z^2 times.
@@ -170,11 +178,29 @@ DEVICE int exponent(double x) { return is_ordinary(x) ? ilogb(x) + 1 : 0; }
 
 DEVICE double significand_of(double x) { return ldexp(x, -exponent(x)); }
 
-JUDGE(sin, sinf(x), odd(x, -1.0 / 6, sin(x)))
-JUDGE(cos, cosf(x), even(x, -0.5, cos(x)))
+// Below 2^53 the truncated quotient is exact. Above, it is on the true one's side of every f32 boundary.
+DEVICE double euclidean_quotient(double x, double y) {
+    double truncated = trunc(__ddiv_rz(x, y));
+    return fmod(x, y) < 0 ? truncated - copysign(1.0, y) : truncated;
+}
+
+// The sign of a sum that cancels depends on the mode, so that is made a close call.
+DEVICE Enclosure mean(double x, double y) {
+    return x == -y && isfinite(x) ? near(0, 1e-200) : Enclosure{x / 2, y / 2, 0};
+}
+
+DEVICE double neighbour(double x, double y, bool ftz) {
+    if (x == y || isnan(y)) return y;
+    return ftz && x == 0 ? copysign(0x1p-126, y) : double(nextafterf(x, y));
+}
+
+DEVICE int classes(double x) { return isnan(x) ? 2 : (isinf(x) ? 4 : 8) + (copysign(1.0, x) < 0); }
+
+JUDGE(sin, sinf(x), sine(x))
+JUDGE(cos, cosf(x), cosine(x))
 JUDGE(tan, tanf(x), odd(x, 1.0 / 3, tan(x)))
-JUDGE(sinpi, sinpif(x), half_turns(x, near(sinpi(x)), copysign(0.0, x)))
-JUDGE(cospi, cospif(x), half_turns(x, even(x, -PI * PI / 2, cospi(x)), 0))
+JUDGE(sinpi, sinpif(x), sine_of_half_turns(x))
+JUDGE(cospi, cospif(x), cosine_of_half_turns(x))
 JUDGE(to_degrees, x * float(180 / PI), near(x * (180 / PI)))
 JUDGE(to_radians, x * float(PI / 180), near(x * (PI / 180)))
 JUDGE(asin, asinf(x), odd(x, 1.0 / 6, asin(x)))
@@ -235,6 +261,7 @@ JUDGE(ilogb, float(ilogbf(x)), integer(logb(x), 0x1p31))
 JUDGE(modf, modff(x, &y), exact(modf(x, &y)))
 JUDGE(frexp, frexpf(x, reinterpret_cast<int *>(&y)), exact(significand_of(x)))
 JUDGE(frexp_exponent, float(exponent(x)), exact(exponent(x)))
+JUDGE(classes, float(classes(x)), exact(classes(x)))
 JUDGE(fract, x - truncf(x), exact(x - trunc(x)))
 
 JUDGE(atan2, atan2f(x, y), angle(x, y))
@@ -256,6 +283,12 @@ JUDGE(remainder, remainderf(x, y), exact(remainder(x, y)))
 JUDGE(remquo, float(low_quotient(x, y)), exact(low_quotient(x, y)))
 JUDGE(rem_euclid, fmodf(x, y) < 0 ? fmodf(x, y) + fabsf(y) : fmodf(x, y),
       Enclosure{fmod(x, y), fmod(x, y) < 0 ? fabs(y) : 0, 0})
+JUDGE(div_euclid, truncf(x / y) - (fmodf(x, y) < 0 ? copysignf(1, y) : 0), exact(euclidean_quotient(x, y)))
+JUDGE(midpoint, (x + y) / 2, mean(x, y))
+JUDGE(sincos, y == 0 ? sinf(x) : cosf(x), y == 0 ? sine(x) : cosine(x))
+JUDGE(sincospi, y == 0 ? sinpif(x) : cospif(x), y == 0 ? sine_of_half_turns(x) : cosine_of_half_turns(x))
+JUDGE(nextafter, nextafterf(x, y), exact(neighbour(x, y, ftz)))
+UNFLUSHED_JUDGE(copysign, isnan(y) ? x : copysignf(x, y), exact(isnan(y) ? x : copysign(x, y)))
 JUDGE(fmax, fmaxf(x, y), exact(fmax(x, y)))
 JUDGE(fmin, fminf(x, y), exact(fmin(x, y)))
 JUDGE(fdim, fdimf(x, y), positive_difference(x, y))
