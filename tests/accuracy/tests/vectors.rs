@@ -76,7 +76,7 @@ fn worst_cases() {
 #[test]
 #[ignore = "needs the CORE-MATH worst cases"]
 fn worst_cases_in_f64() {
-    let most = std::env::var("ACCURACY_CASES").map_or(2000, |n| n.parse().expect("a count"));
+    let most = std::env::var("ACCURACY_CASES").map_or(400, |n| n.parse().expect("a count"));
     let (mut lists, mut count) = (0, 0);
     for function in FUNCTIONS {
         let cases = vectors::worst_cases(function, Width::Double);

@@ -3,8 +3,9 @@
 use super::big::{Big, alternating, big, double, factorial, leading, ln_2, parts, pi};
 use super::source::{Reach, Source, array, double_double, doubles};
 
-pub fn generate(source: &mut Source) {
-    for (doc, name, value) in [
+/// The comment, name and value of each constant that the last tier needs too.
+pub fn constants() -> [(&'static str, &'static str, Big); 7] {
+    [
         ("pi.", "PI", pi()),
         ("180 / pi.", "DEGREES_PER_RADIAN", 180 / pi()),
         ("pi / 180.", "RADIANS_PER_DEGREE", pi() / 180),
@@ -12,7 +13,11 @@ pub fn generate(source: &mut Source) {
         ("ln 10.", "LN_10", big(10).ln()),
         ("1 / ln 2.", "LOG2_E", 1 / ln_2()),
         ("1 / ln 10.", "LOG10_E", 1 / big(10).ln()),
-    ] {
+    ]
+}
+
+pub fn generate(source: &mut Source) {
+    for (doc, name, value) in constants() {
         source.double_double(doc, name, &value);
     }
     let reciprocals = (1..=24).map(|n| double_double(&(1 / big(n))));

@@ -6,6 +6,7 @@
 use dashu_float::ops::Abs;
 
 use super::big::{Big, alternating, big, double, factorial, ln_2, pi};
+use super::elementary::constants;
 use super::erf::erfcx;
 use super::fit::fit;
 use super::gamma::{STIRLING, euler, half_ln_two_pi, ln_gamma};
@@ -18,17 +19,11 @@ const USUAL_BITS: isize = 204;
 const STEP_ERROR: f64 = 11.0;
 
 pub fn generate(source: &mut Source) {
-    for (doc, name, value) in [
-        ("pi.", "PI", pi()),
-        ("180 / pi.", "DEGREES_PER_RADIAN", 180 / pi()),
-        ("pi / 180.", "RADIANS_PER_DEGREE", pi() / 180),
-        ("ln 2.", "LN_2", ln_2()),
-        ("ln 10.", "LN_10", big(10).ln()),
-        ("1 / ln 2.", "LOG2_E", 1 / ln_2()),
-        ("1 / ln 10.", "LOG10_E", 1 / big(10).ln()),
+    let others = [
         ("ln(2 pi) / 2.", "HALF_LN_TWO_PI", half_ln_two_pi()),
         ("Euler's constant.", "EULER", euler()),
-    ] {
+    ];
+    for (doc, name, value) in constants().into_iter().chain(others) {
         source.constant(doc, &format!("{name}: Long"), long(&value));
     }
     let powers = (0..64u8).map(|i| long(&(ln_2() * i / 64u8).exp()));
