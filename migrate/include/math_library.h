@@ -19,50 +19,11 @@
 #define HUGE_VAL __builtin_inf()
 #define NAN __builtin_nanf("")
 
-// In C++, integers and mixed operands are computed in double.
-template <class R, class A, class B = A, class C = A>
-using __promoted = std::enable_if_t<__is_arithmetic(A) && __is_arithmetic(B) && __is_arithmetic(C), R>;
+template <class A, class B = A, class C = A>
+using __if_arithmetic = std::enable_if_t<__is_arithmetic(A) && __is_arithmetic(B) && __is_arithmetic(C), int>;
 
-#define __UNARY(name) __both float name##f(float), name(float); __both double name(double);
-#define __STD(name) namespace std { using ::name, ::name##f; }
-#define __STD_UNARY(name) \
-    __UNARY(name) template <class T> __both __promoted<double, T> name(T); __STD(name)
-#define __STD_BINARY(name)                                                           \
-    __both float name##f(float, float), name(float, float); __both double name(double, double); \
-    template <class A, class B> __both __promoted<double, A, B> name(A, B); __STD(name)
-#define __TO_INTEGER(R, name) \
-    __both R name##f(float), name(float), name(double); __STD(name)
-#define __PREDICATE_OF(name) \
-    __both bool name(float), name(double); template <class T> __both __promoted<bool, T> name(T); \
-    namespace std { using ::name; }
-#define __WITH(name, ...) \
-    __both float name##f(float, __VA_ARGS__), name(float, __VA_ARGS__); __both double name(double, __VA_ARGS__); __STD(name)
-
-__STD_UNARY(sin) __STD_UNARY(cos) __STD_UNARY(tan) __STD_UNARY(asin) __STD_UNARY(acos) __STD_UNARY(atan)
-__STD_UNARY(sinh) __STD_UNARY(cosh) __STD_UNARY(tanh) __STD_UNARY(asinh) __STD_UNARY(acosh) __STD_UNARY(atanh)
-__STD_UNARY(exp) __STD_UNARY(exp2) __STD_UNARY(expm1) __STD_UNARY(log) __STD_UNARY(log2) __STD_UNARY(log10)
-__STD_UNARY(log1p) __STD_UNARY(logb) __STD_UNARY(sqrt) __STD_UNARY(cbrt) __STD_UNARY(erf) __STD_UNARY(erfc)
-__STD_UNARY(tgamma) __STD_UNARY(lgamma) __STD_UNARY(floor) __STD_UNARY(ceil) __STD_UNARY(trunc)
-__STD_UNARY(round) __STD_UNARY(rint) __STD_UNARY(nearbyint) __STD_UNARY(fabs)
-__UNARY(rsqrt) __UNARY(rcbrt) __UNARY(exp10) __UNARY(sinpi) __UNARY(cospi) __UNARY(erfinv) __UNARY(erfcinv)
-__UNARY(erfcx) __UNARY(normcdf) __UNARY(normcdfinv) __UNARY(j0) __UNARY(j1) __UNARY(y0) __UNARY(y1)
-__UNARY(cyl_bessel_i0) __UNARY(cyl_bessel_i1)
-__STD_BINARY(pow) __STD_BINARY(atan2) __STD_BINARY(hypot) __STD_BINARY(fmod) __STD_BINARY(remainder)
-__STD_BINARY(fdim) __STD_BINARY(fmin) __STD_BINARY(fmax) __STD_BINARY(copysign) __STD_BINARY(nextafter)
-__TO_INTEGER(long, lrint) __TO_INTEGER(long, lround) __TO_INTEGER(long long, llrint)
-__TO_INTEGER(long long, llround) __TO_INTEGER(int, ilogb)
-__PREDICATE_OF(isnan) __PREDICATE_OF(isinf) __PREDICATE_OF(isfinite) __PREDICATE_OF(signbit)
-__WITH(ldexp, int) __WITH(scalbn, int) __WITH(scalbln, long) __WITH(frexp, int*)
-
-__both float fmaf(float, float, float), fma(float, float, float), modff(float, float*), modf(float, float*);
-__both double fma(double, double, double), modf(double, double*), nan(const char*);
-template <class A, class B, class C> __both __promoted<double, A, B, C> fma(A, B, C);
-__both void sincosf(float, float*, float*), sincos(float, float*, float*), sincos(double, double*, double*);
-__both void sincospif(float, float*, float*), sincospi(float, float*, float*), sincospi(double, double*, double*);
-__both float nanf(const char*), fdividef(float, float), rhypotf(float, float), remquof(float, float, int*);
-__both float jnf(int, float), ynf(int, float), norm3df(float, float, float), rnorm3df(float, float, float);
-__both float norm4df(float, float, float, float), rnorm4df(float, float, float, float);
-__STD(fma) __STD(modf) __STD(nan)
+// The translator writes this from the library's list of functions.
+#include "math_declarations.h"
 
 __both int abs(int);
 __both long abs(long), labs(long);

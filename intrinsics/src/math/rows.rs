@@ -53,6 +53,14 @@ macro_rules! typed {
     };
 }
 
+/// A type of the list as text. The spaces that `stringify!` puts between tokens vary.
+macro_rules! spelt {
+    ((&[F])) => { "&[F]" };
+    ((&str)) => { "&str" };
+    (($first:ident, $second:ident)) => { concat!("(", spelt!($first), ", ", spelt!($second), ")") };
+    ($name:ident) => { stringify!($name) };
+}
+
 /// The words for one guarantee, or for those of both widths.
 macro_rules! promise {
     (Exact) => {
@@ -124,7 +132,7 @@ pub struct FunctionInfo {
     pub name: &'static str,
     /// The name of the f32 form, if CUDA has the function.
     pub single: Option<&'static str>,
-    /// The type of each parameter as the list writes it, with `F` for the float.
+    /// The type of each parameter in Rust, with `F` for the float.
     pub parameters: &'static [&'static str],
     /// The type of the result, written in the same way.
     pub result: &'static str,
@@ -158,8 +166,8 @@ macro_rules! infos {
         &[$(FunctionInfo {
             name: stringify!($name),
             single: optional_name!($single),
-            parameters: &[$(stringify!($type)),*],
-            result: stringify!($result),
+            parameters: &[$(spelt!($type)),*],
+            result: spelt!($result),
             in_single: Guarantee::$in_single,
             in_double: Guarantee::$in_double,
             is_in_c: !stringify!($($in_c)?).is_empty(),

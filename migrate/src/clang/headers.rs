@@ -38,6 +38,7 @@ pub const FOLDER: &str = "gpu-math";
 pub fn install(root: &Path) -> io::Result<std::path::PathBuf> {
     let (texts, searched) = (root.join(FOLDER), root.join("include"));
     fs::create_dir_all(&texts)?;
+    fs::write(texts.join("math_declarations.h"), super::declarations::math())?;
     for (name, text, aliases) in HEADERS {
         fs::write(texts.join(name), text)?;
         let is_toolkits = matches!(name, "cuda.h" | "math_constants.h" | "cooperative_groups.h");

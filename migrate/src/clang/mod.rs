@@ -1,5 +1,6 @@
 //! Runs clang, which gives every expression its type and every implicit conversion a node.
 
+mod declarations;
 mod headers;
 mod tree;
 mod unindent;

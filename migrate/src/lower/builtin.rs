@@ -1,5 +1,7 @@
 //! The functions and variables that CUDA provides, apart from its math.
 
+use gpu_math_intrinsics::math::FunctionInfo;
+
 use super::convert::to_usize;
 use super::function::Lowering;
 use super::place::Place;
@@ -217,6 +219,12 @@ impl<'a> Lowering<'_, 'a> {
                     to_usize(self.value(count)?),
                 );
                 Value::new(to.method("write_bytes", [byte, count]), Type::Void)
+            }
+            (_, &[length, components])
+                if let Some(info) = FunctionInfo::named(name)
+                    && info.parameters == ["&[F]"] =>
+            {
+                return self.of_vector(info, [length, components], result).map(Some);
             }
             (_, [pointer, operands @ ..]) if name.starts_with("atomic") => {
                 let mut all = vec![self.value_as(pointer, &result.clone().pointer(false))?];

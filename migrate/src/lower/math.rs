@@ -1,7 +1,10 @@
 //! CUDA's math library and its floating-point intrinsics.
 
+use gpu_math_intrinsics::dispatch::{METHODS, Origin};
+use gpu_math_intrinsics::math::{FunctionInfo, Guarantee};
 use gpu_math_protocol::Rounding;
 
+use super::convert::to_usize;
 use super::function::Lowering;
 use super::usage::Access;
 use super::value::Value;
@@ -10,46 +13,10 @@ use crate::error::{Outcome, refuse};
 use crate::rust::syntax::{Expr, Stmt};
 use crate::types::Type;
 
-/// Functions that round, with their methods in Rust.
-const ROUNDED_METHODS: &[(&str, &str)] = &[
-    ("sin", "sin"),
-    ("cos", "cos"),
-    ("tan", "tan"),
-    ("asin", "asin"),
-    ("acos", "acos"),
-    ("atan", "atan"),
-    ("atan2", "atan2"),
-    ("sinh", "sinh"),
-    ("cosh", "cosh"),
-    ("tanh", "tanh"),
-    ("asinh", "asinh"),
-    ("acosh", "acosh"),
-    ("atanh", "atanh"),
-    ("exp", "exp"),
-    ("exp2", "exp2"),
-    ("expm1", "exp_m1"),
-    ("log", "ln"),
-    ("log2", "log2"),
-    ("log10", "log10"),
-    ("log1p", "ln_1p"),
-    ("pow", "powf"),
-    ("cbrt", "cbrt"),
-    ("hypot", "hypot"),
-    ("sincos", "sin_cos"),
-    ("sqrt", "sqrt"),
-    ("fma", "mul_add"),
-];
-const EXACT_METHODS: &[(&str, &str)] = &[
-    ("floor", "floor"),
-    ("ceil", "ceil"),
-    ("trunc", "trunc"),
-    ("round", "round"),
-    ("rint", "round_ties_even"),
+/// The exact functions whose methods the library's list does not name.
+const OTHER_METHODS: &[(&str, &str)] = &[
     ("nearbyint", "round_ties_even"),
-    ("fabs", "abs"),
     ("abs", "abs"),
-    ("fmin", "min"),
-    ("fmax", "max"),
     ("min", "min"),
     ("max", "max"),
     ("copysign", "copysign"),
@@ -64,15 +31,11 @@ const PREDICATES: &[(&str, &str)] = &[
     ("__finite", "is_finite"),
     ("__signbit", "is_sign_negative"),
 ];
-/// What `--use_fast_math` replaces with an intrinsic.
-const FAST_FUNCTIONS: &str = "sin cos sincos tan exp exp10 log log2 log10 pow";
-/// The functions in `cuda_c::double`. libdevice's differ in the first list, and are the same in the second.
-const INEXACT_DOUBLES: &str = "rsqrt rcbrt exp10 sinpi cospi sincospi erf erfc erfcx erfinv erfcinv normcdf normcdfinv tgamma lgamma";
-const EXACT_DOUBLES: &str =
-    "fdim ldexp scalbn scalbln frexp modf ilogb logb nextafter lrint llrint lround llround";
 
-fn is_in(list: &str, name: &str) -> bool {
-    list.split(' ').any(|known| known == name)
+/// The method of std that is this function. `abs_sub` is deprecated.
+fn std_method(function: &str) -> Option<&'static str> {
+    let mut methods = METHODS.iter().filter(|it| it.origin == Origin::Std && it.name != "abs_sub");
+    Some(methods.find(|it| it.function == Some(function))?.name)
 }
 
 fn find(table: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
@@ -143,12 +106,13 @@ impl<'a> Lowering<'_, 'a> {
                 operands.first().map(|it| it.ty.clone()).filter(Type::is_float).unwrap_or(Type::F64)
             }
         };
-        let is_whole_name = matches!(name, "erf" | "modf" | "isinf" | "normcdf");
-        let name = name.strip_suffix('f').filter(|_| !is_whole_name).unwrap_or(name);
+        let info = FunctionInfo::named(name);
+        // What the list does not know is `abs` or its like, or a predicate such as `__isinff`.
+        let bare = name.strip_suffix('f').unwrap_or(name);
+        let name = info.map_or(bare, |info| info.name);
         let mut converted = Vec::new();
         for (position, operand) in operands.into_iter().enumerate() {
-            let is_count =
-                matches!((name, position), ("ldexp" | "scalbn" | "scalbln", 1) | ("jn" | "yn", 0));
+            let is_count = info.is_some_and(|info| info.parameters.get(position) != Some(&"F"));
             converted.push(if is_count { operand.expr } else { self.convert(operand, &ty)?.expr });
         }
         if let Some(method) = find(PREDICATES, name) {
@@ -156,54 +120,63 @@ impl<'a> Lowering<'_, 'a> {
         }
         if name == "fdivide" {
             let [dividend, divisor] =
-                [converted.remove(0), converted.remove(0)].map(|it| Value::new(it, Type::F32));
+                [converted.remove(0), converted.remove(0)].map(|it| Value::new(it, ty.clone()));
             return self.binary(dividend, "/", divisor);
         }
-        let expr = self.function_of(name, converted, ty == Type::F32)?;
+        let expr = match (find(OTHER_METHODS, name), info) {
+            (Some(method), _) => as_method(method, converted),
+            (None, Some(info)) => self.function_of(info, converted, ty == Type::F32),
+            (None, None) => refuse!("the library has no `{name}`"),
+        };
         self.spread(expr, outputs, result)
+    }
+
+    /// `norm(length, components)` or its like.
+    pub fn of_vector(
+        &mut self,
+        info: &FunctionInfo,
+        [length, components]: [&'a Node; 2],
+        result: &Type,
+    ) -> Outcome<Value> {
+        let length = to_usize(self.value(length)?);
+        let components = self.value_as(components, &result.clone().pointer(true))?;
+        self.output.is_unsafe = true;
+        let vector = Expr::call("core::slice::from_raw_parts", [components, length]);
+        Ok(Value::new(self.function_of(info, vec![vector], *result == Type::F32), result.clone()))
     }
 
     fn function_of(
         &mut self,
-        name: &str,
+        info: &FunctionInfo,
         mut operands: Vec<Expr>,
         is_single: bool,
-    ) -> Outcome<Expr> {
-        let options = self.unit.options;
-        if let Some(method) = find(EXACT_METHODS, name) {
-            return Ok(as_method(method, operands));
+    ) -> Expr {
+        let (name, method, options) = (info.name, std_method(info.name), self.unit.options);
+        if let (Some(method), Guarantee::Exact) = (method, info.in_single) {
+            return as_method(method, operands);
         }
         if name == "fmod" {
-            return Ok(operands.remove(0).anchored().binary("%", operands.remove(0)));
+            return operands.remove(0).anchored().binary("%", operands.remove(0));
         }
-        let method = find(ROUNDED_METHODS, name);
-        let is_replaced = is_single && options.fast_functions && is_in(FAST_FUNCTIONS, name);
+        // `--use_fast_math` replaces a function with its intrinsic, and these two have none.
+        let has_intrinsic = info.fast.is_some() && !matches!(name, "exp2" | "sqrt");
+        let is_replaced = is_single && options.fast_functions && has_intrinsic;
         let is_rough_root = is_single && !options.precise_sqrt && name == "sqrt";
         match () {
             _ if (is_replaced || is_rough_root) && self.is_fast && method.is_some() => {
                 self.output.math = Some("fast")
             }
-            _ if is_replaced => {
-                return Ok(self.flushing_intrinsic(&format!("fast_{name}f"), operands));
-            }
-            _ if is_rough_root => return Ok(self.approximate("sqrt", operands)),
-            _ if options.cuda_math && !matches!(name, "sqrt" | "fma") => {
-                self.output.math = Some("cuda")
-            }
+            _ if is_replaced => return self.flushing_intrinsic(&format!("fast_{name}f"), operands),
+            _ if is_rough_root => return self.approximate("sqrt", operands),
+            _ if options.cuda_math && info.has_cuda_form() => self.output.math = Some("cuda"),
             _ => {}
         }
-        let call = match method {
-            Some(method) => as_method(method, operands),
-            None if is_single => Expr::call(format!("math::{name}f"), operands),
-            None if options.cuda_math && is_in(INEXACT_DOUBLES, name) => {
-                Expr::call(format!("double::cuda::{name}"), operands)
-            }
-            None if is_in(INEXACT_DOUBLES, name) || is_in(EXACT_DOUBLES, name) => {
-                Expr::call(format!("double::{name}"), operands)
-            }
-            None => refuse!("the library has no `{name}` in double precision"),
+        let call = match (method, info.single) {
+            (Some(method), _) => as_method(method, operands),
+            (None, Some(single)) if is_single => Expr::call(format!("math::{single}"), operands),
+            (None, _) => Expr::call(format!("math::{name}"), operands),
         };
-        Ok(self.rounded(call, Rounding::Nearest, name == "fma" && self.output.math.is_none()))
+        self.rounded(call, Rounding::Nearest, name == "fma" && self.output.math.is_none())
     }
 
     fn intrinsic(&mut self, name: &str, mut operands: Vec<Expr>, result: &Type) -> Expr {

@@ -80,6 +80,20 @@ __global__ void functions(float x, double* out) {
     out[8] = rsqrt(8.0 * x);
 }
 
+__global__ void double_functions(double x, float three, double* out) {
+    out[0] = j0(x) + yn(2, x);
+    out[1] = jn(2, three);                // the float overload
+    out[2] = norm3d(three, three, three);  // it has none
+    out[3] = remainder(7, x);
+    int quotient;
+    out[4] = remquo(three, x, &quotient);
+    out[5] = quotient;
+    double vector[3] = {x, three, 6};
+    out[6] = norm(3, vector);
+    out[7] = rnorm(1, vector + 0);
+    out[8] = __dadd_ru(x, 1e-30) - erf(x * 10);
+}
+
 __global__ void halves(float x, float y, half* out) {
     half a = __float2half(x), b = y;
     out[0] = a + b;

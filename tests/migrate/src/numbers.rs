@@ -1,8 +1,8 @@
 // Conversions and rounding.
 
 use gpu_math::cuda_c::{
-    At, Stride, byte_perm, double, ffs, funnelshift_l, global_dim_x, global_idx_x, half, mul24,
-    rhadd, sad, umulhi,
+    At, Stride, byte_perm, ffs, funnelshift_l, global_dim_x, global_idx_x, half, mul24, rhadd, sad,
+    umulhi,
 };
 use gpu_math::{atomic, f16, gpu_math, intrinsics, kernel, math, round};
 
@@ -153,7 +153,27 @@ pub unsafe fn functions(x: f32, out: *mut f64) {
         parts.0
     }) as f64;
     *out.at(7) = exponent as f64;
-    *out.at(8) = double::rsqrt(8.0 * x as f64);
+    *out.at(8) = math::rsqrt(8.0 * x as f64);
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn double_functions(x: f64, three: f32, out: *mut f64) {
+    *out = math::j0(x) + math::yn(2, x);
+    *out.at(1) = math::jnf(2, three) as f64; // the float overload
+    *out.at(2) = math::norm3d(three as f64, three as f64, three as f64); // it has none
+    *out.at(3) = math::remainder(7.0, x);
+    let mut quotient: i32 = 0;
+    let parts = math::remquo(three as f64, x);
+    quotient = parts.1;
+    *out.at(4) = parts.0;
+    *out.at(5) = quotient as f64;
+    let mut vector = [x, three as f64, 6.0];
+    *out.at(6) = math::norm(core::slice::from_raw_parts((&raw mut vector).cast::<f64>(), 3));
+    *out.at(7) = math::rnorm(core::slice::from_raw_parts((&raw mut vector).cast::<f64>(), 1));
+    *out.at(8) = round!(ru, x + 1e-30) - math::erf(x * 10.0);
 }
 
 /// # Safety

@@ -15,7 +15,8 @@ macro_rules! alone {
 
 gpu_math_test_support::on_both_backends! {
     tests: integers_follow_c, bit_intrinsics, a_double_literal_widens, directed_rounding, fusing,
-        functions, halves, loops, switch_falls_through, order_and_aliasing, nothing_is_repeated,
+        functions, double_functions, halves, loops, switch_falls_through, order_and_aliasing,
+        nothing_is_repeated,
         keywords, layout, operators, classes, shared_tile, warps_and_atomics, device_variables, printing
 }
 
@@ -77,6 +78,15 @@ fn functions(device: &Device) {
     let roots = [std::f32::consts::SQRT_2.into(), std::f64::consts::SQRT_2];
     let expected = [roots[0], roots[1], 8.0, 1.5, 2_147_483_647.0, 2.0, 0.75, 4.0, 0.25];
     assert_eq!(alone!(device, [0.0; 9], numbers::functions(2.0)), expected);
+}
+
+fn double_functions(device: &Device) {
+    use gpu_math::{math, policy::Rn};
+
+    let bessel = [math::j0::<Rn>(2.0) + math::yn::<Rn>(2, 2.0), math::jnf::<Rn>(2, 3.0).into()];
+    let above_one = 2f64.next_up() - 1.0;
+    let expected = [bessel[0], bessel[1], 27f64.sqrt(), -1.0, -1.0, 2.0, 7.0, 0.5, above_one];
+    assert_eq!(alone!(device, [0.0; 9], numbers::double_functions(2.0, 3.0)), expected);
 }
 
 fn halves(device: &Device) {
