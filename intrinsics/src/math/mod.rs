@@ -38,6 +38,7 @@ mod list;
 mod log;
 mod long;
 mod norm;
+mod pair;
 mod pow;
 mod quick;
 mod root;

@@ -56,3 +56,10 @@ pub fn parts<const N: usize>(x: &Big, widths: [usize; N]) -> [Big; N] {
         part
     })
 }
+
+/// A multiple of 2^-`places`, and the rest.
+pub fn split(x: Big, places: isize) -> [Big; 2] {
+    let head = fixed_point(&x, places);
+    let tail = x - &head;
+    [head, tail]
+}

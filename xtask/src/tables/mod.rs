@@ -7,6 +7,7 @@ mod erf;
 mod fit;
 mod gamma;
 mod long;
+mod head_tail;
 mod pieces;
 mod quick;
 mod source;
@@ -28,6 +29,10 @@ const FILES: &[(&str, Generator)] = &[
     ("gamma.rs", gamma::generate),
     ("bessel.rs", bessel::generate),
     ("long.rs", long::generate),
+    ("head_tail_erf.rs", head_tail::error_function),
+    ("head_tail_exp.rs", head_tail::exponential),
+    ("head_tail_log.rs", head_tail::logarithmic),
+    ("head_tail_trig.rs", head_tail::circular),
     ("circular.rs", quick::circular),
     ("error_function.rs", quick::error_function),
     ("exponential.rs", quick::exponential),

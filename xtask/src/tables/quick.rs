@@ -3,7 +3,7 @@
 use std::iter::once;
 
 use super::bessel::Bessel;
-use super::big::{Big, big, fixed_point, leading, ln_2, parts, pi, single};
+use super::big::{Big, big, fixed_point, leading, ln_2, parts, pi, single, split};
 use super::elementary::turns_per_radian;
 use super::erf::{erfcinv, erfcx};
 use super::gamma::ln_gamma;
@@ -23,13 +23,6 @@ fn row(values: &[Big]) -> String {
 /// A value and a slope, each in two parts.
 fn node(value: &Big, slope: &Big) -> String {
     row(&[parts(value, [24, 24]), parts(slope, [24, 24])].concat())
-}
-
-/// A multiple of 2^-`places`, and the rest.
-fn split(x: Big, places: isize) -> [Big; 2] {
-    let head = fixed_point(&x, places);
-    let tail = x - &head;
-    [head, tail]
 }
 
 fn thirty_seconds(range: std::ops::RangeInclusive<i32>) -> impl Iterator<Item = Big> {

@@ -1,16 +1,56 @@
-//! The first tier of the f64 functions.
+//! The first tier of the f64 functions: a head and a tail, within about 2^-68 of the truth.
+//!
+//! Each function looks up a table, adds the first term or two of a series to its entry without
+//! error, and sums the other terms in plain f64 as the tail. The result is a [`Guess`]. About one
+//! argument in 20,000 is too near a rounding boundary for it. That is left to the second tier, and so
+//! are special values, results that are not normal, and exact results in a directed mode.
+//!
+//! The comments derive each bound. A *rounding* there is a relative 2^-53 of the tail, and they count
+//! the one in the rounding test too. The generator of the tables checks the error of each polynomial.
+//!
+//! On a GPU, an f64 instruction takes two issue slots, and scattered reads of a table cost about 2.6
+//! slots a byte. So rows are short, and tests of a range look only at the high word.
 
+mod erf;
+mod exp;
+mod gamma;
 mod guess;
+mod inverse_trig;
+mod log;
+mod pow;
+mod root;
+mod seed;
+mod trig;
+mod words;
 
+pub use erf::{erf, erfc, erfcx, normcdf};
+pub use exp::{cosh, exp, exp2, exp10, expm1, sinh, tanh};
+pub use gamma::{lgamma, negative_lgamma, negative_tgamma, tgamma};
 pub use guess::Guess;
+pub use inverse_trig::{acos, asin, atan, atan2};
+pub use log::{acosh, asinh, atanh, log, log_base, log1p, log2, log10, small_asinh, small_atanh};
+pub use pow::{pow, powi};
+pub use root::{cbrt, hypot, rcbrt, rsqrt};
+pub use trig::{cos, cospi, sin, sinpi, tan, to_degrees, to_radians};
 
-macro_rules! declined {
-    ($($name:ident)*) => {$(
-        #[inline(always)]
-        pub fn $name<A>(_: A) -> Guess {
-            Guess::NONE
-        }
-    )*};
+use super::pair::{fma, horner};
+use super::wide::{Double, two_to};
+
+type Pair = super::pair::Pair<f64>;
+
+/// Nothing that matters underflows for an argument above this.
+const TINY: f64 = two_to(-300);
+
+#[inline(always)]
+const fn constant(Double { hi, lo }: Double) -> Pair {
+    Pair { hi, lo }
 }
 
-declined!(sin cos tan sinpi cospi to_degrees to_radians asin acos atan atan2 exp exp2 exp10 expm1 sinh cosh tanh log log2 log10 log1p log_base asinh acosh atanh pow rsqrt cbrt hypot erf erfc tgamma lgamma far_sin far_cos far_tan far_asinh far_acosh small_atanh negative_pow negative_tgamma negative_lgamma);
+/// The multiple of `step` that is nearest to `x * scale`, and how many steps it is. `step` is a power
+/// of two. From 2^31 steps up, the count has only its low bits.
+#[inline(always)]
+fn nearest_multiple(x: f64, scale: f64, step: f64) -> (f64, i32) {
+    let shift = 1.5 * two_to(52) * step;
+    let shifted = fma(x, scale, shift);
+    (shifted - shift, shifted.to_bits() as i32)
+}

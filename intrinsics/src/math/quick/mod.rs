@@ -39,19 +39,7 @@ pub use root::{cbrt, hypot, norm, rcbrt, rnorm, rsqrt, rsqrt_of_tiny};
 pub use trig::{cos, cospi, far_cos, far_sin, far_tan, sin, sinpi, tan, to_degrees, to_radians};
 
 use crate::format::Format;
-use crate::ops;
-use crate::policy::Rn;
-
-#[inline(always)]
-fn fma(a: f32, b: f32, c: f32) -> f32 {
-    ops::fma::<Rn, f32>(a, b, c)
-}
-
-/// The polynomial with these coefficients, in rising order.
-#[inline(always)]
-fn horner<const N: usize>(x: f32, coefficients: [f32; N]) -> f32 {
-    coefficients.into_iter().rev().reduce(|sum, term| fma(sum, x, term)).unwrap_or_default()
-}
+use crate::math::pair::{fma, horner};
 
 /// 2^`exponent`, which must be normal.
 #[inline(always)]

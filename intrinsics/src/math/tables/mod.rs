@@ -19,6 +19,16 @@ pub mod gamma;
 #[rustfmt::skip]
 pub mod long;
 
+// In f64, for its first tier.
+#[rustfmt::skip]
+pub mod head_tail_erf;
+#[rustfmt::skip]
+pub mod head_tail_exp;
+#[rustfmt::skip]
+pub mod head_tail_log;
+#[rustfmt::skip]
+pub mod head_tail_trig;
+
 // In f32, for the quick paths.
 #[rustfmt::skip]
 pub mod circular;
@@ -50,6 +60,16 @@ pub struct Row2(pub [f32; 2]);
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
 pub struct Row4(pub [f32; 4]);
+
+/// Two f64 that a GPU loads with one instruction.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub struct Doubles(pub [f64; 2]);
+
+/// A row of the table of erfcx, which a GPU loads with two instructions.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub struct Expansion(pub Doubles, pub f64, pub Row2);
 
 /// Polynomials, stored by coefficient so that a warp's reads fall in few cache lines. The last rows
 /// are NaN, for arguments out of range.

@@ -1,0 +1,102 @@
+//! The error functions, as Taylor series about tabulated nodes. The later coefficients are not stored,
+//! but follow from each function's differential equation.
+
+use super::exp::{self, exp_of};
+use super::words::{from_high, high, is_below, is_between, scaled, sign_of};
+use super::{Guess, Pair, TINY, constant, fma, horner, nearest_multiple, two_to};
+use crate::math::tables::erf::ROOT_HALF;
+use crate::math::tables::head_tail_erf::{ERF_NODES, ERF_TAILS, ERFCX_NODES};
+use crate::math::tables::{Doubles, Expansion, Row2, entry};
+
+/// erf(c + h) is erf c plus h erf'(c) times the mean of e^(-2 u t - v t^2) for t from 0 to 1, where
+/// u = c h, v = h^2 and |h| <= 2^-8. The terms up to h^7 leave less than 2^-69.5 of the result. The
+/// tail has seven roundings.
+#[inline(always)]
+pub fn erf(x: f64) -> Guess {
+    let (c, steps) = nearest_multiple(x.abs(), 1.0, 1.0 / 128.0);
+    let Doubles([value, slope]) = *entry(&ERF_NODES, steps as u32);
+    let Row2([value_tail, slope_tail]) = *entry(&ERF_TAILS, steps as u32);
+    let h = x.abs() - c;
+    let (u, v) = (c * h, h * h);
+    let by_powers_of_v = [
+        horner(u, [-1.0 / 3.0, 1.0 / 2.0, -2.0 / 5.0, 2.0 / 9.0, -2.0 / 21.0]),
+        horner(u, [1.0 / 10.0, -1.0 / 6.0, 1.0 / 7.0]),
+        -1.0 / 42.0,
+    ];
+    let by_u = horner(u, [-1.0, 2.0 / 3.0, -1.0 / 3.0, 2.0 / 15.0, -2.0 / 45.0, 4.0 / 315.0]);
+    let excess = fma(u, by_u, v * horner(v, by_powers_of_v));
+    let sum = Pair::fused(slope, h, value)
+        .plus_small(fma(slope_tail.into(), h, value_tail.into()))
+        .plus_small_product(slope * h, excess);
+    Guess::new(sum, fma(sum.lo.abs(), two_to(19), sum.hi), two_to(-69))
+        .signed(sign_of(x))
+        .provided(is_between(x, TINY, 6.0))
+}
+
+/// erfcx of a normalized pair from 0 to 27, and a bound on its error.
+///
+/// There are 128 nodes in each binade of x + 1, so each term is about 2^-8 of the one before, and
+/// nine terms leave 2^-71. The recurrence is unstable, and far from zero multiplies the three
+/// roundings in its first step by up to 1.7. So 16 roundings cover the tail, and a product with it.
+#[inline(always)]
+fn erfcx_of(x: Pair) -> (Pair, f64) {
+    let word = high(x.hi + 1.0).wrapping_add(1 << 12) >> 13;
+    let c = from_high(word << 13) - 1.0;
+    let Expansion(Doubles([value, slope]), second, Row2([value_tail, slope_tail])) =
+        *entry(&ERFCX_NODES, word.wrapping_sub(high(1.0) >> 13));
+    let head = x.hi - c;
+    let h = head + x.lo;
+
+    // From y' = 2 x y - 2 / sqrt(pi), the coefficients obey (n + 1) a(n + 1) = 2 (c a(n) + a(n - 1)).
+    let mut terms = [second; 7];
+    let mut earlier = slope;
+    for n in 1..terms.len() {
+        terms[n] = fma(c, terms[n - 1], earlier) * (2.0 / (n + 2) as f64);
+        earlier = terms[n - 1];
+    }
+    let sum = Pair::fused(slope, head, value)
+        .plus_small(fma(slope_tail.into(), head, fma(slope, x.lo, value_tail.into())))
+        .plus_small_product(h * h, horner(h, terms));
+    (sum, fma(sum.lo.abs(), two_to(-49), sum.hi * two_to(-70)))
+}
+
+/// erfc(`z`) = e^(-z^2) erfcx(`z`), or 2 less that if `is_reflected`. `z` is not negative.
+#[inline(always)]
+fn erfc_of(z: Pair, square: Pair, is_reflected: bool) -> Guess {
+    let (gaussian, (tail, error)) = (exp_of(square.scaled(-1.0)), erfcx_of(z));
+    let product = gaussian.value.times_whole(tail);
+    let error = fma(gaussian.value.hi, error, product.hi * exp::ERROR);
+    let (base, factor, scale) =
+        if is_reflected { (2.0, scaled(-1.0, gaussian.scale), 0) } else { (0.0, 1.0, gaussian.scale) };
+    let value = Pair::fused(factor, product.hi, base).plus_small_product(factor, product.lo);
+    Guess::absolute(value, fma(factor.abs(), error, two_to(-104)))
+        .scaled(scale)
+        .provided(is_below(z.hi, 26.5))
+}
+
+#[inline(always)]
+pub fn erfc(x: f64) -> Guess {
+    erfc_of(Pair::of(x.abs()), Pair::product(x, x), sign_of(x) != 0)
+}
+
+/// erfc(-x / sqrt 2) / 2.
+#[inline(always)]
+pub fn normcdf(x: f64) -> Guess {
+    let z = constant(ROOT_HALF).times_float(x.abs());
+    erfc_of(z, Pair::product(x, 0.5 * x), sign_of(x) == 0).scaled(-1)
+}
+
+/// Below zero, it is 2 e^(x^2) - erfcx(-x).
+#[inline(always)]
+pub fn erfcx(x: f64) -> Guess {
+    let (value, error) = erfcx_of(Pair::of(x.abs()));
+    let guess = if sign_of(x) == 0 {
+        Guess::absolute(value, error)
+    } else {
+        let power = exp_of(Pair::product(x, x));
+        let factor = scaled(-0.5, -power.scale);
+        let difference = value.scaled(factor).added_to_pair(power.value);
+        Guess::absolute(difference, fma(-factor, error, power.error())).scaled(power.scale + 1)
+    };
+    guess.provided(is_below(x, 26.0))
+}
