@@ -162,6 +162,7 @@ api! {
 
     ConstInt(Raw, u64, Bool) -> Raw;
     ConstIntGetZExtValue(Raw) -> u64;
+    SetOperand(Raw, u32, Raw);
     ConstRealGetDouble(Raw, *mut Bool) -> f64;
     ConstNull(Raw) -> Raw;
     GetUndef(Raw) -> Raw;

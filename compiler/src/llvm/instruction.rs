@@ -96,6 +96,10 @@ impl Value {
         operands
     }
 
+    pub fn set_operand(self, index: usize, value: Self) {
+        llvm!(SetOperand(self.0, index as u32, value.0));
+    }
+
     /// Whether a load is of memory that never changes, as rustc marks one from a vtable.
     pub fn is_invariant_load(self) -> bool {
         // A fixed kind, from `FixedMetadataKinds.def`.

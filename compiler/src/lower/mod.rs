@@ -7,6 +7,7 @@ mod early;
 mod fast_math;
 mod flow;
 mod libdevice;
+mod literals;
 mod meetings;
 mod panics;
 mod races;
@@ -133,6 +134,7 @@ fn lower_once<'c>(
     let panics = panics::report(&module, threads_communicate)?;
     violations.extend(unsupported::find(&module, entry));
     casts::shorten(&module);
+    literals::pool(&module);
     cold::mark(&module);
     Ok(Lowered { module, may_wait, panics, violations, may_miss_meeting })
 }

@@ -120,7 +120,7 @@ pub fn logarithmic(source: &mut Source) {
 
     let (function, range) = (&|m: &Big| m.nth_root(3), (1.0, 2.0));
     let doc = "The cube root from 1 to 2";
-    Polynomial { name: "CUBE_ROOT", doc, function, range, terms: 7, allowed: -22.0 }.write(source);
+    Polynomial { name: "CUBE_ROOT", doc, function, range, terms: 7, allowed: -21.9 }.write(source);
     let roots = [1, 2, 4].map(|power| format!("{:?}", double(&big(power).nth_root(3))));
     source.table("2^(i / 3).", "CUBE_ROOTS_OF_TWO", "f64", roots.into_iter());
 

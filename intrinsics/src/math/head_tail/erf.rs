@@ -40,7 +40,8 @@ pub fn erf(x: f64) -> Guess {
 /// roundings in its first step by up to 1.7. So 16 roundings cover the tail, and a product with it.
 #[inline(always)]
 fn erfcx_of(x: Pair) -> (Pair, f64) {
-    let word = high(x.hi + 1.0).wrapping_add(1 << 12) >> 13;
+    // With a little less than 1, no x gets a node more than twice its size, so `head` is exact.
+    let word = high(x.hi + (1.0 - f64::EPSILON)).wrapping_add(1 << 12) >> 13;
     let c = from_high(word << 13) - 1.0;
     let Expansion(Doubles([value, slope]), second, Row2([value_tail, slope_tail])) =
         *entry(&ERFCX_NODES, word.wrapping_sub(high(1.0) >> 13));

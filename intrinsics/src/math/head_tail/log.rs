@@ -144,7 +144,7 @@ pub fn atanh(x: f64) -> Guess {
 #[inline(always)]
 fn near_zero(x: f64, polynomial: [f64; 4]) -> Guess {
     let tail = x * x * x * horner(x * x, polynomial);
-    Guess::new(Pair { hi: x, lo: tail }, tail, two_to(-50)).provided(is_between(x, TINY, two_to(-7)))
+    Guess::new(Pair { hi: x, lo: tail }, tail, two_to(-50)).provided(is_between(x, two_to(-30), two_to(-7)))
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! Roots, each by one step of a series from a seed whose residual is found almost exactly.
 
-use super::seed::{Reciprocal, TOLERANCE, USES_SEEDS, root_and_slope};
+use super::seed::{Reciprocal, TOLERANCE, root_and_slope};
 use super::words::{high, is_below, is_between, scaled, sign_of};
 use super::{Guess, Pair, fma, horner, two_to};
 use crate::backend::approximate;
@@ -30,7 +30,7 @@ pub fn hypot((x, y): (f64, f64)) -> Guess {
 /// The cube root of `m` within about 2^-21, where 1 <= `m` < 8 has the exponent `binade`.
 #[inline(always)]
 fn cube_root_seed(m: f64, binade: u32) -> f32 {
-    if USES_SEEDS {
+    if approximate::is_hardware() {
         approximate::exp2::<Ftz<Rn>>(approximate::log2::<Ftz<Rn>>(m as f32) * (1.0 / 3.0))
     } else {
         (horner(scaled(m, -(binade as i32)), CUBE_ROOT) * entry(&CUBE_ROOTS_OF_TWO, binade)) as f32

@@ -10,9 +10,6 @@ use crate::backend::approximate;
 use crate::ops;
 use crate::policy::Rn;
 
-/// Unit tests take the GPU's way too, with seeds of their own.
-pub const USES_SEEDS: bool = cfg!(any(gpu_math_device, test));
-
 /// The greatest relative error of a seed that is accepted.
 pub const TOLERANCE: f64 = two_to(-19);
 
@@ -27,7 +24,7 @@ pub struct Reciprocal {
 impl Reciprocal {
     #[inline(always)]
     pub fn of(x: f64) -> Self {
-        if !USES_SEEDS {
+        if !approximate::is_hardware() {
             return Self { rough: 1.0 / x, residual: 0.0, is_valid: true };
         }
         let rough = approximate::recip_seed_f64(x);
@@ -49,14 +46,14 @@ impl Reciprocal {
 
     #[inline(always)]
     fn times_one_plus(self, correction: f64) -> f64 {
-        if USES_SEEDS { fma(self.rough, correction, self.rough) } else { self.rough }
+        if approximate::is_hardware() { fma(self.rough, correction, self.rough) } else { self.rough }
     }
 }
 
 /// sqrt(`x`) and its slope 1 / (2 sqrt(`x`)), each within 1.5 * 2^-38.
 #[inline(always)]
 pub fn root_and_slope(x: f64) -> (f64, f64, bool) {
-    if !USES_SEEDS {
+    if !approximate::is_hardware() {
         let root = ops::sqrt::<Rn, f64>(x);
         return (root, 0.5 / root, true);
     }
