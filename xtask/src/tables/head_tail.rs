@@ -2,7 +2,7 @@
 
 use dashu_float::ops::Abs;
 
-use super::big::{Big, big, double, leading, ln_2, parts, pi, split};
+use super::big::{Big, big, double, leading, ln_2, parts, pi, single, split};
 use super::erf::erfcx;
 use super::fit::{evaluate, fit_between};
 use super::gamma::{half_ln_two_pi, ln_gamma};
@@ -48,12 +48,19 @@ fn row(values: &[Big; 2]) -> String {
 
 /// A value and a slope: their heads in f64, and their tails in f32.
 fn node(value: &Big, slope: &Big) -> (String, String) {
-    let ([value, value_tail], [slope, slope_tail]) = (parts(value, [53, 24]), parts(slope, [53, 24]));
+    let ([value, value_tail], [slope, slope_tail]) =
+        (parts(value, [53, 24]), parts(slope, [53, 24]));
     (row(&[value, slope]), format!("Row2({})", singles(&[value_tail, slope_tail])))
 }
 
 /// A polynomial in r^2 for (`function`(r) - r) / r^3, where |r| <= `radius`.
-fn odd(source: &mut Source, name: &str, function: fn(&Big) -> Big, radius: f64, shape: (usize, f64)) {
+fn odd(
+    source: &mut Source,
+    name: &str,
+    function: fn(&Big) -> Big,
+    radius: f64,
+    shape: (usize, f64),
+) {
     let doc = &format!("({} r - r) / r^3, in r^2", name.to_lowercase());
     let function = &|square: &Big| (function(&square.sqrt()) / square.sqrt() - 1u8) / square;
     let (range, (terms, allowed)) = ((0.0, radius * radius), shape);
@@ -61,7 +68,13 @@ fn odd(source: &mut Source, name: &str, function: fn(&Big) -> Big, radius: f64, 
 }
 
 /// The same for (`function`(r) - 1) / r^2.
-fn even(source: &mut Source, name: &str, function: fn(&Big) -> Big, radius: f64, shape: (usize, f64)) {
+fn even(
+    source: &mut Source,
+    name: &str,
+    function: fn(&Big) -> Big,
+    radius: f64,
+    shape: (usize, f64),
+) {
     let doc = &format!("({} r - 1) / r^2, in r^2", name.to_lowercase());
     let function = &|square: &Big| (function(&square.sqrt()) - 1u8) / square;
     let (range, (terms, allowed)) = ((0.0, radius * radius), shape);
@@ -148,10 +161,20 @@ pub fn circular(source: &mut Source) {
     source.table("The sine and cosine of i pi / 512.", "SINES", "Doubles", heads.into_iter());
     source.table("Their rounding errors.", "SINE_TAILS", "Row2", tails.into_iter());
 
-    pair(source, "pi / 2, as a multiple of 2^-51 and the rest.", "RIGHT_ANGLE", split(pi() >> 1, 51));
+    pair(
+        source,
+        "pi / 2, as a multiple of 2^-51 and the rest.",
+        "RIGHT_ANGLE",
+        split(pi() >> 1, 51),
+    );
     odd(source, "ATAN", Big::atan, 1.01 / 512.0, (3, -54.5));
     let rows = (0..=256).map(|i| row(&split((big(i) >> 8).atan(), 51)));
-    source.table("atan(i / 256), as a multiple of 2^-51 and the rest.", "ARCTANGENTS", "Doubles", rows);
+    source.table(
+        "atan(i / 256), as a multiple of 2^-51 and the rest.",
+        "ARCTANGENTS",
+        "Doubles",
+        rows,
+    );
 }
 
 pub fn error_function(source: &mut Source) {
@@ -169,9 +192,16 @@ pub fn error_function(source: &mut Source) {
     let rows = nodes.take_while(|&x| x < 27.0).map(big).map(|x| {
         let value = erfcx(&x);
         let slope = ((&x * &value) << 1) - &slope_at_zero;
-        let (heads, tails) = node(&value, &slope);
-        format!("Expansion({heads}, {:?}, {tails})", double(&(x * slope + value)))
+        let second = leading(&(x * &slope + &value), 53);
+        let ([value, value_tail], [slope, slope_tail]) =
+            (parts(&value, [53, 24]), parts(&slope, [53, 24]));
+        let [high, low] = [value_tail, slope_tail].map(|tail| u64::from(single(&tail).to_bits()));
+        format!(
+            "[{}, {}]",
+            row(&[value, slope]),
+            row(&[second, big(f64::from_bits(high << 32 | low))])
+        )
     });
-    let doc = "erfcx's first three Taylor coefficients, and the rounding errors of two, where x + 1 is the i-th float of 8 bits from 1.";
-    source.table(doc, "ERFCX_NODES", "Expansion", rows);
+    let doc = "erfcx's first three Taylor coefficients, where x + 1 is the i-th float of 8 bits from 1. The words of the last f64 are the rounding errors of the first two, as f32.";
+    source.table(doc, "ERFCX_NODES", "[Doubles; 2]", rows);
 }

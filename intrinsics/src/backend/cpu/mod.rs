@@ -249,6 +249,24 @@ fn fma_in_integers<P: Policy>(a: f64, b: f64, c: f64) -> f64 {
     f64::from_bits(unpack(a).mul(unpack(b)).add::<P>(unpack(c)).round::<P>(Format::F64))
 }
 
+/// The upper 32 bits.
+#[inline]
+pub fn high_bits(x: f64) -> u32 {
+    (x.to_bits() >> 32) as u32
+}
+
+/// Adds `count` * `unit` to the upper 32 bits.
+#[inline]
+pub fn add_to_high_bits(x: f64, count: u32, unit: u32) -> f64 {
+    f64::from_bits(x.to_bits().wrapping_add(u64::from(count.wrapping_mul(unit)) << 32))
+}
+
+/// The absolute value of the upper 32 bits as an f32.
+#[inline]
+pub fn rank(x: f64) -> f32 {
+    f32::from_bits(high_bits(x)).abs()
+}
+
 #[inline]
 pub fn widen<P: Policy>(x: f32) -> f64 {
     flush::<P, f32>(x).into()

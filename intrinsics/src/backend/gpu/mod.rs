@@ -121,6 +121,28 @@ const fn is_directed<P: Policy>() -> bool {
     !matches!(P::ROUNDING, Rounding::Nearest)
 }
 
+/// The upper 32 bits. Given shifts, LLVM would turn the work on this word into work on both.
+#[inline]
+pub fn high_bits(a: f64) -> u32 {
+    builtin!(llvm ["nvvm.d2i.hi"] (a: f64) -> u32)
+}
+
+/// Adds `count` * `unit` to the upper 32 bits.
+#[inline]
+pub fn add_to_high_bits(x: f64, count: u32, unit: u32) -> f64 {
+    let (high, low) = (high_bits(x), builtin!(llvm ["nvvm.d2i.lo"] (x: f64) -> u32));
+    let high = builtin!(pure ["mad.lo.u32"] (count: u32, unit: u32, high: u32) -> u32);
+    builtin!(llvm ["nvvm.lohi.i2d"] (low: u32, high: u32) -> f64)
+}
+
+/// The absolute value of the upper 32 bits as an f32. A comparison takes it for free, but not the
+/// integer mask that LLVM would make of it.
+#[inline]
+pub fn rank(x: f64) -> f32 {
+    let word = f32::from_bits(high_bits(x));
+    builtin!(pure ["abs.f32"] (word: f32) -> f32)
+}
+
 #[inline]
 pub fn widen<P: Policy>(a: f32) -> f64 {
     if const { P::FTZ } { builtin!(pure ["cvt.ftz.f64.f32"] (a: f32) -> f64) } else { a.into() }

@@ -1,12 +1,14 @@
 //! The error functions, as Taylor series about tabulated nodes. The later coefficients are not stored,
 //! but follow from each function's differential equation.
 
+use core::hint::select_unpredictable;
+
 use super::exp::{self, exp_of};
-use super::words::{from_high, high, is_below, is_between, scaled, sign_of};
+use super::words::{from_high, high, is_below, is_between, scaled, sign_of, word_for};
 use super::{Guess, Pair, TINY, constant, fma, horner, nearest_multiple, two_to};
 use crate::math::tables::erf::ROOT_HALF;
 use crate::math::tables::head_tail_erf::{ERF_NODES, ERF_TAILS, ERFCX_NODES};
-use crate::math::tables::{Doubles, Expansion, Row2, entry};
+use crate::math::tables::{Doubles, Row2, entry};
 
 /// erf(c + h) is erf c plus h erf'(c) times the mean of e^(-2 u t - v t^2) for t from 0 to 1, where
 /// u = c h, v = h^2 and |h| <= 2^-8. The terms up to h^7 leave less than 2^-69.5 of the result. The
@@ -43,8 +45,9 @@ fn erfcx_of(x: Pair) -> (Pair, f64) {
     // With a little less than 1, no x gets a node more than twice its size, so `head` is exact.
     let word = high(x.hi + (1.0 - f64::EPSILON)).wrapping_add(1 << 12) >> 13;
     let c = from_high(word << 13) - 1.0;
-    let Expansion(Doubles([value, slope]), second, Row2([value_tail, slope_tail])) =
-        *entry(&ERFCX_NODES, word.wrapping_sub(high(1.0) >> 13));
+    let [Doubles([value, slope]), Doubles([second, tails])] =
+        *entry(&ERFCX_NODES, word.wrapping_sub(word_for(1.0) >> 13));
+    let [value_tail, slope_tail] = [high(tails), tails.to_bits() as u32].map(f32::from_bits);
     let head = x.hi - c;
     let h = head + x.lo;
 
@@ -67,8 +70,9 @@ fn erfc_of(z: Pair, square: Pair, is_reflected: bool) -> Guess {
     let (gaussian, (tail, error)) = (exp_of(square.scaled(-1.0)), erfcx_of(z));
     let product = gaussian.value.times_whole(tail);
     let error = fma(gaussian.value.hi, error, product.hi * exp::ERROR);
-    let (base, factor, scale) =
-        if is_reflected { (2.0, scaled(-1.0, gaussian.scale), 0) } else { (0.0, 1.0, gaussian.scale) };
+    let base = from_high(select_unpredictable(is_reflected, word_for(2.0), 0));
+    let scale = select_unpredictable(is_reflected, 0, gaussian.scale);
+    let factor = scaled(1.0 - base, gaussian.scale - scale);
     let value = Pair::fused(factor, product.hi, base).plus_small_product(factor, product.lo);
     Guess::absolute(value, fma(factor.abs(), error, two_to(-104)))
         .scaled(scale)

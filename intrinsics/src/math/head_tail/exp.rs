@@ -133,10 +133,16 @@ impl Hyperbolic {
         let r = fma(k, -STEP[1], head);
         let square = r * r;
         Self {
-            cosh: Pair::ordered_sum(rising, falling)
-                .plus_small(fma(falling, falling_correction, rising_tail)),
-            sinh: Pair::ordered_sum(rising, -falling)
-                .plus_small(fma(-falling, falling_correction, rising_tail)),
+            cosh: Pair::ordered_sum(rising, falling).plus_small(fma(
+                falling,
+                falling_correction,
+                rising_tail,
+            )),
+            sinh: Pair::ordered_sum(rising, -falling).plus_small(fma(
+                -falling,
+                falling_correction,
+                rising_tail,
+            )),
             head,
             odd: fma(r * square, horner(square, SINH), k * -STEP[1]),
             even: square * horner(square, COSH),

@@ -4,7 +4,7 @@
 //! e ln 2 - ln c + ln(1 + r), where r = m c - 1 is exact and below 2^-9.4. Around x = 1, c is 1, so
 //! the logarithm is never smaller than r.
 
-use super::words::{from_high, high, is_between, sign_of};
+use super::words::{from_high, high, is_between, sign_of, word_for};
 use super::{Guess, Pair, TINY, constant, fma, horner, two_to};
 use crate::math::tables::elementary::{LOG2_E, LOG10_E};
 use crate::math::tables::head_tail_log::{ASINH, ATANH, LN_2, LOG, LOGARITHMS};
@@ -75,16 +75,20 @@ impl Logarithm {
 #[inline(always)]
 fn look_up(x: f64) -> (f64, Pair, bool) {
     // Each step spans 2^11 high words, and starts half a step before its centre.
-    const FIRST_STEP: u32 = high(0.75) - (1 << 10);
+    const FIRST_STEP: u32 = word_for(0.75) - (1 << 10);
     let offset = high(x).wrapping_sub(FIRST_STEP);
     let Doubles([head, tail]) = *entry(&LOGARITHMS, offset >> 11 & 511);
     // The last ten bits of the tail hold c, as a signed distance from the encoding of 1.
     let distance = (tail.to_bits() as i32) << 22 >> 11;
-    let factor = high(1.0).wrapping_add_signed(distance).wrapping_sub(offset >> 20 << 20);
+    let factor = word_for(1.0).wrapping_add_signed(distance).wrapping_sub(offset >> 20 << 20);
     // Both heads are multiples of 2^-42, so their sum is exact.
     let exponent = f64::from(offset as i32 >> 20);
     let base = Pair { hi: fma(exponent, LN_2[0], head), lo: fma(exponent, LN_2[1], tail) };
-    (from_high(factor), base, (high(f64::MIN_POSITIVE)..high(two_to(1000))).contains(&high(x)))
+    (
+        from_high(factor),
+        base,
+        (word_for(f64::MIN_POSITIVE)..word_for(two_to(1000))).contains(&high(x)),
+    )
 }
 
 #[inline(always)]
@@ -144,7 +148,11 @@ pub fn atanh(x: f64) -> Guess {
 #[inline(always)]
 fn near_zero(x: f64, polynomial: [f64; 4]) -> Guess {
     let tail = x * x * x * horner(x * x, polynomial);
-    Guess::new(Pair { hi: x, lo: tail }, tail, two_to(-50)).provided(is_between(x, two_to(-30), two_to(-7)))
+    Guess::new(Pair { hi: x, lo: tail }, tail, two_to(-50)).provided(is_between(
+        x,
+        two_to(-30),
+        two_to(-7),
+    ))
 }
 
 #[inline(always)]

@@ -46,7 +46,11 @@ impl Reciprocal {
 
     #[inline(always)]
     fn times_one_plus(self, correction: f64) -> f64 {
-        if approximate::is_hardware() { fma(self.rough, correction, self.rough) } else { self.rough }
+        if approximate::is_hardware() {
+            fma(self.rough, correction, self.rough)
+        } else {
+            self.rough
+        }
     }
 }
 
@@ -57,11 +61,11 @@ pub fn root_and_slope(x: f64) -> (f64, f64, bool) {
         let root = ops::sqrt::<Rn, f64>(x);
         return (root, 0.5 / root, true);
     }
-    let seed = approximate::rsqrt_seed_f64(x);
+    // The residual would not tell the two roots apart.
+    let seed = approximate::rsqrt_seed_f64(x).abs();
     let (root, slope) = (x * seed, 0.5 * seed);
     let residual = fma(-root, slope, 0.5);
-    // The negative root has the same residual.
-    let is_valid = is_below(residual, TOLERANCE) & seed.is_sign_positive();
+    let is_valid = is_below(residual, TOLERANCE);
     (fma(root, residual, root), fma(slope, residual, slope), is_valid)
 }
 

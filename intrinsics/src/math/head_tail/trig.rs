@@ -27,13 +27,13 @@ struct Angle {
     /// The sign that an odd number of half turns gives them.
     sign: u32,
     r: Pair,
-    /// The absolute error of r, over [`ERROR`].
-    doubt: f64,
+    /// The absolute error of r, over [`ERROR`], is the product of these.
+    doubt: [f64; 2],
 }
 
 impl Angle {
     #[inline(always)]
-    fn new(steps: i32, r: Pair, doubt: f64) -> Self {
+    fn new(steps: i32, r: Pair, doubt: [f64; 2]) -> Self {
         let Doubles([sin, cos]) = *entry(&SINES, steps as u32 & 511);
         let Row2([sin_tail, cos_tail]) = *entry(&SINE_TAILS, steps as u32 & 511);
         let (sin, cos) = (Pair::new([sin, sin_tail.into()]), Pair::new([cos, cos_tail.into()]));
@@ -46,14 +46,14 @@ impl Angle {
         let (k, steps) = nearest_multiple(x, 1.0 / STEP[0], 1.0);
         let r = Pair { hi: fma(k, -STEP[0], x), lo: k * -STEP[1] };
         // The tail stands in for k, since it is at hand for longer.
-        Self::new(steps, r, r.lo.abs() * const { STEP_ERROR / ERROR / STEP[1].abs() })
+        Self::new(steps, r, [r.lo.abs(), STEP_ERROR / ERROR / STEP[1].abs()])
     }
 
     /// The doubt declines results that are zero or tiny.
     #[inline(always)]
     fn half_turns(x: f64) -> Self {
         let (node, steps) = nearest_multiple(x, 1.0, 1.0 / 512.0);
-        Self::new(steps, constant(PI).times_float(x - node), TINY)
+        Self::new(steps, constant(PI).times_float(x - node), [TINY, 1.0])
     }
 
     /// `value` + `slope` `r`, with the tail of `r` given apart.
@@ -71,7 +71,7 @@ impl Angle {
         let square = r * r;
         let curve = fma(value.hi, horner(square, COS), slope.hi * (r * horner(square, SIN)));
         let sum = self.linear(value, slope, self.r.lo).plus_small_product(square, curve);
-        Guess::new(sum, sum.hi.abs() + self.doubt, ERROR).signed(self.sign)
+        Guess::new(sum, fma(self.doubt[0], self.doubt[1], sum.hi.abs()), ERROR).signed(self.sign)
     }
 
     #[inline(always)]
@@ -105,7 +105,8 @@ pub fn tan(x: f64) -> Guess {
     let tail = fma(rounded * square, horner(square, TAN), r.lo);
     let (above, below) = (angle.linear(sin, cos, tail), angle.linear(cos, sin.scaled(-1.0), tail));
     let (value, is_valid) = above.over(below);
-    Guess::new(value, fma(angle.doubt, fma(value.hi, value.hi, 1.0), value.hi.abs()), ERROR)
+    let doubt = angle.doubt[0] * angle.doubt[1];
+    Guess::new(value, fma(doubt, fma(value.hi, value.hi, 1.0), value.hi.abs()), ERROR)
         .provided(is_valid & is_between(x, TINY, LIMIT))
 }
 

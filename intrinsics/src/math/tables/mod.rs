@@ -66,11 +66,6 @@ pub struct Row4(pub [f32; 4]);
 #[repr(C, align(16))]
 pub struct Doubles(pub [f64; 2]);
 
-/// A row of the table of erfcx, which a GPU loads with two instructions.
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
-pub struct Expansion(pub Doubles, pub f64, pub Row2);
-
 /// Polynomials, stored by coefficient so that a warp's reads fall in few cache lines. The last rows
 /// are NaN, for arguments out of range.
 #[repr(C, align(128))]
