@@ -289,8 +289,16 @@ impl Estimate<Double> {
         let field = |x: f64| (x.to_bits() >> 52) as i32 & 0x7ff;
         // In the two lowest binades, the infinitesimal `lo` of `beside` would be half an ulp or more.
         let is_normal = |field| (3..0x7fe).contains(&field);
-        if !(is_normal(field(hi)) && is_normal(field(hi) + self.scale)) {
+        if !is_normal(field(hi)) {
             return self.settled_in_integers::<P>();
+        }
+        // Far out of range, any product that is as far out rounds the same way.
+        let square = |x: f64| Some(ops::mul::<P, f64>(x.copysign(hi), x));
+        match field(hi) + self.scale {
+            ..-60 => return square(f64::MIN_POSITIVE),
+            0x800.. => return square(f64::MAX),
+            field if !is_normal(field) => return self.settled_in_integers::<P>(),
+            _ => {}
         }
         let end = |error| ops::add::<P, f64>(hi, lo + error).to_bits();
         let scaled = end(error).wrapping_add_signed(i64::from(self.scale) << 52);

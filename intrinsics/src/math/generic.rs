@@ -110,6 +110,8 @@ macro_rules! try_double {
                 super::fused::with_fma!(functions::$name::first($arguments).round::<P>())
         {
             return convert(result);
+        } else {
+            core::hint::cold_path();
         }
     };
 }

@@ -3,7 +3,7 @@
 use super::estimate::{self, convert, is_single, rounded, try_quick};
 use super::ladder::{self, functions};
 use super::norm::{self, Vector};
-use super::quick;
+use super::{generic, quick};
 use crate::Real;
 use crate::backend::approximate;
 use crate::ops;
@@ -22,13 +22,31 @@ pub fn powi<P: Policy, F: Real>(x: F, n: i32) -> F {
         -1 => ops::recip::<P, F>(x),
         2 => ops::mul::<P, F>(x, x),
         _ if const { !is_single::<F>() } => {
-            convert(ladder::round::<P, functions::pow, _>(arguments()))
+            convert(ladder::round::<P, functions::powi, _>(arguments()))
         }
         _ => {
             try_quick!(P, F, quick::pow(convert(x), n as f32).provided(n.unsigned_abs() < 1 << 24));
             estimate::round::<P, F, functions::pow, _>(arguments())
         }
     }
+}
+
+macro_rules! pairs {
+    ($($name:ident = $sin:ident, $cos:ident;)*) => {$(
+        #[inline(always)]
+        pub fn $name<P: Policy, F: Real>(x: F) -> (F, F) {
+            if const { is_single::<F>() } {
+                return (generic::$sin::<P, F>(x), generic::$cos::<P, F>(x));
+            }
+            let (sin, cos) = ladder::round_both::<P, functions::$sin, functions::$cos>(convert(x));
+            (convert(sin), convert(cos))
+        }
+    )*};
+}
+
+pairs! {
+    sincos = sin, cos;
+    sincospi = sinpi, cospi;
 }
 
 /// The first tier of `rsqrt` for f32.

@@ -12,7 +12,7 @@ use super::head_tail::Guess;
 use super::long::Final;
 use super::wide::Double;
 use crate::format::Format;
-use crate::policy::Policy;
+use crate::policy::{Policy, Rd, Ru};
 
 /// The tiers of a function of the arguments `A`, as a type. [`Algorithm`] is the second.
 pub trait Ladder<A>: Algorithm<A> {
@@ -37,14 +37,23 @@ pub trait Ladder<A>: Algorithm<A> {
 
 #[inline(always)]
 pub fn round<P: Policy, G: Ladder<A>, A: Copy>(arguments: A) -> f64 {
-    with_fma!({
-        if const { HAS_FMA }
-            && let Some(result) = G::first(arguments).round::<P>()
-        {
-            return result;
-        }
-        round_slowly::<P::WithoutFtz, G, A>(arguments)
-    })
+    with_fma!(round_inline::<P, G, A>(arguments))
+}
+
+/// Two functions of one argument. Inlined together, their first tiers share what they have in common.
+#[inline(always)]
+pub fn round_both<P: Policy, G: Ladder<f64>, H: Ladder<f64>>(x: f64) -> (f64, f64) {
+    with_fma!((round_inline::<P, G, f64>(x), round_inline::<P, H, f64>(x)))
+}
+
+#[inline(always)]
+fn round_inline<P: Policy, G: Ladder<A>, A: Copy>(arguments: A) -> f64 {
+    if const { HAS_FMA }
+        && let Some(result) = G::first(arguments).round::<P>()
+    {
+        return result;
+    }
+    round_slowly::<P::WithoutFtz, G, A>(arguments)
 }
 
 #[cold]
@@ -55,9 +64,39 @@ fn round_slowly<P: Policy, G: Ladder<A>, A: Copy>(arguments: A) -> f64 {
     {
         return result;
     }
-    G::second(arguments)
-        .settled::<P>()
-        .unwrap_or_else(|| f64::from_bits(G::last(arguments).unpacked().round::<P>(Format::F64)))
+    round_from_second::<P, G, A>(G::second(arguments), arguments)
+}
+
+#[inline(always)]
+fn round_from_second<P: Policy, G: Ladder<A>, A>(second: Estimate<Double>, arguments: A) -> f64 {
+    let last = || f64::from_bits(G::last(arguments).unpacked().round::<P>(Format::F64));
+    second.settled::<P>().unwrap_or_else(last)
+}
+
+/// The result rounded down and rounded up, from one evaluation.
+#[inline(always)]
+pub fn enclose<G: Ladder<A>, A: Copy>(arguments: A) -> (f64, f64) {
+    with_fma!({
+        if const { HAS_FMA }
+            && let Some(ends) = G::first(arguments).enclose()
+        {
+            return ends;
+        }
+        enclose_slowly::<G, A>(arguments)
+    })
+}
+
+#[cold]
+#[inline(never)]
+fn enclose_slowly<G: Ladder<A>, A: Copy>(arguments: A) -> (f64, f64) {
+    if const { HAS_FMA }
+        && let Some(ends) = with_fma!(G::retry(arguments).enclose())
+    {
+        return ends;
+    }
+    let second = G::second(arguments);
+    let below = round_from_second::<Rd, G, A>(second, arguments);
+    (below, round_from_second::<Ru, G, A>(second, arguments))
 }
 
 /// A type for each function of the list that has tiers, under its name there.
@@ -134,4 +173,7 @@ pub mod functions {
     }
 
     crate::with_functions!(types);
+
+    // For the tiers of `pow`, the exponent is a float.
+    tiers!(powi((f64, f64)) = [pow::pow, f32(), f64(ladder)]);
 }

@@ -32,13 +32,13 @@ macro_rules! with_functions {
         CorrectlyRounded, CorrectlyRounded {
             /// The sine of `x` radians.
             fn sin, sinf(x: F) -> F, in_c, method(Std Library x.sin()), fast(sin), tested(-10.0..10.0), timed(-10.0..10.0)
-                = [trig::sin, f32(quick::sin, then quick::far_sin), f64(ladder, then head_tail::far_sin)];
+                = [trig::sin, f32(quick::sin, then quick::far_sin), f64(ladder)];
             /// The cosine of `x` radians.
             fn cos, cosf(x: F) -> F, in_c, method(Std Library x.cos()), fast(cos), tested(-10.0..10.0), timed(-10.0..10.0)
-                = [trig::cos, f32(quick::cos, then quick::far_cos), f64(ladder, then head_tail::far_cos)];
+                = [trig::cos, f32(quick::cos, then quick::far_cos), f64(ladder)];
             /// The tangent of `x` radians.
             fn tan, tanf(x: F) -> F, in_c, method(Std Library x.tan()), fast(tan), tested(-10.0..10.0), timed(-10.0..10.0)
-                = [trig::tan, f32(quick::tan, then quick::far_tan), f64(ladder, then head_tail::far_tan)];
+                = [trig::tan, f32(quick::tan, then quick::far_tan), f64(ladder)];
             /// sin(pi `x`).
             fn sinpi, sinpif(x: F) -> F, method(FloatExt Library x.sinpi()), tested(-10.0..10.0), timed(-10.0..10.0)
                 = [trig::sinpi, f32(quick::sinpi), f64(ladder)];
@@ -47,10 +47,10 @@ macro_rules! with_functions {
                 = [trig::cospi, f32(quick::cospi), f64(ladder)];
             /// The sine and the cosine of `x` radians.
             fn sincos, sincosf(x: F) -> (F, F), method(Std Library x.sin_cos()), fast(sin_cos)
-                = { (sin::<P, F>(x), cos::<P, F>(x)) };
+                = { irregular::sincos::<P, F>(x) };
             /// sin(pi `x`) and cos(pi `x`).
             fn sincospi, sincospif(x: F) -> (F, F), method(FloatExt Library x.sincospi())
-                = { (sinpi::<P, F>(x), cospi::<P, F>(x)) };
+                = { irregular::sincospi::<P, F>(x) };
             /// 180 `x` / pi.
             fn to_degrees(x: F) -> F, method(Std Library x.to_degrees()), tested(-10.0..10.0)
                 = [trig::to_degrees, f32(quick::to_degrees), f64(ladder)];
@@ -109,17 +109,17 @@ macro_rules! with_functions {
                 = [log::log, f32(quick::log), f64(ladder), f32(last)];
             /// The inverse hyperbolic sine.
             fn asinh, asinhf(x: F) -> F, in_c, method(Std Library x.asinh()), tested(-10.0..10.0), timed(-10.0..10.0)
-                = [log::asinh, f32(quick::asinh), f64(ladder, then head_tail::far_asinh)];
+                = [log::asinh, f32(quick::asinh), f64(ladder, then head_tail::small_asinh)];
             /// The inverse hyperbolic cosine.
             fn acosh, acoshf(x: F) -> F, in_c, method(Std Library x.acosh()), tested(1.0..10.0), timed(1.0..10.0)
-                = [log::acosh, f32(quick::acosh), f64(ladder, then head_tail::far_acosh)];
+                = [log::acosh, f32(quick::acosh), f64(ladder)];
             /// The inverse hyperbolic tangent.
             fn atanh, atanhf(x: F) -> F, in_c, method(Std Library x.atanh()), tested(-1.0..1.0), timed(-1.0..1.0)
                 = [log::atanh, f32(quick::atanh), f64(ladder, then head_tail::small_atanh)];
 
             /// `x`^`y`.
             fn pow, powf(x: F, y: F) -> F, in_c, method(Std Library x.powf(y)), fast(powf), tested(0.1..10.0, -40.0..40.0), timed(0.1..10.0)
-                = [pow::pow, f32(quick::pow), f64(ladder, then head_tail::negative_pow), f32(last)];
+                = [pow::pow, f32(quick::pow), f64(ladder), f32(last)];
             /// `x`^`n`, rounded once.
             fn powi, powif(x: F, n: i32) -> F, method(Std Library x.powi(n)), tested(-10.0..10.0, -40..40), timed(-10.0..10.0)
                 = { irregular::powi::<P, F>(x, n) };
@@ -150,10 +150,10 @@ macro_rules! with_functions {
         CorrectlyRounded, WithinOneUlp {
             /// 1 / cbrt(`x`).
             fn rcbrt, rcbrtf(x: F) -> F, method(FloatExt Library x.rcbrt()), tested(-10.0..10.0), timed(0.01..100.0)
-                = [root::rcbrt, f32(quick::rcbrt everywhere)];
+                = [root::rcbrt, f32(quick::rcbrt everywhere), f64(first)];
             /// e^(`x`^2) erfc(`x`).
             fn erfcx, erfcxf(x: F) -> F, method(FloatExt Library x.scaled_complementary_error_function()), tested(-10.0..20.0), timed(-4.0..9.0)
-                = [erf::erfcx, f32(quick::erfcx everywhere)];
+                = [erf::erfcx, f32(quick::erfcx everywhere), f64(first)];
             /// The inverse of erf.
             fn erfinv, erfinvf(x: F) -> F, tested(-1.0..1.0), timed(-0.999..0.999)
                 = [erf::erfinv, f32(quick::erfinv everywhere)];
@@ -162,7 +162,7 @@ macro_rules! with_functions {
                 = [erf::erfcinv, f32(quick::erfcinv everywhere)];
             /// The standard normal distribution function.
             fn normcdf, normcdff(x: F) -> F, method(FloatExt Library x.norm_cdf()), tested(-15.0..10.0), timed(-6.0..6.0)
-                = [erf::normcdf, f32(quick::normcdf everywhere, then quick::far_normcdf)];
+                = [erf::normcdf, f32(quick::normcdf everywhere, then quick::far_normcdf), f64(first)];
             /// The inverse of the standard normal distribution function.
             fn normcdfinv, normcdfinvf(x: F) -> F, method(FloatExt Library x.inv_norm_cdf()), tested(0.0..1.0), timed(0.001..0.999)
                 = [erf::normcdfinv, f32(quick::normcdfinv everywhere)];

@@ -21,6 +21,8 @@
 
 mod bessel;
 mod bessel_order;
+#[doc(hidden)]
+pub mod bounds;
 mod cuda;
 mod division;
 mod erf;

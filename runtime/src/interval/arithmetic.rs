@@ -1,4 +1,4 @@
-//! The operations whose result is the tightest interval. Lower ends take the attribute's `rd`.
+//! Arithmetic. Lower ends take the attribute's `rd`.
 
 use core::hint::cold_path;
 use core::iter::{Product, Sum};

@@ -1,18 +1,20 @@
 //! Elementary functions: the library's directed results at the points where each has its extremes.
 
 use super::Interval;
+use crate::math::bounds;
 use crate::{Float, gpu_math, round};
 
 /// Functions that rise over their domain. A pole alone gives two equal infinities, and so no number.
 macro_rules! increasing {
-    ($($(#[$doc:meta])* fn $name:ident $(on $lo:expr, $hi:expr)?;)*) => {
+    ($($(#[$doc:meta])* fn $name:ident = $bounds:path $(, on $lo:expr, $hi:expr)?;)*) => {
         #[gpu_math(rounding = "rd")]
         impl<F: Float> Interval<F> {$(
             $(#[$doc])*
             #[inline]
             pub fn $name(self) -> Self {
                 let Self { lo, hi } = self $(.intersection(Self { lo: $lo, hi: $hi }))?;
-                Self::try_new(lo.$name(), round!(ru, hi.$name())).unwrap_or(Self::EMPTY)
+                let (lo, hi) = $bounds(lo, hi);
+                Self::try_new(lo, hi).unwrap_or(Self::EMPTY)
             }
         )*}
     };
@@ -20,55 +22,63 @@ macro_rules! increasing {
 
 increasing! {
     /// The cube root.
-    fn cbrt;
+    fn cbrt = bounds::cbrt;
     /// e^`self`.
-    fn exp;
+    fn exp = bounds::exp;
     /// 2^`self`.
-    fn exp2;
+    fn exp2 = bounds::exp2;
     /// e^`self` - 1.
-    fn exp_m1;
+    fn exp_m1 = bounds::expm1;
     /// The natural logarithm.
-    fn ln on F::ZERO, F::INFINITY;
+    fn ln = bounds::log, on F::ZERO, F::INFINITY;
     /// The logarithm to base 2.
-    fn log2 on F::ZERO, F::INFINITY;
+    fn log2 = bounds::log2, on F::ZERO, F::INFINITY;
     /// The logarithm to base 10.
-    fn log10 on F::ZERO, F::INFINITY;
+    fn log10 = bounds::log10, on F::ZERO, F::INFINITY;
     /// ln(1 + `self`).
-    fn ln_1p on -F::ONE, F::INFINITY;
+    fn ln_1p = bounds::log1p, on -F::ONE, F::INFINITY;
     /// The inverse sine.
-    fn asin on -F::ONE, F::ONE;
+    fn asin = bounds::asin, on -F::ONE, F::ONE;
     /// The inverse tangent.
-    fn atan;
+    fn atan = bounds::atan;
     /// The hyperbolic sine.
-    fn sinh;
+    fn sinh = bounds::sinh;
     /// The hyperbolic tangent.
-    fn tanh;
+    fn tanh = bounds::tanh;
     /// The inverse hyperbolic sine.
-    fn asinh;
+    fn asinh = bounds::asinh;
     /// The inverse hyperbolic cosine.
-    fn acosh on F::ONE, F::INFINITY;
+    fn acosh = bounds::acosh, on F::ONE, F::INFINITY;
     /// The inverse hyperbolic tangent.
-    fn atanh on -F::ONE, F::ONE;
-    /// The greatest integer that is not above each number.
-    fn floor;
-    /// The least integer that is not below each number.
-    fn ceil;
+    fn atanh = bounds::atanh, on -F::ONE, F::ONE;
 }
 
 #[gpu_math(rounding = "rd")]
 impl<F: Float> Interval<F> {
+    /// The greatest integer that is not above each number.
+    #[inline]
+    pub fn floor(self) -> Self {
+        Self { lo: self.lo.floor(), hi: self.hi.floor() }
+    }
+
+    /// The least integer that is not below each number.
+    #[inline]
+    pub fn ceil(self) -> Self {
+        Self { lo: self.lo.ceil(), hi: self.hi.ceil() }
+    }
+
     /// The inverse cosine.
     #[inline]
     pub fn acos(self) -> Self {
         let Self { lo, hi } = self.intersection(Self { lo: -F::ONE, hi: F::ONE });
-        Self { lo: hi.acos(), hi: round!(ru, lo.acos()) }
+        Self::from_bounds(bounds::acos(hi, lo))
     }
 
     /// The hyperbolic cosine.
     #[inline]
     pub fn cosh(self) -> Self {
         let Self { lo, hi } = self.abs();
-        Self { lo: lo.cosh(), hi: round!(ru, hi.cosh()) }
+        Self::from_bounds(bounds::cosh(lo, hi))
     }
 
     /// sqrt(`self`^2 + `other`^2).
@@ -78,7 +88,7 @@ impl<F: Float> Interval<F> {
             return Self::EMPTY;
         }
         let (x, y) = (self.abs(), other.abs());
-        Self { lo: x.lo.hypot(y.lo), hi: round!(ru, x.hi.hypot(y.hi)) }
+        Self::from_bounds(bounds::hypot((x.lo, y.lo), (x.hi, y.hi)))
     }
 
     /// `self`^`n`.
@@ -108,7 +118,12 @@ impl<F: Float> Interval<F> {
         if base == Self::ZERO {
             return if exponent.hi > F::ZERO { base } else { Self::EMPTY };
         }
-        base.over_corners(exponent, |x, y| Self { lo: x.powf(y), hi: round!(ru, x.powf(y)) })
+        let power = |x, y| Self::from_bounds(bounds::pow((x, y), (x, y)));
+        let [low, high] = exponent.at_ends(|y| {
+            let [first, second] = base.at_ends(|x| power(x, y));
+            first.hull(second)
+        });
+        low.hull(high)
     }
 
     /// The angle of the points (`x`, `self`) other than the origin, in (-π, π].
@@ -123,20 +138,26 @@ impl<F: Float> Interval<F> {
                 return Self::EMPTY;
             }
             let y = if y == F::ZERO { F::ZERO } else { y };
-            Self { lo: y.atan2(x), hi: round!(ru, y.atan2(x)) }
+            Self::from_bounds(bounds::atan2((y, x), (y, x)))
         })
     }
 
     /// The sine.
     #[inline]
     pub fn sin(self) -> Self {
-        self.wave(1, |(sin, _)| sin, |x| round!(ru, x.sin()))
+        self.wave(1, |x| {
+            let (below, above) = bounds::sin(x, x);
+            (Self { lo: below, hi: above }, quadrant((below, x.cos())))
+        })
     }
 
     /// The cosine.
     #[inline]
     pub fn cos(self) -> Self {
-        self.wave(0, |(_, cos)| cos, |x| round!(ru, x.cos()))
+        self.wave(0, |x| {
+            let (below, above) = bounds::cos(x, x);
+            (Self { lo: below, hi: above }, quadrant((x.sin(), below)))
+        })
     }
 
     /// The tangent.
@@ -145,52 +166,64 @@ impl<F: Float> Interval<F> {
         if self.is_empty() {
             return self;
         }
-        let arc = Arc::new(self);
+        let arc = Arc::new(self, self.at_ends(|x| quadrant(x.sin_cos())));
         if arc.passes(1) || arc.passes(3) {
             return Self::ENTIRE;
         }
-        Self { lo: self.lo.tan(), hi: round!(ru, self.hi.tan()) }
+        Self::from_bounds(bounds::tan(self.lo, self.hi))
     }
 
-    /// The range of the sine or cosine, whose peak is `peak` right angles into each turn.
+    /// The range of the sine or cosine, whose peak is `peak` right angles into each turn. `at` gives
+    /// its enclosure at an angle, and that angle's quadrant.
     #[inline]
-    fn wave(self, peak: u32, below: impl Fn((F, F)) -> F, above: impl Fn(F) -> F) -> Self {
+    fn wave(self, peak: u32, at: impl Fn(F) -> (Self, u32)) -> Self {
         if self.is_empty() {
             return self;
         }
-        let arc = Arc::new(self);
+        let [(start, first), (end, last)] = self.at_ends(at);
+        let arc = Arc::new(self, [first, last]);
         Self {
-            lo: if arc.passes(peak + 2) { -F::ONE } else { below(arc.start).min(below(arc.end)) },
-            hi: if arc.passes(peak) { F::ONE } else { above(self.lo).max(above(self.hi)) },
+            lo: if arc.passes(peak + 2) { -F::ONE } else { start.lo.min(end.lo) },
+            hi: if arc.passes(peak) { F::ONE } else { start.hi.max(end.hi) },
         }
+    }
+
+    /// `function` at each end, with one call for a point.
+    #[inline]
+    fn at_ends<T: Copy>(self, function: impl Fn(F) -> T) -> [T; 2] {
+        let start = function(self.lo);
+        [start, if self.lo == self.hi { start } else { function(self.hi) }]
+    }
+
+    #[inline]
+    fn from_bounds((lo, hi): (F, F)) -> Self {
+        Self { lo, hi }
     }
 }
 
+/// The signs of the sine and cosine, rounded down, give the quadrant exactly, however large the angle is.
+#[gpu_math(rounding = "rd")]
+#[inline]
+fn quadrant<F: Float>((sin, cos): (F, F)) -> u32 {
+    2 * u32::from(sin < F::ZERO) + u32::from((sin < F::ZERO) != (cos < F::ZERO))
+}
+
 /// An interval of angles, placed on the circle.
-struct Arc<F> {
-    /// The sine and cosine of each end, rounded down.
-    start: (F, F),
-    end: (F, F),
+struct Arc {
     first_quadrant: u32,
     /// How many multiples of π/2 it passes, up to 4.
     crossings: u32,
 }
 
 #[gpu_math(rounding = "rd")]
-impl<F: Float> Arc<F> {
-    /// The signs of the sine and cosine give the quadrants exactly, however large the angles are.
-    /// That leaves whole turns, which a rough width settles.
+impl Arc {
+    /// The quadrants of the ends leave whole turns open, which a rough width settles.
     #[inline]
-    fn new(Interval { lo, hi }: Interval<F>) -> Self {
-        let quadrant = |(sin, cos): (F, F)| {
-            2 * u32::from(sin < F::ZERO) + u32::from((sin < F::ZERO) != (cos < F::ZERO))
-        };
-        let (start, end) = (lo.sin_cos(), hi.sin_cos());
-        let first_quadrant = quadrant(start);
-        let least = (quadrant(end) + 4 - first_quadrant) % 4;
+    fn new<F: Float>(Interval { lo, hi }: Interval<F>, [first_quadrant, last]: [u32; 2]) -> Self {
+        let least = (last + 4 - first_quadrant) % 4;
         // With `least` crossings the width is under (least + 1) π/2. With more it is over (least + 3) π/2.
         let has_turn = hi - lo > F::from(1.5 * (least + 2) as f32);
-        Self { start, end, first_quadrant, crossings: if has_turn { 4 } else { least } }
+        Self { first_quadrant, crossings: if has_turn { 4 } else { least } }
     }
 
     /// Whether it holds an angle of `right_angles` times π/2, plus whole turns, past its start.

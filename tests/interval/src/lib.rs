@@ -3,23 +3,12 @@
 use gpu_math::Float;
 use gpu_math::prelude::*;
 
-/// What an operation promises beyond holding every result.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Promise {
-    /// No smaller interval holds them.
-    Tightest,
-    /// Tightest for f32. For f64 each end may be one float further out.
-    Close,
-}
-
 /// A row of [`OPERATIONS`].
 pub struct Operation {
     /// As IEEE 1788 has it.
     pub name: &'static str,
     /// The number of intervals that it takes.
     pub operands: usize,
-    /// How tight it is.
-    pub promise: Promise,
     /// What [`evaluate`] knows it by.
     pub index: usize,
 }
@@ -28,7 +17,7 @@ pub struct Operation {
 pub type Arguments<F> = ([Interval<F>; 3], i32);
 
 macro_rules! operations {
-    (|$x:ident, $y:ident, $z:ident, $n:ident| $($promise:ident $operands:literal { $($name:ident = $body:expr;)* })*) => {
+    (|$x:ident, $y:ident, $z:ident, $n:ident| $($operands:literal { $($name:ident = $body:expr;)* })*) => {
         #[allow(non_camel_case_types)]
         enum Index { $($($name,)*)* }
 
@@ -36,7 +25,6 @@ macro_rules! operations {
         pub const OPERATIONS: &[Operation] = &[$($(Operation {
             name: stringify!($name),
             operands: $operands,
-            promise: Promise::$promise,
             index: Index::$name as usize,
         },)*)*];
 
@@ -50,23 +38,21 @@ macro_rules! operations {
 }
 
 operations! { |x, y, z, n|
-    Tightest 1 {
+    1 {
         neg = -x; recip = x.recip(); sqr = x.square(); sqrt = x.sqrt(); abs = x.abs();
         floor = x.floor(); ceil = x.ceil();
-    }
-    Tightest 2 {
-        add = x + y; sub = x - y; mul = x * y; div = x / y; min = x.min(y); max = x.max(y);
-        intersection = x.intersection(y); convexHull = x.hull(y);
-    }
-    Tightest 3 { fma = x.mul_add(y, z); }
-    Close 1 {
         pown = x.powi(n); cbrt = x.cbrt(); exp = x.exp(); exp2 = x.exp2(); expm1 = x.exp_m1();
         log = x.ln(); log2 = x.log2(); log10 = x.log10(); logp1 = x.ln_1p();
         sin = x.sin(); cos = x.cos(); tan = x.tan(); asin = x.asin(); acos = x.acos(); atan = x.atan();
         sinh = x.sinh(); cosh = x.cosh(); tanh = x.tanh();
         asinh = x.asinh(); acosh = x.acosh(); atanh = x.atanh();
     }
-    Close 2 { pow = x.powf(y); atan2 = x.atan2(y); hypot = x.hypot(y); }
+    2 {
+        add = x + y; sub = x - y; mul = x * y; div = x / y; min = x.min(y); max = x.max(y);
+        intersection = x.intersection(y); convexHull = x.hull(y);
+        pow = x.powf(y); atan2 = x.atan2(y); hypot = x.hypot(y);
+    }
+    3 { fma = x.mul_add(y, z); }
 }
 
 /// Applies one operation to each case, with an exponent from -5 to 5.
@@ -78,16 +64,5 @@ pub fn apply<F: Float>(
 ) {
     for (i, result) in results.owned() {
         *result = evaluate(operation as usize, (cases[i], (i % 11) as i32 - 5));
-    }
-}
-
-impl Promise {
-    /// Whether `actual` will do.
-    pub fn is_kept(self, actual: Interval<f64>, tightest: Interval<f64>) -> bool {
-        let ends = |x: Interval<f64>| (x.lo(), x.hi());
-        let ((lo, hi), (least, greatest)) = (ends(actual), ends(tightest));
-        let is_close = [least, least.next_down()].contains(&lo)
-            && [greatest, greatest.next_up()].contains(&hi);
-        (lo, hi) == (least, greatest) || (self == Self::Close && is_close)
     }
 }

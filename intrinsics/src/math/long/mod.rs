@@ -19,7 +19,7 @@ mod words;
 
 pub use bessel::{j0, j1, jn, y0, y1, yn};
 pub use erf::{erf, erfc};
-pub use exp::{cosh, exp, exp2, exp10, expm1, pow, sinh, tanh};
+pub use exp::{cosh, exp, exp2, exp10, expm1, pow, pow as powi, sinh, tanh};
 pub use gamma::{lgamma, tgamma};
 pub use inverse_trig::{acos, asin, atan, atan2};
 pub use log::{acosh, asinh, atanh, log, log_base, log1p, log2, log10};

@@ -8,7 +8,7 @@ use gpu_math_accuracy::catalog::Parameter;
 use gpu_math_accuracy::inputs;
 use gpu_math_accuracy::oracle::{Direction, Mode, Truth, Width};
 
-use gpu_math_interval_tests::{Arguments, OPERATIONS, Operation, Promise, evaluate};
+use gpu_math_interval_tests::{Arguments, OPERATIONS, Operation, evaluate};
 
 type Big = FBig<HalfEven>;
 
@@ -118,13 +118,7 @@ fn check(width: Width, actual: impl Fn(usize, Arguments<f64>) -> Interval<f64>) 
             let arguments = (operands, rng.i32(-5..=5));
             let (actual, expected) =
                 (actual(operation.index, arguments), tightest(operation, arguments, width));
-            let promise =
-                if width == Width::Single { Promise::Tightest } else { operation.promise };
-            let name = operation.name;
-            assert!(
-                promise.is_kept(actual, expected),
-                "{name} of {arguments:?} is {expected}, not {actual}"
-            );
+            assert_eq!(actual, expected, "{} of {arguments:?}", operation.name);
         }
     }
 }
@@ -137,6 +131,6 @@ fn f32_results_are_tightest() {
 }
 
 #[test]
-fn f64_results_are_tightest_or_close() {
+fn f64_results_are_tightest() {
     check(Width::Double, evaluate);
 }

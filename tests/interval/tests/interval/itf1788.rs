@@ -51,7 +51,7 @@ fn check(name: &str, arguments: &str, expected: &str) -> Option<(bool, String)> 
             let operation = OPERATIONS.iter().find(|operation| operation.name == name)?;
             let exponent = if exponent.is_empty() { 0 } else { exponent.parse().unwrap() };
             let actual = evaluate(operation.index, (operands, exponent));
-            (operation.promise.is_kept(actual, intervals(expected).0[0]), actual.to_string())
+            (actual == intervals(expected).0[0], actual.to_string())
         }
     })
 }
