@@ -130,8 +130,8 @@ fn economised(mut terms: Vec<Big>, radius: &Big, tolerance: &Big) -> (Vec<Big>, 
 /// An array of the low `count` words of an integer, lowest first.
 fn twos_complement(integer: &Big, count: isize) -> String {
     let integer = integer.to_int().value();
-    let word = |index| u64::try_from((&integer >> (64 * index as usize)) & u64::MAX);
-    let words = (0..count).map(|index| format!("{:#018x}", word(index).expect("64 bits")));
+    let word = |index| (&integer >> (64 * index as usize)) & u64::MAX;
+    let words = (0..count).map(|index| format!("{:#018x}", word(index)));
     format!("[{}]", words.collect::<Vec<_>>().join(", "))
 }
 
