@@ -105,6 +105,7 @@ pub enum Peer {
     /// One that need not.
     Cuda(String),
     /// The name and the rate, in G/s, of code that is not in this project.
+    #[cfg_attr(not(feature = "f32-functions"), expect(dead_code))]
     Published(&'static str, f64),
 }
 

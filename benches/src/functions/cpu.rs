@@ -54,7 +54,7 @@ macro_rules! subjects {
     };
     (
         @one $name:ident [$single:ident] ($($x:ident: F),+) [$range:expr]
-        [$second:path, f32 $quick:tt, f64(ladder $($retry:tt)*)]
+        [$second:path, f32 $quick:tt, f64(ladder $($retry:tt)*) $($last:tt)*]
     ) => {
         Some((stringify!($name), [
             subjects!(@row $name, $single($($x),+): f32, [$range, $range]),

@@ -12,7 +12,7 @@ use crate::throughput::{Case, Data, Kernel, Peer, compare, subject};
 
 /// A function with a ladder of its own is timed in every way, and the others only to nearest.
 macro_rules! kernels {
-    ($name:ident $single:ident [$second:path, f32 $quick:tt, f64(ladder $($retry:tt)*)], |$x:tt, $y:tt| $arguments:tt) => {
+    ($name:ident $single:ident [$second:path, f32 $quick:tt, f64(ladder $($retry:tt)*) $($last:tt)*], |$x:tt, $y:tt| $arguments:tt) => {
         in_every_mode!(f64, |$x, $y| math::$name $arguments);
     };
     ($name:ident $single:ident $how:tt, |$x:tt, $y:tt| $arguments:tt) => {
