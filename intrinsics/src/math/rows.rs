@@ -55,10 +55,18 @@ macro_rules! typed {
 
 /// A type of the list as text. The spaces that `stringify!` puts between tokens vary.
 macro_rules! spelt {
-    ((&[F])) => { "&[F]" };
-    ((&str)) => { "&str" };
-    (($first:ident, $second:ident)) => { concat!("(", spelt!($first), ", ", spelt!($second), ")") };
-    ($name:ident) => { stringify!($name) };
+    ((&[F])) => {
+        "&[F]"
+    };
+    ((&str)) => {
+        "&str"
+    };
+    (($first:ident, $second:ident)) => {
+        concat!("(", spelt!($first), ", ", spelt!($second), ")")
+    };
+    ($name:ident) => {
+        stringify!($name)
+    };
 }
 
 /// The words for one guarantee, or for those of both widths.

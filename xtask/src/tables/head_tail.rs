@@ -167,7 +167,14 @@ pub fn circular(source: &mut Source) {
         "RIGHT_ANGLE",
         split(pi() >> 1, 51),
     );
-    odd(source, "ATAN", Big::atan, 1.01 / 512.0, (3, -54.5));
+    odd(source, "ATAN", Big::atan, 1.02 / 512.0, (3, -54.5));
+    odd(source, "ASIN", Big::asin, 1.44 / 512.0, (3, -55.0));
+    let rows = (0..=181).map(|i| big(i) >> 8).map(|sine: Big| {
+        let cosine = parts(&(1u8 - sine.sqr()).sqrt(), [53, 53]);
+        format!("[{}, {}]", row(&split(sine.asin(), 51)), row(&cosine))
+    });
+    let doc = "asin(i / 256), as a multiple of 2^-51 and the rest, and its cosine.";
+    source.table(doc, "ARCSINES", "[Doubles; 2]", rows);
     let rows = (0..=256).map(|i| row(&split((big(i) >> 8).atan(), 51)));
     source.table(
         "atan(i / 256), as a multiple of 2^-51 and the rest.",

@@ -1,60 +1,94 @@
 //! Inverse circular functions, each as the angle of a point.
 //!
-//! By symmetry the slope t is at most about 1. With c the nearest multiple of 1 / 256, atan t is
-//! atan c + atan q, where q = (t - c) / (1 + t c) is at most a little over 2^-9.
+//! Symmetry brings the point into the first octant. Turning it back by a tabulated angle leaves a
+//! small one, whose tangent or sine q goes into a series.
 
 use core::hint::select_unpredictable;
 
 use super::seed::{Reciprocal, TOLERANCE};
 use super::words::{SIGN, from_high, is_below, is_larger, sign_of, word_for};
 use super::{Guess, Pair, TINY, fma, horner, nearest_multiple, two_to};
-use crate::math::tables::head_tail_trig::{ARCTANGENTS, ATAN, RIGHT_ANGLE};
+use crate::math::tables::head_tail_trig::{ARCSINES, ARCTANGENTS, ASIN, ATAN, RIGHT_ANGLE};
 use crate::math::tables::{Doubles, entry};
 
-/// The angle is never less than q. The tail is below 2^-19.5 of q, and ten roundings make 2^-69.2. The
-/// quotient adds 2^-73, and a square root 2^-74.
+/// The angle is never less than q. The tail is below 2^-19.5 of q, and ten roundings make 2^-69.2. A
+/// quotient adds 2^-73, or a square root less.
 const ERROR: f64 = 1.25 * two_to(-69);
 
-/// The angle of the point (|`x`|, |`y`|), or of its mirror image if it `is_left` of the origin.
-///
-/// The tails count only `with_tails`. Each is then zero, or below 2^-37 of a positive head.
-#[inline(always)]
-fn angle(y: Pair, x: Pair, is_left: bool, with_tails: bool) -> Guess {
-    let is_steep = is_larger(y.hi, x.hi);
-    let choose = |steep, flat| select_unpredictable(is_steep, steep, flat);
-    let (signed_rise, signed_run) = (choose(x.hi, y.hi), choose(y.hi, x.hi));
-    let rise = Pair { hi: signed_rise.abs(), lo: choose(x.lo, y.lo) };
-    let run = Pair { hi: signed_run.abs(), lo: choose(y.lo, x.lo) };
-    // With a slope that errs low, the numerator of q is never larger than the rise, and so is exact.
-    let reciprocal = Reciprocal::of(signed_run);
-    let low = reciprocal.rough.abs() * (1.0 - 2.0 * TOLERANCE);
-    let (c, steps) = nearest_multiple(rise.hi, low, 1.0 / 256.0);
-    let (mut above, mut below) =
-        (Pair::of(fma(-c, run.hi, rise.hi)), Pair::fused(c, rise.hi, run.hi));
-    if with_tails {
-        above = above.plus_small(fma(-c, run.lo, rise.lo));
-        below = below.plus_small(fma(c, rise.lo, run.lo));
-    }
-    let (q, is_valid) = above.over_normalized(below);
+/// The choice of a node errs a little low. Otherwise the first node above zero could be more than twice
+/// the rise, and their difference would not be exact.
+const LOW: f64 = 1.0 - 16.0 * TOLERANCE;
 
-    // The angle is |atan t + turns * pi / 2|. Both heads are multiples of 2^-51, so their sum is exact.
-    let turns = select_unpredictable(
-        is_steep,
-        select_unpredictable(is_left, word_for(1.0), word_for(-1.0)),
-        select_unpredictable(is_left, word_for(-2.0), 0),
-    );
-    let Doubles([head, tail]) = *entry(&ARCTANGENTS, steps as u32);
-    let base = Pair {
-        hi: fma(from_high(turns), RIGHT_ANGLE[0], head),
-        lo: fma(from_high(turns), RIGHT_ANGLE[1], tail),
-    };
-    let rounded = q.hi + q.lo;
-    let square = rounded * rounded;
-    let value = q.added_to_pair(base).plus_small_product(rounded * square, horner(square, ATAN));
-    let is_in_range = !is_below(signed_rise, TINY) & is_below(signed_run, 1.0 / TINY);
-    Guess::relative(value, ERROR)
-        .signed(turns & SIGN)
-        .provided(is_valid & reciprocal.is_valid & is_in_range)
+/// A point whose coordinates are swapped if need be, so that the rise is the smaller in size.
+struct Octant {
+    rise: Pair,
+    run: Pair,
+    /// The high word of a number n, such that the angle of the point is |its angle now + n pi / 2|.
+    turns: u32,
+}
+
+impl Octant {
+    /// The point (|`x`|, |`y`|), or its mirror image if it `is_left` of the origin.
+    #[inline(always)]
+    fn of(y: Pair, x: Pair, is_left: bool) -> Self {
+        let is_steep = is_larger(y.hi, x.hi);
+        let choose = |steep: Pair, flat: Pair| Pair {
+            hi: select_unpredictable(is_steep, steep.hi, flat.hi),
+            lo: select_unpredictable(is_steep, steep.lo, flat.lo),
+        };
+        let turns = select_unpredictable(
+            is_steep,
+            select_unpredictable(is_left, word_for(1.0), word_for(-1.0)),
+            select_unpredictable(is_left, word_for(-2.0), 0),
+        );
+        Self { rise: choose(x, y), run: choose(y, x), turns }
+    }
+
+    /// The point's angle, if it is now `node` + q + q^3 p(q^2).
+    #[inline(always)]
+    fn angle(&self, Doubles(node): Doubles, q: Pair, polynomial: [f64; 3]) -> Guess {
+        // Both heads are multiples of 2^-51, so their sum is exact.
+        let turns = from_high(self.turns);
+        let base = Pair {
+            hi: fma(turns, RIGHT_ANGLE[0], node[0]),
+            lo: fma(turns, RIGHT_ANGLE[1], node[1]),
+        };
+        let rounded = q.hi + q.lo;
+        let square = rounded * rounded;
+        let value =
+            q.added_to_pair(base).plus_small_product(rounded * square, horner(square, polynomial));
+        Guess::relative(value, ERROR)
+            .signed(self.turns & SIGN)
+            .provided(!is_below(self.rise.hi, TINY))
+    }
+
+    /// The angle of a point on the unit circle. With c the multiple of 1 / 256 nearest to the rise, it
+    /// is asin c + asin q, where q = rise sqrt(1 - c^2) - run c, and |q| < 2^-8.4.
+    #[inline(always)]
+    fn on_circle(&self) -> Guess {
+        // Only a positive head has a tail.
+        let (rise, run) = (Pair { hi: self.rise.hi.abs(), ..self.rise }, self.run);
+        let (c, steps) = nearest_multiple(rise.hi, LOW, 1.0 / 256.0);
+        let [node, Doubles(cosine)] = *entry(&ARCSINES, steps as u32);
+        let product = rise.times(Pair::new(cosine));
+        let q = Pair { hi: fma(-c, run.hi.abs(), product.hi), lo: fma(-c, run.lo, product.lo) };
+        self.angle(node, q, ASIN)
+    }
+}
+
+/// With c the multiple of 1 / 256 nearest to the slope t, atan t is atan c + atan q, where
+/// q = (t - c) / (1 + t c), and |q| < 2^-8.9.
+#[inline(always)]
+pub fn atan2((y, x): (f64, f64)) -> Guess {
+    let octant = Octant::of(Pair::of(y), Pair::of(x), sign_of(x) != 0);
+    let (rise, run) = (octant.rise.hi.abs(), octant.run.hi.abs());
+    let reciprocal = Reciprocal::of(octant.run.hi);
+    let (c, steps) = nearest_multiple(rise, reciprocal.rough.abs() * LOW, 1.0 / 256.0);
+    let (q, is_valid) = Pair::of(fma(-c, run, rise)).over_normalized(Pair::fused(c, rise, run));
+    octant
+        .angle(*entry(&ARCTANGENTS, steps as u32), q, ATAN)
+        .signed(sign_of(y))
+        .provided(is_valid & reciprocal.is_valid & is_below(octant.run.hi, 1.0 / TINY))
 }
 
 #[inline(always)]
@@ -62,25 +96,20 @@ pub fn atan(x: f64) -> Guess {
     atan2((x, 1.0))
 }
 
-#[inline(always)]
-pub fn atan2((y, x): (f64, f64)) -> Guess {
-    angle(Pair::of(y), Pair::of(x), sign_of(x) != 0, false).signed(sign_of(y))
-}
-
 /// sqrt(1 - x^2).
 #[inline(always)]
 fn complement(x: f64) -> (Pair, bool) {
-    Pair::product(x, -x).added_to(1.0).root()
+    Pair::product(x, -x).added_to(1.0).root_near(fma(x, -x, 1.0))
 }
 
 #[inline(always)]
 pub fn asin(x: f64) -> Guess {
     let (run, is_valid) = complement(x);
-    angle(Pair::of(x), run, false, true).signed(sign_of(x)).provided(is_valid)
+    Octant::of(Pair::of(x), run, false).on_circle().signed(sign_of(x)).provided(is_valid)
 }
 
 #[inline(always)]
 pub fn acos(x: f64) -> Guess {
     let (rise, is_valid) = complement(x);
-    angle(rise, Pair::of(x), sign_of(x) != 0, true).provided(is_valid)
+    Octant::of(rise, Pair::of(x), sign_of(x) != 0).on_circle().provided(is_valid)
 }
