@@ -151,7 +151,7 @@ definitions! {
     erfcinv(x) in probabilities([0.0, 2.0]) => truth::erfcinv(x);
     normcdfinv(x) in probabilities([0.0, 1.0]) => truth::normcdfinv(x);
     j0(x) in zeros_of!(libm::j0) => x.j0();
-    j1(x) in zeros_of!(libm::j1) => x.j1();
+    j1(x) in zeros_of!(libm::j1) => x.jn(1);
     y0(x) in Domain { defined: POSITIVE, ..zeros_of!(libm::y0) } => x.y0();
     y1(x) in Domain { defined: POSITIVE, ..zeros_of!(libm::y1) } => x.y1();
     cyl_bessel_i0(x) in MODIFIED => truth::bessel_i(0, x);

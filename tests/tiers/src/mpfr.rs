@@ -61,7 +61,7 @@ macro_rules! library {
 
 library! {
     sin cos tan sinpi cospi asin acos atan exp exp2 exp10 expm1 sinh cosh tanh log log2 log10 log1p
-    asinh acosh atanh sqrt cbrt erf erfc gamma j0 j1 y0 y1 frac neg;
+    asinh acosh atanh sqrt cbrt erf erfc gamma j0 y0 y1 frac neg;
 
     buildopt_tls_p() -> c_int;
     init2(*mut Float, c_long);
@@ -193,10 +193,13 @@ impl Float {
 
     /// The Bessel function of the first kind.
     pub fn jn(&self, order: i32) -> Self {
-        // With a negative order and a large argument, MPFR runs out of memory.
+        // With a negative order and a large argument, MPFR runs out of memory. And at -infinity its
+        // zero is positive, where the symmetry of an odd order gives -0.
+        let is_negative = self.to_f64().is_sign_negative();
+        let size = if is_negative { &self.neg() } else { self };
         let value =
-            self.compute(|result, mode| (mpfr().jn)(result, order.abs().into(), self, mode));
-        if order % 2 == -1 { value.neg() } else { value }
+            self.compute(|result, mode| (mpfr().jn)(result, order.abs().into(), size, mode));
+        if order % 2 != 0 && (order < 0) != is_negative { value.neg() } else { value }
     }
 
     /// ln |gamma(`self`)|.

@@ -79,46 +79,45 @@ fn hankel_coefficient(order: i32, k: i32) -> Big {
     (1..=k).fold(big(1), |product, j| product * (4 * order - (2 * j - 1).pow(2)) / (8 * j))
 }
 
-/// Debye's polynomials, from u' = t^2 (1 - t^2) (du / dt) / 2 + (the integral of (1 - 5 t^2) u) / 8.
-fn debye(source: &mut Source) {
-    let mut polynomial = vec![big(1)];
-    let mut names = Vec::new();
-    for k in 0..16 {
-        match k {
-            7 => assert_negligible(&polynomial, 48),
-            // Plain f64 stops here.
-            10 => assert_negligible(&polynomial, 65),
-            _ => {}
-        }
-        // The sign of the k-th term of the expansion is folded in.
-        let terms: Vec<_> = polynomial.iter().map(|term| term * alternating(k / 2)).collect();
-        let doc = format!("Debye's u{k}(t) / t^{k}, in t^2, with its sign in the expansion.");
-        // From the eighth on, the terms of the expansion are below 2^-48.
-        let paired = if k < 7 { terms.len() } else { 0 };
-        source.truncated_series(&doc, &format!("DEBYE_{k}"), (terms.len(), paired), &terms);
-        names.push(format!("&DEBYE_{k}"));
-
+/// Debye's polynomials u(t) / t^k, in t^2. Each u gives the next, which is
+/// t^2 (1 - t^2) (du / dt) / 2 + (the integral of (1 - 5 t^2) u) / 8.
+pub fn debye_polynomials() -> impl Iterator<Item = Vec<Big>> {
+    std::iter::successors(Some(vec![big(1)]), |polynomial| {
         let mut next = vec![big(0); polynomial.len() + 1];
         for (j, term) in polynomial.iter().enumerate() {
-            let power = big(k + 2 * j as i32);
+            let power = big((polynomial.len() - 1 + 2 * j) as u32);
             let derivative = power.clone() >> 1;
             next[j] += term * (&derivative + 1u8 / ((&power + 1u8) << 3));
             next[j + 1] -= term * (derivative + 5u8 / ((power + 3u8) << 3));
         }
-        polynomial = next;
-    }
-    assert_negligible(&polynomial, 93);
-    source.table("Debye's polynomials.", "DEBYE", "&Series", names.into_iter());
+        Some(next)
+    })
 }
 
-/// Checks that an expansion which stops before `polynomial` is within 2^-`bits` of the amplitude, for
-/// x >= 1024 and orders up to x - 30 cbrt(x) + 1. Olver bounds the error by twice the omitted term.
-fn assert_negligible(polynomial: &[Big], bits: i32) {
+fn debye(source: &mut Source) {
+    // Double-double takes 7 terms in full and 16 in all, and plain f64 takes 10.
+    for (count, bits) in [(7, 48), (10, 65), (16, 93)] {
+        assert_debye_reaches(count, 30.0, bits);
+    }
+    for (k, polynomial) in (0..16).zip(debye_polynomials()) {
+        // The sign of the k-th term of the expansion is folded in.
+        let terms: Vec<_> = polynomial.iter().map(|term| term * alternating(k / 2)).collect();
+        let doc = format!("Debye's u{k}(t) / t^{k}, in t^2, with its sign in the expansion.");
+        let paired = if k < 7 { terms.len() } else { 0 };
+        source.truncated_series(&doc, &format!("DEBYE_{k}"), (terms.len(), paired), &terms);
+    }
+    let names = (0..16).map(|k| format!("&DEBYE_{k}"));
+    source.table("Debye's polynomials.", "DEBYE", "&Series", names);
+}
+
+/// Checks that `count` terms of Debye's expansion are within 2^-`bits` of the amplitude, for x >= 1024
+/// and orders up to x - `widths` cbrt(x) + 1. Olver bounds the error by twice the next term.
+pub fn assert_debye_reaches(count: usize, widths: f64, bits: i32) {
+    let polynomial = &debye_polynomials().nth(count).expect("they never end");
     for x in (10..40).map(|exponent| libm::ldexp(1.0, exponent)) {
-        let n = x - 30.0 * libm::cbrt(x) + 1.0;
+        let n = x - widths * libm::cbrt(x) + 1.0;
         let w = big(x * x - n * n).sqrt();
-        let term =
-            evaluate(polynomial, &-(big(n) / &w).sqr()) / w.powi((polynomial.len() - 1).into());
+        let term = evaluate(polynomial, &-(big(n) / &w).sqr()) / w.powi(count.into());
         assert!(2.0 * double(&term).abs() < libm::ldexp(1.0, -bits), "Debye's expansion at {x}");
     }
 }

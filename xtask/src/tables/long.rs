@@ -5,6 +5,7 @@
 
 use dashu_float::ops::Abs;
 
+use super::bessel::{assert_debye_reaches, debye_polynomials};
 use super::big::{Big, alternating, big, double, factorial, ln_2, pi};
 use super::elementary::constants;
 use super::erf::erfcx;
@@ -35,6 +36,15 @@ pub fn generate(source: &mut Source) {
 
     taylor_series(source);
     special_functions(source);
+    debye(source);
+}
+
+fn debye(source: &mut Source) {
+    const COUNT: usize = 24;
+    assert_debye_reaches(COUNT, 60.0, 161);
+    let row = |terms: Vec<Big>| array(terms.into_iter().map(|term| long(&term.abs())).collect());
+    let rows = debye_polynomials().take(COUNT).map(|terms| format!("&{}", row(terms)));
+    source.table("Debye's polynomials u(t) / t^k, in -t^2.", "DEBYE", "&[Long]", rows);
 }
 
 fn taylor_series(source: &mut Source) {

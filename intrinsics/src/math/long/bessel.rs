@@ -4,124 +4,180 @@
 //! The method is that of [`bessel_order`](crate::math::bessel_order), with other starting values:
 //! Miller's algorithm for a small x, and for a large one more terms of Debye's expansion, twice as far
 //! from the turning point. The expansion's error of 2^-161 outweighs all the roundings.
+//!
+//! The functions are small and take references, since each temporary in a caller takes room on a GPU
+//! thread's stack.
 
 use super::inverse_trig::angle;
+use super::polynomial::opaque;
 use super::{Angle, Long};
 use crate::math::bessel::Kind;
 use crate::math::bessel_order::{debye_limit, descent, is_negated, turning_width};
 use crate::math::estimate::Estimate;
-use crate::math::tables::long::{EULER, PI};
+use crate::math::tables::long::{DEBYE, EULER, PI};
 use crate::math::wide::{Double, Wide, two_to};
 
 /// How many turning widths below x an order must lie for [`debye`].
 const WIDTHS: f64 = 60.0;
 
-/// How many terms [`debye`] takes at most. There the next is below 23! / (2 pi 876^24), or 2^-162.
-const TERMS: usize = 24;
+/// The function at two neighbouring orders, or the parts of a complex number.
+type Pair = [Long; 2];
 
-/// The function at the order on the other side of `k` from `previous`, where `step` is 2 / x.
-#[inline]
-fn recur(step: Long, k: u32, current: Long, previous: Long) -> Long {
-    step * f64::from(k) * current - previous
+/// Moves `pair`, whose second is of order `k`, one order on, up or down. `step` is 2 / x.
+#[inline(never)]
+fn recur(pair: &mut Pair, step: &Long, k: u32) {
+    *pair = [pair[1], *step * f64::from(k) * pair[1] - pair[0]];
+}
+
+/// Sets `sum` to `a` * `b` + `sum`.
+#[inline(never)]
+fn add_product(sum: &mut Long, a: &Long, b: &Long) {
+    *sum = *a * *b + *sum;
+}
+
+/// Sets `sum` to `sum` * `a` + `b`.
+#[inline(never)]
+fn horner_step(sum: &mut Long, a: &Long, b: &Long) {
+    *sum = *sum * *a + *b;
 }
 
 /// Orders 0 and 1 by Miller's algorithm: downward from far above x, any start gives a multiple of J.
-/// The sum J0 + 2 J2 + 2 J4 + ... = 1 says which multiple, and Neumann's series gives Y from J.
+/// The sum J0 + 2 J2 + 2 J4 + ... = 1 says which multiple.
 #[inline(never)]
-fn miller(kind: Kind, x: f64, step: Long) -> (Long, Long) {
-    let (mut even, mut odd) = (Long::ONE, Long::ZERO);
-    let (mut sum, mut neumann, mut slope) = (Long::ZERO, Long::ZERO, Long::ZERO);
+fn miller(pair: &mut Pair, kind: Kind, x: f64, step: &Long) {
+    *pair = [Long::ZERO, Long::ONE];
+    let (mut total, mut neumann) = (Long::ZERO, [Long::ZERO; 2]);
     // At twice this order J is below 2^-180.
     let top = (x / 2.0 + 15.0 * turning_width(x)) as u32 + 16;
     for k in (1..top + 1).rev() {
-        let lower = recur(step, 2 * k, even, odd);
-        sum = sum + even;
+        add_product(&mut total, &pair[1], &const { Long::ONE.scaled(1) });
         if kind == Kind::Y {
-            let weight = Long::from(f64::from(k)).reciprocal().negated_if(k % 2 == 1);
-            (neumann, slope) = (neumann + weight * even, slope + weight * (lower - odd));
+            add_neumann_terms(&mut neumann, pair, step, k);
         }
-        (even, odd) = (recur(step, 2 * k - 1, lower, even), lower);
+        recur(pair, step, 2 * k);
+        recur(pair, step, 2 * k - 1);
     }
-    let factor = (even + sum.scaled(1)).reciprocal();
-    if kind == Kind::J {
-        return (even * factor, odd * factor);
+    pair.swap(0, 1);
+    add_product(&mut total, &pair[0], &Long::ONE);
+    if kind == Kind::Y {
+        to_second_kind(pair, &neumann, step);
+        horner_step(&mut total, &const { PI.scaled(-1) }, &Long::ZERO);
     }
-    let (logarithm, factor) = (EULER - step.ln(), factor.scaled(1) / PI);
-    let y0 = logarithm * even - neumann.scaled(1);
-    let y1 = logarithm * odd - even * step.scaled(-1) + slope;
-    (y0 * factor, y1 * factor)
+    let factor = total.reciprocal();
+    for value in pair {
+        horner_step(value, &factor, &Long::ZERO);
+    }
 }
 
-/// The cosine and the sine of `start` + `rest`, where `rest` is below 2^32.
-#[inline]
-fn rotated(start: Angle, mut rest: Long) -> (Long, Long) {
-    let (mut cos, mut sin) = (start.cos(), start.sin());
-    // Each part takes 52 bits or more.
-    for _ in 0..4 {
-        let part = Angle::radians(rest.hi());
-        let (c, s) = (part.cos(), part.sin());
-        (cos, sin, rest) = (cos * c - sin * s, sin * c + cos * s, rest - rest.hi());
-    }
-    (cos, sin)
-}
-
-/// Debye's expansion. Its polynomials are built as they are needed, each from the one before.
+/// Adds (-1)^k J(2 k) / k to the first sum, and minus its derivative to the second. `pair` holds
+/// J(2 k + 1) and J(2 k).
 #[inline(never)]
-fn debye(kind: Kind, order: u32, x: f64) -> Long {
-    let n = Long::from(f64::from(order));
-    let w = (Long::from(x) * x - n.square()).root();
-    let start = Angle::radians(x).turned(kind.phase_steps(order));
-    let (mut cos, mut sin) = rotated(start, n * (angle(&n, &w) - n / (w + x)));
+fn add_neumann_terms(sums: &mut Pair, pair: &Pair, step: &Long, k: u32) {
+    let weight = Long::from(f64::from(k)).reciprocal().negated_if(k % 2 == 1);
+    add_product(&mut sums[0], &weight, &pair[1]);
+    add_product(&mut sums[1], &weight, &(pair[0] - *step * f64::from(k) * pair[1]));
+}
 
-    let reciprocal = w.reciprocal();
-    let cotangent_square = (n * reciprocal).square();
-    // The monomials of the k-th term, which are all positive.
-    let mut monomials = [Long::ZERO; TERMS];
-    monomials[0] = Long::ONE;
-    let mut sum = cos;
-    for k in 1..TERMS {
-        let (mut term, mut lower) = (Long::ZERO, Long::ZERO);
-        for (j, monomial) in monomials.iter_mut().enumerate().take(k + 1) {
-            let power = (k + 2 * j) as f64;
-            let (odd, before) = (2.0 * power - 1.0, *monomial);
-            let weighted = before * odd + lower * cotangent_square * (odd - 4.0);
-            *monomial = weighted * odd * reciprocal / Long::from(8.0 * power);
-            (term, lower) = (term + *monomial, before);
-        }
-        (cos, sin) = (sin, -cos);
-        sum = sum + term * cos;
-        if term.exponent < -180 {
-            break;
-        }
+/// Turns J0 and J1 into pi / 2 times Y0 and Y1, by Neumann's series and its derivative.
+#[inline(never)]
+fn to_second_kind(pair: &mut Pair, neumann: &Pair, step: &Long) {
+    let (logarithm, pole) = (EULER - step.ln(), pair[0] * *step * -0.5);
+    for (value, sum) in pair.iter_mut().zip(neumann) {
+        horner_step(value, &logarithm, &-sum.scaled(1));
     }
-    sum * (PI * w).scaled(-1).reciprocal_root()
+    add_product(&mut pair[1], &pole, &Long::ONE);
+}
+
+/// Sets `z` to the sum of Debye's polynomials, the k-th times (-i / w)^k.
+#[inline(never)]
+fn debye_series(z: &mut Pair, order: u32, w: &Long) {
+    let reciprocal = w.reciprocal();
+    let cotangent_square = (reciprocal * f64::from(order)).square();
+    *z = [Long::ZERO; 2];
+    for polynomial in opaque(DEBYE.as_slice()).iter().rev() {
+        *z = [z[1], -z[0]];
+        let mut term = Long::ZERO;
+        for coefficient in polynomial.iter().rev() {
+            horner_step(&mut term, &cotangent_square, coefficient);
+        }
+        horner_step(&mut z[0], &reciprocal, &term);
+        horner_step(&mut z[1], &reciprocal, &Long::ZERO);
+    }
+}
+
+/// Multiplies `z` by e^(i a), where a is `radians` and `steps` of pi / 64.
+#[inline(never)]
+fn rotate(z: &mut Pair, radians: f64, steps: i32) {
+    let angle = Angle::radians(radians).turned(steps);
+    let (cos, sin, real) = (angle.cos(), angle.sin(), z[0]);
+    let cross = -(z[1] * sin);
+    horner_step(&mut z[0], &cos, &cross);
+    horner_step(&mut z[1], &cos, &(real * sin));
+}
+
+/// sqrt(x^2 - n^2).
+#[inline(never)]
+fn leg(order: u32, x: f64) -> Long {
+    let n = f64::from(order);
+    (Long::from(x) * x + Long::from(n) * -n).root()
+}
+
+/// n atan(n / w) + w - x, which is below 2^32.
+#[inline(never)]
+fn phase_shift(order: u32, x: f64, w: &Long) -> Long {
+    let n = f64::from(order);
+    (angle(&n.into(), w) + (*w + x).reciprocal() * -n) * n
+}
+
+/// Sets `value` to Debye's expansion.
+#[inline(never)]
+fn debye(value: &mut Long, kind: Kind, order: u32, x: f64) {
+    let (w, mut z) = (leg(order, x), [Long::ZERO; 2]);
+    debye_series(&mut z, order, &w);
+    rotate(&mut z, x, kind.phase_steps(order));
+    // Each part of the shift takes 52 bits or more.
+    let mut shift = phase_shift(order, x, &w);
+    for _ in 0..4 {
+        rotate(&mut z, shift.hi(), 0);
+        shift = shift - shift.hi();
+    }
+    *value = z[0] * (const { PI.scaled(-1) } * w).reciprocal_root();
+}
+
+/// Turns Y(n) and Y(n + 1) into J(n), in the first place, by their Wronskian.
+#[inline(never)]
+fn to_first_kind(y: &mut Pair, order: u32, x: f64, step: &Long) {
+    let mut j = [Long::ZERO, Long::ONE];
+    for k in (order + 1..order + 1 + 2 * descent(x)).rev() {
+        recur(&mut j, step, k);
+    }
+    y[0] = *step * j[1] / (PI * (j[0] * y[0] - j[1] * y[1]));
 }
 
 /// The function at a positive `x`, where its result is within the range of f64.
 #[inline]
 fn value(kind: Kind, order: u32, x: f64) -> Long {
-    let first = debye_limit(x, WIDTHS);
+    let (first, mut pair) = (debye_limit(x, WIDTHS), [Long::ZERO; 2]);
     if first > 0 && order <= first {
-        return debye(kind, order, x);
+        debye(&mut pair[0], kind, order, x);
+        return pair[0];
     }
-    // Above x, J comes from Y by their Wronskian.
+    // Above x, the recurrence is stable only for Y.
     let climber = if f64::from(order) > x { Kind::Y } else { kind };
-    let step = Long::from(x).reciprocal().scaled(1);
-    let (mut low, mut high) = match first {
-        0 => miller(climber, x, step),
-        _ => (debye(climber, first, x), debye(climber, first + 1, x)),
-    };
+    let step = Long::from(x).scaled(-1).reciprocal();
+    if first == 0 {
+        miller(&mut pair, climber, x, &step);
+    } else {
+        debye(&mut pair[0], climber, first, x);
+        debye(&mut pair[1], climber, first + 1, x);
+    }
     for k in first..order {
-        (low, high) = (high, recur(step, k + 1, high, low));
+        recur(&mut pair, &step, k + 1);
     }
-    if climber == kind {
-        return low;
+    if climber != kind {
+        to_first_kind(&mut pair, order, x, &step);
     }
-    let (mut current, mut above) = (Long::ONE, Long::ZERO);
-    for k in (order + 1..order + 1 + 2 * descent(x)).rev() {
-        (current, above) = (recur(step, k, current, above), current);
-    }
-    step * current / (PI * (above * low - current * high))
+    pair[0]
 }
 
 /// J or Y at arguments where the double-double estimate has an error above zero.

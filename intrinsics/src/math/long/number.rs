@@ -56,7 +56,7 @@ impl Long {
 
     /// Multiplies by 2^`exponent`.
     #[inline]
-    pub fn scaled(self, exponent: i32) -> Self {
+    pub const fn scaled(self, exponent: i32) -> Self {
         Self { exponent: self.exponent + exponent, ..self }
     }
 

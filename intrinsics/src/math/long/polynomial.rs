@@ -22,9 +22,7 @@ impl Long {
     /// The value of `polynomial`, in whose range this number must lie.
     #[inline(never)]
     pub fn polynomial(&self, polynomial: &Polynomial) -> Self {
-        // In a kernel with one polynomial, LLVM would unroll every loop into a thousand instructions.
-        // SAFETY: this reads a local variable.
-        let Polynomial { shift, point, terms } = unsafe { (&raw const polynomial).read_volatile() };
+        let Polynomial { shift, point, terms } = opaque(polynomial);
         let size = match u32::try_from(-self.exponent - shift) {
             Ok(distance) => shifted_right(self.words, distance),
             // The end of the range, where |v| is 1.
@@ -60,4 +58,11 @@ impl Fraction {
         }
         sum
     }
+}
+
+/// Hides a table from LLVM, which would unroll the loops over it into thousands of instructions.
+#[inline(always)]
+pub fn opaque<T: ?Sized>(table: &T) -> &T {
+    // SAFETY: this reads a local variable.
+    unsafe { (&raw const table).read_volatile() }
 }
