@@ -45,6 +45,8 @@ mod pow;
 mod quick;
 mod root;
 pub(crate) mod rows;
+#[cfg(test)]
+mod samples;
 mod tables;
 mod trig;
 mod wide;

@@ -146,8 +146,9 @@ fn moved(x: f64, state: &mut u64) -> f64 {
 pub fn compare<G: Ladder<A>, A: Parameters>(job: Job, thread: usize, centre: Pair) -> [Tally; 2] {
     let mut state = (job.first_case + thread as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let planted = u64::from(job.is_planted != 0 && thread.is_multiple_of(PLANTED));
-    // A short second argument, such as an integer exponent, is short on purpose.
-    let moves_both = A::ARITY > 1 && centre[1].to_bits() as u32 != 0;
+    // A second argument that is short, or an integer, is so on purpose.
+    let is_plain = centre[1].to_bits() as u32 == 0 || f64::from(centre[1] as i32) == centre[1];
+    let moves_both = A::ARITY > 1 && !is_plain;
     let [mut first_tally, mut retry_tally] = [Tally::default(); 2];
     for _ in 0..job.rounds {
         let x = moved(centre[0], &mut state);

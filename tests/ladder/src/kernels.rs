@@ -18,6 +18,9 @@ macro_rules! kernels {
         $(kernels!(@one $wanted $name $how);)*
     };
     (@one $wanted:ident $name:ident [$second:path, f32 $single:tt, f64(ladder $($retry:tt)*) $($rest:tt)*]) => {
+        kernels!(@kernel $wanted $name);
+    };
+    (@kernel $wanted:ident $name:ident) => {
         #[kernel(max_threads = 128)]
         fn $name(job: Job, pool: &[Pair], tallies: &mut Disjoint<[Tally; 2]>) {
             for (i, tallies) in tallies.owned() {
@@ -34,5 +37,6 @@ macro_rules! kernels {
 
 pub fn named(name: &str) -> Result<Launch> {
     gpu_math::__private::with_functions!(kernels(name));
+    kernels!(@kernel name powi);
     bail!("`{name}` has no last tier")
 }

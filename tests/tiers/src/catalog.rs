@@ -124,9 +124,9 @@ impl Function {
     }
 }
 
-/// Every function, the correctly rounded ones first.
+/// Every function that has tiers.
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    LISTED.iter().flatten().chain(&NORMS)
+    LISTED.iter().flatten().chain(&IRREGULAR)
 }
 
 /// The correctly rounded functions.
@@ -175,7 +175,10 @@ macro_rules! listed {
 
 static LISTED: &[Option<Function>] = gpu_math_intrinsics::with_functions!(listed);
 
-static NORMS: [Function; 5] = [
+/// The functions whose rows in the list have a body, and reach their tiers from there.
+static IRREGULAR: [Function; 6] = [
+    Function::new::<functions::powi, _>("powi", definitions::powi, results!(powi(x, n)))
+        .with_ladder::<functions::powi, _>(),
     Function::norm::<2, -1>("rhypot", results!(rhypot(x, y))),
     Function::norm::<3, 1>("norm3d", results!(norm3d(x, y, z))),
     Function::norm::<3, -1>("rnorm3d", results!(rnorm3d(x, y, z))),

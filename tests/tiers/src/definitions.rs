@@ -136,6 +136,7 @@ definitions! {
     acosh(x) in ACOSH => x.acosh();
     atanh(x) in ATANH => x.atanh();
     pow(x, y) in Domain { everyday: [0.1, 10.0], complete: several::pow, ..LOG } => x.pow(y);
+    powi(x, n) in Domain { complete: several::powi, ..ROOT } => x.pow(n);
     rsqrt(x) in LOG => truth::rsqrt(x);
     cbrt(x) in ROOT => x.cbrt();
     hypot(x, y) in vectors_of(2) => x.hypot(y);

@@ -20,8 +20,8 @@ macro_rules! try_skewed {
     };
 }
 
-/// Whether each of these is one instruction, and so the shortest way to a seed. It holds only in a
-/// test that has set a skew, which then takes the GPU's paths.
+/// Whether to take the GPU's paths, where each of these is one instruction. It holds only in a test
+/// that has set a skew.
 #[inline(always)]
 pub fn is_hardware() -> bool {
     cfg_select! {

@@ -2,7 +2,7 @@
 
 use crate::policy::Policy;
 
-/// Whether each of these is one instruction, and so the shortest way to a seed.
+/// Whether to take the GPU's paths, where each of these is one instruction.
 #[inline(always)]
 pub fn is_hardware() -> bool {
     true

@@ -2,6 +2,7 @@
 
 use super::words::{flipped, scaled};
 use super::{Pair, fma};
+use crate::backend::approximate::is_hardware;
 use crate::math::estimate::Estimate;
 use crate::math::wide::{Double, Wide};
 use crate::ops;
@@ -67,7 +68,7 @@ impl Guess {
     #[inline(always)]
     pub fn round<P: Policy>(self) -> Option<f64> {
         let is_directed = !matches!(P::ROUNDING, Rounding::Nearest);
-        if is_directed && !cfg!(gpu_math_device) {
+        if is_directed && !is_hardware() {
             // A CPU has no instruction that adds in a directed mode.
             let (inner, outer) = self.neighbours()?;
             let is_outward = P::ROUNDING.is_outward(inner.is_sign_negative());

@@ -20,6 +20,8 @@ mod log;
 mod pow;
 mod root;
 mod seed;
+#[cfg(test)]
+mod tests;
 mod trig;
 mod words;
 

@@ -1,5 +1,6 @@
 //! Work on the high word of an f64, which holds its sign and exponent. That spares a GPU's f64 unit.
 
+use crate::backend::approximate::is_hardware;
 pub use crate::backend::high_bits as high;
 use crate::backend::{add_to_high_bits, rank};
 
@@ -39,7 +40,7 @@ pub fn scaled(x: f64, exponent: i32) -> f64 {
 /// As an f32, the high word keeps the order of the numbers, and is NaN from 2^1017 up.
 #[inline(always)]
 pub fn is_below(x: f64, limit: f64) -> bool {
-    if cfg!(gpu_math_device) { rank(x) < f32::from_bits(word_for(limit)) } else { x.abs() < limit }
+    if is_hardware() { rank(x) < f32::from_bits(word_for(limit)) } else { x.abs() < limit }
 }
 
 /// Whether `least` <= |`x`| < `limit`, in the same way.
@@ -51,5 +52,5 @@ pub fn is_between(x: f64, least: f64, limit: f64) -> bool {
 /// Whether |`x`| > |`y`|. A GPU looks only at the high words.
 #[inline(always)]
 pub fn is_larger(x: f64, y: f64) -> bool {
-    if cfg!(gpu_math_device) { rank(x) > rank(y) } else { x.abs() > y.abs() }
+    if is_hardware() { rank(x) > rank(y) } else { x.abs() > y.abs() }
 }

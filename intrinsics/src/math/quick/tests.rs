@@ -12,18 +12,11 @@ use super::guess::Guess;
 use super::unbounded::Unbounded;
 use crate::backend::approximate::skew::Skew;
 use crate::math::estimate::Estimate;
+use crate::math::samples::{SAMPLES, spread};
 use crate::math::wide::{Double, Wide, two_to};
 use crate::math::*;
 use crate::ops;
 use crate::policy::{Ftz, Policy, Rd, Rn, Ru, Rz};
-
-/// The number of inputs of each kind. It is a prime, so no bit pattern is favoured.
-const SAMPLES: u32 = if cfg!(debug_assertions) { 4001 } else { 200_003 };
-
-/// A sequence that fills `range` evenly. Each `stream` is independent of the others.
-fn spread(i: u32, stream: u8, (from, to): (f64, f64)) -> f64 {
-    from + (to - from) * (f64::from(i) * f64::from(stream).sqrt()).fract()
-}
 
 /// Floats of every size, floats near 0 and 1, and special ones.
 fn unusual(i: u32, stream: u8) -> f32 {

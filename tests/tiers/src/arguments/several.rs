@@ -52,6 +52,17 @@ pub fn pow(random: &mut Random, shape: Shape, x: f64) -> Arguments {
     [x, y, 0.0, 0.0]
 }
 
+/// A base and an `i32`.
+pub fn powi(random: &mut Random, shape: Shape, x: f64) -> Arguments {
+    let n = match random.integer(0..=3) {
+        _ if shape == Shape::Everyday => random.integer(-40..=40),
+        0 => pow(random, shape, x.abs())[1] as i32,
+        1 => random.integer(-8..=8),
+        _ => random.integer(-70..=70),
+    };
+    [x, n.into(), 0.0, 0.0]
+}
+
 /// A number and a base.
 pub fn log_base(random: &mut Random, shape: Shape, x: f64) -> Arguments {
     let [x, base] = match random.integer(0..=5) {
