@@ -85,8 +85,8 @@ impl Tally {
 
 /// The true value, as far as the later tiers know it.
 struct Truth {
-    /// To 106 bits, unless only its roundings are known.
-    value: Option<Estimate<Double>>,
+    /// Its first 106 bits, and in their scale the rest. `None` if only its roundings are known.
+    value: Option<(Estimate<Double>, f64)>,
     /// To nearest, toward zero, up and down.
     results: [f64; 4],
 }
@@ -94,14 +94,14 @@ struct Truth {
 impl Truth {
     /// `exact` rounds as the true value does.
     #[inline(always)]
-    fn new(exact: Estimate<Double>, is_precise: bool) -> Self {
+    fn new(exact: Estimate<Double>, rest: Option<f64>) -> Self {
         #[inline(always)]
         fn round<P: Policy>(exact: Estimate<Double>) -> f64 {
             exact.settled::<P>().unwrap_or(f64::NAN)
         }
         let results =
             [round::<Rn>(exact), round::<Rz>(exact), round::<Ru>(exact), round::<Rd>(exact)];
-        Self { value: is_precise.then_some(exact), results }
+        Self { value: rest.map(|rest| (exact, rest)), results }
     }
 
     /// Rounds the last tier's result to odd, at 106 bits, and adds `ulps`.
@@ -110,21 +110,27 @@ impl Truth {
         let number = last.unpacked();
         let head = (number.significand >> 75) as u64 + ulps;
         let tail = (number.significand >> 22) as u64 & ((1 << 53) - 1);
-        let sticky = u64::from(number.significand & ((1 << 22) - 1) != 0);
+        let rest = number.significand as i32 & ((1 << 22) - 1);
+        let sticky = u64::from(rest != 0) & !tail;
         let value = Double::sum(head as f64 * two_to(-53), (tail | sticky) as f64 * two_to(-106));
         let exact = Estimate::within(value, 0.0).scaled(number.exponent + 128);
-        Self::new(exact.negated_if(number.negative), true)
+        let rest = f64::from(rest - ((sticky as i32) << 22)) * two_to(-128);
+        Self::new(
+            exact.negated_if(number.negative),
+            Some(if number.negative { -rest } else { rest }),
+        )
     }
 
     /// The error of `estimate`, in its own scale. The true value is moved to that scale exactly, but
     /// for the underflow of a tail, which a bound must allow for anyway.
     #[inline(always)]
     fn distance(&self, estimate: Estimate<Double>) -> Option<f64> {
-        let truth = self.value?;
+        let (truth, rest) = self.value?;
         let shift = (truth.scale - estimate.scale).clamp(-2000, 2000);
         let (first, second) = (two_to(shift / 2), two_to(shift - shift / 2));
         let head = estimate.value.hi - truth.value.hi * first * second;
-        Some((head + estimate.value.lo - truth.value.lo * first * second).abs())
+        let tail = head + estimate.value.lo - truth.value.lo * first * second;
+        Some((tail - rest * first * second).abs())
     }
 }
 
@@ -158,7 +164,7 @@ pub fn compare<G: Ladder<A>, A: Parameters>(job: Job, thread: usize, centre: Pai
         let second = (thread as u64 >= job.everyday).then(|| G::second(arguments));
         let truth = match second {
             Some(second) if second.error() == 0.0 || second.error().is_nan() => {
-                Truth::new(second, false)
+                Truth::new(second, None)
             }
             _ => Truth::of_last(G::last(arguments), planted),
         };

@@ -89,7 +89,8 @@ fn check<const N: usize>(
     let odd = |i| core::array::from_fn(|k| unusual(i, streams[k]));
     let share = |x: [f32; N], truth| {
         let guess = quick(x);
-        let is_used = answers::<Rn>(guess, truth, &x) | answers::<Rd>(guess, truth, &x);
+        let modes = [answers::<Rn>, answers::<Rz>, answers::<Ru>, answers::<Rd>];
+        let is_used = modes.iter().filter(|answers| answers(guess, truth, &x)).count() > 0;
         let share = if is_used { share_of_bound(guess, truth).abs() } else { 0.0 };
         // Where a function has levelled off, its argument is clamped.
         let is_clamped = || {
@@ -199,6 +200,8 @@ tests! {
     large_sin(x in LARGE) = quick::far_sin(x), trig::sin(x);
     large_cos(x in LARGE) = quick::far_cos(x), trig::cos(x);
     large_tan(x in LARGE) = quick::far_tan(x), trig::tan(x);
+    large_cbrt(x in (1e36, 3e38)) = quick::cbrt(x), root::cbrt(x);
+    large_rcbrt(x in (1e36, 3e38)) = quick::rcbrt(x), root::rcbrt(x);
     large_j0(x in (60.0, 200.0)) = quick::j0(x), bessel::j0(x);
     large_j1(x in (-200.0, -60.0)) = quick::j1(x), bessel::j1(x);
     large_y0(x in (60.0, 1e4)) = quick::y0(x), bessel::y0(x);
