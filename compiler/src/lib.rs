@@ -24,6 +24,7 @@ mod mir;
 mod process;
 mod ptx;
 mod replay;
+mod rewrite;
 mod script;
 mod service;
 mod stack;
