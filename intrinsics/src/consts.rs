@@ -16,6 +16,8 @@ use crate::policy::{Policy, Rn};
 use crate::soft::Unpacked;
 
 /// Passes to `$callback` each constant, and the side of core's f64 that its true value lies on.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! with_constants {
     ($callback:ident $($argument:tt)*) => {
         $callback! {

@@ -11,6 +11,8 @@ pub const HOST: &str = "gpu_math::host";
 pub const CUDA: &str = "gpu_math::cuda";
 /// What translated CUDA C calls, which does whatever the original did.
 pub const CUDA_C: &str = "gpu_math::cuda_c";
+/// The float whose type names its policy.
+pub const ROUNDED: &str = "gpu_math::rounded";
 /// Atomic operations.
 pub const ATOMIC: &str = "gpu_math::kernel::atomic";
 /// Writes that may race.

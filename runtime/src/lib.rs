@@ -29,6 +29,7 @@
 //! | `half` | conversions to and from the `half` crate's types |
 //! | `cudarc` | the slices of `cudarc`, whose version of CUDA your own dependency on it chooses |
 //! | `cust` | the buffers and streams of `cust` |
+//! | `num-traits`, `simba`, `ndarray`, `euclid`, `num-dual` | that crate's traits for [`Rounded`] |
 
 #![no_std]
 
@@ -46,6 +47,7 @@ pub use gpu_math_intrinsics::{
 };
 pub use interval::Interval;
 pub use macros::{gpu_math, kernel, lit, plain, round};
+pub use rounded::{Number, Rounded};
 
 #[cfg(all(feature = "runtime", not(gpu_math_device)))]
 mod cpu;
@@ -53,6 +55,7 @@ mod cpu;
 mod cuda;
 #[cfg(feature = "runtime")]
 pub mod cuda_c;
+mod decimal;
 mod float_mode;
 #[cfg(feature = "runtime")]
 mod host;
@@ -60,6 +63,7 @@ mod interval;
 #[cfg(feature = "runtime")]
 mod kernel;
 mod macros;
+mod rounded;
 #[cfg(feature = "runtime")]
 mod vectors;
 
@@ -87,7 +91,7 @@ pub mod prelude {
     // At the crate's root, `gpu_math` and `kernel` also name private modules.
     pub use crate::macros::{gpu_math, kernel, lit, plain, round};
     pub use crate::policy::{Ftz, Policy, Rd, Rn, Ru, Rz};
-    pub use crate::{Interval, consts, math};
+    pub use crate::{Interval, Rounded, consts, math};
 
     #[cfg(feature = "runtime")]
     pub use crate::{

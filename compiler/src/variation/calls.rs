@@ -91,7 +91,12 @@ fn shows_float_bits(function: Value, path: &str) -> bool {
         "signbitf",
         "signbit",
     ];
+    const OF_ROUNDED: [&str; 5] =
+        ["signbit", "is_negative", "is_positive", "integer_decode", "ulps_eq"];
     match crate_of(path) {
+        paths::RUNTIME if is_in(path, paths::ROUNDED) => {
+            METHODS.contains(&last_name(path)) || OF_ROUNDED.contains(&last_name(path))
+        }
         "core" | "std" => is_trusted(path) && METHODS.contains(&last_name(path)),
         paths::INTRINSICS => {
             INTRINSICS.contains(&last_name(path)) || METHODS.contains(&last_name(path))

@@ -94,7 +94,7 @@ fn spelt_out(comparison: Comparison) -> Comparison {
 
 #[inline]
 #[track_caller]
-pub(super) fn clamped<P: Policy, F: Real>(x: F, low: F, high: F) -> F {
+pub fn clamped<P: Policy, F: Real>(x: F, low: F, high: F) -> F {
     let is_less = |a, b| ops::compare::<P, F>(a, b) == Some(Ordering::Less);
     assert!(
         ops::compare::<P, F>(low, high).is_some_and(Ordering::is_le),

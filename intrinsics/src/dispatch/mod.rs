@@ -28,6 +28,7 @@ use crate::policy::{Ftz, Rd, Rn, Ru, Rz};
 
 pub use crate::half::Untagged;
 pub use crate::policy::Unnamed;
+pub use crate::real::negated;
 pub use arithmetic::{Assignee, Factors, op, try_assign, try_cast, try_fma, try_neg, try_update};
 pub use binary::*;
 pub use comparison::*;
@@ -39,7 +40,7 @@ pub use method::{apply_method, try_method};
 pub use namesake::{Namesake, UsersFunction};
 pub use operand::{Field, Operand, before, copied, field_operand, operand};
 pub use probe::{TypeOf, Witness, field_receiver, is_float, is_float_function, receiver, type_of};
-pub use table::{METHODS, MethodInfo, Origin, Treatment};
+pub use table::{METHODS, MethodInfo, Origin, Treatment, row_names};
 
 gpu_math_protocol::anchor!(DISPATCH);
 

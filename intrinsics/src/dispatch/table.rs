@@ -1,5 +1,6 @@
 //! Every float method that `#[gpu_math]` knows: those of the library's list, and a few more. This
-//! table drives the macro, the dispatch, the [`Float`](crate::Float) trait and `docs/methods.md`.
+//! table drives the macro, the dispatch, the [`Float`](crate::Float) trait, `Rounded` and
+//! `docs/methods.md`.
 
 use crate::math::FunctionInfo;
 use crate::math::rows::{optional_name, promise};
@@ -56,9 +57,11 @@ pub struct MethodInfo {
 ///
 /// The first operands are in the method's order, and the typed ones in that of its function. In a
 /// body, `P` is the policy and `F` the float.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! with_methods {
     ($callback:ident) => {
-        crate::with_functions! { with_rows($callback
+        $crate::with_functions! { with_rows($callback
             Std Rounded "correctly rounded" {
                 recip(x: F) -> F = ops::recip::<P, F>(x), fast recip;
             }
@@ -79,7 +82,7 @@ macro_rules! with_methods {
             }
             Operator Exact "as the operator" {
                 rem(x: F, other: F) -> F = generic::fmod::<P, F>(x, other);
-                neg(x: F) -> F = crate::real::negated(ops::flush::<P, F>(x));
+                neg(x: F) -> F = $crate::real::negated(ops::flush::<P, F>(x));
             }
             Comparison Exact "as the operator" {
                 partial_cmp(x: F, other: F) -> Comparison = spelt_out(ops::compare::<P, F>(x, other));
@@ -98,6 +101,8 @@ macro_rules! with_methods {
 }
 
 /// Gives the rows above, and the methods of the library's list, the one form that a callback reads.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! with_rows {
     (
         $callback:ident
@@ -124,13 +129,38 @@ macro_rules! with_rows {
 }
 
 /// Calls a generic function with these parameters as its arguments.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! call {
     ($($function:ident)::+($($x:ident: $type:tt),*)) => {
         $($function)::+::<P, F>($($x),*)
     };
 }
 
-pub(super) use {call, with_methods, with_rows};
+pub use {call, with_methods, with_rows};
+
+/// What another crate imports to expand the rows that are not operators or comparisons.
+pub mod row_names {
+    pub use super::super::method::clamped;
+    pub use super::{call, with_methods, with_rows};
+    pub use crate::math::generic;
+    pub use crate::ops;
+
+    pub mod exact {
+        pub use crate::math::exact::{saturate, signum};
+        use crate::{Real, math};
+
+        #[inline]
+        pub fn is_finite<F: Real>(x: F) -> bool {
+            math::exact::is_finite(x)
+        }
+
+        #[inline]
+        pub fn is_infinite<F: Real>(x: F) -> bool {
+            math::exact::is_infinite(x)
+        }
+    }
+}
 
 macro_rules! infos {
     ($(

@@ -1,7 +1,6 @@
 //! Interval arithmetic. This file has the type and its set operations.
 
 mod arithmetic;
-mod decimal;
 mod functions;
 mod text;
 

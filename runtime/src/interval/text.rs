@@ -3,8 +3,8 @@
 use core::fmt::{self, Alignment, Formatter, Write};
 
 use super::Interval;
-use super::decimal::{Decimal, Direction};
 use crate::Float;
+use crate::decimal::{Decimal, Direction, significand_and_exponent};
 
 #[derive(Clone, Copy)]
 enum Notation {
@@ -66,11 +66,8 @@ fn exact_and_limit<F: Float>(
     if bits >= format.infinity() {
         return Err(if bits == format.infinity() { "inf" } else { "NaN" });
     }
-    // Subnormals share their exponent with the least normal numbers.
-    let binade = (bits >> format.fraction_bits()).saturating_sub(1);
-    let significand = bits - (binade << format.fraction_bits());
-    let exponent = binade as i32 + format.min_exponent() - format.fraction_bits() as i32;
-    let has_narrow_gap_below = binade > 0 && significand.is_power_of_two();
+    let (significand, exponent) = significand_and_exponent(x);
+    let has_narrow_gap_below = bits > F::MIN_POSITIVE.encode() && significand.is_power_of_two();
     let quarter_ulps = (significand > 0).then(|| match direction {
         Direction::AwayFromZero => 4 * significand + 2,
         Direction::TowardZero => 4 * significand - if has_narrow_gap_below { 1 } else { 2 },

@@ -2,12 +2,23 @@
 
 use core::cmp::Ordering;
 
+use crate::Float;
+
 const LIMB_DIGITS: usize = 9;
 const LIMB: u64 = 10u64.pow(LIMB_DIGITS as u32);
 
 /// The longest number is the midpoint of two small f64. As an integer it is below 2^55 * 5^1076,
 /// which has 769 digits.
 const MOST_LIMBS: usize = 769usize.div_ceil(LIMB_DIGITS);
+
+/// The magnitude of a finite `x` is the first times 2 to the power of the second, which is its ulp.
+pub fn significand_and_exponent<F: Float>(x: F) -> (u64, i32) {
+    let (format, bits) = (F::FORMAT, x.encode() & !F::FORMAT.sign_bit());
+    // Subnormals share their exponent with the least normal numbers.
+    let binade = (bits >> format.fraction_bits()).saturating_sub(1);
+    let exponent = binade as i32 + format.min_exponent() - format.fraction_bits() as i32;
+    (bits - (binade << format.fraction_bits()), exponent)
+}
 
 /// A long integer in base [`LIMB`], with the units first.
 struct Integer {
@@ -77,7 +88,8 @@ impl Decimal {
         }
     }
 
-    fn digits(&self) -> &[u8] {
+    /// The significant digits, the highest first.
+    pub fn digits(&self) -> &[u8] {
         &self.digits[..self.len]
     }
 
