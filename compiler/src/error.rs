@@ -57,6 +57,13 @@ pub enum Error {
     )]
     NoLibdevice,
 
+    /// A kernel needs generated CPU code, and either gpu-math or this LLVM cannot make it.
+    #[error(
+        "gpu-math must compile this kernel for the CPU itself, and cannot for `{triple}`; \
+         it needs x86-64 or AArch64, and an LLVM that has that target"
+    )]
+    NoCpuBackend { triple: String },
+
     #[error("unknown GPU architecture {given}; expected one of {}", crate::Architecture::names())]
     UnknownArchitecture { given: String },
 

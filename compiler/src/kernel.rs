@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::thread::{self, ScopedJoinHandle};
 
 use gpu_math_protocol::symbol;
 
 use crate::abi::{Entry, Layout};
 use crate::error::AtPath;
+use crate::jobs::{self, Job};
 use crate::llvm::{self, Context, Module, Value};
 use crate::lower::{Lowered, PanicSite, lower, statics};
 use crate::replay::hash_of;
+use crate::rewrite::{self, Operations};
 use crate::symbol::{crate_of, demangled, is_library, is_rust};
 use crate::{
     Architecture, Error, Inventory, Toolchain, Variation, Violation, builtins, marks, ptx, stack,
@@ -30,6 +31,10 @@ pub struct Kernel {
     pub variation: Option<Variation>,
     pub(crate) layouts: Vec<Layout>,
     pub(crate) needs: Needs,
+    /// The hash of its code before any pass. A detailed request makes none.
+    pub(crate) key: Option<String>,
+    /// The name of its generated CPU code, and of the archive that holds it.
+    pub(crate) cpu_code: Option<String>,
 }
 
 /// What a launch must know of a kernel.
@@ -38,10 +43,13 @@ pub struct Needs {
     pub may_wait: bool,
     pub stack_bytes: u32,
     pub panics: Vec<PanicSite>,
+    /// Whether `rewrite` changed it, so that the CPU must run generated code.
+    pub is_rewritten: bool,
 }
 
 pub struct Backend<'a> {
     pub toolchain: &'a Toolchain,
+    pub operations: Operations<'a>,
     pub architecture: Architecture,
     pub is_detailed: bool,
     pub cache: Option<&'a Path>,
@@ -51,32 +59,14 @@ pub struct Backend<'a> {
     pub used: Mutex<HashSet<String>>,
 }
 
-/// One kernel's unoptimised module, in a form that can go to another thread.
-struct Job {
-    entry: Entry,
-    layouts: Vec<Layout>,
-    bitcode: Vec<u8>,
-}
-
 type Compiled = Result<Kernel, Vec<Violation>>;
 
 impl Backend<'_> {
     pub fn compile_all(&self, module: Module<'_>) -> Result<Vec<Compiled>, Error> {
-        let (entries, mut jobs) = (Entry::all_in(&module), Vec::new());
+        let entries = Entry::all_in(&module);
         builtins::call(&module);
-        split(module, &entries, &mut jobs)?;
-        let threads = thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
-        let queue = Mutex::new(jobs.into_iter().enumerate());
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = || {
-            Vec::from_iter(std::iter::from_fn(next).map(|(i, job)| (i, self.compile_apart(job))))
-        };
-        let mut results: Vec<_> = thread::scope(|scope| {
-            let workers = Vec::from_iter((0..threads).map(|_| scope.spawn(work)));
-            workers.into_iter().flat_map(join).collect()
-        });
-        results.sort_by_key(|(index, _)| *index);
-        results.into_iter().map(|(_, result)| result).collect()
+        let jobs = jobs::split(module, &entries, builtins::is_memcmp)?;
+        jobs::in_parallel(jobs, |job| self.compile_apart(job))
     }
 
     /// What LLVM refuses is an error in that kernel alone, so the others are still compiled.
@@ -110,29 +100,34 @@ impl Backend<'_> {
         if let Some(violation) = entry.check_size(&module)? {
             return Ok(Err(vec![violation]));
         }
-        if !self.is_detailed {
-            module.strip_debug_info();
-        }
-        let variation = self.is_detailed.then(|| Variation::of(&module, &entry)).transpose()?;
+        let key = self.cache.map(|_| self.key(&module, &entry));
         let kernel = |ptx, needs| Kernel {
             entry: entry.clone(),
             layouts: layouts.clone(),
             inventory: None,
-            variation: variation.clone(),
+            variation: None,
+            key: key.clone(),
+            cpu_code: None,
             ptx,
             needs,
         };
 
-        // libdevice is a file outside the key.
-        let has_libdevice =
-            module.functions().iter().any(|function| function.name().contains(symbol!(libdevice)));
-        let file = self
-            .cache
-            .filter(|_| !has_libdevice)
-            .map(|cache| cache.join(self.key(&module, &entry)));
+        let file = self.cache.zip(key.as_ref()).map(|(cache, key)| cache.join(key));
         if let Some((ptx, needs)) = file.as_deref().and_then(read_cached) {
             return Ok(Ok(kernel(ptx, needs)));
         }
+        let rewrites = rewrite::apply(&module, &entry, &self.operations)?;
+        if !rewrites.violations.is_empty() {
+            return Ok(Err(rewrites.violations));
+        }
+        let is_rewritten = !rewrites.is_empty();
+        let bitcode = if is_rewritten { module.bitcode() } else { bitcode };
+        if !self.is_detailed {
+            module.strip_debug_info();
+        }
+        let variation = self.is_detailed.then(|| Variation::of(&module, &entry)).transpose()?;
+        let has_libdevice =
+            module.functions().iter().any(|function| function.name().contains(symbol!(libdevice)));
         let has_register_limit = entry.has_register_limit(&module)?;
         let Lowered { module, may_wait, panics, violations, .. } =
             lower(module, &entry, self.toolchain)?;
@@ -160,26 +155,19 @@ impl Backend<'_> {
         let ptx = ptx::with_panic_table(statics::into_ptx(module)?, &panics);
         ptx::check_rounding(&entry.name, &ptx, has_libdevice)?;
         expected.check(&entry.name, &ptx)?;
-        let needs = Needs { may_wait, stack_bytes: calls.stack_bytes(&ptx), panics };
-        let kernel = kernel(ptx, needs);
-        file.map_or(Ok(()), |file| write_cached(&file, &kernel))?;
+        let needs = Needs { may_wait, stack_bytes: calls.stack_bytes(&ptx), panics, is_rewritten };
+        let kernel = Kernel { variation, ..kernel(ptx, needs) };
+        // libdevice is a file outside the key.
+        file.filter(|_| !has_libdevice).map_or(Ok(()), |file| write_cached(&file, &kernel))?;
         Ok(Ok(kernel))
     }
 
-    /// A hash of the code. Symbols hold hashes of the crate's settings, which are left out so that
-    /// a library and its unit tests share their PTX.
     fn key(&self, module: &Module<'_>, entry: &Entry) -> String {
-        let module = module.clone();
-        for global in module
-            .globals()
-            .filter(|&global| is_rust(global) || global.name().starts_with("alloc_"))
-        {
-            global.rename(&if is_rust(global) { demangled(global) } else { String::new() });
-        }
         // The build script holds this compiler.
         let compiler = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
         let versions = (&self.toolchain.version, &self.toolchain.llvm_version);
-        let key = hash_of((module.bitcode(), &entry.name, self.architecture, versions, compiler));
+        let key =
+            hash_of((hash_of_code(module), &entry.name, self.architecture, versions, compiler));
         self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(key.clone());
         key
     }
@@ -194,41 +182,31 @@ impl Backend<'_> {
     }
 }
 
-fn join<T>(thread: ScopedJoinHandle<'_, T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
-/// Halving copies each function a logarithmic number of times, where taking one kernel at a time
-/// from the whole would cost the square of their number.
-fn split(module: Module<'_>, entries: &[Entry], jobs: &mut Vec<Job>) -> Result<(), Error> {
-    let wanted: HashSet<_> = entries.iter().flat_map(|entry| entry.symbols(&module)).collect();
-    module.keep(|global| wanted.contains(&global) || builtins::is_memcmp(global))?;
-    match entries {
-        [] => {}
-        [entry] => {
-            let (layouts, bitcode) = (entry.layouts(&module)?, module.bitcode());
-            jobs.push(Job { entry: entry.clone(), layouts, bitcode });
-        }
-        _ => {
-            let (first, second) = entries.split_at(entries.len() / 2);
-            split(module.clone(), first, jobs)?;
-            split(module, second, jobs)?;
-        }
+/// Symbols hold hashes of the crate's settings, which are left out so that a library and its unit
+/// tests share their PTX.
+pub fn hash_of_code(module: &Module<'_>) -> String {
+    let module = module.clone();
+    module.strip_debug_info();
+    for global in
+        module.globals().filter(|&global| is_rust(global) || global.name().starts_with("alloc_"))
+    {
+        global.rename(&if is_rust(global) { demangled(global) } else { String::new() });
     }
-    Ok(())
+    hash_of(module.bitcode())
 }
 
 /// A file that a killed build left half written does not parse.
 fn read_cached(file: &Path) -> Option<(String, Needs)> {
-    let (ptx, may_wait, stack_bytes, panics): (_, _, _, Vec<_>) =
+    let (ptx, may_wait, stack_bytes, is_rewritten, panics): (_, _, _, _, Vec<_>) =
         serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
     let panics = panics.into_iter().map(|(file, line, message)| PanicSite { file, line, message });
-    Some((ptx, Needs { may_wait, stack_bytes, panics: panics.collect() }))
+    Some((ptx, Needs { may_wait, stack_bytes, panics: panics.collect(), is_rewritten }))
 }
 
 fn write_cached(file: &Path, Kernel { ptx, needs, .. }: &Kernel) -> Result<(), Error> {
     let panics =
         Vec::from_iter(needs.panics.iter().map(|site| (&site.file, site.line, &site.message)));
-    let record = serde_json::json!([ptx, needs.may_wait, needs.stack_bytes, panics]);
+    let record =
+        serde_json::json!([ptx, needs.may_wait, needs.stack_bytes, needs.is_rewritten, panics]);
     std::fs::write(file, record.to_string()).at("write", file)
 }

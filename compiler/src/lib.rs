@@ -13,7 +13,9 @@ mod builtins;
 mod canary;
 mod cargo;
 mod error;
+mod host;
 mod identity;
+mod jobs;
 mod kernel;
 mod library;
 mod link;
@@ -34,7 +36,7 @@ mod variation;
 mod violation;
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gpu_math_protocol::build::{RustcCommand, Settings, Setup};
 
@@ -51,6 +53,7 @@ pub use violation::Violation;
 use error::AtPath;
 use library::Library;
 use replay::{Replay, Replayed, Unit, View};
+use rewrite::Operations;
 
 const ARCHITECTURE_VARIABLE: &str = "GPU_MATH_ARCH";
 
@@ -90,14 +93,19 @@ pub struct Outcome {
 
 /// Builds a target for the device, audits it, and compiles its kernels.
 pub fn compile(request: &Request) -> Result<Outcome, Error> {
-    compile_in(&cargo::Build::of(request)?, request)
+    compile_in(&cargo::Build::of(request)?, request, None)
 }
 
-fn compile_in(build: &cargo::Build, request: &Request) -> Result<Outcome, Error> {
+/// With a folder for `archives`, it also generates the CPU code that kernels need.
+fn compile_in(
+    build: &cargo::Build,
+    request: &Request,
+    archives: Option<&Path>,
+) -> Result<Outcome, Error> {
     let installation = Installation::locate(&request.setup.rustc)?;
     let toolchain = &installation.load(request.command.value("--target"))?;
     canary::check(build, request, toolchain)?;
-    compile_trusting(build, request, toolchain)
+    compile_trusting(build, request, toolchain, archives)
 }
 
 /// [`compile_in`], with no proof that this toolchain works as we expect.
@@ -105,6 +113,7 @@ fn compile_trusting(
     build: &cargo::Build,
     request: &Request,
     toolchain: &Toolchain,
+    archives: Option<&Path>,
 ) -> Result<Outcome, Error> {
     let replay = Replay::new(request, build, View::Device)?;
     let stem = replay.stem_of_target();
@@ -118,6 +127,7 @@ fn compile_trusting(
     std::fs::create_dir_all(&cache).at("create", &cache)?;
     let backend = kernel::Backend {
         toolchain,
+        operations: Operations { replay: &replay, libraries: &libraries, toolchain },
         architecture: architecture(build, request)?,
         is_detailed: request.is_detailed,
         cache: (!request.is_detailed).then_some(&cache),
@@ -126,14 +136,11 @@ fn compile_trusting(
     };
     let mut outcome = Outcome { inputs, ..compile_unit(&unit, &libraries, &backend)? };
     if has_device_code {
-        let Replayed { unit, libraries, .. } = Replay::new(request, build, View::Host)?.run()?;
-        let context = llvm::Context::new(backend.architecture)?;
-        match unit {
-            Ok(unit) => outcome
-                .violations
-                .extend(audit::audit(&context, &unit, &libraries, false)?.1.violations),
-            Err(rejection) => outcome.rejection = Some(rejection),
-        }
+        audit_host_view(&Replay::new(request, build, View::Host)?, &backend, &mut outcome)?;
+    }
+    let is_accepted = outcome.violations.is_empty() && outcome.rejection.is_none();
+    if let Some(folder) = archives.filter(|_| is_accepted) {
+        host::Generator { build, request, toolchain, folder, has_device_code }.run(&mut outcome)?;
     }
     // A plain `sin` is both an escape and something that a GPU cannot run, and generic code repeats
     // a mistake.
@@ -143,6 +150,26 @@ fn compile_trusting(
         .retain(|each| each.line() == 0 || lines.insert((each.file().to_owned(), each.line())));
     backend.prune_cache()?;
     Ok(outcome)
+}
+
+/// Checks the code that only the CPU runs.
+fn audit_host_view(
+    replay: &Replay<'_>,
+    backend: &kernel::Backend<'_>,
+    outcome: &mut Outcome,
+) -> Result<(), Error> {
+    let Replayed { unit, libraries, .. } = &replay.run()?;
+    let context = llvm::Context::new(backend.architecture)?;
+    match unit {
+        Ok(unit) => {
+            let (module, report) = audit::audit(&context, unit, libraries, false)?;
+            outcome.violations.extend(report.violations);
+            let operations = Operations { replay, libraries, toolchain: backend.toolchain };
+            host::find_rewritten(module, &operations, outcome)?;
+        }
+        Err(rejection) => outcome.rejection = Some(rejection.clone()),
+    }
+    Ok(())
 }
 
 /// A dependency from outside the workspace that is being built takes that workspace's.
@@ -170,6 +197,7 @@ fn compile_unit(
     let is_for_gpus = module.has_wide_pointers();
     let mut outcome = Outcome { violations: report.violations, is_for_gpus, ..Outcome::default() };
     if !is_for_gpus {
+        host::find_rewritten(module, &backend.operations, &mut outcome)?;
         return Ok(outcome);
     }
     for compiled in backend.compile_all(module)? {

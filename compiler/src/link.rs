@@ -79,11 +79,13 @@ pub fn link_needed<'c>(
         break;
     }
     module.resolve_aliases();
-    // Neither the GPU nor the audit follows unwinding.
+    // A kernel runs no destructor after a panic, and the audit does not follow unwinding.
     module.run("function(lower-invoke,unreachableblockelim)")?;
     for function in module.functions() {
         function.clear_personality();
-        HOST_ATTRIBUTES.iter().for_each(|attribute| function.remove_attribute(attribute));
+        if !module.context.is_for_cpu {
+            HOST_ATTRIBUTES.iter().for_each(|attribute| function.remove_attribute(attribute));
+        }
     }
     Ok(())
 }

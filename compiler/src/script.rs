@@ -77,6 +77,9 @@ fn try_build() -> Result<(), Error> {
     fs::create_dir_all(&folder).and_then(|()| setup.write(&folder)).at("write in", &folder)?;
     let compiler = Setup::compiler_in(&folder);
     env::current_exe().and_then(|script| fs::copy(script, &compiler)).at("write", &compiler)?;
+    let archives = Setup::archives_in(&folder);
+    fs::create_dir_all(&archives).at("create", &archives)?;
+    println!("cargo::rustc-link-search=native={}", archives.display());
     println!("cargo::rustc-env={}={}", variables::FOLDER, folder.display());
     Ok(())
 }

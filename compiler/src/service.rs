@@ -26,21 +26,24 @@ ctor::declarative::ctor! {
 fn answer(without_macros: bool) -> Result<Report, Error> {
     let command = io::read_to_string(io::stdin()).and_then(|text| RustcCommand::decode(&text));
     let setup = Setup::of_this_package().map_err(Error::Manifest)?;
+    let (folder, setup) = setup.ok_or(Error::NotABuildScript(variables::FOLDER))?;
     let request = Request {
         command: command.at("read", "the request")?,
         directory: env::current_dir().at("find", "the current folder")?,
         environment: Vec::new(),
         package: PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()),
         is_primary: env::var_os("CARGO_PRIMARY_PACKAGE").is_some(),
-        setup: setup.ok_or(Error::NotABuildScript(variables::FOLDER))?.1,
+        setup,
         is_detailed: false,
     };
     let build = crate::cargo::Build::of(&request)?;
     if without_macros && !build.has_annotated_dependency() {
         return Ok(Report::default());
     }
+    // `cargo check` and clippy link nothing.
+    let archives = request.command.emits("link").then(|| Setup::archives_in(&folder));
     let Outcome { kernels, violations, rejection, inputs, .. } =
-        crate::compile_in(&build, &request)?;
+        crate::compile_in(&build, &request, archives.as_deref())?;
     let kernel = |kernel: &Kernel| {
         [kernel.entry.attribute.clone(), kernel.entry.name.clone(), expression(kernel)]
     };
@@ -58,16 +61,22 @@ fn answer(without_macros: bool) -> Result<Report, Error> {
 }
 
 /// `{:?}` writes any string as a Rust literal.
-fn expression(Kernel { entry, ptx, layouts, needs, .. }: &Kernel) -> String {
-    let Needs { may_wait, stack_bytes, panics } = needs;
+fn expression(Kernel { entry, ptx, layouts, needs, cpu_code, .. }: &Kernel) -> String {
+    let Needs { may_wait, stack_bytes, panics, .. } = needs;
     let sites = panics.iter().map(|site| {
         let (code, file, line, message) = (site.code(), &site.file, site.line, &site.message);
         format!("::gpu_math::__private::PanicSite {{ code: {code}, file: {file:?}, line: {line}, message: {message:?} }},")
     });
     let (module, sites) = (crate::identity::host_path(&entry.module), String::from_iter(sites));
     let marks = crate::marks::Table::of(ptx).expression();
+    let cpu_entry = cpu_code.as_ref().map_or("None".to_owned(), |name| {
+        let declaration =
+            format!("unsafe extern \"C-unwind\" {{ fn {name}(_: *const ::core::primitive::u8); }}");
+        format!("Some({{ #[link(name = {name:?}, kind = \"static\")] {declaration} {name} }})")
+    });
     format!(
         "::gpu_math::__private::Compiled {{ module: {module:?}, layouts: &{layouts:?}, \
-         may_wait: {may_wait}, stack_bytes: {stack_bytes}, panics: &[{sites}], marks: {marks}, ptx: {ptx:?} }}"
+         may_wait: {may_wait}, stack_bytes: {stack_bytes}, panics: &[{sites}], marks: {marks}, \
+         cpu_entry: ::core::option::Option::{cpu_entry}, ptx: {ptx:?} }}"
     )
 }

@@ -51,7 +51,10 @@ impl Violation {
         instruction: Value,
         explain: impl FnOnce(&str) -> (String, String),
     ) -> Self {
-        let calls = calls_from(&entry.name, instruction);
+        // Only a GPU's entry takes the kernel's name.
+        let is_for_cpu = module.context.is_for_cpu;
+        let root = if is_for_cpu { entry.function(module).name() } else { entry.name.clone() };
+        let calls = calls_from(&root, instruction);
         let chain = Vec::from_iter(calls.into_iter().flat_map(|call| call.frames(module.context)));
         let mut crates = chain.iter().rev().map(|frame| crate_of(&frame.function));
         let (problem, remedy) = explain(crates.find(|name| !is_library(name)).unwrap_or_default());

@@ -111,6 +111,11 @@ pub fn is_device_build() -> bool {
     matches!(current(), Build::Device(_))
 }
 
+/// Whether this device build makes the bitcode of generated CPU code, and not of PTX.
+pub fn is_cpu_build() -> bool {
+    std::env::var_os(variables::CPU_BUILD).is_some()
+}
+
 /// Whether this is either build of a crate that calls `gpu_math::build()`.
 pub fn is_built() -> bool {
     matches!(current(), Build::Device(_) | Build::Compiled(_))

@@ -59,6 +59,15 @@ macro_rules! symbol {
         "gpu_math.builtin.memcmp"
     };
 
+    // In the CPU build: a function that replaces the Rust function whose path follows, and a call
+    // that becomes a constant.
+    (stand_in) => {
+        "gpu_math.builtin.stand_in "
+    };
+    (may_wait) => {
+        "gpu_math.may_wait"
+    };
+
     // PTX follows: with no effects, or with leave to wait for other threads and touch any memory.
     (pure) => {
         "ptx:"

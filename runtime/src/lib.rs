@@ -40,7 +40,7 @@ extern crate self as gpu_math;
 
 pub use bytemuck;
 pub use float_mode::ForeignMode;
-#[cfg(all(feature = "build", not(gpu_math_device)))]
+#[cfg(all(feature = "build", not(any(gpu_math_device, gpu_math_cpu_build))))]
 pub use gpu_math_compiler::build;
 pub use gpu_math_intrinsics::{
     Float, Real, bf16, consts, f16, fast, intrinsics, math, ops, policy,
@@ -50,6 +50,7 @@ pub use macros::{gpu_math, kernel, lit, plain, round};
 pub use rounded::{Number, Rounded};
 
 #[cfg(all(feature = "runtime", not(gpu_math_device)))]
+#[cfg_attr(gpu_math_cpu_build, path = "cpu/proxy.rs")]
 mod cpu;
 #[cfg(feature = "runtime")]
 mod cuda;
@@ -110,6 +111,8 @@ pub mod __private {
     pub use gpu_math_protocol::ptx::{Mark, Marks};
     pub use gpu_math_protocol::signature::{Abi, Signature};
 
+    #[cfg(all(feature = "runtime", gpu_math_cpu_build))]
+    pub use crate::cpu::enter;
     #[cfg(feature = "runtime")]
     pub use crate::{
         host::argument::{

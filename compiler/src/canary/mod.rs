@@ -61,7 +61,7 @@ pub fn check(build: &Build, request: &Request, toolchain: &Toolchain) -> Result<
     };
     let dependencies = vec![(RUNTIME.to_owned(), Extern::Library(index))];
     let build = Build { dependencies, checks: Checks::default(), ..build.clone() };
-    let outcome = crate::compile_trusting(&build, &request, toolchain)?;
+    let outcome = crate::compile_trusting(&build, &request, toolchain, None)?;
     match fault(&outcome, has_kernels && outcome.is_for_gpus) {
         Some(fault) => Err(Error::Canary {
             rustc: toolchain.version.clone(),

@@ -43,13 +43,14 @@ pub fn load(path: &Path) -> Result<(), libloading::Error> {
 macro_rules! api {
     ($($name:ident($($parameter:ty),*) $(-> $result:ty)?;)*) => {
         pub struct Api {
+            pub library: &'static Library,
             $(pub $name: unsafe extern "C" fn($($parameter),*) $(-> $result)?,)*
         }
 
         impl Api {
             fn new(library: &'static Library) -> Result<Self, libloading::Error> {
                 // SAFETY: each type is that of LLVM's headers, and the library is never closed.
-                unsafe { Ok(Self { $($name: *library.get(concat!("LLVM", stringify!($name)))?,)* }) }
+                unsafe { Ok(Self { library, $($name: *library.get(concat!("LLVM", stringify!($name)))?,)* }) }
             }
         }
     };
@@ -99,6 +100,7 @@ api! {
     LinkModules2(Raw, Raw) -> Bool;
     VerifyModule(Raw, c_int, *mut Message) -> Bool;
     StripModuleDebugInfo(Raw) -> Bool;
+    GetTarget(Raw) -> Text;
     SetTarget(Raw, Text);
     SetModuleDataLayout(Raw, Raw);
     SetModuleInlineAsm2(Raw, Text, usize);
@@ -127,6 +129,7 @@ api! {
     TargetMachineEmitToMemoryBuffer(Raw, Raw, c_int, *mut Message, *mut Raw) -> Bool;
     CreatePassBuilderOptions() -> Raw;
     PassBuilderOptionsSetInlinerThreshold(Raw, c_int);
+    PassBuilderOptionsSetSLPVectorization(Raw, Bool);
     DisposePassBuilderOptions(Raw);
     RunPasses(Raw, Text, Raw, Raw) -> Raw;
 

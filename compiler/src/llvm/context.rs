@@ -62,29 +62,31 @@ pub(super) fn check(has_failed: bool) -> Result<(), Error> {
     if has_failed || !errors.is_empty() { Err(failure(errors.join("; "))) } else { Ok(()) }
 }
 
-/// LLVM's description of a GPU and a version of PTX.
+/// LLVM's description of a processor.
 pub(super) struct Machine(pub(super) Raw);
 
 impl Machine {
     pub(super) fn new(architecture: Architecture, least_ptx_version: u32) -> Result<Self, Error> {
         const AGGRESSIVE: i32 = 3;
-        let (mut target, mut message) = (null_mut(), null_mut());
-        if llvm!(GetTargetFromTriple(TRIPLE.as_ptr(), &raw mut target, &raw mut message)) != 0 {
-            return Err(failure(take_message(message)));
-        }
         let cpu = terminated(&architecture.to_string());
         let version = architecture.ptx_version().max(least_ptx_version);
         let features = terminated(&format!("+ptx{version}"));
-        let (cpu, features) = (cpu.as_ptr(), features.as_ptr());
-        Ok(Self(llvm!(CreateTargetMachine(
-            target,
-            TRIPLE.as_ptr(),
-            cpu,
-            features,
-            AGGRESSIVE,
-            0,
-            0
-        ))))
+        Self::of(TRIPLE, [&cpu, &features], AGGRESSIVE, 0)
+    }
+
+    /// The numbers are an `LLVMCodeGenOptLevel` and an `LLVMRelocMode`.
+    pub(super) fn of(
+        triple: &CStr,
+        [cpu, features]: [&CStr; 2],
+        level: i32,
+        relocation: i32,
+    ) -> Result<Self, Error> {
+        let [triple, cpu, features] = [triple, cpu, features].map(CStr::as_ptr);
+        let (mut target, mut message) = (null_mut(), null_mut());
+        if llvm!(GetTargetFromTriple(triple, &raw mut target, &raw mut message)) != 0 {
+            return Err(failure(take_message(message)));
+        }
+        Ok(Self(llvm!(CreateTargetMachine(target, triple, cpu, features, level, relocation, 0))))
     }
 }
 
@@ -94,11 +96,13 @@ impl Drop for Machine {
     }
 }
 
-/// An LLVM context, with a machine for one GPU architecture.
+/// An LLVM context, with a machine for one GPU architecture, or for a CPU.
 pub struct Context {
     pub(super) raw: Raw,
     pub(super) architecture: Architecture,
     pub(super) machine: Machine,
+    /// Whether its modules stay code for the CPU that rustc made them for.
+    pub is_for_cpu: bool,
 }
 
 impl Context {
@@ -107,7 +111,7 @@ impl Context {
         let raw = llvm!(ContextCreate());
         llvm!(ContextSetDiscardValueNames(raw, 1));
         llvm!(ContextSetDiagnosticHandler(raw, on_diagnostic, null_mut()));
-        Ok(Self { raw, architecture, machine })
+        Ok(Self { raw, architecture, machine, is_for_cpu: false })
     }
 
     /// In bytes.

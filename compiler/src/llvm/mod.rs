@@ -10,6 +10,7 @@ pub(crate) mod api;
 mod attribute;
 mod builder;
 mod context;
+mod cpu;
 mod data_flow;
 mod debug;
 mod fatal;

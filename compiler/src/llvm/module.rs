@@ -14,7 +14,7 @@ pub struct Module<'c> {
 }
 
 impl<'c> Module<'c> {
-    /// Reads bitcode for any 64-bit target, as a module for the GPU.
+    /// Reads bitcode for any 64-bit target, as a module for the context's machine.
     pub fn parse(context: &'c Context, bitcode: &[u8]) -> Result<Self, Error> {
         let (buffer, mut raw) = (lend_buffer(bitcode), null_mut());
         let status = llvm!(ParseBitcodeInContext2(context.raw, buffer, &raw mut raw));
@@ -46,13 +46,15 @@ impl<'c> Module<'c> {
     }
 
     fn retargeted(self) -> Self {
-        // The audit of a 32-bit target needs that target's own sizes.
-        if self.has_wide_pointers() {
-            let layout = llvm!(CreateTargetDataLayout(self.context.machine.0));
-            llvm!(SetModuleDataLayout(self.raw, layout));
-            llvm!(DisposeTargetData(layout));
+        if !self.context.is_for_cpu {
+            // The audit of a 32-bit target needs that target's own sizes.
+            if self.has_wide_pointers() {
+                let layout = llvm!(CreateTargetDataLayout(self.context.machine.0));
+                llvm!(SetModuleDataLayout(self.raw, layout));
+                llvm!(DisposeTargetData(layout));
+            }
+            llvm!(SetTarget(self.raw, TRIPLE.as_ptr()));
         }
-        llvm!(SetTarget(self.raw, TRIPLE.as_ptr()));
         llvm!(SetModuleInlineAsm2(self.raw, c"".as_ptr(), 0));
         llvm!(SetSourceFileName(self.raw, c"".as_ptr(), 0));
         // Lists such as `llvm.used` are always linked, and keep the host's statics alive.
@@ -152,7 +154,11 @@ impl<'c> Module<'c> {
         // A call costs a GPU far more than a CPU, and hides which memory its pointers are in.
         const INLINE_THRESHOLD: i32 = 1000;
         let (options, pipeline) = (llvm!(CreatePassBuilderOptions()), terminated(pipeline));
-        llvm!(PassBuilderOptionsSetInlinerThreshold(options, INLINE_THRESHOLD));
+        if self.context.is_for_cpu {
+            llvm!(PassBuilderOptionsSetSLPVectorization(options, 1));
+        } else {
+            llvm!(PassBuilderOptionsSetInlinerThreshold(options, INLINE_THRESHOLD));
+        }
         let error = llvm!(RunPasses(self.raw, pipeline.as_ptr(), machine, options));
         llvm!(DisposePassBuilderOptions(options));
         let Some(error) = non_null(error) else { return check(false) };
@@ -178,20 +184,25 @@ impl<'c> Module<'c> {
     pub fn into_ptx(self, least_version: u32) -> Result<String, Error> {
         const ASSEMBLY: i32 = 0;
         let machine = Machine::new(self.context.architecture, least_version)?;
+        Ok(String::from_utf8_lossy(&self.emit(&machine, ASSEMBLY)?).into_owned())
+    }
+
+    /// `kind` is an `LLVMCodeGenFileType`.
+    pub(super) fn emit(&self, machine: &Machine, kind: i32) -> Result<Vec<u8>, Error> {
         let (mut message, mut buffer) = (null_mut(), null_mut());
         let (message_out, buffer_out) = (&raw mut message, &raw mut buffer);
         if llvm!(TargetMachineEmitToMemoryBuffer(
             machine.0,
             self.raw,
-            ASSEMBLY,
+            kind,
             message_out,
             buffer_out
         )) != 0
         {
             return Err(failure(take_message(message)));
         }
-        let ptx = String::from_utf8_lossy(&take_buffer(buffer)).into_owned();
-        check(false).map(|()| ptx)
+        let code = take_buffer(buffer);
+        check(false).map(|()| code)
     }
 }
 

@@ -4,7 +4,7 @@ mod bulk;
 mod casts;
 mod cold;
 mod early;
-mod fast_math;
+pub mod fast_math;
 mod flow;
 mod libdevice;
 mod literals;
@@ -19,6 +19,7 @@ mod waiting;
 
 pub use cold::cold_functions;
 pub use panics::PanicSite;
+pub use unsupported::instruction_using;
 
 use std::collections::HashSet;
 

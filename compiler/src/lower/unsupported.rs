@@ -86,7 +86,7 @@ fn find_address_in_function(module: &Module<'_>, entry: &Entry) -> Option<Violat
 }
 
 /// An instruction that uses `value`, directly or through constants, which may form a cycle.
-fn instruction_using(value: Value) -> Option<Value> {
+pub fn instruction_using(value: Value) -> Option<Value> {
     let (mut seen, mut queue) = (HashSet::new(), VecDeque::from([value]));
     while let Some(used) = queue.pop_front() {
         let users = used.users();

@@ -9,7 +9,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use gpu_math_protocol::build::{DEVICE_CFG, TARGET, variables};
+use gpu_math_protocol::build::{CPU_BUILD_CFG, DEVICE_CFG, TARGET, variables};
+use gpu_math_protocol::paths::{INTRINSICS, RUNTIME};
 
 use crate::cargo::{Build, Checks, Crate, DepInfo, Extern, is_ours, mentions_device};
 use crate::error::AtPath;
@@ -43,12 +44,24 @@ const OF_ONE_PACKAGE: [&str; 6] = [
     variables::FOLDER,
 ];
 
-/// Whose view of the user's code is compiled. Our own crates are always the device's.
-#[derive(Clone, Copy, PartialEq)]
+/// Whose view of the code is compiled.
+#[derive(Clone, Copy, Hash, PartialEq)]
 pub enum View {
     Device,
-    /// Without `cfg(gpu_math_device)`, for the audit of what only the CPU runs.
+    /// The user's code without `cfg(gpu_math_device)`, for the audit of what only the CPU runs.
     Host,
+    /// Our own crates without it too, for the machine code that `host` generates.
+    Cpu,
+}
+
+impl View {
+    /// Views share each library that has the same `cfg` in them, as do all that it depends on.
+    fn cfg_of(self, library: &Crate) -> Option<&'static str> {
+        if self == Self::Cpu && matches!(&*library.name, RUNTIME | INTRINSICS) {
+            return Some(CPU_BUILD_CFG);
+        }
+        (self == Self::Device || !library.has_device_code).then_some(DEVICE_CFG)
+    }
 }
 
 /// The target's own crate.
@@ -74,7 +87,7 @@ pub struct Replayed {
 struct Slot {
     /// Its files are this with an extension, and `lib` in front for its metadata.
     stem: String,
-    has_cfg: bool,
+    cfg: Option<&'static str>,
 }
 
 pub struct Replay<'a> {
@@ -109,12 +122,11 @@ impl<'a> Replay<'a> {
         fs::create_dir_all(&folder).at("create", &folder)?;
         let mut slots = Vec::<Slot>::new();
         for library in &build.libraries {
-            // The two views share every crate that is the same in both.
-            let has_cfg = view == View::Device || !library.has_device_code;
+            let cfg = view.cfg_of(library);
             let below =
                 Vec::from_iter(libraries_in(&library.dependencies).map(|it| &slots[it].stem));
-            let stem = format!("{}-{}", library.name, hash_of((&library.hash, has_cfg, below)));
-            slots.push(Slot { stem, has_cfg });
+            let stem = format!("{}-{}", library.name, hash_of((&library.hash, cfg, below)));
+            slots.push(Slot { stem, cfg });
         }
         Ok(Self { request, build, view, folder, slots })
     }
@@ -124,7 +136,7 @@ impl<'a> Replay<'a> {
         let command = &self.request.command;
         let hash = hash_of((
             Vec::from_iter(command.values("-C").filter(|it| it.starts_with("metadata="))),
-            self.view == View::Host,
+            self.view,
             self.request.is_detailed,
         ));
         format!("{}-{hash}", self.name_of_target())
@@ -174,7 +186,7 @@ impl<'a> Replay<'a> {
 
     /// Compiles a library if it has changed, and returns a stamp that changes whenever it does.
     fn update_library(&self, index: usize, below: &[String]) -> Result<String, Error> {
-        let (library, Slot { stem, has_cfg }) = (&self.build.libraries[index], &self.slots[index]);
+        let (library, Slot { stem, cfg }) = (&self.build.libraries[index], &self.slots[index]);
         let Request { command: host, setup, .. } = self.request;
         let mut arguments =
             vec!["--crate-type=lib".to_owned(), format!("--crate-name={}", library.name)];
@@ -232,7 +244,7 @@ impl<'a> Replay<'a> {
             };
         }
         command.env("CARGO_CRATE_NAME", &library.name).env(variables::DEVICE_BUILD, &library.name);
-        let output = self.finish(&mut command, stem, *has_cfg, checks, &library.dependencies)?;
+        let output = self.finish(&mut command, stem, *cfg, checks, &library.dependencies)?;
         if !output.status.success() {
             return Err(Error::Dependency {
                 name: library.name.clone(),
@@ -269,11 +281,15 @@ impl<'a> Replay<'a> {
             (is_library && kept.value("--crate-type").is_none()).then_some("--crate-type=lib"),
         );
         command.arg(format!("--crate-name={}", self.name_of_target()));
-        // The audit also wants the functions that nothing calls.
-        command.arg("-Clink-dead-code").env(variables::DEVICE_BUILD, TARGET);
+        command.env(variables::DEVICE_BUILD, TARGET);
+        match self.view {
+            View::Cpu => command.env(variables::CPU_BUILD, "1"),
+            // The audit also wants the functions that nothing calls.
+            View::Device | View::Host => command.arg("-Clink-dead-code"),
+        };
+        let cfg = (self.view == View::Device).then_some(DEVICE_CFG);
         let Build { checks, dependencies, .. } = self.build;
-        let output =
-            self.finish(&mut command, stem, self.view == View::Device, *checks, dependencies)?;
+        let output = self.finish(&mut command, stem, cfg, *checks, dependencies)?;
         match output.status.code() {
             Some(0) => {}
             Some(1) => return Ok(Err(process::errors(&output))),
@@ -293,7 +309,7 @@ impl<'a> Replay<'a> {
         &self,
         command: &mut Command,
         stem: &str,
-        has_cfg: bool,
+        cfg: Option<&'static str>,
         checks: Checks,
         dependencies: &[(String, Extern)],
     ) -> Result<Output, Error> {
@@ -304,7 +320,7 @@ impl<'a> Replay<'a> {
             .arg(format!("-Cextra-filename=-{hash}"));
         command.arg(format!("-Coverflow-checks={}", checks.overflow));
         command.args(checks.assertions.then_some("--cfg=debug_assertions"));
-        command.args(has_cfg.then(|| format!("--cfg={DEVICE_CFG}")));
+        command.args(cfg.map(|cfg| format!("--cfg={cfg}")));
         command
             .arg("--out-dir")
             .arg(&self.folder)

@@ -3,7 +3,7 @@
 //! They do nothing. The audit finds them by name in rustc's MIR, and by symbol in its bitcode.
 
 use gpu_math_protocol::markers::flags::{self, PLAIN};
-#[cfg(gpu_math_device)]
+#[cfg(any(gpu_math_device, gpu_math_cpu_build))]
 use gpu_math_protocol::symbol;
 
 use super::fold::Output;
@@ -101,21 +101,21 @@ pub fn returns_future<T: IntoFuture>(result: &Output<T>) -> bool {
 }
 
 #[inline(never)]
-#[cfg_attr(gpu_math_device, unsafe(export_name = symbol!(scope)))]
+#[cfg_attr(any(gpu_math_device, gpu_math_cpu_build), unsafe(export_name = symbol!(scope)))]
 const fn scope_marker(_flags: u32, _origin: &'static str) {}
 
 #[inline(never)]
-#[cfg_attr(gpu_math_device, unsafe(export_name = symbol!(enter)))]
+#[cfg_attr(any(gpu_math_device, gpu_math_cpu_build), unsafe(export_name = symbol!(enter)))]
 fn enter_marker(_flags: u32, _origin: &'static str) {}
 
 #[inline(never)]
-#[cfg_attr(gpu_math_device, unsafe(export_name = symbol!(leave)))]
+#[cfg_attr(any(gpu_math_device, gpu_math_cpu_build), unsafe(export_name = symbol!(leave)))]
 fn leave_marker() {}
 
 #[inline(never)]
-#[cfg_attr(gpu_math_device, unsafe(export_name = symbol!(open)))]
+#[cfg_attr(any(gpu_math_device, gpu_math_cpu_build), unsafe(export_name = symbol!(open)))]
 const fn open_marker(_flags: u32, _origin: &'static str) {}
 
 #[inline(never)]
-#[cfg_attr(gpu_math_device, unsafe(export_name = symbol!(close)))]
+#[cfg_attr(any(gpu_math_device, gpu_math_cpu_build), unsafe(export_name = symbol!(close)))]
 const fn close_marker(_depth: u32) {}

@@ -125,10 +125,15 @@ impl Kernel<'_> {
         let [entry_symbol, signature_symbol] = [symbol!(kernel), symbol!(signature)]
             .map(|start| quote!(::core::concat!(#start, ::core::module_path!(), #rest)));
         let device_entry = build_output::is_device_build().then(|| {
+            let run = if build_output::is_cpu_build() {
+                quote_spanned!(span=> unsafe { #private::enter(arguments.cast(), __gpu_math_bind) })
+            } else {
+                quote_spanned!(span=> __gpu_math_bind(arguments)(#private::Thread::current()))
+            };
             quote_spanned!(span=>
                 #[unsafe(export_name = #entry_symbol)]
                 extern "C-unwind" fn __gpu_math_entry(arguments: *const *const u8) {
-                    __gpu_math_bind(arguments)(#private::Thread::current());
+                    #run;
                 }
                 #[unsafe(export_name = #signature_symbol)]
                 static __GPU_MATH_SIGNATURE: #private::Signature<[#private::Abi; #count]> = #private::Signature {
@@ -169,7 +174,12 @@ impl Kernel<'_> {
                     static __GPU_MATH_KERNEL: #private::Kernel =
                         #private::Kernel::new(#display, #entry, &#launcher::CODE, #max_threads);
                     unsafe {
-                        __GPU_MATH_KERNEL.launch::<{ #launcher::CODE.may_wait() }, #count, _>(
+                        __GPU_MATH_KERNEL.launch::<
+                            { #launcher::CODE.may_wait() },
+                            { #launcher::CODE.cpu_entry().is_none() },
+                            #count,
+                            _,
+                        >(
                             device,
                             grid,
                             [#(#arguments),*],

@@ -18,6 +18,9 @@ pub use setup::Setup;
 /// The `cfg` of the device build.
 pub const DEVICE_CFG: &str = "gpu_math_device";
 
+/// The `cfg` of our own crates in the CPU build, which makes the bitcode of generated CPU code.
+pub const CPU_BUILD_CFG: &str = "gpu_math_cpu_build";
+
 /// Stands for the crate's name in the attributes of the target that is being audited. A library and
 /// a program may share a name, and no crate can have this one.
 pub const TARGET: &str = "crate";
@@ -34,6 +37,8 @@ pub mod variables {
     pub const WITHOUT_MACROS: &str = "without macros";
     /// From the compiler to the device build's rustc: what its attributes call their crate.
     pub const DEVICE_BUILD: &str = "GPU_MATH_DEVICE_BUILD";
+    /// From the compiler to the target's rustc, beside [`DEVICE_BUILD`]: this is the CPU build.
+    pub const CPU_BUILD: &str = "GPU_MATH_CPU_BUILD";
     /// From `cargo gpu-math` to rustc: the tool runs the compiler, so the macros must not.
     pub const INSPECTED: &str = "GPU_MATH_INSPECTED";
 }

@@ -30,6 +30,11 @@ impl Setup {
         folder.join("compiler").with_extension(env::consts::EXE_EXTENSION)
     }
 
+    /// Where the linker finds the kernels' generated CPU code.
+    pub fn archives_in(folder: &Path) -> PathBuf {
+        folder.join("cpu")
+    }
+
     /// Writes it into `folder`.
     pub fn write(&self, folder: &Path) -> io::Result<()> {
         let Self { package, rustc, wrapper, workspace_wrapper, obstacle, jobs } = self;

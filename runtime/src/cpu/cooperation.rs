@@ -12,25 +12,8 @@ use std::vec::Vec;
 use super::fiber::{self, Fiber, Pause, Worker};
 use super::position;
 use super::status::Status;
+use super::waiting::Wait;
 use crate::Error;
-
-/// A thread that makes this many atomic operations in a row may be spinning on another's result.
-const ATOMICS_IN_A_TURN: u32 = 1024;
-
-/// Whom a thread waits for, and what it gets back.
-#[derive(Clone, Copy)]
-pub enum Wait {
-    /// The whole block; the sum of its values.
-    Block,
-    /// The lanes in `mask`; the value of lane `source`.
-    Shuffle { mask: u32, source: u32 },
-    /// The lanes in `mask`; a bit for each whose value is not zero.
-    Ballot { mask: u32 },
-    /// Nobody; a bit for each lane at the same call.
-    Active,
-    /// Nobody, but the other threads get a turn first; nothing.
-    Turn,
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Request {
@@ -60,49 +43,32 @@ std::thread_local! {
     static IS_SCHEDULED: Cell<bool> = const { Cell::new(false) };
     /// The first thread of that block that has not started, and the block's size.
     static UNSTARTED: Cell<(u32, u32)> = const { Cell::new((0, 0)) };
-    static ATOMICS_IN_A_ROW: Cell<u32> = const { Cell::new(0) };
 }
 
-/// A processor mispredicts each return that follows a change of stacks, so this has none of its own.
+#[inline]
+pub(super) fn is_scheduled() -> bool {
+    IS_SCHEDULED.get()
+}
+
+/// Lets the block's other threads run until `wait` is over, and gives its answer.
 #[inline(always)]
-#[track_caller]
-pub fn wait(wait: Wait, value: u32) -> u32 {
-    assert!(IS_SCHEDULED.get(), "threads can wait for each other only inside a launched kernel");
-    let answer = fiber::pause(Pause::Waits(Request { wait, value, location: Location::caller() }));
-    ATOMICS_IN_A_ROW.set(0);
-    answer.unwrap_or(value)
+pub(super) fn pause(wait: Wait, value: u32, location: &'static Location<'static>) -> u32 {
+    fiber::pause(Pause::Waits(Request { wait, value, location })).unwrap_or(value)
 }
 
 /// Ends this thread if its launch has failed, since it may be spinning on what will never be written.
 #[inline]
 pub fn stop_if_failed() {
-    #[cold]
-    fn stop_if_own() {
-        if Status::with_current(Status::has_failed) == Some(true) {
-            fiber::pause(Pause::Stops);
-        }
-    }
-
     if Status::is_any_failing() {
         stop_if_own();
     }
 }
 
-/// Comes before each atomic operation, so that a thread which spins lets the others run.
-#[inline]
-pub fn before_atomic() {
-    if !IS_SCHEDULED.get() {
-        return stop_if_failed();
-    }
-    ATOMICS_IN_A_ROW.set(ATOMICS_IN_A_ROW.get() + 1);
-    if ATOMICS_IN_A_ROW.get() == ATOMICS_IN_A_TURN {
-        end_turn();
-    }
-}
-
 #[cold]
-fn end_turn() {
-    wait(Wait::Turn, 0);
+pub(super) fn stop_if_own() {
+    if Status::with_current(Status::has_failed) == Some(true) {
+        fiber::pause(Pause::Stops);
+    }
 }
 
 /// Takes the next thread of the block that no fiber has started, and gives its number in the block.
@@ -111,7 +77,6 @@ pub(super) fn start_thread() -> Option<u32> {
     let (next, size) = UNSTARTED.get();
     (next < size).then(|| {
         UNSTARTED.set((next + 1, size));
-        ATOMICS_IN_A_ROW.set(0);
         next
     })
 }

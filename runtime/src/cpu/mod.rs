@@ -1,12 +1,16 @@
-//! The CPU backend: it runs the kernel's own function, with blocks spread over `rayon`'s threads.
+//! The CPU backend: it runs a kernel's machine code, with blocks spread over `rayon`'s threads.
 
+mod batch;
 pub(crate) mod cooperation;
 mod fiber;
+pub(crate) mod generated;
 mod panics;
 pub(crate) mod position;
+mod services;
 pub(crate) mod shared_memory;
 mod stacks;
 mod status;
+pub(crate) mod waiting;
 
 #[cfg(target_os = "linux")]
 mod fork;
@@ -30,15 +34,16 @@ mod traps {
     }
 }
 
+use core::fmt;
+use core::mem::MaybeUninit;
 use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::ThreadPool;
 
-use crate::host::argument::Thread;
 use crate::host::grid::Limits;
-use crate::vectors::try_with;
 use crate::{Error, ForeignMode, Grid};
+pub use batch::Batch;
 use cooperation::Scheduler;
 use fiber::Worker;
 use stacks::{Lease, MAX_STACKS, WhenBusy};
@@ -56,58 +61,21 @@ pub(crate) fn is_in_launch() -> bool {
     Status::with_current(|_| ()).is_some()
 }
 
-/// Some threads of the launch, by their launch-wide indices.
-#[derive(Clone)]
-pub struct Batch {
-    /// Unused if the threads may wait, since each fiber then asks the scheduler for them.
-    threads: Range<usize>,
-    /// The number of threads in the launch.
-    count: usize,
-    owns_one: bool,
+/// Writes to standard output.
+pub fn print(text: fmt::Arguments<'_>) {
+    format_with_room(text, |text| std::print!("{text}"));
 }
 
-impl Batch {
-    /// Calls `body` for each thread, in code that is compiled for this processor. With `owns_one`
-    /// a constant, the loop over `owned()` folds away and the loop over threads vectorises.
-    #[inline]
-    pub fn run<const MAY_WAIT: bool>(self, body: impl Fn(Thread)) {
-        // Copies that are not optimised would only slow the build.
-        if const { !MAY_WAIT && !cfg!(debug_assertions) } && self.owns_one {
-            try_with!(
-                avx512,
-                #[inline(always)]
-                move || self.each::<MAY_WAIT, true>(body)
-            );
-            try_with!(
-                avx2,
-                #[inline(always)]
-                move || self.each::<MAY_WAIT, true>(body)
-            );
-            #[cfg(not(target_arch = "x86_64"))]
-            return self.each::<MAY_WAIT, true>(body);
-        }
-        try_with!(
-            avx2,
-            #[inline(always)]
-            move || self.each::<MAY_WAIT, false>(body)
-        );
-        self.each::<MAY_WAIT, false>(body);
+/// A thread that was stopped while it held the lock of an output would keep it for ever.
+fn format_with_room(text: fmt::Arguments<'_>, write: fn(&str)) {
+    /// Overflows the stack now, if writing would.
+    #[inline(never)]
+    fn touch_stack() {
+        core::hint::black_box(&mut MaybeUninit::<[u8; 32 << 10]>::uninit());
     }
 
-    #[inline(always)]
-    fn each<const MAY_WAIT: bool, const OWNS_ONE: bool>(self, body: impl Fn(Thread)) {
-        let Self { threads, count, .. } = self;
-        if const { MAY_WAIT } {
-            while let Some(thread) = cooperation::start_thread() {
-                body(Thread { index: position::enter_thread(thread), count, owns_one: OWNS_ONE });
-            }
-            return;
-        }
-        for index in threads {
-            position::enter_index(index);
-            body(Thread { index, count, owns_one: OWNS_ONE });
-        }
-    }
+    touch_stack();
+    write(&std::fmt::format(text));
 }
 
 /// A launch that has been checked against [`LIMITS`].

@@ -2,11 +2,12 @@
 
 use core::any::Any;
 use core::cell::Cell;
+use core::fmt::Display;
 use core::panic::{AssertUnwindSafe, Location};
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::boxed::Box;
 use std::panic::PanicHookInfo;
-use std::string::String;
+use std::string::{String, ToString};
 use std::sync::Once;
 use std::thread;
 
@@ -60,6 +61,13 @@ fn error(status: &Status, payload: &dyn Any, location: Option<&Location<'_>>) ->
     let message = formatted.or_else(|| payload.downcast_ref().copied()).unwrap_or("panic").into();
     let (file, line) = location.map_or(("an unknown file", 0), |at| (at.file(), at.line()));
     Error::KernelPanic { kernel: status.kernel, message, file: file.into(), line }
+}
+
+/// Starts a panic for generated code. No panic can be given a location, so the error is made first.
+pub(super) fn raise(message: &dyn Display, location: &Location<'_>) -> ! {
+    let message = message.to_string();
+    Status::with_current(|status| status.fail(error(status, &message, Some(location))));
+    panic!("{message}, at {location}")
 }
 
 /// Readies this host thread to run a launch's threads.

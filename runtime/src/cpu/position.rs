@@ -15,11 +15,32 @@ std::thread_local! {
     static SIZE: Cell<usize> = const { Cell::new(1) };
 }
 
+/// The block that this CPU thread is in. Generated code has its own copy of the variables above.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct Block {
+    grid: Grid,
+    coordinates: Dim3,
+    /// The launch-wide index of its first thread.
+    first: usize,
+}
+
+impl Block {
+    pub fn current() -> Self {
+        Self { grid: GRID.get(), coordinates: BLOCK.get(), first: FIRST.get() }
+    }
+
+    pub fn enter(self) {
+        GRID.set(self.grid);
+        BLOCK.set(self.coordinates);
+        SIZE.set(self.grid.threads.volume());
+        FIRST.set(self.first);
+    }
+}
+
 pub(super) fn enter_block(grid: Grid, block: usize) {
-    GRID.set(grid);
-    BLOCK.set(grid.blocks.coordinates(block));
-    SIZE.set(grid.threads.volume());
-    FIRST.set(block * SIZE.get());
+    let (coordinates, first) = (grid.blocks.coordinates(block), block * grid.threads.volume());
+    Block { grid, coordinates, first }.enter();
 }
 
 /// The block follows when it is asked for, so that one loop can run many blocks.

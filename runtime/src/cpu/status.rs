@@ -9,7 +9,7 @@ use crate::Error;
 
 /// The launches that have failed, and whose threads may still be running. Kernels read this often,
 /// and only look at their own launch if it is not zero.
-static FAILING_LAUNCHES: AtomicUsize = AtomicUsize::new(0);
+pub(super) static FAILING_LAUNCHES: AtomicUsize = AtomicUsize::new(0);
 
 std::thread_local! {
     static CURRENT: Cell<*const Status> = const { Cell::new(ptr::null()) };

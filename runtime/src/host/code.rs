@@ -18,7 +18,12 @@ pub struct Compiled {
     /// Each thread's stack, or 0 if the driver can work that out.
     pub stack_bytes: u32,
     pub panics: &'static [PanicSite],
+    /// What the CPU runs in place of the kernel's function, if the build replaced operations in it.
+    pub cpu_entry: Option<CpuEntry>,
 }
+
+/// It takes the `Call` of `cpu/services.rs`.
+pub type CpuEntry = unsafe extern "C-unwind" fn(*const u8);
 
 pub struct PanicSite {
     /// What the kernel stores before it exits.
@@ -69,6 +74,13 @@ impl Code {
         match &self.0 {
             Ok(compiled) => compiled.ptx,
             Err(_) => "",
+        }
+    }
+
+    pub const fn cpu_entry(&self) -> Option<CpuEntry> {
+        match &self.0 {
+            Ok(compiled) => compiled.cpu_entry,
+            Err(_) => None,
         }
     }
 

@@ -5,6 +5,7 @@ use crate::Error;
 /// Three sizes or coordinates. It converts from `x`, `(x, y)` and `(x, y, z)`; a missing size is 1.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 #[allow(missing_docs)]
+#[repr(C)]
 pub struct Dim3 {
     pub x: u32,
     pub y: u32,
@@ -67,6 +68,7 @@ pub(crate) struct Limits {
 /// Both backends keep CUDA's limits: 1,024 threads in a block, 64 of them along z, and 2^31 - 1
 /// blocks along x and 65,535 along y and z. A grid with no threads launches nothing.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[repr(C)]
 pub struct Grid {
     pub(crate) blocks: Dim3,
     pub(crate) threads: Dim3,

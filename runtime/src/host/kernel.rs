@@ -39,15 +39,20 @@ impl Kernel {
         Self { name, entry, code, max_threads, functions: Functions::new() }
     }
 
-    /// The device build runs nothing on the host, and is quicker without the CPU backend.
-    #[cfg(gpu_math_device)]
-    pub unsafe fn launch<const MAY_WAIT: bool, const N: usize, Body: Fn(Thread)>(
+    /// The builds that make bitcode launch nothing, and are quicker without the CPU backend.
+    #[cfg(any(gpu_math_device, gpu_math_cpu_build))]
+    pub unsafe fn launch<
+        const MAY_WAIT: bool,
+        const IS_NATIVE: bool,
+        const N: usize,
+        Body: Fn(Thread),
+    >(
         &self,
         _: &crate::Device,
         _: crate::Grid,
         _: [super::argument::Argument<'_>; N],
         _: impl Fn(*const *const u8) -> Body + Sync,
     ) -> Result<(), crate::Error> {
-        unreachable!("the device build is never linked")
+        unreachable!("no kernel can reach a launch")
     }
 }

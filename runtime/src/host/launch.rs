@@ -23,7 +23,12 @@ impl Kernel {
     /// # Safety
     /// `arguments` must be this kernel's, and `bind` must read them and call its function.
     #[inline]
-    pub unsafe fn launch<const MAY_WAIT: bool, const N: usize, Body: Fn(Thread)>(
+    pub unsafe fn launch<
+        const MAY_WAIT: bool,
+        const IS_NATIVE: bool,
+        const N: usize,
+        Body: Fn(Thread),
+    >(
         &self,
         device: &Device,
         grid: Grid,
@@ -32,8 +37,17 @@ impl Kernel {
     ) -> Result<(), Error> {
         let addresses = Addresses(arguments.each_ref().map(|argument| argument.bytes));
         let addresses = &addresses;
-        // Binding anew for each batch keeps the arguments in registers.
-        let run = |batch: Batch| batch.run::<MAY_WAIT>(bind(addresses.0.as_ptr()));
+        let run = |batch: Batch| {
+            // With a constant, rustc does not compile the body of a kernel that has generated code.
+            if const { IS_NATIVE } {
+                // Binding anew for each batch keeps the arguments in registers.
+                batch.run::<MAY_WAIT>(bind(addresses.0.as_ptr()));
+            } else {
+                let entry = self.code.cpu_entry().expect("`IS_NATIVE` says that there is one");
+                // SAFETY: the caller's promise.
+                unsafe { cpu::generated::run(entry, addresses.0.as_ptr(), batch) }
+            }
+        };
         let mut words = [[ptr::null_mut(); 3]; N];
         // SAFETY: the caller's promise.
         unsafe { self.dispatch(device, grid, &arguments, words.as_flattened_mut(), &run) }

@@ -9,7 +9,7 @@ pub mod error;
 mod foreign;
 pub mod grid;
 pub mod kernel;
-#[cfg(not(gpu_math_device))]
+#[cfg(not(any(gpu_math_device, gpu_math_cpu_build)))]
 mod launch;
 mod loan;
 pub mod memory;

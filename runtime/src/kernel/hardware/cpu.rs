@@ -1,18 +1,18 @@
 //! The primitives on the CPU backend.
 
-use core::fmt;
-use core::mem::MaybeUninit;
 use core::sync::atomic::{self, AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Pod;
 
 use super::{Scope, Shuffle};
 use crate::atomic::raw::update;
-pub use crate::cpu::cooperation::before_atomic;
-use crate::cpu::cooperation::{self, Wait};
+use crate::cpu::cooperation;
 pub use crate::cpu::position::{block_dim, block_idx, grid_dim, index, index_in_block, thread_idx};
+pub use crate::cpu::print;
 use crate::cpu::shared_memory;
 pub use crate::cpu::shared_memory::{dynamic as dynamic_shared, named as shared};
+pub use crate::cpu::waiting::before_atomic;
+use crate::cpu::waiting::{Wait, wait};
 use crate::ops;
 use crate::policy::{Ftz, Rn};
 
@@ -41,7 +41,7 @@ pub fn barrier() {
 
 #[track_caller]
 pub fn barrier_count(predicate: bool) -> u32 {
-    cooperation::wait(Wait::Block, predicate.into())
+    wait(Wait::Block, predicate.into())
 }
 
 #[inline]
@@ -51,12 +51,12 @@ pub fn fence(_: Scope) {
 
 #[track_caller]
 pub fn shuffle(kind: Shuffle, mask: u32, value: u32, lane: u32, width: u32) -> u32 {
-    cooperation::wait(Wait::Shuffle { mask, source: kind.source(lane, width) }, value)
+    wait(Wait::Shuffle { mask, source: kind.source(lane, width) }, value)
 }
 
 #[track_caller]
 pub fn ballot(mask: u32, predicate: bool) -> u32 {
-    cooperation::wait(Wait::Ballot { mask }, predicate.into())
+    wait(Wait::Ballot { mask }, predicate.into())
 }
 
 #[track_caller]
@@ -66,7 +66,7 @@ pub fn sync_warp(mask: u32) {
 
 #[track_caller]
 pub fn active_lanes() -> u32 {
-    cooperation::wait(Wait::Active, 0)
+    wait(Wait::Active, 0)
 }
 
 /// Runs `$access` on each piece of a `T`: the widest atomic that its alignment allows, so that a race
@@ -142,18 +142,4 @@ pub unsafe fn hardware_add_f32(place: *mut f32, value: f32) -> f32 {
 pub unsafe fn hardware_add_f64(place: *mut f64, value: f64) -> f64 {
     // SAFETY: the caller's promise.
     unsafe { update(place, |old| old + value) }
-}
-
-/// Writes to standard output.
-pub fn print(text: fmt::Arguments<'_>) {
-    /// Overflows the stack now, if printing would.
-    #[inline(never)]
-    fn touch_stack() {
-        core::hint::black_box(&mut MaybeUninit::<[u8; 32 << 10]>::uninit());
-    }
-
-    // A thread that was stopped while it held the lock of standard output would keep it for ever.
-    touch_stack();
-    let text = std::fmt::format(text);
-    std::print!("{text}");
 }
