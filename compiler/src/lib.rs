@@ -23,6 +23,7 @@ mod lower;
 mod markers;
 mod marks;
 mod mir;
+mod portable;
 mod process;
 mod ptx;
 mod replay;

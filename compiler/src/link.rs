@@ -7,7 +7,7 @@ use gpu_math_protocol::symbol;
 use crate::abi::Entry;
 use crate::library::Library;
 use crate::llvm::{Module, Value};
-use crate::{Error, builtins};
+use crate::{Error, builtins, portable};
 
 /// Starts the names of the variables that [`hold`] makes.
 pub const HELD: &str = concat!(symbol!(ours), "held");
@@ -22,7 +22,7 @@ const HOST_ATTRIBUTES: [&str; 7] = [
     "nonlazybind",
 ];
 
-/// Drops what neither the kernels nor `roots` reach, and adds all that they need.
+/// Drops what neither the kernels nor `roots` reach, and adds all that they need, in portable form.
 pub fn link<'c>(
     module: &Module<'c>,
     roots: &[Value],
@@ -36,7 +36,9 @@ pub fn link<'c>(
     let mut kept = HashSet::from([hold(module, &held)]);
     kept.extend(entries.iter().flat_map(|entry| entry.symbols(module)));
     module.keep(|global| kept.contains(&global))?;
-    link_needed(module, dependencies, |_| true)
+    link_needed(module, dependencies, |_| true)?;
+    portable::translate_intrinsics(module);
+    Ok(())
 }
 
 /// A new variable that refers to `globals`. Nothing else would keep a declaration until it is linked.

@@ -268,6 +268,13 @@ api! {
     BuildRetVoid(Raw) -> Raw;
     BuildBinOp(Raw, c_int, Raw, Raw, Text) -> Raw;
     BuildUnreachable(Raw) -> Raw;
+    BuildCast(Raw, c_int, Raw, Raw, Text) -> Raw;
+    BuildFCmp(Raw, c_int, Raw, Raw, Text) -> Raw;
+    BuildExtractElement(Raw, Raw, Raw, Text) -> Raw;
+    BuildInsertElement(Raw, Raw, Raw, Raw, Text) -> Raw;
+    GetVectorSize(Raw) -> c_uint;
+    HalfTypeInContext(Raw) -> Raw;
+    ConstReal(Raw, f64) -> Raw;
 
     GetSubprogram(Raw) -> Raw;
     SetSubprogram(Raw, Raw);

@@ -3,11 +3,11 @@
 use std::ffi::c_char;
 
 use super::api::Raw;
-use super::{Block, Context, Type, TypeKind, Value};
+use super::{Block, Comparison, Context, Type, TypeKind, Value};
 
-const UNNAMED: *const c_char = c"".as_ptr();
+pub(super) const UNNAMED: *const c_char = c"".as_ptr();
 
-pub struct Builder(Raw);
+pub struct Builder(pub(super) Raw);
 
 impl Builder {
     /// Adds a block to the end of `function`, and builds there.
@@ -74,9 +74,7 @@ impl Builder {
 
     /// `if left == right { equal } else { unequal }`.
     pub fn select_equal(&self, [left, right]: [Value; 2], equal: Value, unequal: Value) -> Value {
-        const EQUAL: i32 = 32;
-        let test = llvm!(BuildICmp(self.0, EQUAL, left.0, right.0, UNNAMED));
-        Value(llvm!(BuildSelect(self.0, test, equal.0, unequal.0, UNNAMED)))
+        self.select(self.compare(Comparison::Equal, left, right), equal, unequal)
     }
 
     pub fn jump(&self, block: Block) {

@@ -7,6 +7,7 @@
 
 #[macro_use]
 pub(crate) mod api;
+mod arithmetic;
 mod attribute;
 mod builder;
 mod context;
@@ -21,6 +22,7 @@ mod value;
 
 use std::ffi::{CStr, CString, c_char};
 
+pub use arithmetic::{Binary, Cast, Comparison, Relations};
 pub use attribute::{Attribute, Place};
 pub use builder::Builder;
 pub use context::{Context, embedded_bitcode, load, working_on};

@@ -11,9 +11,13 @@ use crate::Violation;
 use crate::abi::Entry;
 use crate::builtins::{self, is_platform_math};
 use crate::llvm::{Builder, Linkage, Module, TypeKind, Value};
+use crate::portable::is_estimate;
 use crate::symbol::{demangled, is_in, is_rust};
 
 const HIDDEN: &str = concat!(symbol!(ours), "unsupported ");
+
+const FALLBACK: &str = "give that code a fallback in plain Rust, chosen by `#[cfg(gpu_math_device)]`, \
+                        or turn off the feature or the `target-cpu` that selects it";
 
 fn is_cpu_intrinsic(name: &str) -> bool {
     ["llvm.x86.", "llvm.aarch64.", "llvm.arm.", "llvm.ppc."]
@@ -101,24 +105,18 @@ pub fn instruction_using(value: Value) -> Option<Value> {
 fn explain(global: Value, culprit: &str) -> (String, String) {
     let name = demangled(global);
     let name = name.strip_prefix(HIDDEN).and_then(|rest| rest.split(' ').next()).unwrap_or(&name);
-    let portable = || match culprit {
-        "glam" => "turn on the `scalar-math` feature of `glam`".to_owned(),
-        "libm" => "depend on `libm` with `default-features = false`, in every crate that uses it"
-            .to_owned(),
-        "half" => {
-            "convert with `gpu_math::f16`, or depend on `half` with `default-features = false`"
-                .to_owned()
-        }
-        _ => format!(
-            "turn off the CPU-specific code of `{culprit}`, by a feature or `#[cfg(not(gpu_math_device))]`"
-        ),
-    };
     let (problem, remedy) = match name {
-        "assembly" => {
-            return (format!("a GPU cannot run the inline assembly in `{culprit}`"), portable());
-        }
+        "assembly" => (format!("a GPU cannot run the inline assembly in `{culprit}`"), FALLBACK),
+        _ if is_estimate(name) => (
+            format!("`{culprit}` uses the estimate `{name}`, whose bits differ between processors"),
+            "divide instead: write `1.0 / x` for a reciprocal, and `1.0 / x.sqrt()` for that of a root",
+        ),
+        _ if name.starts_with("llvm.aarch64.") && culprit == "glam" => (
+            "a GPU cannot run the NEON intrinsics in `glam`".to_owned(),
+            "turn on the `scalar-math` feature of `glam`",
+        ),
         _ if is_cpu_intrinsic(name) || name.contains("std_detect::") => {
-            return (format!("a GPU cannot run the CPU intrinsics in `{culprit}`"), portable());
+            (format!("a GPU cannot run the CPU intrinsic `{name}` in `{culprit}`"), FALLBACK)
         }
         _ if is_platform_math(name) => (
             format!(
