@@ -33,7 +33,7 @@ impl Entry {
         entries
     }
 
-    fn of(function: Value) -> Option<Self> {
+    pub(crate) fn of(function: Value) -> Option<Self> {
         let symbol = function.name();
         let KernelName { module, attribute, entry } = KernelName::of(&symbol)?;
         Some(Self { module: module.into(), attribute: attribute.into(), name: entry.into() })

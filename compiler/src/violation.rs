@@ -17,6 +17,8 @@ use crate::symbol::{crate_of, is_library};
 pub struct Violation {
     /// The attribute that reports it, if there is one.
     pub(crate) attribute: Option<String>,
+    /// The symbol of the annotated function, until [`Self::blame_entry`] has used it.
+    pub(crate) root: Option<String>,
     problem: String,
     remedy: String,
     /// From the annotated function to the cause.
@@ -40,7 +42,16 @@ impl Violation {
             [next, first].iter().all(|frame| is_library(crate_of(&frame.function)))
         });
         chain.retain(|frame| crate_of(&frame.function) != INTRINSICS);
-        Self { attribute, problem, remedy, chain }
+        Self { attribute, root: None, problem, remedy, chain }
+    }
+
+    /// Another crate's generic kernel has no attribute in the target, so the instance reports it.
+    pub(crate) fn blame_entry(&mut self, module: &Module<'_>) {
+        let root = self.root.take().and_then(|symbol| module.global(&symbol));
+        let Some(root) = root.filter(|_| self.attribute.is_none()) else { return };
+        let calls = calls_from(|function| Entry::of(function).is_some(), root);
+        self.attribute =
+            calls.and_then(|calls| Some(Entry::of(calls.first()?.function())?.attribute));
     }
 
     /// At `instruction`, in a module that holds one lowered kernel. `explain` is given the last crate
@@ -54,7 +65,8 @@ impl Violation {
         // Only a GPU's entry takes the kernel's name.
         let is_for_cpu = module.context.is_for_cpu;
         let root = if is_for_cpu { entry.function(module).name() } else { entry.name.clone() };
-        let calls = calls_from(&root, instruction);
+        let calls = calls_from(|function| function.name() == root, instruction);
+        let calls = calls.unwrap_or_else(|| vec![instruction]);
         let chain = Vec::from_iter(calls.into_iter().flat_map(|call| call.frames(module.context)));
         let mut crates = chain.iter().rev().map(|frame| crate_of(&frame.function));
         let (problem, remedy) = explain(crates.find(|name| !is_library(name)).unwrap_or_default());
@@ -77,11 +89,11 @@ impl Violation {
     }
 }
 
-/// The shortest run of instructions from the function `root` to `instruction`, each of which refers
-/// to the function of the next.
-fn calls_from(root: &str, instruction: Value) -> Vec<Value> {
+/// The shortest run of instructions from a function that `is_root` picks to `end`, which is an
+/// instruction or a function. Each refers to the function of the next.
+fn calls_from(is_root: impl Fn(Value) -> bool, end: Value) -> Option<Vec<Value>> {
     let mut seen = HashSet::new();
-    let mut queue = VecDeque::from([(instruction, Vec::new())]);
+    let mut queue = VecDeque::from([(end, Vec::new())]);
     while let Some((user, mut calls)) = queue.pop_front() {
         let owner = if user.is_instruction() {
             calls.insert(0, user);
@@ -89,14 +101,14 @@ fn calls_from(root: &str, instruction: Value) -> Vec<Value> {
         } else {
             user
         };
-        if owner.name() == root {
-            return calls;
+        if is_root(owner) {
+            return Some(calls);
         }
         if seen.insert(owner) {
             queue.extend(owner.users().into_iter().rev().map(|user| (user, calls.clone())));
         }
     }
-    vec![instruction]
+    None
 }
 
 impl fmt::Display for Violation {

@@ -29,6 +29,12 @@ pub fn kernel(options: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Implemented in `gpu-math-macros`.
 #[proc_macro]
+pub fn instances(input: TokenStream) -> TokenStream {
+    kernel::instances::expand(input.into()).into()
+}
+
+/// Implemented in `gpu-math-macros`.
+#[proc_macro]
 pub fn round(input: TokenStream) -> TokenStream {
     rewrite::expand_alone("round", input.into()).into()
 }

@@ -15,6 +15,9 @@ macro_rules! symbol {
     (signature) => {
         "gpu_math.signature "
     };
+    (handle) => {
+        "gpu_math.handle "
+    };
 
     // The functions behind the audit's markers, and the one that a refused method calls.
     (scope) => {
@@ -122,7 +125,14 @@ pub fn is_reserved(symbol: &str) -> bool {
     starts.iter().any(|start| symbol.starts_with(start))
 }
 
-/// What follows `symbol!(kernel)` and `symbol!(signature)`. It displays as it is spelt there.
+/// The entry of an instance that `instances!` makes: `scale<Ftz<Rd>, 4>` gives `scale_Ftz_Rd_4`.
+#[cfg(feature = "build")]
+pub fn instance_name(instance: &str) -> String {
+    let words = instance.split(|c: char| !c.is_alphanumeric() && c != '_');
+    Vec::from_iter(words.filter(|word| !word.is_empty())).join("_")
+}
+
+/// What follows `symbol!(kernel)`, `symbol!(signature)` and `symbol!(handle)`. It displays as it is spelt there.
 pub struct KernelName<'a> {
     /// The path of the kernel's Rust module.
     pub module: &'a str,

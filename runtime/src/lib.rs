@@ -46,7 +46,7 @@ pub use gpu_math_intrinsics::{
     Float, Real, bf16, consts, f16, fast, intrinsics, math, ops, policy,
 };
 pub use interval::Interval;
-pub use macros::{gpu_math, kernel, lit, plain, round};
+pub use macros::{gpu_math, instances, kernel, lit, plain, round};
 pub use rounded::{Number, Rounded};
 
 #[cfg(all(feature = "runtime", not(gpu_math_device)))]
@@ -110,6 +110,8 @@ pub mod __private {
     pub use gpu_math_macros::track_rules;
     pub use gpu_math_protocol::ptx::{Mark, Marks};
     pub use gpu_math_protocol::signature::{Abi, Signature};
+    #[cfg(all(feature = "runtime", not(any(gpu_math_device, gpu_math_cpu_build))))]
+    pub use inventory::submit;
 
     #[cfg(all(feature = "runtime", gpu_math_cpu_build))]
     pub use crate::cpu::enter;
@@ -120,6 +122,7 @@ pub mod __private {
             Value,
         },
         host::code::{Code, Compiled, PanicSite},
+        host::instance::{Instance, Key},
         host::kernel::{Kernel, body, launch_bound},
         kernel::hardware::print,
         kernel::shared::{shared_array, shared_storage},

@@ -35,7 +35,7 @@ pub use gpu_math_macros::gpu_math;
 ///
 /// | option | meaning |
 /// |---|---|
-/// | `instances(lo = <Rd>, hi = <Ru>)` | the entries of a generic kernel, as `name::lo` and `name::hi` |
+/// | `instances(lo = <Rd>, hi = <Ru>)` | a generic kernel's only instances, as `name::lo` and `name::hi`; without it, [`instances!`] makes them |
 /// | `max_threads = 256` | the largest block that it is launched with |
 /// | `min_blocks = 2` | use few enough registers that this many blocks fit on a multiprocessor |
 ///
@@ -54,6 +54,35 @@ pub use gpu_math_macros::gpu_math;
 /// # Ok::<(), gpu_math::Error>(())
 /// ```
 pub use gpu_math_macros::kernel;
+
+/// Compiles and audits instances of generic [kernels](macro@kernel), which may be another crate's.
+///
+/// Any crate of the program can then launch them, as `name::launch::<T>(&device, grid, arguments..)`,
+/// and `name::ptx::<T>()` gives their PTX. For arguments that no crate names, both return
+/// [`Error::NoInstance`](crate::Error::NoInstance) on every device.
+///
+/// ```
+/// use gpu_math::bytemuck::Pod;
+/// use gpu_math::prelude::*;
+///
+/// #[kernel]
+/// fn fill<T: Pod>(value: T, out: &mut Disjoint<T>) {
+///     out.owned().for_each(|(_, out)| *out = value);
+/// }
+///
+/// fn repeat<T: Pod>(device: &Device, value: T) -> Result<Vec<T>, gpu_math::Error> {
+///     let mut out = device.zeros(2)?;
+///     fill::launch(device, Grid::cover(2), value, &mut out)?;
+///     out.to_vec()
+/// }
+///
+/// gpu_math::instances!(fill<u8>, fill<f64>);
+///
+/// assert_eq!(repeat(&Device::cpu(), 7u8)?, [7, 7]);
+/// assert!(repeat(&Device::cpu(), 7u16).is_err());
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
+pub use gpu_math_macros::instances;
 
 /// A decimal literal that is rounded in the surrounding mode. Rust rounds a bare one to nearest.
 ///

@@ -131,6 +131,7 @@ impl<'a, 'm> Search<'a, 'm> {
             let owner = |search: &Self, region: Option<&Region>| {
                 search.own(region.and_then(Region::scope).or(function.scope.as_ref())).cloned()
             };
+            let known = violations.len();
             for step in &function.steps {
                 let visit = Visit { subject: Visited::Step(step), state, calls: Vec::new() };
                 violations.extend(self.follow(owner(self, step.region.as_ref()), visit));
@@ -142,6 +143,7 @@ impl<'a, 'm> Search<'a, 'm> {
                     explanation,
                 ));
             }
+            violations[known..].iter_mut().for_each(|it| it.root = Some(value.name()));
         }
         violations
     }

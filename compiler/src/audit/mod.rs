@@ -161,6 +161,7 @@ pub fn audit<'c>(
             || report.violations.iter().all(|it| it.attribute != found.attribute)
     });
     report.violations.extend(in_constants.into_iter().map(|(_, violation)| violation));
+    report.violations.iter_mut().for_each(|violation| violation.blame_entry(&module));
     values::remove_marks(&module);
     Ok((module, report))
 }

@@ -1,18 +1,20 @@
 //! `#[kernel]`: beside the function, a type of the same name with `launch` and `PTX`.
 
+mod entry;
+pub mod instances;
 mod options;
 mod signature;
+mod template;
 
-use gpu_math_protocol::symbol;
-use gpu_math_protocol::symbols::KernelName;
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned, ToTokens};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Error, Item, ItemFn, Result, Safety};
+use syn::{Error, Ident, Item, ItemFn, Result, Safety};
 
 use crate::attribute::{is_named, with_errors};
 use crate::build_output;
+use entry::{Entry, Signature};
 use options::{Instance, Options};
 use signature::{Parameter, Passing};
 
@@ -60,7 +62,7 @@ impl Kernel<'_> {
         let header =
             quote!(#[doc = #doc] #[allow(non_camel_case_types, non_snake_case, dead_code)]);
         if instances.is_empty() {
-            let launcher = self.launcher(None);
+            let launcher = if self.is_template() { self.template() } else { self.launcher(None) };
             return quote!(#header #vis enum #name {} #launcher);
         }
         let names = instances.iter().map(|instance| &instance.name);
@@ -73,11 +75,7 @@ impl Kernel<'_> {
 
     fn launcher(&self, instance: Option<&Instance>) -> TokenStream {
         let ItemFn { vis, sig, .. } = self.function;
-        let span = Span::mixed_site();
-        let name = &sig.ident;
-        // With this span it names the function even if a parameter has the same name.
-        let mut item = name.clone();
-        item.set_span(name.span().resolved_at(span));
+        let (name, item) = (&sig.ident, self.item());
         let (launcher, function, entry) = match instance {
             None => (quote!(#name), quote!(#item), name.unraw().to_string()),
             Some(Instance { name: own, arguments }) => (
@@ -86,17 +84,58 @@ impl Kernel<'_> {
                 format!("{}_{}", name.unraw(), own.unraw()),
             ),
         };
-        // PTX names are ASCII.
-        let entry = entry.escape_default().filter(|&c| c == '_' || c.is_ascii_alphanumeric());
-        let entry: String = entry.collect();
         let substitute = |tokens| match instance {
             Some(instance) => instance.substitute(sig, tokens),
             None => tokens,
         };
+        let Parts { header, arguments, binding, signature } = self.parts(&function, &substitute);
+        let entry = Entry {
+            id: self.id,
+            name: entry::identifier(&entry),
+            display: launcher.to_string().replace(' ', ""),
+            code: quote!(#launcher::CODE),
+            handle: quote!(&'static ::gpu_math::__private::Kernel = &__GPU_MATH_KERNEL),
+            signature,
+        };
+        let (code, launch) = (entry.code(), entry.launch(&arguments));
+        let items = entry.items();
         let private = quote!(::gpu_math::__private);
+        quote_spanned!(Span::mixed_site()=>
+            #[allow(dead_code, unused_unsafe, clippy::all, clippy::pedantic, clippy::restriction)]
+            impl #launcher {
+                const CODE: #private::Code = #code;
+
+                /// The kernel as PTX. It is empty if the build made none.
+                #vis const PTX: &'static str = Self::CODE.ptx();
+
+                #header {
+                    #[inline(always)]
+                    fn __gpu_math_bind #binding
+                    #items
+                    #launch
+                }
+            }
+        )
+    }
+
+    /// The function's name. With this span it names the function even if a parameter has the same name.
+    fn item(&self) -> Ident {
+        let mut item = self.function.sig.ident.clone();
+        item.set_span(item.span().resolved_at(Span::mixed_site()));
+        item
+    }
+
+    /// `function` is the path of the function to call, and `substitute` edits each type and bound.
+    fn parts(
+        &self,
+        function: &TokenStream,
+        substitute: &dyn Fn(TokenStream) -> TokenStream,
+    ) -> Parts {
+        let ItemFn { vis, sig, .. } = self.function;
+        let (span, private) = (Span::mixed_site(), quote!(::gpu_math::__private));
         let plumbing = self.parameters.iter().enumerate();
         let plumbing: Vec<_> = plumbing
-            .map(|(index, parameter)| Plumbing::new(index, parameter, &substitute))
+            .map(|(index, parameter)| Plumbing::new(index, parameter, substitute))
             .collect();
         let [inputs, kinds, arguments, loads, passed] = [
             |each: &Plumbing| each.input.clone(),
@@ -106,7 +145,6 @@ impl Kernel<'_> {
             |each: &Plumbing| each.pass.clone(),
         ]
         .map(|field| plumbing.iter().map(field).collect::<Vec<_>>());
-        let count = plumbing.len();
         let [max_threads, min_blocks] =
             [&self.options.max_threads, &self.options.min_blocks].map(|bound| {
                 bound.as_ref().map_or(quote!(0), |bound| {
@@ -119,77 +157,47 @@ impl Kernel<'_> {
             });
         let unsafety = matches!(sig.safety, Safety::Unsafe(_)).then(|| quote!(unsafe));
         let is_unsafe = u32::from(unsafety.is_some());
-        let (id, display) = (self.id, launcher.to_string().replace(' ', ""));
-        // Only rustc knows the module, which comes first.
-        let rest = KernelName { module: "", attribute: id, entry: &entry }.to_string();
-        let [entry_symbol, signature_symbol] = [symbol!(kernel), symbol!(signature)]
-            .map(|start| quote!(::core::concat!(#start, ::core::module_path!(), #rest)));
-        let device_entry = build_output::is_device_build().then(|| {
-            let run = if build_output::is_cpu_build() {
-                quote_spanned!(span=> unsafe { #private::enter(arguments.cast(), __gpu_math_bind) })
-            } else {
-                quote_spanned!(span=> __gpu_math_bind(arguments)(#private::Thread::current()))
-            };
-            quote_spanned!(span=>
-                #[unsafe(export_name = #entry_symbol)]
-                extern "C-unwind" fn __gpu_math_entry(arguments: *const *const u8) {
-                    #run;
-                }
-                #[unsafe(export_name = #signature_symbol)]
-                static __GPU_MATH_SIGNATURE: #private::Signature<[#private::Abi; #count]> = #private::Signature {
-                    max_threads: #max_threads,
-                    min_blocks: #min_blocks,
-                    is_unsafe: #is_unsafe,
-                    parameters: [#(#kinds::ABI),*],
-                };
-            )
-        });
-        let candidates = build_output::compiled_candidates(id, &entry);
-        quote_spanned!(span=>
-            #[allow(dead_code, unused_unsafe, clippy::all, clippy::pedantic, clippy::restriction)]
-            impl #launcher {
-                const CODE: #private::Code = #private::Code::select(
-                    #candidates,
-                    ::core::module_path!(),
-                    &[#(#kinds::ABI),*],
-                );
-
-                /// The kernel as PTX. It is empty if the build made none.
-                #vis const PTX: &'static str = Self::CODE.ptx();
-
+        // Only a template's launcher is generic.
+        let generics = self.is_template().then_some(&sig.generics);
+        let bounds = generics.map(|generics| &generics.where_clause);
+        Parts {
+            header: quote_spanned!(span=>
                 /// Runs the kernel once for each thread of `grid`. On a GPU it may return before the
                 /// kernel ends; reading a buffer waits.
-                #vis #unsafety fn launch(
+                #vis #unsafety fn launch #generics(
                     device: &::gpu_math::Device,
                     grid: ::gpu_math::Grid,
                     #(#inputs),*
-                ) -> ::core::result::Result<(), ::gpu_math::Error> {
-                    #[inline(always)]
-                    fn __gpu_math_bind(arguments: *const *const u8) -> impl ::core::ops::Fn(#private::Thread) {
-                        let _ = arguments;
-                        #(#loads)*
-                        #private::body(#[inline(always)] move |_thread| unsafe { #function(#(#passed),*) })
-                    }
-                    #device_entry
-                    static __GPU_MATH_KERNEL: #private::Kernel =
-                        #private::Kernel::new(#display, #entry, &#launcher::CODE, #max_threads);
-                    unsafe {
-                        __GPU_MATH_KERNEL.launch::<
-                            { #launcher::CODE.may_wait() },
-                            { #launcher::CODE.cpu_entry().is_none() },
-                            #count,
-                            _,
-                        >(
-                            device,
-                            grid,
-                            [#(#arguments),*],
-                            __gpu_math_bind,
-                        )
-                    }
+                ) -> ::core::result::Result<(), ::gpu_math::Error> #bounds
+            ),
+            arguments: quote!([#(#arguments),*]),
+            binding: quote_spanned!(span=>
+                #generics(arguments: *const *const u8) -> impl ::core::ops::Fn(#private::Thread) #bounds {
+                    let _ = arguments;
+                    #(#loads)*
+                    #private::body(#[inline(always)] move |_thread| unsafe { #function(#(#passed),*) })
                 }
-            }
-        )
+            ),
+            signature: Signature {
+                count: plumbing.len().into_token_stream(),
+                parameters: quote_spanned!(span=> [#(#kinds::ABI),*]),
+                is_unsafe: quote!(#is_unsafe),
+                max_threads,
+                min_blocks,
+            },
+        }
     }
+}
+
+/// What each kind of launcher is made of.
+struct Parts {
+    /// `launch`, without its body.
+    header: TokenStream,
+    /// The array of its `Argument`s.
+    arguments: TokenStream,
+    /// All but the name of a function that reads the arguments, and gives what each thread runs.
+    binding: TokenStream,
+    signature: Signature,
 }
 
 /// The code that takes one parameter from `launch` to the function.

@@ -30,10 +30,6 @@ impl Options {
 
 fn check_instances(instances: &[Instance], signature: &Signature) -> Result<()> {
     let expected = generic_names(signature).count();
-    if expected > 0 && instances.is_empty() {
-        let message = "a generic kernel needs its entries named, as in `#[kernel(instances(lo = <Rd>, hi = <Ru>))]`";
-        return Err(Error::new_spanned(&signature.generics, message));
-    }
     for (index, Instance { name, arguments }) in instances.iter().enumerate() {
         if instances[..index].iter().any(|earlier| earlier.name == *name) {
             return Err(Error::new(
@@ -98,7 +94,8 @@ fn parse_instances(input: ParseStream) -> Result<Vec<Instance>> {
     Ok(list.parse_terminated(parse, Token![,])?.into_iter().collect())
 }
 
-fn generic_names(signature: &Signature) -> impl Iterator<Item = &Ident> {
+/// The parameters that an instance gives an argument for.
+pub fn generic_names(signature: &Signature) -> impl Iterator<Item = &Ident> {
     signature.generics.params.iter().filter_map(|parameter| match parameter {
         GenericParam::Type(parameter) => Some(&parameter.ident),
         GenericParam::Const(parameter) => Some(&parameter.ident),

@@ -91,7 +91,7 @@ fn classify(ty: &Type, is_unsafe: bool) -> Result<(Passing, &Type)> {
         Type::Ptr(_) => {
             "a raw pointer may point to host memory; take `&[T]` or `&mut Disjoint<T>`, or make the kernel `unsafe`"
         }
-        Type::ImplTrait(_) => "a kernel cannot take `impl Trait`; use a type parameter and `instances(..)`",
+        Type::ImplTrait(_) => "a kernel cannot take `impl Trait`; use a type parameter",
         value => match output(value) {
             Some((Passing::Scatter, _)) => "take `&Scatter<T>`",
             Some(_) => "take `&mut Disjoint<T>`",

@@ -101,6 +101,7 @@ pub unsafe trait Output<T, Shape = Elements> {
 /// Whether a grid has a thread for each part that it deals out of so many rows and columns.
 type Covers = fn(Grid, usize, usize) -> bool;
 
+#[derive(Clone, Copy)]
 pub struct Argument<'a> {
     pub(crate) name: &'static str,
     pub(crate) abi: Abi,

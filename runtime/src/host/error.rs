@@ -24,6 +24,13 @@ pub enum Error {
     #[error("`{kernel}` cannot run on a GPU, because {reason}; `Device::cpu()` can run it")]
     NoPtx { kernel: &'static str, reason: &'static str },
 
+    /// A generic kernel was launched with arguments that no [`instances!`](crate::instances) names.
+    #[error(
+        "the program has no instance `{kernel}`; add `gpu_math::instances!({});` to a crate that calls `gpu_math::build()`",
+        without_modules(kernel)
+    )]
+    NoInstance { kernel: &'static str },
+
     #[error("out of memory: cannot allocate {bytes} bytes")]
     OutOfMemory { bytes: u128 },
 
@@ -65,4 +72,10 @@ pub enum Error {
 
     #[error("the NVIDIA driver failed to {action}: {description} (error {code})")]
     Driver { action: &'static str, code: u32, description: String },
+}
+
+/// The last name of each path in a type's name. The modules before it may be private.
+fn without_modules(name: &str) -> String {
+    let paths = name.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
+    paths.filter_map(|path| path.rsplit("::").next()).collect()
 }

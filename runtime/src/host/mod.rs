@@ -8,6 +8,7 @@ pub mod error;
 #[cfg(any(feature = "cudarc", feature = "cust"))]
 mod foreign;
 pub mod grid;
+pub mod instance;
 pub mod kernel;
 #[cfg(not(any(gpu_math_device, gpu_math_cpu_build)))]
 mod launch;

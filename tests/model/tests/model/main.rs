@@ -13,6 +13,7 @@ mod delivery;
 #[cfg(target_os = "linux")]
 mod driver;
 mod functions;
+mod generics;
 mod grids;
 mod host;
 mod instructions;

@@ -1,6 +1,0 @@
-use gpu_math::prelude::*;
-
-#[kernel]
-fn fill<P: Policy>() {}
-
-fn main() {}
