@@ -115,7 +115,7 @@ fn explain(global: Value, culprit: &str) -> (String, String) {
             "a GPU cannot run the NEON intrinsics in `glam`".to_owned(),
             "turn on the `scalar-math` feature of `glam`",
         ),
-        _ if is_cpu_intrinsic(name) || name.contains("std_detect::") => {
+        _ if is_cpu_intrinsic(name) => {
             (format!("a GPU cannot run the CPU intrinsic `{name}` in `{culprit}`"), FALLBACK)
         }
         _ if is_platform_math(name) => (

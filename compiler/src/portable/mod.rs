@@ -5,9 +5,12 @@
 //! instruction does in Intel's manual, so native code for the CPU still agrees with them. An intrinsic
 //! with no translation stays, and `lower/unsupported.rs` refuses it if a kernel can reach it.
 
+mod detection;
 mod floats;
 mod integers;
 mod shuffles;
+
+pub use detection::fold_detection;
 
 use crate::llvm::{Binary, Builder, Cast, Comparison, Module, Type, Value};
 

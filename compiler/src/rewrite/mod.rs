@@ -40,6 +40,8 @@ pub struct Rewrites {
     pub replaced: std::collections::BTreeMap<Rewrite, usize>,
     /// Whether it reaches `deep` code, which panics in the host's own build.
     pub is_deep: bool,
+    /// How many tests of the CPU's features each crate had. They now find none.
+    pub folded_tests: std::collections::BTreeMap<String, usize>,
     /// What could not be made to follow its policy. If there is any, the module is of no use.
     pub violations: Vec<Violation>,
 }
@@ -47,16 +49,16 @@ pub struct Rewrites {
 impl Rewrites {
     /// Whether the module is as it was, so that the CPU may run the kernel's own function.
     pub fn is_empty(&self) -> bool {
-        self.replaced.is_empty() && !self.is_deep
+        self.replaced.is_empty() && !self.is_deep && self.folded_tests.is_empty()
     }
 }
 
 /// Rewrites one kernel's linked and unoptimised module, which must still have its line tables and
 /// its markers. It links what the replacements need. Only what was external before is so afterwards.
 pub fn apply<'c>(
-    _module: &Module<'c>,
+    module: &Module<'c>,
     _entry: &Entry,
     _operations: &Operations<'c>,
 ) -> Result<Rewrites, Error> {
-    Ok(Rewrites::default())
+    Ok(Rewrites { folded_tests: crate::portable::fold_detection(module), ..Rewrites::default() })
 }
