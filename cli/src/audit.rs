@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap_cargo::style::{GOOD, LITERAL, WARN};
-use gpu_math_compiler::{Entry, Inventory, Kernel, SourceLine, Variation};
+use gpu_math_compiler::{Entry, Inventory, Kernel, Policy, Rewrite, SourceLine, Variation};
 use serde_json::{Value, json};
 
 use crate::packages::{Compiled, Selection};
@@ -62,11 +62,10 @@ impl<'a> Findings<'a> {
 
     /// What the audit could not show to have no effect on the result.
     fn doubts(&self) -> Vec<(Note, &'a SourceLine)> {
-        let Variation { launch_shape, nan_bits, zero_sign, .. } = self.variation;
+        let Variation { launch_shape, nan_bits, .. } = self.variation;
         let doubts = [
             (launch_shape, "launch-shape", "the launch's shape"),
             (nan_bits, "nan-bits", "a NaN's sign or payload"),
-            (zero_sign, "zero-sign", "which zero a plain min or max gives"),
         ];
         let found = doubts
             .into_iter()
@@ -99,11 +98,25 @@ fn width(is_double: bool) -> &'static str {
     if is_double { "f64" } else { "f32" }
 }
 
+fn mode_of(policy: Option<Policy>) -> String {
+    policy.map_or("approximate".to_owned(), |policy| policy.to_string())
+}
+
+fn operation(name: &str, is_double: bool, policy: Option<Policy>, count: usize) -> Value {
+    json!({
+        "name": name,
+        "type": width(is_double),
+        "approximate": policy.is_none(),
+        "rounding": policy.map(|policy| policy.rounding()),
+        "ftz": policy.map(|policy| policy.flushes),
+        "count": count,
+    })
+}
+
 fn print_rows(findings @ Findings { entry, inventory, .. }: Findings<'_>) {
     let mut by_mode = BTreeMap::<_, Vec<_>>::new();
     for (operation, count) in &inventory.operations {
-        let mode = operation.policy.map_or("approximate".to_owned(), |policy| policy.to_string());
-        by_mode.entry(mode).or_default().push(format!(
+        by_mode.entry(mode_of(operation.policy)).or_default().push(format!(
             "{count} {}.{}",
             operation.name,
             width(operation.is_double)
@@ -114,6 +127,14 @@ fn print_rows(findings @ Findings { entry, inventory, .. }: Findings<'_>) {
         anstream::println!("  {mode:<14}{}", operations.join(", "));
     }
     let row = |label: &str, text: &str| anstream::println!("  {label:<14}{text}");
+    let mut by_crate = BTreeMap::<_, Vec<_>>::new();
+    for (Rewrite { crate_name, policy, name, is_double }, count) in &inventory.rewritten {
+        let operation = format!("{count} {name}.{}", width(*is_double));
+        by_crate.entry((crate_name, mode_of(*policy))).or_default().push(operation);
+    }
+    for ((crate_name, mode), operations) in by_crate {
+        row("rewritten", &format!("in {crate_name}, to {mode}: {}", operations.join(", ")));
+    }
     let obstacles = findings.obstacles().join(", ");
     if findings.is_reproducible() {
         row("reproducible", &format!("{GOOD}yes{GOOD:#}"));
@@ -131,15 +152,13 @@ fn print_rows(findings @ Findings { entry, inventory, .. }: Findings<'_>) {
 
 fn report<'a>(kernels: impl Iterator<Item = Findings<'a>>, compiled: &Compiled) -> Value {
     let kernels = kernels.map(|findings @ Findings { entry, inventory, .. }| {
-        let operations = inventory.operations.iter().map(|(operation, count)| {
-            json!({
-                "name": operation.name,
-                "type": width(operation.is_double),
-                "approximate": operation.policy.is_none(),
-                "rounding": operation.policy.map(|policy| policy.rounding()),
-                "ftz": operation.policy.map(|policy| policy.flushes),
-                "count": count,
-            })
+        let operations = inventory.operations.iter();
+        let operations =
+            operations.map(|(it, count)| operation(&it.name, it.is_double, it.policy, *count));
+        let rewritten = inventory.rewritten.iter().map(|(it, count)| {
+            let mut entry = operation(&it.name, it.is_double, it.policy, *count);
+            entry["crate"] = json!(it.crate_name);
+            entry
         });
         let doubts = findings.doubts().into_iter().map(|(note, SourceLine { file, line })| {
             json!({ "cause": note.key, "file": file, "line": line })
@@ -149,6 +168,7 @@ fn report<'a>(kernels: impl Iterator<Item = Findings<'a>>, compiled: &Compiled) 
             "rounding": inventory.policy.rounding(),
             "ftz": inventory.policy.flushes,
             "operations": Vec::from_iter(operations),
+            "rewritten": Vec::from_iter(rewritten),
             "atomics": inventory.has_atomics,
             "reproducible": findings.is_reproducible(),
             "may_depend_on": Vec::from_iter(doubts),

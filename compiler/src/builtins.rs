@@ -1,7 +1,7 @@
 //! What a host takes from its C library and its compiler's runtime.
 //! `runtime/src/kernel/hardware/builtins.rs` has our own.
 
-use gpu_math_intrinsics::math::FUNCTIONS;
+use gpu_math_intrinsics::math::FunctionInfo;
 use gpu_math_protocol::symbol;
 
 use crate::llvm::{Builder, Module, Opcode, TypeKind, Value};
@@ -66,21 +66,8 @@ pub fn needed_by(instruction: Value) -> Option<String> {
 
 /// Whether this LLVM intrinsic or C function gives whatever the platform's math library does.
 pub fn is_platform_math(name: &str) -> bool {
-    // C has these only as extensions, or they are exact but may still be calls to the library.
-    const OTHERS: [&str; 10] = [
-        "sincos",
-        "exp10",
-        "powi",
-        "lgamma_r",
-        "lgammaf_r",
-        "fmuladd",
-        "fdim",
-        "ldexp",
-        "frexp",
-        "modf",
-    ];
     let name = name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next()).unwrap_or(name);
-    let approximated = FUNCTIONS.iter().filter(|info| info.is_in_c && info.has_cuda_form());
-    let mut names = approximated.map(|info| info.name).chain(OTHERS);
-    names.any(|known| matches!(name.strip_prefix(known), Some("" | "f")))
+    FunctionInfo::named(name).is_some_and(|info| info.in_single.differs_between_libraries())
+        // These have one right result, but LLVM may call the library for it, or fuse at will.
+        || matches!(name, "fmuladd" | "ldexp" | "frexp" | "modf")
 }

@@ -15,7 +15,8 @@ use crate::replay::hash_of;
 use crate::rewrite::{self, Operations};
 use crate::symbol::{crate_of, demangled, is_library, is_rust};
 use crate::{
-    Architecture, Error, Inventory, Toolchain, Variation, Violation, builtins, marks, ptx, stack,
+    Architecture, Error, Inventory, Toolchain, Variation, Violation, audit, builtins, marks, ptx,
+    stack,
 };
 
 /// A compiled kernel.
@@ -122,8 +123,12 @@ impl Backend<'_> {
         }
         let is_rewritten = !rewrites.is_empty();
         let bitcode = if is_rewritten { module.bitcode() } else { bitcode };
+        let mut inventory = None;
         if !self.is_detailed {
             module.strip_debug_info();
+        } else if is_rewritten {
+            let operations = audit::inventory(&module, &entry)?;
+            inventory = Some(Inventory { rewritten: rewrites.replaced, ..operations });
         }
         let variation = self.is_detailed.then(|| Variation::of(&module, &entry)).transpose()?;
         let has_libdevice =
@@ -156,7 +161,7 @@ impl Backend<'_> {
         ptx::check_rounding(&entry.name, &ptx, has_libdevice)?;
         expected.check(&entry.name, &ptx)?;
         let needs = Needs { may_wait, stack_bytes: calls.stack_bytes(&ptx), panics, is_rewritten };
-        let kernel = Kernel { variation, ..kernel(ptx, needs) };
+        let kernel = Kernel { inventory, variation, ..kernel(ptx, needs) };
         // libdevice is a file outside the key.
         file.filter(|_| !has_libdevice).map_or(Ok(()), |file| write_cached(&file, &kernel))?;
         Ok(Ok(kernel))

@@ -46,6 +46,7 @@ pub use architecture::Architecture;
 pub use audit::{Inventory, Operation, Policy};
 pub use error::Error;
 pub use kernel::Kernel;
+pub use rewrite::Rewrite;
 pub use script::build;
 pub use toolchain::{Installation, LlvmFault, Toolchain, libdevice};
 pub use variation::{SourceLine, Variation};
@@ -203,9 +204,10 @@ fn compile_unit(
     }
     for compiled in backend.compile_all(module)? {
         match compiled {
-            Ok(kernel) => outcome
-                .kernels
-                .push(Kernel { inventory: report.inventories.remove(&kernel.entry), ..kernel }),
+            Ok(mut kernel) => {
+                kernel.inventory = kernel.inventory.or(report.inventories.remove(&kernel.entry));
+                outcome.kernels.push(kernel);
+            }
             Err(found) => outcome.violations.extend(found),
         }
     }

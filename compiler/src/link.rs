@@ -6,8 +6,8 @@ use gpu_math_protocol::symbol;
 
 use crate::abi::Entry;
 use crate::library::Library;
-use crate::llvm::{Module, Value};
-use crate::{Error, builtins, portable};
+use crate::llvm::{Attribute, Module, Place, Value};
+use crate::{Error, Toolchain, builtins, portable};
 
 /// Starts the names of the variables that [`hold`] makes.
 pub const HELD: &str = concat!(symbol!(ours), "held");
@@ -47,6 +47,23 @@ pub fn hold(module: &Module<'_>, globals: &[Value]) -> Value {
     let variable = module.add_variable(HELD, list.ty(), 0);
     variable.set_initializer(Some(list));
     variable
+}
+
+/// Links the functions of the precompiled `core` that `is_wanted` picks.
+pub fn link_core<'c>(
+    module: &Module<'c>,
+    toolchain: &'c Toolchain,
+    is_wanted: fn(Value) -> bool,
+) -> Result<(), Error> {
+    let defined = || module.functions().into_iter().filter(|function| !function.is_declaration());
+    let own = HashSet::<String>::from_iter(defined().map(Value::name));
+    link_needed(module, &toolchain.precompiled, is_wanted)?;
+    // Inlined and unrolled, the code that prints a float takes the driver many seconds to compile.
+    for function in defined().filter(|function| !own.contains(&function.name())) {
+        let flags = ["minsize", "optsize"].map(Attribute::Flag);
+        function.add_attributes(module.context, Place::Function, &flags);
+    }
+    Ok(())
 }
 
 /// Links libraries until none defines a symbol that `module` lacks and `is_wanted` picks.

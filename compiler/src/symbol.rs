@@ -45,6 +45,11 @@ pub fn is_dispatch(path: &str) -> bool {
     [DISPATCH, POLICY, TYPEID].iter().any(|module| is_in(path, module))
 }
 
+/// Whether this is one of our operations, which say how they round.
+pub fn is_operation(path: &str) -> bool {
+    is_in(path, INTRINSICS) && !is_dispatch(path)
+}
+
 /// The rest of a path from debug information, if it is in `module`.
 pub fn within<'p>(path: &'p str, module: &str) -> Option<&'p str> {
     path.strip_prefix(module)?.strip_prefix("::")

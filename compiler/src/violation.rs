@@ -7,7 +7,7 @@ use std::path::Path;
 use gpu_math_protocol::paths::INTRINSICS;
 
 use crate::abi::Entry;
-use crate::llvm::{Frame, Module, Value};
+use crate::llvm::{Context, Frame, Module, Value};
 use crate::symbol::{crate_of, is_library};
 
 /// Code that breaks a policy or a crate's rule, or that a GPU cannot run.
@@ -65,9 +65,7 @@ impl Violation {
         // Only a GPU's entry takes the kernel's name.
         let is_for_cpu = module.context.is_for_cpu;
         let root = if is_for_cpu { entry.function(module).name() } else { entry.name.clone() };
-        let calls = calls_from(|function| function.name() == root, instruction);
-        let calls = calls.unwrap_or_else(|| vec![instruction]);
-        let chain = Vec::from_iter(calls.into_iter().flat_map(|call| call.frames(module.context)));
+        let chain = chain_to(module.context, &root, instruction);
         let mut crates = chain.iter().rev().map(|frame| crate_of(&frame.function));
         let (problem, remedy) = explain(crates.find(|name| !is_library(name)).unwrap_or_default());
         Self::new(Some(entry.attribute.clone()), chain, problem, remedy)
@@ -87,6 +85,13 @@ impl Violation {
     pub fn column(&self) -> u32 {
         self.chain.first().map_or(0, |frame| frame.column)
     }
+}
+
+/// The places on the shortest way from the function `root` to `instruction`.
+pub(crate) fn chain_to(context: &Context, root: &str, instruction: Value) -> Vec<Frame> {
+    let calls = calls_from(|function| function.name() == root, instruction);
+    let calls = calls.unwrap_or_else(|| vec![instruction]);
+    calls.into_iter().flat_map(|call| call.frames(context)).collect()
 }
 
 /// The shortest run of instructions from a function that `is_root` picks to `end`, which is an

@@ -1,6 +1,7 @@
 //! The options of `#[gpu_math(..)]`, and the policy that they describe.
 
 use gpu_math_protocol::build::parse_rounding;
+pub use gpu_math_protocol::build::MathLibrary as Library;
 use gpu_math_protocol::Rounding;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, ToTokens};
@@ -14,19 +15,6 @@ fn type_of(mode: Rounding) -> TokenStream {
     quote!(::gpu_math::policy::#name)
 }
 
-/// A library that `math = ".."` puts in place of the exact one.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Library {
-    Fast,
-    Cuda,
-}
-
-impl Library {
-    pub fn name(self) -> &'static str {
-        ["fast", "cuda"][self as usize]
-    }
-}
-
 /// How a stretch of code computes. A span says where the user asked for the feature.
 #[derive(Clone, Default)]
 pub struct Policy {
@@ -38,6 +26,7 @@ pub struct Policy {
     pub is_unnamed: bool,
     pub ftz: Option<Span>,
     pub contract: Option<Span>,
+    pub deep: Option<Span>,
     pub library: Option<(Library, Span)>,
 }
 
@@ -108,7 +97,7 @@ impl Policy {
             (
                 policy.mode(),
                 parameter,
-                [policy.ftz, policy.contract].map(|span| span.is_some()),
+                [policy.ftz, policy.contract, policy.deep].map(|span| span.is_some()),
                 policy.library.map(|(library, _)| library),
             )
         };
@@ -169,6 +158,7 @@ fn parse_options(input: ParseStream) -> Result<Policy> {
             }
             "ftz" => policy.ftz = Some(flag(input, &key)?),
             "contract" => policy.contract = Some(flag(input, &key)?),
+            "deep" => policy.deep = Some(flag(input, &key)?),
             other => return Err(Error::new(key.span(), unknown_option(other))),
         }
         seen.push(key);
@@ -202,7 +192,7 @@ fn unknown_option(name: &str) -> String {
     let remedy = match name {
         "rn" | "rz" | "ru" | "rd" => format!("did you mean `rounding = {name:?}`?"),
         "exact" | "fast" | "cuda" => format!("did you mean `math = {name:?}`?"),
-        _ => "expected `rounding`, `ftz`, `contract`, `math` or `policy`".to_owned(),
+        _ => "expected `rounding`, `ftz`, `contract`, `deep`, `math` or `policy`".to_owned(),
     };
     format!("unknown option `{name}`; {remedy}")
 }

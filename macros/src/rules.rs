@@ -76,6 +76,7 @@ impl Rules {
             (Rule::Fast, policy.uses(Library::Fast)),
             (Rule::Ftz, policy.ftz),
             (Rule::Contract, policy.contract),
+            (Rule::Deep, policy.deep),
         ]
         .into_iter()
         .filter_map(|(rule, span)| Some((rule, span?)))

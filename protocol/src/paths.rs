@@ -55,6 +55,9 @@ pub const CONSTANT_METHOD: &str = "gpu_math_intrinsics::dispatch::constant_metho
 /// The type argument of [`CONSTANT_METHOD`] when the receiver is a float.
 pub const ON_FLOAT: &str = "gpu_math_intrinsics::dispatch::probe::OnFloat";
 
+/// The function that `#[kernel]` writes to call a kernel, on either device.
+pub const KERNEL_BINDER: &str = "__gpu_math_bind";
+
 /// This crate.
 pub const PROTOCOL: &str = "gpu_math_protocol";
 /// The procedural macros.

@@ -71,6 +71,11 @@ macro_rules! symbol {
         "gpu_math.may_wait"
     };
 
+    // Starts each function that the compiler generates to replace a plain operation.
+    (instance) => {
+        "gpu_math.instance."
+    };
+
     // PTX follows: with no effects, or with leave to wait for other threads and touch any memory.
     (pure) => {
         "ptx:"

@@ -3,16 +3,18 @@
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
 
-use gpu_math_protocol::build::{Rule, TARGET};
+use gpu_math_protocol::build::{MathLibrary, Rule, TARGET};
 use gpu_math_protocol::paths::RUNTIME;
 
+use super::callers::Root;
 use super::constants::{self, Reached, Target};
 use super::explain::{self, Explanation};
 use super::graph::{Action, Function, Graph, Step, plain_declaration};
-use super::plain::has_floats;
+use super::plain::{Plain, has_floats};
 use super::pointers::{Route, comes_from_caller};
 use super::regions::Region;
 use super::scope::{Policy, Scope};
+use super::values::GIVES;
 use super::{Subject, violation};
 use crate::Violation;
 use crate::llvm::{Context, Frame, Value};
@@ -45,9 +47,11 @@ pub struct Search<'a, 'm> {
     unfinished: HashSet<(Value, State)>,
     /// Whether the answer depends on where function pointers lead.
     pub has_met_pointer: bool,
+    /// The annotated function from which the current search started.
+    root: Root,
 }
 
-#[derive(Clone, Copy, Eq, Hash, PartialEq)]
+#[derive(Clone, Copy, Default, Eq, Hash, PartialEq)]
 struct State {
     /// `None` in plain code that no policy reaches, and inside `plain!`.
     policy: Option<Policy>,
@@ -55,6 +59,10 @@ struct State {
     is_written: bool,
     /// Whether this is a dependency's code, which answers for itself until it calls a pointer.
     is_foreign: bool,
+    /// Whether `rewrite` makes the plain operations here follow the policy.
+    is_deep: bool,
+    /// Whether it makes math functions approximations.
+    is_fast: bool,
 }
 
 /// A place on the way to a violation.
@@ -78,7 +86,20 @@ enum Visited<'a> {
 
 impl State {
     fn within(self, region: Option<&Region>) -> Self {
-        region.map_or(self, |region| Self { policy: region.policy(), is_written: true, ..self })
+        region.map_or(self, |region| self.under(region.scope()))
+    }
+
+    /// In the text of annotated code, or else of `plain!`.
+    fn under(self, scope: Option<&Rc<Scope>>) -> Self {
+        let is_deep = scope.is_some_and(|scope| scope.origin.is_deep);
+        Self {
+            policy: scope.map(|scope| scope.policy),
+            is_written: true,
+            // A dependency with no kernels may never have been audited.
+            is_foreign: self.is_foreign && !is_deep,
+            is_deep,
+            is_fast: scope.is_some_and(|scope| scope.origin.library == Some(MathLibrary::Fast)),
+        }
     }
 
     fn strict_policy(self) -> Option<Policy> {
@@ -104,6 +125,7 @@ impl<'a, 'm> Search<'a, 'm> {
             entered,
             unfinished,
             has_met_pointer: false,
+            root: Root::default(),
         }
     }
 
@@ -120,11 +142,15 @@ impl<'a, 'm> Search<'a, 'm> {
             if self.own(first_scope(function)).is_some_and(|scope| !scope.origin.has_audit) {
                 continue;
             }
-            let state = State {
-                policy: function.scope.as_ref().map(|scope| scope.policy),
-                is_written: true,
-                is_foreign: !self.subject.defines(value),
-            };
+            let state = State { is_foreign: !self.subject.defines(value), ..State::default() };
+            let state = state.under(function.scope.as_ref());
+            self.root = Root::new(value);
+            if let Some(scope) = function.deep_scope() {
+                let chain = self.root.reach(self.subject).from_main.clone();
+                let own = self.own(Some(scope)).map(Rc::as_ref);
+                violations
+                    .extend(chain.map(|chain| violation(own, chain, explain::deep_on_host())));
+            }
             if !self.seen.insert((value, state)) {
                 continue;
             }
@@ -156,7 +182,8 @@ impl<'a, 'm> Search<'a, 'm> {
         function: Value,
     ) -> Option<Violation> {
         let outer =
-            State { policy: Some(scope.policy), is_written: value.is_written, is_foreign: false };
+            State { policy: Some(scope.policy), is_written: value.is_written, ..State::default() };
+        self.root = Root::default();
         let state = self.entering(function, outer)?;
         let calls = vec![Link::Frames(value.chain.clone())];
         self.follow(
@@ -180,7 +207,9 @@ impl<'a, 'm> Search<'a, 'm> {
     /// The nearest violation that `first` leads to.
     fn follow(&mut self, own: Option<Rc<Scope>>, first: Visit<'a>) -> Option<Violation> {
         let found = self.breadth_first(own, first);
-        self.unfinished.extend(self.entered.drain(..).filter(|_| found.is_some()));
+        // What complies only in a kernel must be searched again for the host.
+        let is_unfinished = self.root.was_asked.take() || found.is_some();
+        self.unfinished.extend(self.entered.drain(..).filter(|_| is_unfinished));
         found
     }
 
@@ -204,6 +233,7 @@ impl<'a, 'm> Search<'a, 'm> {
                 }
             };
             let mut state = state.within(step.region.as_ref());
+            state.is_deep &= step.instruction.callee().is_none_or(|it| it.name() != GIVES);
             calls.push(Link::Instruction(step.instruction));
             if let Action::CallThroughPointer = step.action {
                 self.has_met_pointer |= state.strict_policy().is_some()
@@ -233,7 +263,7 @@ impl<'a, 'm> Search<'a, 'm> {
     fn entering(&mut self, callee: Value, outer: State) -> Option<State> {
         let state = match &self.graph.functions.get(&callee)?.scope {
             scope @ Some(_) if self.own(scope.as_ref()).is_some() => return None,
-            Some(scope) => State { policy: Some(scope.policy), is_written: true, ..outer },
+            scope @ Some(_) => outer.under(scope.as_ref()),
             None => {
                 State { is_written: outer.is_written && self.is_written_by_caller(callee), ..outer }
             }
@@ -262,26 +292,55 @@ impl<'a, 'm> Search<'a, 'm> {
     ) -> Option<Explanation> {
         let denies = |rule| own.is_some_and(|scope| scope.origin.denied.contains(&rule));
         match &step.action {
-            Action::Plain(plain) => {
-                let policy =
-                    state.policy.filter(|&policy| plain.breaks(policy, state.is_written))?;
-                Some(explain::escape(plain, policy, &self.chain(calls)))
+            Action::Plain(plain)
+                if state.is_fast && denies(Rule::Fast) && plain.has_fast_form(state.is_deep) =>
+            {
+                Some(explain::denied_fast(&format!("fast_{}", plain.name())))
             }
+            Action::Plain(plain) => self.escape(plain, state, calls, !denies(Rule::Deep)),
             Action::Refused(method) => Some(explain::unreached_float(method)),
             Action::Operation(operation) => (operation.is_fast() && denies(Rule::Fast))
                 .then(|| explain::denied_fast(&operation.name)),
             Action::Foreign(name) => Some(explain::foreign(name, state.strict_policy()?)),
             Action::Unseen(path) => Some(explain::unseen(path, state.strict_policy()?)),
+            Action::Call(callee)
+                if denies(Rule::Deep) && self.graph.functions[callee].deep_scope().is_some() =>
+            {
+                Some(explain::denied_deep())
+            }
             Action::Call(_) => {
                 self.mixing(step, state.policy.filter(|_| denies(Rule::MixedPolicy))?)
             }
             Action::CallThroughPointer => {
                 let mixing = state.policy.filter(|_| denies(Rule::MixedPolicy));
-                let unknown =
-                    || self.unknown_callee(step.instruction, state.strict_policy()?, calls);
+                let unknown = || self.unknown_callee(step.instruction, state, calls);
                 mixing.and_then(|policy| self.mixing(step, policy)).or_else(unknown)
             }
         }
+    }
+
+    fn escape(
+        &self,
+        plain: &Plain,
+        state: State,
+        calls: &[Link],
+        allows_deep: bool,
+    ) -> Option<Explanation> {
+        let policy = state.policy.filter(|&policy| plain.breaks(policy, state.is_written))?;
+        let is_in_kernel = || self.root.is_only_in_kernels(self.subject);
+        let can_follow = !plain.is_relaxed && !plain.is_conversion();
+        // Under `deep`, `rewrite` itself refuses whatever else it cannot replace.
+        let is_mended = state.is_deep || plain.is_mended_in_kernels(policy) && is_in_kernel();
+        if is_mended && can_follow {
+            return None;
+        }
+        let explanation = explain::escape(plain, policy, &self.chain(calls));
+        let is_handed_out = |link: &Link| matches!(link, Link::Instruction(call) if call.callee().is_some_and(|it| it.name() == GIVES));
+        let would_follow = can_follow && !calls.iter().any(is_handed_out);
+        Some(match allows_deep && would_follow && is_in_kernel() {
+            true => explain::offering_deep(explanation, policy),
+            false => explanation,
+        })
     }
 
     fn mixing(&self, step: &Step, outer: Policy) -> Option<Explanation> {
@@ -294,11 +353,14 @@ impl<'a, 'm> Search<'a, 'm> {
     }
 
     /// The problem with a call through a pointer that may lead to code which the audit cannot read.
-    fn unknown_callee(&self, call: Value, policy: Policy, calls: &[Link]) -> Option<Explanation> {
+    fn unknown_callee(&self, call: Value, state: State, calls: &[Link]) -> Option<Explanation> {
+        let policy = state.strict_policy()?;
         let (route, pointees, chain) =
             (Route::of(call), self.graph.pointees.of(call), self.chain(calls));
         let mut declared = pointees.iter().filter_map(|&function| plain_declaration(function));
-        if let Some(plain) = declared.find(|plain| plain.breaks(policy, false)) {
+        if let Some(plain) =
+            declared.find(|it| it.breaks(policy, false) && !(state.is_deep && it.is_rewritten))
+        {
             return Some(explain::escape(&plain, policy, &chain));
         }
         let mut in_std = chain.iter().rev().take_while(|it| is_standard(crate_of(&it.function)));
@@ -343,7 +405,10 @@ impl<'a, 'm> Search<'a, 'm> {
                 _ => Frame { line, column, ..definition.clone() },
             };
             let chain = [self.chain(calls), reached.chain].concat();
-            let explanation = explain::escape(plain, policy, &chain);
+            let explanation = match state.within(reached.region.as_ref()).is_deep {
+                true => explain::folded(plain, policy),
+                false => explain::escape(plain, policy, &chain),
+            };
             Some((reached.region, chain, explanation))
         };
         constants::in_function(self.subject.program, path, file, *line)

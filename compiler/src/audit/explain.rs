@@ -6,11 +6,21 @@ use crate::llvm::Frame;
 use crate::symbol::{crate_of, is_library};
 
 const MARK: &str = "mark the call as deliberate with `plain!(..)`";
+const CONVERT: &str =
+    "it rounds to nearest; convert with `lit!`, `gpu_math::f16` or `gpu_math::bf16`";
 
 pub type Explanation = (String, String);
 
+fn width(plain: &Plain) -> &'static str {
+    if plain.is_single { "f32" } else { "f64" }
+}
+
+fn described(plain: &Plain) -> String {
+    format!("a plain {} {}", width(plain), plain.what)
+}
+
 pub fn escape(plain: &Plain, policy: Policy, chain: &[Frame]) -> Explanation {
-    let (width, options) = (if plain.is_single { "f32" } else { "f64" }, policy.options());
+    let (width, options) = (width(plain), policy.options());
     if plain.is_relaxed {
         let problem = format!(
             "an {width} {} with fast-math flags escapes `{options}`, since each device may reorder or fuse it in its own way",
@@ -20,9 +30,7 @@ pub fn escape(plain: &Plain, policy: Policy, chain: &[Frame]) -> Explanation {
     }
     let frames = Vec::from_iter(chain.iter().filter(|it| !is_library(crate_of(&it.function))));
     let remedy = match frames[..] {
-        _ if plain.is_conversion() => format!(
-            "it rounds to nearest; convert with `lit!`, `gpu_math::f16` or `gpu_math::bf16`, or {MARK}"
-        ),
+        _ if plain.is_conversion() => format!("{CONVERT}, or {MARK}"),
         [first, .., last] if crate_of(&first.function) != crate_of(&last.function) => format!(
             "`{}` rounds to nearest; write the operation under the policy, or {MARK}",
             crate_of(&last.function)
@@ -35,7 +43,51 @@ pub fn escape(plain: &Plain, policy: Policy, chain: &[Frame]) -> Explanation {
              write the operation out on the float itself, or {MARK}"
         ),
     };
-    (format!("a plain {width} {} escapes `{options}`", plain.what), remedy)
+    (format!("{} escapes `{options}`", described(plain)), remedy)
+}
+
+/// The same, in a kernel, where `deep` would make the operation follow the policy.
+pub fn offering_deep((problem, remedy): Explanation, policy: Policy) -> Explanation {
+    let options = policy.options();
+    let offer = format!(
+        "to make all that a kernel calls follow the policy, write `#[gpu_math({options}, deep)]`"
+    );
+    (problem, format!("{remedy}\nhelp: or, {offer}"))
+}
+
+/// An operation that rustc has evaluated, in `deep` code.
+pub fn folded(plain: &Plain, policy: Policy) -> Explanation {
+    let problem = format!(
+        "{} escapes `{}, deep`, since its operands are constants and rustc has computed it to nearest",
+        described(plain),
+        policy.options()
+    );
+    (problem, format!("annotate its function, make its result a named `const`, or {MARK}"))
+}
+
+pub fn irreplaceable(plain: &Plain, policy: Policy) -> Explanation {
+    let problem = format!("`deep` cannot make {} follow `{}`", described(plain), policy.options());
+    let remedy = if plain.is_conversion() { CONVERT } else { "write the operation in plain Rust" };
+    (problem, format!("{remedy}, or {MARK}"))
+}
+
+pub fn nearest_only(crate_name: &str, policy: Policy) -> Explanation {
+    let problem = format!(
+        "`deep` cannot make this code of `{crate_name}` follow `{}`, since it is right only to nearest",
+        policy.options()
+    );
+    (problem, MARK.to_owned())
+}
+
+pub fn deep_on_host() -> Explanation {
+    let problem = "the host calls this `deep` code, which can follow its policy only in a kernel";
+    let remedy = "launch a kernel that calls it, or remove `deep` and annotate what it calls";
+    (problem.to_owned(), remedy.to_owned())
+}
+
+pub fn denied_deep() -> Explanation {
+    let problem = "this crate's Cargo.toml denies `deep`, and this calls code that has it";
+    (problem.to_owned(), "call code that is annotated without `deep`".to_owned())
 }
 
 pub fn unknown_callee(policy: Policy) -> Explanation {

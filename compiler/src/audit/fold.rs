@@ -7,13 +7,13 @@
 use std::collections::{HashMap, HashSet};
 
 use gpu_math_protocol::markers::Marker;
-use gpu_math_protocol::paths::{CONSTANT_METHOD, CUDA, FLOAT, HOST, INTRINSICS, MARKERS, ON_FLOAT};
+use gpu_math_protocol::paths::{CONSTANT_METHOD, CUDA, FLOAT, HOST, MARKERS, ON_FLOAT};
 use gpu_math_protocol::symbol;
 
 use super::plain::{Plain, has_floats};
 use super::pointers::Route;
 use crate::llvm::{Builder, Module, Value};
-use crate::symbol::{crate_of, demangled, is_dispatch, is_in, is_standard, within};
+use crate::symbol::{crate_of, demangled, is_dispatch, is_in, is_operation, is_standard, within};
 use crate::{Error, markers};
 
 /// Starts the name of what stands for one of our functions: then come its path, a space and its symbol.
@@ -24,7 +24,12 @@ const REPLACED: &str = concat!(symbol!(ours), "replaced ");
 
 const SIMPLIFY: &str = "sroa,early-cse,sccp,instcombine<no-verify-fixpoint>,simplifycfg";
 
-pub fn fold(module: &Module<'_>, roots: &[Value]) -> Result<(), Error> {
+/// `is_opaque` picks by their paths the functions whose bodies do not matter.
+pub fn fold(
+    module: &Module<'_>,
+    roots: &[Value],
+    is_opaque: fn(&str) -> bool,
+) -> Result<(), Error> {
     let context = module.context;
     let make_opaque = |function: Value, name: &str| {
         function.rename("");
@@ -35,11 +40,10 @@ pub fn fold(module: &Module<'_>, roots: &[Value]) -> Result<(), Error> {
     }
     for (function, path) in defined(module) {
         if let Some(method) = within(&path, FLOAT) {
-            make_opaque(
-                function,
-                &Plain::of_function(method, function.signature()).marker(function.signature()),
-            );
-        } else if is_trusted(&path) {
+            let plain =
+                Plain::of_function(method, function.signature()).for_call_of(function, &path);
+            make_opaque(function, &plain.marker(function.signature()));
+        } else if is_opaque(&path) {
             make_opaque(
                 function,
                 &format!("{OPERATION}{path} {} {}", demangled(function), function.signature()),
@@ -91,7 +95,7 @@ pub fn fold(module: &Module<'_>, roots: &[Value]) -> Result<(), Error> {
 
 /// Removes the float operations and comparisons that nothing uses, and says whether there were any.
 fn remove_unused(module: &Module<'_>) -> bool {
-    let is_operation = |call: &Value| match Plain::of_marker(*call) {
+    let is_float_operation = |call: &Value| match Plain::of_marker(*call) {
         Some(plain) => has_floats(call.ty()) || plain.is_comparison(),
         None => {
             has_floats(call.ty())
@@ -100,7 +104,7 @@ fn remove_unused(module: &Module<'_>) -> bool {
     };
     let declared = module.functions().into_iter().filter(|function| function.is_declaration());
     let calls = declared.flat_map(Value::calls).filter(|call| call.users().is_empty());
-    let unused = Vec::from_iter(calls.filter(is_operation));
+    let unused = Vec::from_iter(calls.filter(is_float_operation));
     unused.iter().for_each(|call| call.erase());
     !unused.is_empty()
 }
@@ -113,8 +117,8 @@ fn defined(module: &Module<'_>) -> Vec<(Value, String)> {
 }
 
 /// Our operations, which say how they round, and our host code, which calls nothing of the user's.
-fn is_trusted(path: &str) -> bool {
-    !is_dispatch(path) && [INTRINSICS, HOST, CUDA].iter().any(|each| is_in(path, each))
+pub fn is_trusted(path: &str) -> bool {
+    is_operation(path) || is_in(path, HOST) || is_in(path, CUDA)
 }
 
 /// Whether const code passes this function a native result, to replace it under the policy.

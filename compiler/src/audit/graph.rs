@@ -67,6 +67,25 @@ impl Graph {
         callees.retain(|callee| !callee.is_declaration());
         callees
     }
+
+    /// Whether `rewrite` may change something that `kernel` reaches. The way to a function that is
+    /// called through a pointer passes the place that takes its address.
+    pub fn may_be_rewritten(&self, kernel: Value) -> bool {
+        let (mut seen, mut pending) = (HashSet::from([kernel]), vec![kernel]);
+        while let Some(function) = pending.pop().map(|value| &self.functions[&value]) {
+            for step in &function.steps {
+                match &step.action {
+                    Action::Plain(plain) if plain.is_rewritten => return true,
+                    Action::Call(callee) => pending.extend(seen.insert(*callee).then_some(*callee)),
+                    _ => {}
+                }
+            }
+            if function.deep_scope().is_some() {
+                return true;
+            }
+        }
+        false
+    }
 }
 
 /// What a function with no body here does to floats, if that is known.
@@ -76,6 +95,11 @@ pub fn plain_declaration(function: Value) -> Option<Plain> {
 }
 
 impl Function {
+    /// Its own scope or an inner one, if that has `deep`.
+    pub fn deep_scope(&self) -> Option<&Rc<Scope>> {
+        self.scope.iter().chain(&self.inner_scopes).find(|scope| scope.origin.is_deep)
+    }
+
     fn new(context: &Context, function: Value) -> Self {
         let successors = |block: Block| block.successors().collect();
         let boundaries = |block: Block| block.instructions().filter_map(Boundary::of).collect();
@@ -89,9 +113,7 @@ impl Function {
 
     fn add(&mut self, context: &Context, instruction: Value, regions: &mut Regions) {
         if let Some(boundary) = Boundary::of(instruction) {
-            if let Boundary::Enter(region) | Boundary::Open(region) = &boundary {
-                self.inner_scopes.extend(region.scope().cloned());
-            }
+            self.inner_scopes.extend(boundary.scope().cloned());
             return regions.cross(boundary);
         }
         let mut step =

@@ -9,6 +9,7 @@ use super::graph::{Action, Graph};
 use super::plain::ALGEBRAIC;
 use super::scope::Policy;
 use crate::llvm::{Context, Type, TypeKind, Value};
+use crate::rewrite::Rewrite;
 use crate::symbol::{is_in, last_name};
 
 /// What a kernel computes with.
@@ -20,6 +21,8 @@ pub struct Inventory {
     pub operations: BTreeMap<Operation, usize>,
     /// Whether a result may depend on the order in which threads arrive.
     pub has_atomics: bool,
+    /// The plain operations that became ours, each with the number of places that had it.
+    pub rewritten: BTreeMap<Rewrite, usize>,
 }
 
 /// A float operation that may round.

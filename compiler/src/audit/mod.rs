@@ -1,15 +1,16 @@
 //! Finds float operations that escape their policy, and calls that break a crate's rules.
 
+mod callers;
 mod constants;
 mod escapes;
-mod explain;
+pub mod explain;
 mod fold;
 mod graph;
 mod inventory;
 mod outline;
 mod plain;
 mod pointers;
-mod regions;
+pub mod regions;
 mod scope;
 mod values;
 
@@ -19,9 +20,13 @@ use std::rc::Rc;
 use gpu_math_protocol::build::Origin;
 use gpu_math_protocol::symbol;
 
+pub use explain::Explanation;
+pub use fold::fold;
 pub use graph::functions_in;
 pub use inventory::{Inventory, Operation};
-pub use scope::Policy;
+pub use plain::{Plain, ignores_flushing};
+pub use regions::{Boundary, Region};
+pub use scope::{Policy, Scope};
 
 use crate::abi::Entry;
 use crate::error::AtPath;
@@ -29,12 +34,13 @@ use crate::library::Library;
 use crate::llvm::{Context, Frame, Module, Value};
 use crate::mir::{Kind, Program};
 use crate::replay::Unit;
+use crate::rewrite::Meaning;
 use crate::symbol::{crate_of, is_library};
-use crate::{Error, Violation, link, markers};
+use crate::{Error, Violation, link, markers, rewrite};
 use constants::{Reached, Target};
-use plain::{ALGEBRAIC, Plain};
+use plain::ALGEBRAIC;
 use pointers::{AddressTaken, Pointees};
-use scope::{Scope, annotated};
+use scope::annotated;
 
 #[derive(Default)]
 pub struct Report {
@@ -42,6 +48,8 @@ pub struct Report {
     pub inventories: BTreeMap<Entry, Inventory>,
     /// Whether the audit must be done again, with every function whose address the program takes.
     has_met_pointer: bool,
+    /// The kernels that are known to reach nothing for `rewrite` to replace.
+    native: Vec<Entry>,
 }
 
 /// The target that is being audited.
@@ -49,6 +57,8 @@ struct Subject<'a> {
     crate_name: &'a str,
     is_library: bool,
     program: &'a Program<'a>,
+    /// All of its own code, and what its annotated functions reach in any crate.
+    modules: [&'a Module<'a>; 2],
     /// Whether it or a dependency names an algebraic method, which breaks even `rn` behind a pointer.
     names_algebraic: bool,
     /// The symbols of the functions that rustc compiled for it, and of those that it exports.
@@ -133,7 +143,9 @@ pub fn audit<'c>(
             && function.path(context).is_some_and(|path| crate_of(&path) == unit.crate_name)
     };
     let constants = constants::in_target(&program);
+    let whole = module.clone();
     let mut subject = Subject {
+        modules: [&whole, &module],
         crate_name: &unit.crate_name,
         is_library: unit.is_library,
         program: &program,
@@ -145,7 +157,6 @@ pub fn audit<'c>(
     };
     let mut in_constants = subject.check_constants(&constants, &functions);
 
-    let whole = module.clone();
     let mut roots = annotated(&module);
     roots.extend(subject.held.iter().filter_map(|(.., symbol)| module.global(symbol)));
     roots.extend(calls_into_annotated_crates(&module, libraries)?);
@@ -163,6 +174,7 @@ pub fn audit<'c>(
     report.violations.extend(in_constants.into_iter().map(|(_, violation)| violation));
     report.violations.iter_mut().for_each(|violation| violation.blame_entry(&module));
     values::remove_marks(&module);
+    report.native.iter().for_each(|entry| rewrite::leave_alone(&module, entry));
     Ok((module, report))
 }
 
@@ -196,11 +208,20 @@ fn search(
     is_detailed: bool,
     is_whole: bool,
 ) -> Result<Report, Error> {
+    let entries = Entry::all_in(module);
     if !is_detailed && subject.held.is_empty() && !subject.names_algebraic && !can_fail(module) {
-        return Ok(Report::default());
+        let is_replaced = |function: Value| {
+            let path = function.path(module.context).unwrap_or_default();
+            Meaning::of_function(function, &path).is_some_and(Meaning::may_be_replaced)
+        };
+        let may_be_rewritten =
+            entries.is_empty() || module.functions().into_iter().any(is_replaced);
+        return Ok(Report {
+            native: if may_be_rewritten { Vec::new() } else { entries },
+            ..Report::default()
+        });
     }
     let (module, context) = (module.clone(), module.context);
-    let entries = if is_detailed { Entry::all_in(&module) } else { Vec::new() };
     let address_taken = AddressTaken::new(&module);
     let mut roots = annotated(&module);
     roots.extend(entries.iter().map(|entry| entry.function(&module)));
@@ -210,7 +231,7 @@ fn search(
         // A pointer is traced back through these.
         roots.extend(subject.exported.iter().filter_map(|symbol| module.global(symbol)));
     }
-    fold::fold(&module, &[link::hold(&module, &roots)])?;
+    fold(&module, &[link::hold(&module, &roots)], fold::is_trusted)?;
 
     let graph = &graph::Graph::new(&module, Pointees::new(&module, address_taken));
     let mut search = escapes::Search::new(context, graph, subject);
@@ -220,12 +241,23 @@ fn search(
         violations
             .extend(function.and_then(|function| search.follow_value(scope, value, function)));
     }
-    let inventories = entries.into_iter().map(|entry| {
+    let is_native = |entry: &&Entry| !graph.may_be_rewritten(entry.function(&module));
+    let native = entries.iter().filter(is_native).cloned().collect();
+    let inventories = entries.into_iter().filter(|_| is_detailed).map(|entry| {
         let inventory = Inventory::new(context, graph, entry.function(&module));
         (entry, inventory)
     });
     let has_met_pointer = search.has_met_pointer;
-    Ok(Report { violations, inventories: inventories.collect(), has_met_pointer })
+    Ok(Report { violations, inventories: inventories.collect(), has_met_pointer, native })
+}
+
+/// What one kernel computes with, once `rewrite` has changed its module.
+pub fn inventory(module: &Module<'_>, entry: &Entry) -> Result<Inventory, Error> {
+    let module = module.clone();
+    let address_taken = AddressTaken::new(&module);
+    fold(&module, &[link::hold(&module, &[entry.function(&module)])], fold::is_trusted)?;
+    let graph = graph::Graph::new(&module, Pointees::new(&module, address_taken));
+    Ok(Inventory::new(module.context, &graph, entry.function(&module)))
 }
 
 /// Code that is all `rn` complies whatever it calls, unless a rule concerns its calls, a macro
@@ -241,7 +273,7 @@ fn can_fail(module: &Module<'_>) -> bool {
         Plain::of_rust_function(function, &path).is_some_and(|plain| plain.is_always_replaced())
     };
     starts.iter().any(|&call| Policy::of(call).is_some_and(|policy| !policy.is_native()))
-        || origins.any(|origin| origin.has_settings())
+        || origins.any(|origin| origin.has_settings() || origin.is_deep)
         || !markers::calls(module, symbol!(refused)).is_empty()
         || module.functions().into_iter().any(is_hidden_method)
         || module.functions().into_iter().flat_map(Value::instructions).any(plain::is_relaxed)

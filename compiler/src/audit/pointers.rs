@@ -84,7 +84,7 @@ impl AddressTaken {
         let is_holder = |user: &Value| user.is_variable() && user.name().starts_with(HELD);
         for function in module.functions() {
             let is_pointer = |user: &Value| match user.callee() {
-                Some(callee) if callee.name() == NAMES || is_catcher(callee) => false,
+                Some(callee) if callee.name().starts_with(NAMES) || is_catcher(callee) => false,
                 Some(_) => user.arguments().contains(&function),
                 None => !vtables.contains(user) && !user.users().iter().any(is_holder),
             };

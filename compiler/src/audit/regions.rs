@@ -28,11 +28,22 @@ impl Region {
 }
 
 /// A call of one of the functions in `dispatch::mark` that start and end regions.
+#[derive(Clone)]
 pub enum Boundary {
     Enter(Region),
     Leave,
     Open(Region),
     Close { depth: u32 },
+}
+
+impl Boundary {
+    /// That of the region which it starts, if that has one.
+    pub fn scope(&self) -> Option<&Rc<Scope>> {
+        match self {
+            Self::Enter(region) | Self::Open(region) => region.scope(),
+            Self::Leave | Self::Close { .. } => None,
+        }
+    }
 }
 
 /// The regions that are open at some point, the outermost first.

@@ -59,17 +59,23 @@ impl Policy {
         self.mode.map_or("any", Rounding::name)
     }
 
-    pub(super) fn is_directed(self) -> bool {
+    pub(crate) fn is_directed(self) -> bool {
         self.mode != Some(Rounding::Nearest)
     }
 
     /// Whether plain Rust arithmetic complies with it.
-    pub(super) fn is_native(self) -> bool {
+    pub(crate) fn is_native(self) -> bool {
         self == Self::default()
     }
 
     pub(super) fn is_generic(self) -> bool {
         self == Self::ANY
+    }
+
+    /// Its type, as `gpu_math::policy` names it.
+    pub(crate) fn type_name(self) -> String {
+        let direction = self.mode.unwrap_or(Rounding::Nearest).type_name();
+        if self.flushes { format!("{}<{direction}>", last_name(FTZ)) } else { direction.to_owned() }
     }
 
     /// As it is written in the attribute.
@@ -101,10 +107,14 @@ impl Scope {
 
     /// `call` is to one of [`STARTS`], and has been inlined into the annotated function.
     pub fn of(call: Value) -> Option<Rc<Self>> {
-        Some(Self::new(
-            Policy::of(call)?,
-            &String::from_utf8(call.arguments()[1].as_bytes()?).ok()?,
-        ))
+        Some(Self::new(Policy::of(call)?, &text_at(call.arguments()[1])?))
+    }
+
+    /// The same for a call of the helper, which takes the origin and passes it on with the policy.
+    pub fn of_helper(call: Value) -> Option<Rc<Self>> {
+        let is_marker = |it: &Value| it.callee().is_some_and(|it| STARTS.contains(&&*it.name()));
+        let marker = call.callee()?.instructions().into_iter().find(is_marker)?;
+        Some(Self::new(Policy::of(marker)?, &text_at(call.arguments()[0])?))
     }
 
     /// The same for a call in MIR.
@@ -112,6 +122,10 @@ impl Scope {
         let ty = text::split_once(call.callee, "::<")?.1.strip_suffix('>')?;
         Some(Self::new(Policy::of_type(ty), string_in_mir(call.arguments.first()?)?))
     }
+}
+
+fn text_at(pointer: Value) -> Option<String> {
+    String::from_utf8(pointer.as_bytes()?).ok()
 }
 
 pub fn string_in_mir(operand: &str) -> Option<&str> {

@@ -18,6 +18,9 @@ use crate::symbol::{crate_of, demangled, is_in, is_library, is_rust, within};
 /// Takes the function that the next call names.
 pub const NAMES: &str = concat!(symbol!(ours), "names");
 
+/// The same, if a function or a region gives it to other code, which may call it under any policy.
+pub const GIVES: &str = concat!(symbol!(ours), "names and gives");
+
 /// Starts the name of a marker for a function that this crate never compiles. Its path follows.
 pub const UNSEEN: &str = concat!(symbol!(ours), "unseen ");
 
@@ -85,12 +88,6 @@ pub fn mark(module: &Module<'_>, functions: &Functions, program: &Program<'_>) {
                 .map(str::to_owned),
         )
     };
-    let names = |builder: &Builder, function| {
-        builder.call(
-            module.declare(NAMES, context.void().function(&[context.pointer()])),
-            &[function],
-        );
-    };
     let mut types_by_callee = HashMap::new();
     for function in &annotated {
         let mut mentions = Vec::new();
@@ -118,16 +115,19 @@ pub fn mark(module: &Module<'_>, functions: &Functions, program: &Program<'_>) {
                 continue;
             }
             let builder = Builder::before(context, *call);
+            let names = |function| {
+                let signature = context.void().function(&[context.pointer()]);
+                let marker = module.declare(if is_given { GIVES } else { NAMES }, signature);
+                builder.call(marker, &[function]);
+            };
             match (functions.0.get(ty), functions.driver_of(ty)) {
                 (Some(named), _) if has_policy.contains(named) => {}
-                (Some(_), _) => {
-                    functions.with_closures(ty).into_iter().for_each(|it| names(&builder, it))
-                }
+                (Some(_), _) => functions.with_closures(ty).into_iter().for_each(names),
                 // Behind `impl Trait`, nothing tells the caller that it runs plain code.
                 (None, Some(driver))
                     if mentions.iter().any(|it| it.0 == *ty && it.2 == Some(true)) =>
                 {
-                    names(&builder, driver);
+                    names(driver);
                 }
                 (None, None) if is_given => {
                     let found = program.named(ty, |name| ty.contains(&format!("{name}::")));
@@ -143,6 +143,6 @@ pub fn mark(module: &Module<'_>, functions: &Functions, program: &Program<'_>) {
 }
 
 pub fn remove_marks(module: &Module<'_>) {
-    let is_marker = |it: &Value| it.name() == NAMES || it.name().starts_with(UNSEEN);
+    let is_marker = |it: &Value| it.name().starts_with(NAMES) || it.name().starts_with(UNSEEN);
     module.functions().into_iter().filter(is_marker).flat_map(Value::calls).for_each(Value::erase);
 }

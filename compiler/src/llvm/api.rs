@@ -181,6 +181,7 @@ api! {
     SetLinkage(Raw, c_int);
     SetVisibility(Raw, c_int);
     SetSection(Raw, Text);
+    SetUnnamedAddress(Raw, c_int);
     SetComdat(Raw, Raw);
     GetAlignment(Raw) -> c_uint;
     SetAlignment(Raw, c_uint);
@@ -201,6 +202,7 @@ api! {
     CreateStringAttribute(Raw, Text, c_uint, Text, c_uint) -> Raw;
     AddAttributeAtIndex(Raw, c_uint, Raw);
     GetEnumAttributeAtIndex(Raw, c_uint, c_uint) -> Raw;
+    GetStringAttributeAtIndex(Raw, c_uint, Text, c_uint) -> Raw;
     RemoveEnumAttributeAtIndex(Raw, c_uint, c_uint);
     RemoveStringAttributeAtIndex(Raw, c_uint, Text, c_uint);
     AddCallSiteAttribute(Raw, c_uint, Raw);

@@ -36,6 +36,11 @@ impl Value {
         !llvm!(GetEnumAttributeAtIndex(self.0, Place::Function.index(), kind)).is_null()
     }
 
+    pub fn has_text_attribute(self, key: &str) -> bool {
+        let (index, start, len) = (Place::Function.index(), key.as_ptr().cast(), key.len() as u32);
+        !llvm!(GetStringAttributeAtIndex(self.0, index, start, len)).is_null()
+    }
+
     /// Whether this parameter has the attribute.
     pub fn is_parameter_with(self, name: &str) -> bool {
         let function = Self(llvm!(GetParamParent(self.0)));

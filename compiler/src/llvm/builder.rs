@@ -35,8 +35,7 @@ impl Builder {
         let signature =
             instruction.ty().function(&Vec::from_iter(arguments.iter().map(|each| each.ty())));
         instruction
-            .replace_with(Self::before(context, instruction).call(function(signature), &arguments));
-        instruction.erase();
+            .supersede(Self::before(context, instruction).call(function(signature), &arguments));
     }
 
     pub fn call(&self, function: Value, arguments: &[Value]) -> Value {

@@ -83,6 +83,11 @@ impl Value {
         (self.opcode() == Opcode::Call).then(|| Self(llvm!(GetCalledValue(self.0))))
     }
 
+    /// Of a call, whose last operand it is.
+    pub fn set_callee(self, callee: Self) {
+        self.set_operand(llvm!(GetNumOperands(self.0)) as usize - 1, callee);
+    }
+
     pub fn is_indirect_call(self) -> bool {
         self.callee().is_some_and(|callee| !callee.is_function() && callee.as_assembly().is_none())
     }

@@ -36,6 +36,12 @@ impl Value {
         llvm!(ReplaceAllUsesWith(self.0, other.0));
     }
 
+    /// Removes this instruction, and gives its users `result`.
+    pub fn supersede(self, result: Self) {
+        self.replace_with(result);
+        self.erase();
+    }
+
     /// Removes an instruction, function or variable that nothing uses.
     pub fn erase(self) {
         if self.is_function() {
@@ -146,6 +152,11 @@ impl Value {
     pub fn set_linkage(self, linkage: Linkage) {
         llvm!(SetVisibility(self.0, 0));
         llvm!(SetLinkage(self.0, linkage as i32));
+    }
+
+    /// Forbids LLVM to merge it with another, so that it can fold a comparison of their addresses.
+    pub fn keep_address_distinct(self) {
+        llvm!(SetUnnamedAddress(self.0, 0));
     }
 
     /// Forgets where the host's linker was to put it.

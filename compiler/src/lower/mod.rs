@@ -21,10 +21,8 @@ pub use cold::cold_functions;
 pub use panics::PanicSite;
 pub use unsupported::instruction_using;
 
-use std::collections::HashSet;
-
 use crate::abi::Entry;
-use crate::link::link_needed;
+use crate::link::link_core;
 use crate::llvm::{Attribute, Module, Place, Value};
 use crate::symbol::{demangled, is_in};
 use crate::{Error, Toolchain, Violation, builtins, markers};
@@ -52,13 +50,7 @@ pub fn lower<'c>(
     }
     panics::mark(&module);
     module.run("globaldce")?;
-    let own = HashSet::<String>::from_iter(defined(&module).map(Value::name));
-    link_needed(&module, &toolchain.precompiled, is_from_core)?;
-    // Inlined and unrolled, the code that prints a float takes the driver many seconds to compile.
-    for function in defined(&module).filter(|function| !own.contains(&function.name())) {
-        let flags = ["minsize", "optsize"].map(Attribute::Flag);
-        function.add_attributes(module.context, Place::Function, &flags);
-    }
+    link_core(&module, toolchain, is_from_core)?;
     lower_linked(module, entry)
 }
 

@@ -123,7 +123,7 @@ fn explain(global: Value, culprit: &str) -> (String, String) {
                 "plain `{}` is the host's math library, which a GPU does not have",
                 name.trim_start_matches("llvm.").split('.').next().unwrap_or(name)
             ),
-            "put `#[gpu_math]` on the function that calls it",
+            "call the function of that name in `gpu_math::math`",
         ),
         _ if name.starts_with("llvm.threadlocal") => {
             ("a GPU has no thread-local statics".to_owned(), "use a local variable")

@@ -93,13 +93,16 @@ impl<'t> Code<'t> {
 
     /// What plain Rust makes of an operand.
     fn number(&self, home: &Crate<'t>, operand: &'t str, depth: u32) -> Option<f64> {
+        if let Some(integer) = self.integer(home, operand, depth) {
+            return Some(integer as f64).filter(|&x| x as i128 == integer);
+        }
         let (local, depth) = match operand.split_once(' ')? {
             ("const", name) => {
-                let named = || split_literal(home.literal(name)?.strip_prefix("const ")?);
-                return match split_literal(name).or_else(named)? {
-                    (digits, "f32") => digits.parse::<f32>().ok().map(f64::from),
-                    (digits, "f64") => digits.parse().ok(),
-                    (digits, _) => digits.parse().ok().filter(|n: &f64| n.abs() < 2f64.powi(53)),
+                return match literal(home, name) {
+                    Some((digits, "f32")) => digits.parse::<f32>().ok().map(f64::from),
+                    Some((digits, "f64")) => digits.parse().ok(),
+                    Some(_) => None,
+                    None => float_of_std(name),
                 };
             }
             ("copy" | "move", local) => (local, depth.checked_sub(1)?),
@@ -123,6 +126,76 @@ impl<'t> Code<'t> {
             Operator::Compare => return None,
         };
         Some(if is_single { f64::from(result as f32) } else { result })
+    }
+
+    /// The value of an integer operand, unless a step on the way to it wraps.
+    fn integer(&self, home: &Crate<'t>, operand: &'t str, depth: u32) -> Option<i128> {
+        let (local, depth) = match operand.split_once(' ')? {
+            ("const", name) => {
+                return literal(home, name).filter(|(_, ty)| !ty.starts_with('f'))?.0.parse().ok();
+            }
+            ("copy" | "move", place) => (place, depth.checked_sub(1)?),
+            _ => return None,
+        };
+        // An operation that checks for overflow gives a pair, whose first field is `(_1.0: u32)`.
+        let pair = local.strip_prefix('(').and_then(|field| field.split_once(".0: "));
+        let value = self.definition(pair.map_or(local, |(pair, _)| pair))?;
+        let of = |operand| self.integer(home, operand, depth);
+        let result = if let Some(cast) = value.strip_suffix(" (IntToInt)") {
+            of(text::split_once(cast, " as ")?.0)?
+        } else if value.starts_with(char::is_uppercase) {
+            let (name, operands) = value.strip_suffix(')')?.split_once('(')?;
+            let (left, right) = text::split_once(operands, ", ")?;
+            let (a, b) = (of(left)?, of(right)?);
+            let power = || 2i128.checked_pow(b.try_into().ok()?);
+            match name.strip_suffix("WithOverflow").unwrap_or(name) {
+                "Add" => a.checked_add(b)?,
+                "Sub" => a.checked_sub(b)?,
+                "Mul" => a.checked_mul(b)?,
+                "Shl" => a.checked_mul(power()?)?,
+                _ => return None,
+            }
+        } else {
+            of(value).filter(|_| pair.is_none())?
+        };
+        // A `usize` may have only 32 bits.
+        let (sign, bits) = self.type_of(local)?.split_at_checked(1)?;
+        let bits = if bits == "size" { 32 } else { bits.parse::<u32>().ok()?.min(126) };
+        let range = match sign {
+            "u" => 0..1 << bits,
+            "i" => -(1 << (bits - 1))..1 << (bits - 1),
+            _ => return None,
+        };
+        range.contains(&result).then_some(result)
+    }
+}
+
+/// The digits and the type of a literal, or of a constant of `home` that is one.
+fn literal<'t>(home: &Crate<'t>, name: &'t str) -> Option<(&'t str, &'t str)> {
+    split_literal(name).or_else(|| split_literal(home.literal(name)?.strip_prefix("const ")?))
+}
+
+/// The value of the constants of std that code most often scales, as in `2.0 * PI`.
+fn float_of_std(path: &str) -> Option<f64> {
+    macro_rules! named {
+        ($float:ident, $name:expr) => {{
+            use std::$float::consts::*;
+            f64::from(match $name {
+                "consts::PI" => PI,
+                "consts::TAU" => TAU,
+                "consts::FRAC_PI_2" => FRAC_PI_2,
+                "consts::FRAC_PI_4" => FRAC_PI_4,
+                "consts::LN_2" => LN_2,
+                "consts::SQRT_2" => SQRT_2,
+                concat!("<impl ", stringify!($float), ">::EPSILON") => $float::EPSILON,
+                _ => return None,
+            })
+        }};
+    }
+    match path.strip_prefix("std::").or(path.strip_prefix("core::"))?.split_once("::")? {
+        ("f32", name) => Some(named!(f32, name)),
+        ("f64", name) => Some(named!(f64, name)),
+        _ => None,
     }
 }
 

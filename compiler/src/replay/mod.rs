@@ -1,6 +1,7 @@
 //! The device build: rustc once more for a target and its dependencies, as cargo ran it, but with a
 //! `cfg` of its own, and emitting unoptimised bitcode and MIR.
 
+mod instances;
 mod schedule;
 
 use std::collections::BTreeSet;

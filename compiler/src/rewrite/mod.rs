@@ -1,16 +1,33 @@
 //! Replaces the plain operations that a kernel reaches with ours.
+//!
+//! In every kernel that is the math functions, whose results differ between platforms. Under `deep`
+//! it is every operation that the policy changes. `docs/architecture.md` describes the steps.
 
-#![allow(dead_code)]
+mod edit;
+mod instance;
+mod meaning;
+mod operation;
+mod plan;
+mod probe;
+mod role;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+pub use meaning::{Meaning, float_method};
+pub use operation::{Kind, function, method};
 
 use crate::abi::Entry;
 use crate::library::Library;
-use crate::llvm::Module;
+use crate::llvm::{Attribute, Module, Place, Value};
 use crate::replay::Replay;
-use crate::{Error, Policy, Toolchain, Violation};
+use crate::symbol::is_rust;
+use crate::{Error, Policy, Toolchain, Violation, link, portable};
+use instance::Instance;
+use plan::{Plan, is_called_in_core};
+use probe::{Findings, probe};
 
-/// Whether the CPU backend runs a kernel's rewritten code. Until it does, [`apply`] changes nothing,
-/// and the audit refuses what it would have replaced.
-pub const IS_ON: bool = false;
+/// The attribute of a kernel's function by which [`leave_alone`] spares [`apply`] its search.
+const NATIVE: &str = "gpu-math-native";
 
 /// Where the definitions of the replacements come from, for one view.
 pub struct Operations<'a> {
@@ -25,8 +42,8 @@ pub struct Operations<'a> {
 pub struct Rewrite {
     /// The crate whose code has it.
     pub crate_name: String,
-    /// How it now rounds.
-    pub policy: Policy,
+    /// How it now rounds, or `None` if `math =` chose an approximation.
+    pub policy: Option<Policy>,
     /// As in `add` or `sin`.
     pub name: String,
     /// Whether it takes or gives an f64.
@@ -37,11 +54,11 @@ pub struct Rewrite {
 #[derive(Debug, Default)]
 pub struct Rewrites {
     /// Each kind, with the number of places that have it.
-    pub replaced: std::collections::BTreeMap<Rewrite, usize>,
+    pub replaced: BTreeMap<Rewrite, usize>,
     /// Whether it reaches `deep` code, which panics in the host's own build.
     pub is_deep: bool,
     /// How many tests of the CPU's features each crate had. They now find none.
-    pub folded_tests: std::collections::BTreeMap<String, usize>,
+    pub folded_tests: BTreeMap<String, usize>,
     /// What could not be made to follow its policy. If there is any, the module is of no use.
     pub violations: Vec<Violation>,
 }
@@ -57,8 +74,59 @@ impl Rewrites {
 /// its markers. It links what the replacements need. Only what was external before is so afterwards.
 pub fn apply<'c>(
     module: &Module<'c>,
-    _entry: &Entry,
-    _operations: &Operations<'c>,
+    entry: &Entry,
+    operations: &Operations<'c>,
 ) -> Result<Rewrites, Error> {
-    Ok(Rewrites { folded_tests: crate::portable::fold_detection(module), ..Rewrites::default() })
+    let folded_tests = portable::fold_detection(module);
+    if entry.function(module).has_text_attribute(NATIVE) {
+        return Ok(Rewrites { folded_tests, ..Rewrites::default() });
+    }
+    let external = module.globals().filter(|it| !it.is_declaration() && !it.is_internal());
+    let external = HashSet::<String>::from_iter(external.map(Value::name));
+    let keep_external = || module.keep(|global| external.contains(&global.name()));
+    let planned = || {
+        let copy = module.clone();
+        edit::wrap_pointees(&copy);
+        let plan = Plan::new(&copy, entry.function(&copy));
+        (copy, plan)
+    };
+    let (mut copy, mut plan) = planned();
+    if plan.needs_core {
+        link::link_core(module, operations.toolchain, is_called_in_core)?;
+        keep_external()?;
+        (copy, plan) = planned();
+    }
+    if plan.edits().next().is_none() {
+        return Ok(Rewrites { is_deep: plan.has_deep, folded_tests, ..Rewrites::default() });
+    }
+    let Findings { instances, replaced, violations } = probe(copy, entry, &plan)?;
+    if !instances.is_empty() && violations.is_empty() {
+        plan.retain(|instance| instances.contains(instance));
+        edit::wrap_pointees(module);
+        edit::expose(module);
+        edit::carry_out(module, &plan)?;
+        operations.define(module, &instances)?;
+        keep_external()?;
+    }
+    Ok(Rewrites { replaced, is_deep: plan.has_deep, folded_tests, violations })
+}
+
+/// Records that this kernel reaches nothing to replace. The audit learns that at no cost.
+pub fn leave_alone(module: &Module<'_>, entry: &Entry) {
+    let attribute = Attribute::Text(NATIVE, "");
+    entry.function(module).add_attributes(module.context, Place::Function, &[attribute]);
+}
+
+impl<'c> Operations<'c> {
+    fn define(&self, module: &Module<'c>, instances: &BTreeSet<Instance>) -> Result<(), Error> {
+        let bitcode = self.replay.compile_instances(&instance::source(instances))?;
+        module.link(Module::parse(module.context, &bitcode)?)?;
+        link::link_needed(module, self.libraries, is_rust)?;
+        // As the functions of the dispatch have. rustc ignores `#[inline]` on an exported one.
+        for function in instances.iter().filter_map(|instance| module.global(&instance.symbol())) {
+            let hint = Attribute::Flag("inlinehint");
+            function.add_attributes(module.context, Place::Function, &[hint]);
+        }
+        Ok(())
+    }
 }

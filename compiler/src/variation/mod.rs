@@ -20,8 +20,6 @@ pub struct Variation {
     pub launch_shape: Option<SourceLine>,
     /// Where it reads the sign or the bits of a float, which differ between devices for a NaN.
     pub nan_bits: Option<SourceLine>,
-    /// Where it calls a plain `min` or `max`, which may give either zero for +0 and -0.
-    pub zero_sign: Option<SourceLine>,
     /// Whether it computes floats, so that a result may itself be a NaN.
     pub computes_floats: bool,
     /// Whether it writes to a `Scatter` or to shared memory, where threads can race.
@@ -70,7 +68,6 @@ impl Variation {
                 }),
             // A NaN that is only moved keeps its bits.
             nan_bits: calls.float_bits.filter(|_| computes_floats),
-            zero_sign: instructions.iter().copied().find(|&it| may_give_either_zero(it)).map(at),
             computes_floats,
             scatters: calls.scatters,
         })
@@ -132,12 +129,4 @@ fn computes_float(instruction: Value) -> bool {
         Call => instruction.signature().holds(is_float),
         _ => false,
     }
-}
-
-fn may_give_either_zero(instruction: Value) -> bool {
-    let name = callee_name(instruction);
-    let intrinsic = name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next());
-    let may_be_zero = |operand: &Value| operand.as_float().is_none_or(|x| x == 0.0);
-    matches!(intrinsic, Some("minnum" | "maxnum" | "minimumnum" | "maximumnum"))
-        && instruction.arguments().iter().all(may_be_zero)
 }

@@ -44,6 +44,15 @@ pub use table::{METHODS, MethodInfo, Origin, Treatment, row_names};
 
 gpu_math_protocol::anchor!(DISPATCH);
 
+/// Starts `deep` code as rustc compiles it for the host. A launch runs other code, which the
+/// compiler has rewritten. The audit refuses each call from the host that it can see.
+#[track_caller]
+pub const fn deep_on_host() {
+    panic!(
+        "`deep` code can follow its policy only in a kernel that `gpu_math::build()` has compiled"
+    );
+}
+
 // Every operation names its policy, and one path is less to compile than two.
 pub type FtzRn = Ftz<Rn>;
 pub type FtzRz = Ftz<Rz>;

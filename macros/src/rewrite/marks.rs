@@ -1,5 +1,6 @@
 //! What the device build tells the audit. `dispatch::mark` has the functions that are called.
 
+use gpu_math_protocol::build::Origin;
 use gpu_math_protocol::markers::{Marker, LAST_REGION};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned, ToTokens};
@@ -8,6 +9,7 @@ use syn::{Expr, Ident, Item, Stmt};
 
 use super::syntax::{self, generated};
 use super::Rewriter;
+use crate::build_output;
 use crate::function::Opaque;
 use crate::options::Policy;
 
@@ -41,9 +43,22 @@ pub fn statement(tokens: TokenStream) -> Stmt {
 }
 
 impl Rewriter<'_> {
+    /// The argument of the markers that start `policy`, in the device build.
+    fn origin_of(&self, policy: &Policy) -> Option<String> {
+        let (is_deep, library) =
+            (policy.deep.is_some(), policy.library.map(|(library, _)| library));
+        Some(Origin { is_deep, library, ..self.origin.clone()? }.to_string())
+    }
+
+    /// A statement that stops the host's own build of `deep` code, whose callees would round to nearest.
+    pub(super) fn host_guard(&self) -> Option<TokenStream> {
+        let span = self.policy().deep.filter(|_| !build_output::is_device_build())?;
+        Some(quote_spanned!(generated(span)=> ::gpu_math::__private::deep_on_host();))
+    }
+
     /// The statements that give a function, a closure or a constant the current policy.
     pub(super) fn scope_marker(&self) -> Option<TokenStream> {
-        let (origin, policy) = (self.origin.as_ref()?, self.policy().to_type());
+        let (origin, policy) = (self.origin_of(self.policy())?, self.policy().to_type());
         let plain = self.context.is_plain.then(|| mark(Marker::OpenPlain, Span::call_site()));
         let (scope, plain) = (mark(Marker::Scope, Span::call_site()), plain.iter());
         Some(quote!(#scope::<#policy>(#origin); #(#plain();)*))
@@ -77,9 +92,9 @@ impl Rewriter<'_> {
 
     pub(super) fn marked_region(&mut self, inner: Option<&Policy>, expr: &Expr) -> TokenStream {
         // A constant block has its own marker, and a lone `round!` around one may be in const code.
-        let Some(origin) = self.origin.as_ref().filter(|_| !matches!(expr, Expr::Const(_))) else {
+        if self.origin.is_none() || matches!(expr, Expr::Const(_)) {
             return expr.to_token_stream();
-        };
+        }
         // Outside annotated code this may be a constant, and nothing would close it after a jump.
         let may_be_const = self.context.is_alone && !may_jump(expr.to_token_stream());
         let (span, is_const) = (Span::call_site(), self.context.is_const || may_be_const);
@@ -87,9 +102,10 @@ impl Rewriter<'_> {
             true => (Marker::Open, Marker::OpenPlain),
             false => (Marker::Enter, Marker::EnterPlain),
         };
-        let start = match inner.map(Policy::to_type) {
-            Some(policy) => {
-                let function = mark(with_policy, span);
+        let start = match inner {
+            Some(inner) => {
+                let (function, policy) = (mark(with_policy, span), inner.to_type());
+                let origin = self.origin_of(inner);
                 quote!(#function::<#policy>(#origin))
             }
             None => {

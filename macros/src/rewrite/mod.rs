@@ -41,7 +41,7 @@ use inference::{Certainty, Variables};
 pub struct Rewriter<'a> {
     rules: &'a Rules,
     /// In the device build, what the markers tell the audit about this attribute.
-    origin: Option<String>,
+    origin: Option<Origin>,
     /// The attribute's options, for a kernel inside the item.
     options: TokenStream,
     context: Context,
@@ -78,8 +78,8 @@ struct Context {
 impl<'a> Rewriter<'a> {
     pub fn new(policy: Policy, rules: &'a Rules, id: Option<String>) -> Self {
         let origin = id.clone().filter(|_| build_output::is_device_build()).map(|attribute| {
-            Origin { attribute, denied: rules.denied.clone(), has_audit: rules.has_audit }
-                .to_string()
+            let (denied, has_audit) = (rules.denied.clone(), rules.has_audit);
+            Origin { attribute, denied, has_audit, is_deep: false, library: None }
         });
         Self {
             rules,
@@ -142,6 +142,11 @@ impl<'a> Rewriter<'a> {
     }
 
     fn initialiser(&mut self, expr: &mut Expr) {
+        // rustc evaluates it, and the host may call any closure that it holds.
+        self.within(|context| context.policy.deep = None, |this| this.shallow_initialiser(expr));
+    }
+
+    fn shallow_initialiser(&mut self, expr: &mut Expr) {
         let position = self.position_marker(syntax::at_start(Span::call_site(), expr));
         self.in_body(true, |this| this.visit_with_site(expr));
         let statements =
@@ -235,7 +240,8 @@ impl<'a> Rewriter<'a> {
     fn prologue(&self) -> Option<TokenStream> {
         let (tracking, assertions, marker) =
             (rebuild::request_tracking(), self.assertions(), self.scope_marker());
-        Some(quote!(#tracking #assertions #marker)).filter(|prologue| !prologue.is_empty())
+        let guard = self.host_guard();
+        Some(quote!(#tracking #assertions #marker #guard)).filter(|prologue| !prologue.is_empty())
     }
 
     /// The checks that have to wait until `policy = P` is known.
@@ -276,8 +282,14 @@ impl<'a> Rewriter<'a> {
         self.check_nested(&nested, span);
         self.report(unaudited::check(&nested, self.rules, span));
         let region = self.region(Some(&nested), expr);
-        let mut assertions = TokenStream::new();
-        self.within(|context| context.policy = nested, |this| assertions = this.assertions());
+        let (mut assertions, is_guarded) = (TokenStream::new(), self.policy().deep.is_some());
+        self.within(
+            |context| context.policy = nested,
+            |this| {
+                assertions = this.assertions();
+                assertions.extend(this.host_guard().filter(|_| !is_guarded));
+            },
+        );
         self.after_prologue(assertions, &region)
     }
 }

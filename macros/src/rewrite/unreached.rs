@@ -6,6 +6,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Error, Expr, Item, ItemConst, ItemStatic, Macro};
 
 use super::{Context, Rewriter};
+use crate::options::Policy;
 
 impl Rewriter<'_> {
     /// A kernel or a public function that a macro writes would round to nearest unnoticed.
@@ -30,7 +31,9 @@ impl Rewriter<'_> {
             let Item::Static(ItemStatic { expr, .. }) = item else { return };
             self.within(
                 |context| {
-                    *context = Context { policy: context.policy.clone(), ..Context::default() }
+                    // Only the host has thread-local statics.
+                    let policy = Policy { deep: None, ..context.policy.clone() };
+                    *context = Context { policy, ..Context::default() }
                 },
                 |this| match &mut **expr {
                     constant @ Expr::Const(_) => this.visit_expr_mut(constant),

@@ -9,7 +9,7 @@ mod settings;
 mod setup;
 
 pub use manifest::{Manifest, Value};
-pub use origin::{Origin, attribute_id};
+pub use origin::{MathLibrary, Origin, attribute_id};
 pub use report::{Diagnostic, Report};
 pub use rustc::RustcCommand;
 pub use settings::{Rule, Settings, parse_rounding};

@@ -5,6 +5,26 @@ use std::fmt;
 use super::Rule;
 
 const UNAUDITED: &str = "unaudited";
+const DEEP: &str = "deep";
+
+/// Starts the word for an option, which a rule may have the name of.
+const OPTION: char = '+';
+
+/// A library that `math = ".."` puts in place of the exact one.
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub enum MathLibrary {
+    /// The approximations of `nvcc --use_fast_math`.
+    Fast,
+    /// NVIDIA's libdevice.
+    Cuda,
+}
+
+impl MathLibrary {
+    /// As it is written in the attribute.
+    pub fn name(self) -> &'static str {
+        ["fast", "cuda"][self as usize]
+    }
+}
 
 /// The name of the attribute with this hash, in the crate that the device build calls `home`.
 pub fn attribute_id(home: &str, hash: u64) -> String {
@@ -20,6 +40,10 @@ pub struct Origin {
     pub denied: Vec<Rule>,
     /// Whether its crate wants the audit.
     pub has_audit: bool,
+    /// Whether the policy holds in the unannotated code that it reaches.
+    pub is_deep: bool,
+    /// What `math =` chose.
+    pub library: Option<MathLibrary>,
 }
 
 impl Origin {
@@ -27,9 +51,12 @@ impl Origin {
     pub fn parse(text: &str) -> Option<Self> {
         let mut words = text.split(' ');
         let attribute = words.next().filter(|word| word.contains('.'))?.to_owned();
-        let rules = words.clone().filter(|word| *word != UNAUDITED);
+        let rules = words.clone().filter(|word| *word != UNAUDITED && !word.starts_with(OPTION));
         let denied = rules.map(|name| Rule::from_name(name).ok()).collect::<Option<_>>()?;
-        Some(Self { attribute, denied, has_audit: !words.any(|word| word == UNAUDITED) })
+        let has = |option| words.clone().any(|word| word.strip_prefix(OPTION) == Some(option));
+        let library = [MathLibrary::Fast, MathLibrary::Cuda].into_iter().find(|it| has(it.name()));
+        let (is_deep, has_audit) = (has(DEEP), !words.any(|word| word == UNAUDITED));
+        Some(Self { attribute, denied, has_audit, is_deep, library })
     }
 
     /// Whether the attribute is in the crate that the device build calls `home`.
@@ -48,6 +75,8 @@ impl fmt::Display for Origin {
         formatter.write_str(&self.attribute)?;
         let unaudited = (!self.has_audit).then_some(UNAUDITED);
         let mut words = self.denied.iter().map(|rule| rule.name()).chain(unaudited);
-        words.try_for_each(|word| write!(formatter, " {word}"))
+        words.try_for_each(|word| write!(formatter, " {word}"))?;
+        let options = [self.is_deep.then_some(DEEP), self.library.map(MathLibrary::name)];
+        options.into_iter().flatten().try_for_each(|word| write!(formatter, " {OPTION}{word}"))
     }
 }

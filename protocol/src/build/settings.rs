@@ -15,21 +15,23 @@ pub enum Rule {
     ImplicitPolicy,
     MixedPolicy,
     InexactLiteral,
+    Deep,
 }
 
 impl Rule {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 7] = [
         Self::Fast,
         Self::Ftz,
         Self::Contract,
         Self::ImplicitPolicy,
         Self::MixedPolicy,
         Self::InexactLiteral,
+        Self::Deep,
     ];
 
     /// As it is written in `deny`.
     pub fn name(self) -> &'static str {
-        ["fast", "ftz", "contract", "implicit-policy", "mixed-policy", "inexact-literal"]
+        ["fast", "ftz", "contract", "implicit-policy", "mixed-policy", "inexact-literal", "deep"]
             [self as usize]
     }
 

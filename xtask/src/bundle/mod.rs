@@ -16,6 +16,7 @@ const SUITES: &[(&str, &str, Target)] = &[
     ("kernels", "gpu-math-kernels", Target::Test("kernels")),
     ("model", "gpu-math-model-tests", Target::Test("model")),
     ("programs", "gpu-math-program-tests", Target::Test("programs")),
+    ("deep", "gpu-math-deep-tests", Target::Test("deep")),
     ("interval", "gpu-math-interval-tests", Target::Test("interval")),
     ("sweep", "gpu-math-accuracy", Target::Program("sweep")),
     ("tiers", "gpu-math-tiers", Target::Program("tiers")),

@@ -5,10 +5,8 @@ use gpu_math_intrinsics::dispatch::{METHODS, Origin, Treatment};
 use super::{ALGEBRAIC, Plain, Replaced};
 use crate::llvm::Value;
 use crate::mir::text;
-use crate::symbol::{crate_of, demangled, is_standard};
-
-/// The crates whose traits give floats the methods of std.
-const FLOAT_TRAITS: [&str; 3] = ["num_traits", "cuda_std", "simba"];
+use crate::rewrite::{Meaning, float_method};
+use crate::symbol::{crate_of, demangled, last_name};
 
 impl Plain {
     /// A float's method from std, if its instructions would not show that annotated code has another.
@@ -32,32 +30,30 @@ impl Plain {
             }
             "half" | "float8" if name.contains("from_f32") => (name, true),
             "half" | "float8" if name.contains("from_f64") => (name, false),
-            "libm" if matches!(name, "sqrt" | "sqrtf" | "fma" | "fmaf") => {
-                (name, name.ends_with('f'))
-            }
             _ => return None,
         };
-        Some(Self { may_flush: is_single && home == "libm", ..Self::of_name(what, is_single) })
+        Some(Self { may_flush: false, ..Self::of_name(what, is_single) })
     }
 
     /// What a call of a Rust function stands for, if its name says more than its body. `path` is
     /// from debug information, which a declaration lacks.
     pub fn of_rust_function(function: Value, path: &str) -> Option<Self> {
-        let is_parser = || function.name().contains("from_str");
-        let name = path.rsplit("::").next().filter(|name| !name.is_empty());
-        let (home, name) = match name {
-            Some(name) => (crate_of(path), name),
-            None if is_parser() => ("core", "from_str"),
-            None => return None,
-        };
-        let is_method = (is_standard(home) || FLOAT_TRAITS.contains(&home))
-            && METHODS.iter().any(|info| info.name == name);
-        if !is_method && name != "from_str" {
-            return Self::of_conversion(home, name, "");
+        let name = last_name(path);
+        if name == "from_str" || name.is_empty() && function.name().contains("from_str") {
+            let symbol = demangled(function);
+            let [owner, _] = text::segments(&symbol)[..] else { return None };
+            let home = if name.is_empty() { "core" } else { crate_of(path) };
+            return Self::of_conversion(home, "from_str", owner);
         }
-        let symbol = demangled(function);
-        let [owner, _] = text::segments(&symbol)[..] else { return None };
-        Self::of_method(name, owner).or_else(|| Self::of_conversion(home, name, owner))
+        let method =
+            float_method(function, path).and_then(|(_, float)| Self::of_method(name, &float));
+        let replaced_whole = || {
+            let meaning = Meaning::of_function(function, path).filter(|_| !name.is_empty());
+            matches!(meaning, Some(Meaning::Unportable(_)))
+                .then(|| Self::of_function(name, function.signature()))
+        };
+        let plain = method.or_else(replaced_whole).map(|it| it.for_call_of(function, path));
+        plain.or_else(|| Self::of_conversion(crate_of(path), name, ""))
     }
 
     /// The same for a call in const code, of a function with this path in the crate `home`.

@@ -2,8 +2,7 @@
 
 use gpu_math_protocol::symbols::is_reserved;
 
-use super::{COMPARISON, EXACT, Plain, has_floats};
-use crate::builtins::is_platform_math;
+use super::{COMPARISON, Plain, has_floats, kind_named};
 use crate::llvm::{Opcode, TypeKind, Value};
 use crate::symbol::is_rust;
 
@@ -76,11 +75,15 @@ impl Plain {
         let signature = Some(callee.signature()).filter(|&signature| has_floats(signature))?;
         let symbol = callee.name();
         let Some(intrinsic) = symbol.strip_prefix("llvm.") else {
-            return (!is_reserved(&symbol)).then(|| Self::of_function(&symbol, signature));
+            let plain = || Self::of_function(&symbol, signature).for_call_of(callee, "");
+            return (!is_reserved(&symbol)).then(plain);
         };
         let name = intrinsic.split('.').next()?;
-        let is_arithmetic =
-            EXACT.contains(&name) || ["sqrt", "fma", "x86", "aarch64"].contains(&name);
-        (is_arithmetic || is_platform_math(&symbol)).then(|| Self::of_function(name, signature))
+        let is_arithmetic = match name {
+            "fabs" | "copysign" => false,
+            "minimum" | "maximum" | "fmuladd" | "x86" | "aarch64" => true,
+            _ => kind_named(name).is_some(),
+        };
+        is_arithmetic.then(|| Self::of_function(name, signature).for_call_of(callee, ""))
     }
 }

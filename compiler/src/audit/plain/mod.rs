@@ -4,12 +4,15 @@ mod functions;
 mod instructions;
 mod mir;
 
+use gpu_math_intrinsics::dispatch::Treatment;
+use gpu_math_protocol::build::MathLibrary;
 use gpu_math_protocol::symbol;
 
 pub use instructions::is_relaxed;
 
 use super::Policy;
 use crate::llvm::{Type, TypeKind, Value};
+use crate::rewrite::{self, Kind, Meaning};
 
 const MARKER: &str = concat!(symbol!(ours), "plain|");
 const COMPARISON: &str = "comparison";
@@ -17,40 +20,8 @@ const COMPARISON: &str = "comparison";
 /// Starts the names of std's methods that carry fast-math flags.
 pub const ALGEBRAIC: &str = "algebraic_";
 
-/// Functions whose result needs no rounding, as LLVM and the `Float` trait name them.
-const EXACT: [&str; 19] = [
-    "floor",
-    "ceil",
-    "trunc",
-    "round",
-    "roundeven",
-    "rint",
-    "nearbyint",
-    "minnum",
-    "maxnum",
-    "minimum",
-    "maximum",
-    "minimumnum",
-    "maximumnum",
-    "round_ties_even",
-    "abs",
-    "clamp",
-    "min",
-    "max",
-    "fract",
-];
-
 /// Functions that treat a subnormal as they do a zero.
-const UNAFFECTED: [&str; 8] = [
-    "is_finite",
-    "is_infinite",
-    "is_nan",
-    "signum",
-    "trunc",
-    "round",
-    "roundeven",
-    "round_ties_even",
-];
+const UNAFFECTED: [&str; 3] = ["trunc", "round", "rint"];
 
 #[derive(Clone)]
 pub struct Plain {
@@ -62,6 +33,8 @@ pub struct Plain {
     replaced: Replaced,
     /// Whether each compiler may reorder, fuse or approximate it in its own way.
     pub is_relaxed: bool,
+    /// Whether `rewrite` may replace it in a kernel, even without `deep`.
+    pub is_rewritten: bool,
 }
 
 /// When `#[gpu_math]` would have replaced an operation that a plain function may still use. A macro
@@ -88,10 +61,33 @@ fn is_normal(x: f64) -> bool {
     x.abs() >= f32::MIN_POSITIVE.into()
 }
 
+/// Whether a comparison of these operands has the same result under ftz. `x != x` finds a NaN.
+pub fn ignores_flushing(operands: &[Value]) -> bool {
+    operands.iter().any(|it| it.as_float().is_some_and(is_normal)) || operands[0] == operands[1]
+}
+
+/// The operation that a float's method, C or LLVM calls so.
+fn kind_named(name: &str) -> Option<Kind> {
+    let function = || Some(Kind::Function(rewrite::function(name)?.name));
+    rewrite::method(name).map(Kind::of_method).or_else(function)
+}
+
+/// Whether the result of this function needs no rounding. We have no `minimum` or `maximum`.
+fn is_exact(name: &str) -> bool {
+    matches!(name, "minimum" | "maximum") || kind_named(name).is_some_and(Kind::is_exact)
+}
+
 impl Plain {
+    /// The same, known to be a call of `function`, whose path is from debug information.
+    pub fn for_call_of(self, function: Value, path: &str) -> Self {
+        let meaning = Meaning::of_function(function, path);
+        Self { is_rewritten: meaning.is_some_and(Meaning::may_be_replaced), ..self }
+    }
+
     fn of_width(what: &str, is_single: bool, rounds: bool) -> Self {
         let (what, replaced) = (what.to_owned(), Replaced::Never);
-        Self { what, is_single, rounds, may_flush: is_single, replaced, is_relaxed: false }
+        let (may_flush, is_relaxed, is_rewritten) = (is_single, false, false);
+        Self { what, is_single, rounds, may_flush, replaced, is_relaxed, is_rewritten }
     }
 
     fn new(what: &str, types: &[Type], rounds: bool) -> Self {
@@ -104,8 +100,10 @@ impl Plain {
     }
 
     fn of_name(name: &str, is_single: bool) -> Self {
-        let plain = Self::of_width(&format!("`{name}`"), is_single, !EXACT.contains(&name));
-        if UNAFFECTED.contains(&name) {
+        let plain = Self::of_width(&format!("`{name}`"), is_single, !is_exact(name));
+        let is_untouched =
+            rewrite::method(name).is_some_and(|it| it.treatment == Treatment::Untouched);
+        if is_untouched || kind_named(name).is_some_and(|kind| UNAFFECTED.contains(&kind.name())) {
             Self { rounds: false, may_flush: false, ..plain }
         } else {
             plain
@@ -123,12 +121,10 @@ impl Plain {
 
     /// The name of an undefined function that stands for it.
     pub fn marker(&self, signature: Type) -> String {
-        let [is_single, rounds, may_flush, is_relaxed] =
-            [self.is_single, self.rounds, self.may_flush, self.is_relaxed].map(u8::from);
-        let (what, replaced) = (&self.what, self.replaced as u8);
-        format!(
-            "{MARKER}{what}|{is_single}|{rounds}|{may_flush}|{is_relaxed}|{replaced}|{signature}"
-        )
+        let flags =
+            [self.is_single, self.rounds, self.may_flush, self.is_relaxed, self.is_rewritten];
+        let flags = flags.map(|flag| if flag { "1" } else { "0" }).join("|");
+        format!("{MARKER}{}|{flags}|{}|{signature}", self.what, self.replaced as u8)
     }
 
     /// What this call of a marker stands for.
@@ -136,17 +132,12 @@ impl Plain {
         let name = call.callee()?.name();
         let mut fields = name.strip_prefix(MARKER)?.split('|');
         let what = fields.next()?.to_owned();
-        let [is_single, rounds, may_flush, is_relaxed] =
-            [(); 4].map(|()| fields.next() == Some("1"));
+        let [is_single, rounds, may_flush, is_relaxed, is_rewritten] =
+            [(); 5].map(|()| fields.next() == Some("1"));
         let replaced = [Replaced::Never, Replaced::UnderFtz, Replaced::Always];
         let replaced = replaced[fields.next()?.parse::<usize>().ok()?];
-        // `x != x` finds a NaN.
-        let operands = call.arguments();
-        let is_far = |operand: &Value| operand.as_float().is_some_and(is_normal);
-        let is_unaffected =
-            what == COMPARISON && (operands.iter().any(is_far) || operands[0] == operands[1]);
-        let may_flush = may_flush && !is_unaffected;
-        Some(Self { what, is_single, rounds, may_flush, replaced, is_relaxed })
+        let may_flush = may_flush && !(what == COMPARISON && ignores_flushing(&call.arguments()));
+        Some(Self { what, is_single, rounds, may_flush, replaced, is_relaxed, is_rewritten })
     }
 
     /// `is_written` says that annotated code has it in its own text, or in a macro that it calls.
@@ -160,6 +151,17 @@ impl Plain {
             || self.rounds && policy.is_directed()
             || self.may_flush && policy.flushes
             || is_replaced && is_written
+    }
+
+    /// Whether it has the same result on every device once `rewrite` has replaced it.
+    pub fn is_mended_in_kernels(&self, policy: Policy) -> bool {
+        self.is_rewritten && !self.breaks(policy, false)
+    }
+
+    /// Whether `math = "fast"` replaces it in unannotated code.
+    pub fn has_fast_form(&self, is_deep: bool) -> bool {
+        let kind = kind_named(self.name()).filter(|kind| is_deep || kind.is_approximated());
+        self.is_single && kind.is_some_and(|kind| kind.has_form_in(MathLibrary::Fast))
     }
 
     /// Whether it can break even the default policy.

@@ -1,0 +1,148 @@
+//! Carries out a plan: copies the functions that need it, and replaces operations by calls.
+
+use std::collections::HashSet;
+
+use gpu_math_protocol::symbol;
+
+use super::instance::Instance;
+use super::meaning::Meaning;
+use super::operation::Kind;
+use super::plan::{Edit, Plan, Variant, address_taken};
+use super::role::Role;
+use crate::Error;
+use crate::audit::{Explanation, Plain};
+use crate::llvm::{Builder, Linkage, Module, Type, TypeKind, Value};
+
+/// Starts the name of what stands for a refused operation. A number follows.
+pub const REFUSED: &str = concat!(symbol!(ours), "unfollowed ");
+
+/// Makes each pointer to a function that counts as one operation lead to a call of it, which can be edited.
+pub fn wrap_pointees(module: &Module<'_>) {
+    let context = module.context;
+    for function in address_taken(module) {
+        let is_operation = match Role::of(context, function) {
+            Role::Whole(meaning) => !matches!(meaning, Meaning::Unaffected),
+            Role::Opaque => Plain::of_foreign(function).is_some(),
+            Role::Irreplaceable(_) | Role::Marker(_) | Role::Code(_) => false,
+        };
+        // The wrapper would lack the attributes by which a result is returned in memory.
+        if !is_operation || function.signature().parts()[0].kind() == TypeKind::Void {
+            continue;
+        }
+        let name = format!("{}pointee.{}", symbol!(ours), function.name());
+        let (wrapper, calls) = (module.add_function(&name, function.signature()), function.calls());
+        function.replace_with(wrapper);
+        calls.into_iter().for_each(|call| call.set_callee(function));
+        let (builder, _) = Builder::in_new_block(context, wrapper);
+        builder.finish(builder.call(function, &wrapper.parameters()));
+        wrapper.set_linkage(Linkage::Internal);
+    }
+}
+
+/// Lets what is linked into the module refer to its definitions, where it would bring its own.
+pub fn expose(module: &Module<'_>) {
+    let defined = module.globals().filter(|it| !it.is_declaration() && !it.name().is_empty());
+    defined.for_each(|global| global.set_linkage(Linkage::External));
+}
+
+/// Demangling drops a suffix of this form, so a copy has the Rust name of its original.
+fn symbol_of(variant: &Variant, number: usize) -> String {
+    match variant.is_copy() {
+        true => format!("{}.llvm.{number}", variant.symbol),
+        false => variant.symbol.clone(),
+    }
+}
+
+/// LLVM's C API can copy only a module. So each mode's functions are linked from a copy of it.
+fn copy_functions(module: &Module<'_>, plan: &Plan) -> Result<(), Error> {
+    let copies = || plan.variants.iter().enumerate().filter(|(_, variant)| variant.is_copy());
+    let (original, mut seen) = (copies().next().map(|_| module.clone()), HashSet::new());
+    for mode in copies().map(|(_, variant)| variant.mode).filter(|&mode| seen.insert(mode)) {
+        let source = original.clone().expect("there is a copy to make");
+        for (number, variant) in copies().filter(|(_, variant)| variant.mode == mode) {
+            let function = source.global(&variant.symbol).expect("the plan is of this module");
+            let (symbol, signature) = (symbol_of(variant, number), function.signature());
+            function.rename(&symbol);
+            function.replace_with(source.add_function(&variant.symbol, signature));
+            module.add_function(&symbol, signature);
+        }
+        module.link(source)?;
+    }
+    Ok(())
+}
+
+/// The module must be [exposed](expose). Returns the refusals, by the number in their symbols.
+pub fn carry_out<'p>(module: &Module<'_>, plan: &'p Plan) -> Result<Vec<&'p Explanation>, Error> {
+    copy_functions(module, plan)?;
+    let context = module.context;
+    let named = |symbol: &str| module.global(symbol).expect("the plan is of this module");
+    let function_of = |number: usize| named(&symbol_of(&plan.variants[number], number));
+    let mut refusals = Vec::new();
+    for (number, variant) in plan.variants.iter().enumerate().filter(|(_, it)| !it.edits.is_empty())
+    {
+        let instructions = function_of(number).instructions();
+        for (position, edit) in &variant.edits {
+            let instruction = instructions[*position];
+            let builder = Builder::before(context, instruction);
+            match edit {
+                Edit::Replace(instance) => replace(module, &builder, instruction, instance),
+                Edit::Refuse(explanation) => {
+                    let arguments = instruction.arguments();
+                    let name = format!("{REFUSED}{}", refusals.len());
+                    let call = call(module, &builder, &name, instruction.ty(), &arguments);
+                    instruction.supersede(call);
+                    refusals.push(explanation);
+                }
+                Edit::Call(callee) => instruction.set_callee(function_of(*callee)),
+                Edit::CallAny(callees) => {
+                    let pointer = instruction.callee().expect("it is a call");
+                    let chosen = callees.iter().fold(pointer, |otherwise, &callee| {
+                        let original = named(&plan.variants[callee].symbol);
+                        original.keep_address_distinct();
+                        builder.select_equal([pointer, original], function_of(callee), otherwise)
+                    });
+                    instruction.set_callee(chosen);
+                }
+            }
+        }
+    }
+    Ok(refusals)
+}
+
+fn call(
+    module: &Module<'_>,
+    builder: &Builder,
+    name: &str,
+    ty: Type,
+    arguments: &[Value],
+) -> Value {
+    let signature = ty.function(&Vec::from_iter(arguments.iter().map(|each| each.ty())));
+    builder.call(module.declare(name, signature), arguments)
+}
+
+fn replace(module: &Module<'_>, builder: &Builder, instruction: Value, instance: &Instance) {
+    let (context, symbol) = (module.context, instance.symbol());
+    let lane_by_lane = |ty: Type, operands: &[Value]| {
+        let operands = Vec::from_iter(operands.iter().map(|&it| builder.lanes(context, it)));
+        let results = (0..operands[0].len()).map(|lane| {
+            // The exponent of a vector's `powi` is a scalar.
+            let arguments = Vec::from_iter(operands.iter().map(|it| it[lane % it.len()]));
+            call(module, builder, &symbol, ty.lane(), &arguments)
+        });
+        builder.join_lanes(context, ty, &Vec::from_iter(results))
+    };
+    let mut operands = instruction.arguments();
+    if instance.operation.kind == Kind::Flush {
+        // A zero needs no flushing, and an instruction can take it for nothing.
+        let may_be_subnormal = |(_, operand): &(_, Value)| operand.as_float() != Some(0.0);
+        for (index, operand) in operands.into_iter().enumerate().filter(may_be_subnormal) {
+            instruction.set_operand(index, lane_by_lane(operand.ty(), &[operand]));
+        }
+        return;
+    }
+    // A method that borrows its operands gives a float of their type.
+    for lent in operands.iter_mut().filter(|it| it.ty().kind() == TypeKind::Pointer) {
+        *lent = builder.load(instruction.ty(), *lent);
+    }
+    instruction.supersede(lane_by_lane(instruction.ty(), &operands));
+}

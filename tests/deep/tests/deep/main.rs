@@ -1,0 +1,4 @@
+//! What becomes of the plain operations that a kernel reaches.
+
+mod operations;
+mod reach;

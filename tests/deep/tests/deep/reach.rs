@@ -1,0 +1,138 @@
+//! Which policy holds in a helper, by the way that it is reached.
+
+use std::hint::black_box;
+
+use gpu_math::Error;
+use gpu_math::prelude::*;
+use gpu_math_deep_tests::{
+    Divider, Thirds, in_lanes, thirds, thirds_toward_zero, to_unit_interval,
+};
+
+gpu_math_test_support::on_both_backends! {
+    tests: each_call_has_its_policy, exact_constants_are_kept;
+    kernels: calls, unit
+}
+
+/// The mode that gave these. A third is 1.0101.. * 2^-2, so the 24 bits that end in 0xaa are below it.
+fn mode_of([up, down]: Thirds) -> &'static str {
+    match [up.to_bits(), down.to_bits()] {
+        [0x3eaa_aaab, 0xbeaa_aaab] => "rn",
+        [0x3eaa_aaaa, 0xbeaa_aaaa] => "rz",
+        [0x3eaa_aaab, 0xbeaa_aaaa] => "ru",
+        [0x3eaa_aaaa, 0xbeaa_aaab] => "rd",
+        _ => panic!("{up} and {down} are no thirds"),
+    }
+}
+
+macro_rules! in_a_macro {
+    ($one:expr) => {
+        [$one / 3.0, -$one / 3.0]
+    };
+}
+
+#[gpu_math]
+fn to_nearest(one: f32) -> Thirds {
+    thirds(one)
+}
+
+#[gpu_math(rounding = "ru", deep)]
+fn upward(divider: &dyn Divider) -> Thirds {
+    divider.thirds()
+}
+
+#[inline(never)]
+fn recursive(one: f32, depth: u32) -> Thirds {
+    if depth == 0 { thirds(one) } else { black_box(recursive(one, depth - 1)) }
+}
+
+fn exempting(one: f32) -> [Thirds; 2] {
+    [plain!(thirds(one)), thirds(one)]
+}
+
+struct Late<'a>(f32, &'a mut Thirds);
+
+impl Drop for Late<'_> {
+    fn drop(&mut self) {
+        *self.1 = thirds(self.0);
+    }
+}
+
+fn first<T>(value: T, _: ()) -> T {
+    value
+}
+
+static TABLE: [fn(f32) -> Thirds; 2] = [thirds, in_lanes];
+
+const EXPECTED: [&str; 20] = [
+    "rd", "ru", "rn", "rn", "rn", "rz", "rd", "rd", "rd", "rd", "ru", "rd", "rn", "ru", "rd", "rd",
+    "rn", "rd", "rd", "ru",
+];
+
+#[kernel]
+#[gpu_math(rounding = "rd", deep)]
+fn calls(one: f32, index: u32, out: &mut Disjoint<[Thirds; 20]>) {
+    for (_, out) in out.owned() {
+        let dividers: [&dyn Divider; 2] = [&one, &1u8];
+        let (pointer, divider) = (TABLE[index as usize], dividers[index as usize]);
+        let (mut dropped, [exempt, after_it]) = ([0.0; 2], exempting(one));
+        drop(Late(one, &mut dropped));
+        // One `break` is in the region and one is after it, so rustc gives its guard a drop flag.
+        let after_a_jump = |leaves_early: bool| {
+            for _ in 0..index {
+                first(
+                    round!(ru, if leaves_early { break } else { one }),
+                    if one > 0.0 {
+                        break;
+                    },
+                );
+            }
+            thirds(one)
+        };
+        *out = [
+            thirds(one),
+            round!(ru, thirds(one)),
+            round!(rn, thirds(one)),
+            plain!(thirds(one)),
+            to_nearest(one),
+            thirds_toward_zero(one),
+            in_a_macro!(one),
+            in_lanes(one),
+            recursive(one, index),
+            pointer(one),
+            round!(ru, pointer(one)),
+            divider.thirds(),
+            plain!(divider.thirds()),
+            upward(divider),
+            dropped,
+            [one].map(thirds)[0],
+            exempt,
+            after_it,
+            after_a_jump(index == 1),
+            round!(ru, first(thirds(one), round!(rz, ()))),
+        ];
+    }
+}
+
+fn each_call_has_its_policy(device: &Device) -> Result<(), Error> {
+    for index in [0, 1] {
+        let mut out = device.upload(&[[[0.0; 2]; 20]])?;
+        calls::launch(device, Grid::cover(1), 1.0, index, &mut out)?;
+        assert_eq!(out.to_vec()?[0].map(mode_of), EXPECTED);
+    }
+    Ok(())
+}
+
+#[kernel]
+#[gpu_math(rounding = "rz", deep)]
+fn unit(x: &mut Disjoint<f32>) {
+    for (_, x) in x.owned() {
+        *x = to_unit_interval(x.to_bits());
+    }
+}
+
+fn exact_constants_are_kept(device: &Device) -> Result<(), Error> {
+    let mut x = device.upload(&[f32::from_bits(1 << 30)])?;
+    unit::launch(device, Grid::cover(1), &mut x)?;
+    assert_eq!(x.to_vec()?, [std::f32::consts::FRAC_PI_2]);
+    Ok(())
+}
