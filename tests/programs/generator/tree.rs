@@ -40,7 +40,19 @@ pub struct Policy {
     pub contract: bool,
 }
 
+/// How a program gets its policy.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// From an attribute on its own function.
+    Annotated,
+    /// From the type of its numbers.
+    Rounded,
+    /// From a caller under `deep`, in another crate.
+    Deep,
+}
+
 pub struct Program {
+    pub form: Form,
     pub policy: Policy,
     pub statements: Vec<Statement>,
 }
@@ -95,14 +107,55 @@ pub enum Spelling {
     Other,
 }
 
-/// Every sixteen programs in a row have all the policies.
+/// `count` annotated programs, and then the first third of them again in each of the other forms.
 pub fn programs(seed: u64, count: usize) -> Vec<Program> {
+    let third = count.div_ceil(3);
+    let forms = [(Form::Annotated, count), (Form::Rounded, third), (Form::Deep, third)];
+    forms.into_iter().flat_map(|(form, count)| in_form(form, seed).take(count)).collect()
+}
+
+/// Every sixteen programs in a row have all the policies. Only the attribute can contract.
+fn in_form(form: Form, seed: u64) -> impl Iterator<Item = Program> {
     let mut rng = Rng::with_seed(seed);
-    let program = |index: usize| Program {
-        policy: Policy { mode: index % 4, ftz: index & 4 != 0, contract: index & 8 != 0 },
-        statements: (0..STATEMENTS).map(|_| statement(&mut rng)).collect(),
+    (0..).map(move |index: usize| {
+        let contract = form == Form::Annotated && index & 8 != 0;
+        let mut statements = Vec::from_iter((0..STATEMENTS).map(|_| statement(&mut rng)));
+        if form == Form::Deep {
+            statements.iter_mut().for_each(|statement| adapt_to_deep(&mut statement.value));
+        }
+        Program {
+            form,
+            policy: Policy { mode: index % 4, ftz: index & 4 != 0, contract },
+            statements,
+        }
+    })
+}
+
+fn adapt_to_deep(expr: &mut Expr) {
+    // A crate that does not depend on gpu-math has neither `round!` nor `lit!`.
+    expr.kind = match expr.kind {
+        Kind::Round(_) => Kind::Wrapped,
+        Kind::RoundedLiteral(hundredths) => Kind::Literal(hundredths),
+        other => other,
     };
-    (0..count).map(program).collect()
+    expr.operands.iter_mut().for_each(adapt_to_deep);
+    // rustc computes an operation on constants to nearest, so `deep` refuses it. A closure hides one.
+    if matches!(expr.kind, Kind::Operator(_) | Kind::Cast | Kind::Truncation)
+        && expr.operands.iter().all(is_constant)
+    {
+        let last = expr.operands.split_off(expr.operands.len() - 1);
+        let (is_single, spelling) = (last[0].is_single, Spelling::Usual);
+        expr.operands.push(Expr { is_single, kind: Kind::Wrapped, operands: last, spelling });
+    }
+}
+
+fn is_constant(expr: &Expr) -> bool {
+    match (expr.kind, expr.spelling) {
+        (Kind::Literal(_), _) => true,
+        (Kind::Wrapped, Spelling::Usual) => false,
+        (Kind::Negation | Kind::Wrapped, _) => is_constant(&expr.operands[0]),
+        _ => false,
+    }
 }
 
 fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {

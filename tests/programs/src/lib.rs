@@ -1,23 +1,11 @@
-//! The random programs that `build.rs` wrote, and a kernel that runs them.
+//! The random programs that `build.rs` wrote, and the kernels that run them.
 
-use bytemuck::{Pod, Zeroable};
 use gpu_math::prelude::*;
 
-pub use generated::{SEED, SOURCES};
+pub use generated::{COUNT, SEED, SOURCES};
+pub use unannotated::State;
 
-/// What a program reads and changes.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct State {
-    /// The first places.
-    pub singles: [f32; 4],
-    /// The other places.
-    pub doubles: [f64; 3],
-    /// The operand of integer casts.
-    pub integer: i64,
-}
-
-/// Runs one program on each state.
+/// Runs one program on each state: an annotated one, or one that computes with `Rounded`.
 #[kernel]
 pub fn run(program: u32, states: &mut Disjoint<State>) {
     for (_, state) in states.owned() {
@@ -25,20 +13,20 @@ pub fn run(program: u32, states: &mut Disjoint<State>) {
     }
 }
 
+/// The same for a program of the unannotated crate. As a kernel of its own, it leaves [`run`] to be
+/// compiled for the CPU by rustc.
+#[kernel]
+pub fn run_deep(program: u32, states: &mut Disjoint<State>) {
+    for (_, state) in states.owned() {
+        *state = generated::evaluate_deep(program as usize, *state);
+    }
+}
+
 #[allow(missing_docs, unused, double_negations, clippy::all, reason = "nobody wrote this code")]
 mod generated {
-    use std::convert::identity;
-    use std::ops::{Add, Div, Mul, Rem, Sub};
-
     use gpu_math::prelude::*;
 
     use crate::State;
-
-    macro_rules! pass {
-        ($value:expr) => {
-            $value
-        };
-    }
 
     include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 }

@@ -9,10 +9,10 @@ use gpu_math::prelude::*;
 use gpu_math_accuracy::catalog::Parameter;
 use gpu_math_accuracy::inputs;
 use gpu_math_accuracy::oracle::Width;
-use gpu_math_program_tests::{SEED, SOURCES, State, run};
+use gpu_math_program_tests::{COUNT, SEED, SOURCES, State, run, run_deep};
 
 use oracle::{interpret, places};
-use tree::{PLACES, Policy};
+use tree::{Form, PLACES, Policy, Program};
 
 /// States whose numbers are everyday ones, near the least normal f32, or anything at all.
 fn states(count: usize) -> Vec<State> {
@@ -36,21 +36,30 @@ fn is_same(a: [f64; PLACES], b: [f64; PLACES]) -> bool {
     a.iter().zip(b).all(|(a, b)| a.to_bits() == b.to_bits() || (a.is_nan() && b.is_nan()))
 }
 
-fn results(device: &Device, program: usize, states: &[State]) -> Vec<[f64; PLACES]> {
-    let mut buffer = device.upload(states).unwrap();
-    run::launch(device, Grid::cover(states.len()), program as u32, &mut buffer).unwrap();
+fn results(device: &Device, index: usize, form: Form, states: &[State]) -> Vec<[f64; PLACES]> {
+    let (mut buffer, grid) = (device.upload(states).unwrap(), Grid::cover(states.len()));
+    match form {
+        Form::Deep => run_deep::launch(device, grid, index as u32, &mut buffer).unwrap(),
+        _ => run::launch(device, grid, index as u32, &mut buffer).unwrap(),
+    }
     buffer.to_vec().unwrap().iter().map(places).collect()
 }
 
-/// Checks each program on `device`, against `expected` of its index and the states.
-fn check(device: &Device, count: usize, expected: impl Fn(usize, &[State]) -> Vec<[f64; PLACES]>) {
+/// Checks each program on `device`, against `expected` of its index, its tree and the states.
+fn check(
+    device: &Device,
+    count: usize,
+    expected: impl Fn(usize, &Program, &[State]) -> Vec<[f64; PLACES]>,
+) {
     let states = states(count);
-    for (program, source) in SOURCES.iter().enumerate() {
-        let pairs = results(device, program, &states).into_iter().zip(expected(program, &states));
+    for (index, program) in tree::programs(SEED, COUNT).iter().enumerate() {
+        let actual = results(device, index, program.form, &states);
+        let pairs = actual.into_iter().zip(expected(index, program, &states));
         for (state, (actual, expected)) in states.iter().zip(pairs) {
             assert!(
                 is_same(actual, expected),
-                "{source}of {state:?}\nis  {expected:?}\nnot {actual:?}"
+                "{}of {state:?}\nis  {expected:?}\nnot {actual:?}",
+                SOURCES[index]
             );
         }
     }
@@ -58,9 +67,7 @@ fn check(device: &Device, count: usize, expected: impl Fn(usize, &[State]) -> Ve
 }
 
 fn check_against_oracle(device: &Device, count: usize) {
-    let programs = tree::programs(SEED, SOURCES.len());
-    check(device, count, |index, states| {
-        let program = &programs[index];
+    check(device, count, |_, program, states| {
         states.iter().map(|state| interpret(&program.statements, program.policy, state)).collect()
     });
 }
@@ -72,28 +79,31 @@ fn the_cpu_agrees_with_the_oracle() {
 
 #[test]
 fn the_programs_would_show_a_wrong_policy() {
-    let (programs, states) = (tree::programs(SEED, SOURCES.len()), states(30));
-    let changes: [fn(Policy) -> Policy; 3] = [
-        |policy| Policy { mode: (policy.mode + 1) % 4, ..policy },
-        |policy| Policy { ftz: !policy.ftz, ..policy },
-        |policy| Policy { contract: !policy.contract, ..policy },
-    ];
-    for change in changes {
-        let shows = |tree::Program { statements, policy }: &&_| {
+    let (programs, states) = (tree::programs(SEED, COUNT), states(30));
+    let mode = |policy: Policy| Policy { mode: (policy.mode + 1) % 4, ..policy };
+    let ftz = |policy: Policy| Policy { ftz: !policy.ftz, ..policy };
+    let contract = |policy: Policy| Policy { contract: !policy.contract, ..policy };
+    let forms = [Form::Annotated, Form::Rounded, Form::Deep];
+    let changes = forms.into_iter().flat_map(|form| [(form, mode as fn(_) -> _), (form, ftz)]);
+    for (form, change) in changes.chain([(Form::Annotated, contract as _)]) {
+        let shows = |Program { statements, policy, .. }: &&Program| {
             let under = |policy, state| interpret(statements, policy, state);
             states
                 .iter()
                 .any(|state| !is_same(under(*policy, state), under(change(*policy), state)))
         };
-        let count = programs.iter().filter(shows).count();
-        assert!(count > programs.len() / 3, "only {count} programs");
+        let in_form = programs.iter().filter(|program| program.form == form);
+        let count = in_form.clone().filter(shows).count();
+        assert!(count > in_form.count() / 3, "only {count} programs");
     }
 }
 
 #[test]
 #[ignore = "needs ptxas"]
 fn needs_ptxas_to_assemble() {
-    gpu_math_test_support::assemble(run::PTX, "sm_75").unwrap();
+    for ptx in [run::PTX, run_deep::PTX] {
+        gpu_math_test_support::assemble(ptx, "sm_75").unwrap();
+    }
 }
 
 mod needs_gpu {
@@ -109,6 +119,8 @@ mod needs_gpu {
     #[ignore = "needs a GPU"]
     fn a_gpu_agrees_with_the_cpu() {
         let cpu = Device::cpu();
-        check(&Device::cuda(0).unwrap(), 300_000, |program, states| results(&cpu, program, states));
+        check(&Device::cuda(0).unwrap(), 300_000, |index, program, states| {
+            results(&cpu, index, program.form, states)
+        });
     }
 }
