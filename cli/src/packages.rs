@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Message, MetadataCommand, Package};
 use gpu_math_compiler::{Kernel, Violation};
+use gpu_math_protocol::paths::RUNTIME;
 
 use crate::{recorder, terminal};
 
@@ -69,6 +70,10 @@ impl Selection {
             "`cargo check` failed:\n{}",
             said.trim_end()
         );
+        ensure!(
+            !output.status.success() || artifacts.iter().any(|it| it.target.name == RUNTIME),
+            "no package here depends on gpu-math; `cargo gpu-math new` makes one"
+        );
         // A crate's unit tests repeat what the crate has, so they go last.
         artifacts.sort_by(|a, b| {
             (a.profile.test, &a.target.src_path).cmp(&(b.profile.test, &b.target.src_path))
@@ -125,23 +130,23 @@ impl Selection {
         let mut packages = match named.collect::<Result<Vec<_>>>()? {
             _ if self.workspace => members.iter().collect(),
             named if named.is_empty() => defaults.to_vec(),
-            named => named,
+            named => return Ok(named),
         };
-        packages.retain(|package| {
-            package.dependencies.iter().any(|dependency| dependency.name == "gpu-math")
-        });
-        ensure!(
-            !packages.is_empty(),
-            "no package here depends on gpu-math; `cargo gpu-math new` makes one"
-        );
+        // An application may use gpu-math only through a library.
+        let is_user =
+            |package: &&Package| package.dependencies.iter().any(|it| it.name == "gpu-math");
+        if packages.iter().any(is_user) {
+            packages.retain(is_user);
+        }
         Ok(packages)
     }
 }
 
 impl Compiled {
-    /// A crate's unit tests repeat what the crate has.
+    /// A crate's unit tests repeat what the crate has, and so do the crates that launch its kernels.
     fn add(&mut self, mut kernels: Vec<Kernel>, mut violations: Vec<Violation>) {
-        kernels.retain(|kernel| self.kernels.iter().all(|known| known.entry != kernel.entry));
+        kernels
+            .retain(|kernel| self.kernels.iter().all(|known| !known.entry.is_same(&kernel.entry)));
         violations.retain(|violation| !self.violations.contains(violation));
         self.kernels.extend(kernels);
         self.violations.extend(violations);

@@ -39,10 +39,26 @@ impl Entry {
         Some(Self { module: module.into(), attribute: attribute.into(), name: entry.into() })
     }
 
-    fn symbol(&self, prefix: &str, module: &Module<'_>) -> Value {
+    /// Whether both are one kernel. A crate's own build and its users' name its attributes differently.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|entry| entry.attribute.rsplit('.').next());
+        (&self.module, &self.name, own) == (&other.module, &other.name, others)
+    }
+
+    fn symbol_name(&self, prefix: &str) -> String {
         let name =
             KernelName { module: &self.module, attribute: &self.attribute, entry: &self.name };
-        module.global(&format!("{prefix}{name}")).expect("the macro exports it")
+        format!("{prefix}{name}")
+    }
+
+    pub(crate) fn symbol(&self, prefix: &str, module: &Module<'_>) -> Value {
+        module.global(&self.symbol_name(prefix)).expect("the macro exports it")
+    }
+
+    /// Declares [`Self::symbols`] of another crate's entry. Linking gives them their types.
+    pub(crate) fn declare(&self, module: &Module<'_>) {
+        module.declare(&self.symbol_name(symbol!(kernel)), module.context.void().function(&[]));
+        module.add_variable(&self.symbol_name(symbol!(signature)), module.context.bytes(0), 0);
     }
 
     pub(crate) fn function(&self, module: &Module<'_>) -> Value {

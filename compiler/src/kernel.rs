@@ -9,11 +9,12 @@ use gpu_math_protocol::symbol;
 use crate::abi::{Entry, Layout};
 use crate::error::AtPath;
 use crate::jobs::{self, Job};
-use crate::llvm::{self, Context, Module, Value};
+use crate::lines;
+use crate::llvm::{self, Context, Module};
 use crate::lower::{Lowered, PanicSite, lower, statics};
 use crate::replay::hash_of;
 use crate::rewrite::{self, Operations};
-use crate::symbol::{crate_of, demangled, is_library, is_rust};
+use crate::symbol::{demangled, is_rust};
 use crate::{
     Architecture, Error, Inventory, Toolchain, Variation, Violation, audit, builtins, marks, ptx,
     stack,
@@ -53,6 +54,8 @@ pub struct Backend<'a> {
     pub operations: Operations<'a>,
     pub architecture: Architecture,
     pub is_detailed: bool,
+    /// Whether the PTX gets source lines.
+    pub has_lines: bool,
     pub cache: Option<&'a Path>,
     /// A folder for what LLVM says when it refuses a kernel.
     pub logs: PathBuf,
@@ -113,7 +116,10 @@ impl Backend<'_> {
             needs,
         };
 
-        let file = self.cache.zip(key.as_ref()).map(|(cache, key)| cache.join(key));
+        let file = self
+            .cache
+            .zip(key.as_ref())
+            .map(|(cache, key)| cache.join(self.file_name(key, &module)));
         if let Some((ptx, needs)) = file.as_deref().and_then(read_cached) {
             return Ok(Ok(kernel(ptx, needs)));
         }
@@ -124,20 +130,23 @@ impl Backend<'_> {
         let is_rewritten = !rewrites.is_empty();
         let bitcode = if is_rewritten { module.bitcode() } else { bitcode };
         let mut inventory = None;
-        if !self.is_detailed {
-            module.strip_debug_info();
-        } else if is_rewritten {
+        if self.is_detailed && is_rewritten {
             let operations = audit::inventory(&module, &entry)?;
             inventory = Some(Inventory { rewritten: rewrites.replaced, ..operations });
         }
         let variation = self.is_detailed.then(|| Variation::of(&module, &entry)).transpose()?;
+        if self.has_lines {
+            lines::keep_users(&module);
+        } else {
+            module.strip_debug_info();
+        }
         let has_libdevice =
             module.functions().iter().any(|function| function.name().contains(symbol!(libdevice)));
         let has_register_limit = entry.has_register_limit(&module)?;
         let Lowered { module, may_wait, panics, violations, .. } =
             lower(module, &entry, self.toolchain)?;
         if !violations.is_empty() {
-            // Line tables slow every pass, so they are kept only to explain.
+            // Line tables slow every pass, so all of them are kept only to explain.
             let located =
                 lower(Module::parse(&context, &bitcode)?, &entry, self.toolchain)?.violations;
             return Ok(Err(if located.is_empty() { violations } else { located }));
@@ -146,18 +155,12 @@ impl Backend<'_> {
             .globals()
             .filter(|global| global.is_internal())
             .for_each(|global| global.rename(&ptx::identifier(global)));
-        if self.is_detailed {
-            let instructions = module.functions().into_iter().flat_map(Value::instructions);
-            instructions
-                .for_each(|each| each.relocate(&context, |path| !is_library(crate_of(path))));
-        } else {
-            // The precompiled `core` brings its own.
-            module.strip_debug_info();
-        }
-        module.verify()?;
+        lines::finish(&module, self.has_lines)?;
         let calls = stack::Calls::of(&module);
         let expected = marks::Expected::of(&module, has_register_limit);
-        let ptx = ptx::with_panic_table(statics::into_ptx(module)?, &panics);
+        let ptx = statics::into_ptx(module)?;
+        let ptx = if self.has_lines { lines::directives_only(&ptx) } else { ptx };
+        let ptx = ptx::with_panic_table(ptx, &panics);
         ptx::check_rounding(&entry.name, &ptx, has_libdevice)?;
         expected.check(&entry.name, &ptx)?;
         let needs = Needs { may_wait, stack_bytes: calls.stack_bytes(&ptx), panics, is_rewritten };
@@ -171,10 +174,14 @@ impl Backend<'_> {
         // The build script holds this compiler.
         let compiler = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
         let versions = (&self.toolchain.version, &self.toolchain.llvm_version);
-        let key =
-            hash_of((hash_of_code(module), &entry.name, self.architecture, versions, compiler));
-        self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(key.clone());
-        key
+        hash_of((hash_of_code(module), &entry.name, self.architecture, versions, compiler))
+    }
+
+    /// Of the kernel's file in the cache. Its CPU code has no lines, and so needs only the `key`.
+    fn file_name(&self, key: &str, module: &Module<'_>) -> String {
+        let name = hash_of((key, self.has_lines.then(|| lines::hash(module))));
+        self.used.lock().unwrap_or_else(PoisonError::into_inner).insert(name.clone());
+        name
     }
 
     /// Removes what the cache holds of kernels that have since changed.

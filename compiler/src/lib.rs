@@ -17,7 +17,9 @@ mod host;
 mod identity;
 mod jobs;
 mod kernel;
+mod launched;
 mod library;
+mod lines;
 mod link;
 mod lower;
 mod markers;
@@ -74,7 +76,8 @@ pub struct Request {
     pub is_primary: bool,
     /// The compilers to run.
     pub setup: Setup,
-    /// Whether to keep source lines in the PTX, and to list each kernel's operations.
+    /// Whether to keep source lines in the PTX, to list each kernel's operations, and to add the
+    /// kernels of dependencies that the target launches.
     pub is_detailed: bool,
 }
 
@@ -132,6 +135,7 @@ fn compile_trusting(
         operations: Operations { replay: &replay, libraries: &libraries, toolchain },
         architecture: architecture(build, request)?,
         is_detailed: request.is_detailed,
+        has_lines: request.is_detailed || lines::are_wanted(&request.command),
         cache: (!request.is_detailed).then_some(&cache),
         logs: replay.file(&stem, "logs"),
         used: Default::default(),

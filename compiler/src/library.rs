@@ -9,6 +9,7 @@ use gpu_math_protocol::symbol;
 use gpu_math_protocol::symbols::is_reserved;
 
 use crate::error::AtPath;
+use crate::symbol::is_library;
 use crate::{Error, llvm};
 
 #[derive(Debug)]
@@ -40,7 +41,9 @@ impl Library {
             let is_spelt_as_is = name.is_ascii() && !name.starts_with('_');
             return !is_spelt_as_is || symbol.contains(&format!("{}{name}", name.len()));
         }
-        symbol.starts_with(symbol!(builtin)) && name == RUNTIME
+        [symbol!(kernel), symbol!(signature)].iter().any(|start| symbol.starts_with(start))
+            && !is_library(name)
+            || symbol.starts_with(symbol!(builtin)) && name == RUNTIME
             || !is_reserved(symbol) && !NO_CRATES.iter().any(|prefix| symbol.starts_with(prefix))
     }
 

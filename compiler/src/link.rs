@@ -33,8 +33,10 @@ pub fn link<'c>(
     if !entries.is_empty() {
         held.extend(builtins::declare_all(module));
     }
+    let exported = Vec::from_iter(entries.iter().flat_map(|entry| entry.symbols(module)));
+    held.extend(exported.iter().filter(|symbol| symbol.is_declaration()));
     let mut kept = HashSet::from([hold(module, &held)]);
-    kept.extend(entries.iter().flat_map(|entry| entry.symbols(module)));
+    kept.extend(exported);
     module.keep(|global| kept.contains(&global))?;
     link_needed(module, dependencies, |_| true)?;
     portable::translate_intrinsics(module);

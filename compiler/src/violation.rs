@@ -32,9 +32,7 @@ impl Violation {
         problem: String,
         remedy: String,
     ) -> Self {
-        if let Some(launcher) =
-            chain.iter().rposition(|frame| frame.function.contains("::__gpu_math_"))
-        {
+        if let Some(launcher) = chain.iter().rposition(Frame::is_in_launcher) {
             chain.drain(..=launcher);
         }
         // Our own dispatch says nothing, and of other library code only the way in does.

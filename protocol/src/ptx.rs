@@ -22,6 +22,9 @@ impl Variable {
     }
 }
 
+/// Starts the directive that gives the source line of the next instructions. A file's number follows.
+pub const LINE_DIRECTIVE: &str = "\t.loc\t";
+
 /// The status word until a thread panics.
 pub const NO_PANIC: u32 = 0;
 

@@ -133,6 +133,9 @@ pub fn audit<'c>(
     let dependencies = texts.iter().map(|(name, mir)| (*name, &**mir));
     let program = Program::new([(&*unit.crate_name, &*unit.mir)].into_iter().chain(dependencies));
     let module = Module::parse(context, &unit.bitcode)?;
+    if is_detailed {
+        crate::launched::declare(&module, libraries)?;
+    }
     let functions = values::Functions::new(&module);
     values::mark(&module, &functions, &program);
 

@@ -1,12 +1,13 @@
 //! Source locations and Rust paths, from line tables.
 
+use std::collections::HashMap;
 use std::ptr::null_mut;
 
 use super::api::Raw;
 use super::{Context, Value, list, non_null, text};
 
 /// A place in one function.
-#[derive(Clone, Debug, Eq, PartialEq)]
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub struct Frame {
     /// As [`Value::path`] gives it.
     pub function: String,
@@ -28,6 +29,11 @@ impl Frame {
         });
         let (file, folder) = (name.unwrap_or_default(), folder.unwrap_or_default());
         Self { function: path(context, scope), file, folder, line, column }
+    }
+
+    /// Whether the macros wrote this function, between an entry and its kernel.
+    pub fn is_in_launcher(&self) -> bool {
+        self.function.contains("::__gpu_math_")
     }
 
     /// The function's path, without the compiler's numbering.
@@ -58,14 +64,33 @@ impl Value {
         frames
     }
 
-    /// Moves this instruction's location out to the innermost function whose path `is_wanted` picks.
+    /// This instruction's line, or 0.
+    pub fn line(self) -> u32 {
+        non_null(llvm!(InstructionGetDebugLoc(self.0))).map_or(0, |l| llvm!(DILocationGetLine(l)))
+    }
+
+    /// Takes this function out of the line table.
+    pub fn drop_lines(self) {
+        llvm!(SetSubprogram(self.0, null_mut()));
+        for instruction in self.instructions() {
+            llvm!(InstructionSetDebugLoc(instruction.0, null_mut()));
+        }
+    }
+
+    /// Moves each location in this function out to the innermost function whose path `is_wanted`
+    /// picks. If that does not pick this one, it loses its lines.
     pub fn relocate(self, context: &Context, is_wanted: impl Fn(&str) -> bool) {
-        let mut locations =
-            list(llvm!(InstructionGetDebugLoc(self.0)), |l| llvm!(DILocationGetInlinedAt(l)));
-        if let Some(location) =
-            locations.find(|&l| is_wanted(&path(context, llvm!(DILocationGetScope(l)))))
-        {
-            llvm!(InstructionSetDebugLoc(self.0, location));
+        if !self.path(context).is_some_and(|path| is_wanted(&path)) {
+            return self.drop_lines();
+        }
+        let mut known = HashMap::new();
+        for instruction in self.instructions() {
+            let innermost = llvm!(InstructionGetDebugLoc(instruction.0));
+            let found = list(innermost, |l| llvm!(DILocationGetInlinedAt(l))).find(|&location| {
+                let scope = llvm!(DILocationGetScope(location));
+                *known.entry(scope).or_insert_with(|| is_wanted(&path(context, scope)))
+            });
+            llvm!(InstructionSetDebugLoc(instruction.0, found.unwrap_or(innermost)));
         }
     }
 

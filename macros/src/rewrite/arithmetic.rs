@@ -196,8 +196,14 @@ impl Rewriter<'_> {
         }
         let policy = self.policy().to_type();
         let x = name("operand", op.span());
-        Some(quote_spanned!(generated(op.span())=> match (#expr,) {
-            (#x,) => match ::gpu_math::__private::try_neg::<#policy, _, _>(&#x) {
+        let span = generated(op.span());
+        let call = syntax::dispatch(
+            quote_spanned!(span=> try_neg::<#policy, _, _>),
+            quote_spanned!(span=> &#x),
+            op.span(),
+        );
+        Some(quote_spanned!(span=> match (#expr,) {
+            (#x,) => match #call {
                 ::gpu_math::__private::None => #op #x,
                 ::gpu_math::__private::Some(result) => result,
             },
@@ -229,7 +235,12 @@ impl Rewriter<'_> {
             return Some(quote_spanned!(span=> match (#expr,) { (x,) => #value }));
         }
         let cast = |x: &Expr| {
-            quote_spanned!(span=> match ::gpu_math::__private::try_cast::<#policy, _, _>(&#x) {
+            let call = syntax::dispatch(
+                quote_spanned!(span=> try_cast::<#policy, _, _>),
+                quote_spanned!(span=> &#x),
+                as_token.span,
+            );
+            quote_spanned!(span=> match #call {
                 ::gpu_math::__private::None => #x #as_token #ty,
                 ::gpu_math::__private::Some(result) => result,
             })

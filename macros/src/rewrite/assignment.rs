@@ -110,17 +110,27 @@ pub fn update_place(
     if syntax::may_be_unaligned(place) {
         let native = native(place.to_token_stream());
         let old = syntax::read_field(place, span);
-        return quote_spanned!(span=> match ::gpu_math::__private::try_update::<#types, _, _>(#old, #arguments) {
+        let call = syntax::dispatch(
+            quote_spanned!(span=> try_update::<#types, _, _>),
+            quote_spanned!(span=> #old, #arguments),
+            operator,
+        );
+        return quote_spanned!(span=> match #call {
             ::gpu_math::__private::None => #native,
             ::gpu_math::__private::Some(result) => #place = result,
         });
     }
     let borrowed = name("place", operator);
     let native = native(quote_spanned!(operator=> *#borrowed));
+    let call = syntax::dispatch(
+        quote_spanned!(span=> try_assign::<#types, _, _>),
+        quote_spanned!(span=> #borrowed, #arguments),
+        operator,
+    );
     quote_spanned!(span=> {
         #[allow(static_mut_refs)]
         match &mut #place {
-            #borrowed => if !::gpu_math::__private::try_assign::<#types, _, _>(#borrowed, #arguments) { #native },
+            #borrowed => if !#call { #native },
         }
     })
 }

@@ -178,7 +178,8 @@ impl Rewriter<'_> {
         call.args.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
         let Expr::Path(path) = syntax::peel_mut(&mut call.func) else { return None };
         if let Some(other) = self.library_path(path, true) {
-            *call.func = Expr::Verbatim(quote_spanned!(generated(Span::call_site())=> (#other)));
+            let span = syntax::on_line_of(call.paren_token.span.open());
+            *call.func = Expr::Verbatim(quote_spanned!(span=> (#other)));
             return None;
         }
         if let (Some(argument), 1) = (call.args.first(), call.args.len()) {
@@ -248,14 +249,19 @@ impl Rewriter<'_> {
 
     /// `f64::from(x)`, which flushes as `x as f64` does.
     fn widening(&self, argument: &Expr, path: &ExprPath) -> Option<TokenStream> {
-        let (span, policy) =
-            (generated(syn::spanned::Spanned::span(path)), self.policy().to_type());
+        let site = syn::spanned::Spanned::span(path);
+        let (span, policy) = (generated(site), self.policy().to_type());
         (self.policy().may_flush()
             && !self.context.is_const
             && syntax::literal(argument).is_none_or(|it| it.suffix() == "f32"))
         .then(|| {
+            let call = syntax::dispatch(
+                quote_spanned!(span=> try_cast::<#policy, _, _>),
+                quote_spanned!(span=> &x),
+                site,
+            );
             quote_spanned!(span=> match (#argument,) {
-                (x,) => match ::gpu_math::__private::try_cast::<#policy, _, _>(&x) {
+                (x,) => match #call {
                     ::gpu_math::__private::None => #path(x),
                     ::gpu_math::__private::Some(result) => result,
                 },

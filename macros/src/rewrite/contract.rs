@@ -116,8 +116,13 @@ impl Rewriter<'_> {
         }
         let value = name("product", syntax::at_start(span_of(op), &product.left));
         let (pair, native) = (self.factors_and_product(&product), sum(&value));
+        let call = syntax::dispatch(
+            quote_spanned!(span=> try_fma::<#policy, _, _>),
+            quote_spanned!(span=> factors, &#c, [#negate_product, #negate_addend]),
+            span_of(op),
+        );
         let sum = quote_spanned!(span=>
-            match ::gpu_math::__private::try_fma::<#policy, _, _>(factors, &#c, [#negate_product, #negate_addend]) {
+            match #call {
                 ::gpu_math::__private::None => #native,
                 ::gpu_math::__private::Some(result) => result,
             }

@@ -375,18 +375,23 @@ impl Rewriter<'_> {
             let Passage { prologue, arguments, copies } =
                 Passage::new(&operands, operands.len(), span, copy, |_| TokenStream::new());
             let native = native(&arguments);
-            return bindings.around(quote_spanned!(span=> {
-                #prologue
-                ::gpu_math::__private::apply_method::<#policy, #method, _, _>(#native, [#(#copies),*])
-            }));
+            let call = syntax::dispatch(
+                quote_spanned!(span=> apply_method::<#policy, #method, _, _>),
+                quote_spanned!(span=> #native, [#(#copies),*]),
+                name,
+            );
+            return bindings.around(quote_spanned!(span=> { #prologue #call }));
         }
         self.labels += 1;
         let label = Lifetime::new(&format!("'float{}", self.labels), span);
         let last = |copies: &[TokenStream]| {
+            let call = syntax::dispatch(
+                quote_spanned!(span=> try_method::<#policy, #method, _, _>),
+                quote_spanned!(span=> [#(#copies),*]),
+                name,
+            );
             let attempt = quote_spanned!(span=>
-                if let ::gpu_math::__private::Some(result) =
-                    ::gpu_math::__private::try_method::<#policy, #method, _, _>([#(#copies),*])
-                {
+                if let ::gpu_math::__private::Some(result) = #call {
                     break #label result;
                 }
             );
@@ -427,7 +432,11 @@ impl Rewriter<'_> {
             Passage::new(&operands, saved, span, copy, |_| TokenStream::new());
         let (function, policy) = (Ident::new(function, span), self.policy().to_type());
         let (left, right) = (&arguments[0], &arguments[1]);
-        let call = quote_spanned!(span=> ::gpu_math::__private::#function::<#policy>(#left #op #right #(, #copies)*));
+        let call = syntax::dispatch(
+            quote_spanned!(span=> #function::<#policy>),
+            quote_spanned!(span=> #left #op #right #(, #copies)*),
+            span_of(op),
+        );
         bindings.around(if saved == 0 { call } else { quote_spanned!(span=> { #prologue #call }) })
     }
 
@@ -437,13 +446,12 @@ impl Rewriter<'_> {
         let copy = |_, address: Address| address.copy(span);
         let Passage { prologue, arguments, copies } =
             Passage::new(&operands, 1, span, copy, |_| TokenStream::new());
-        quote_spanned!(span=> {
-            #prologue
-            ::gpu_math::__private::apply_method::<#policy, ::gpu_math::__private::method::neg, _, _>(
-                #op #(#arguments)*,
-                [#(#copies)*],
-            )
-        })
+        let call = syntax::dispatch(
+            quote_spanned!(span=> apply_method::<#policy, ::gpu_math::__private::method::neg, _, _>),
+            quote_spanned!(span=> #op #(#arguments)*, [#(#copies)*]),
+            syn::spanned::Spanned::span(&op),
+        );
+        quote_spanned!(span=> { #prologue #call })
     }
 
     /// [`Self::intercept`] for a const context, where the native call runs and its result is replaced.

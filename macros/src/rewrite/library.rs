@@ -8,7 +8,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::{ExprPath, Ident, PathArguments};
 
-use super::syntax::generated;
+use super::syntax::{generated, on_line_of};
 use super::Rewriter;
 use crate::options::Library;
 
@@ -53,7 +53,8 @@ impl Rewriter<'_> {
             _ => return None,
         };
         let (span, policy) = (generated(last.ident.span()), self.policy().to_type());
-        let arguments = quote!(::<#policy #other_arguments>);
+        let arguments =
+            quote_spanned!(on_line_of(last.ident.span())=> ::<#policy #other_arguments>);
         let replacement = function
             .and_then(|info| self.replacement(info, &name, other_arguments.is_some(), span))
             .map(|function| quote_spanned!(span=> ::gpu_math::#function #arguments));

@@ -7,6 +7,8 @@ use std::string::String;
 use std::sync::{PoisonError, RwLock};
 use std::vec::Vec;
 
+use gpu_math_protocol::ptx::LINE_DIRECTIVE;
+
 use super::alarm::Alarm;
 use super::capture::OutsideGraph;
 use super::context::Context;
@@ -17,7 +19,9 @@ use super::types::CUfunction_attribute::{
     CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK as MAX_THREADS,
     CU_FUNC_ATTRIBUTE_NUM_REGS as REGISTERS, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES as STATIC_SHARED,
 };
-use super::types::CUjit_option::{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+use super::types::CUjit_option::{
+    CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_GENERATE_LINE_INFO,
+};
 use super::types::{CUfunction, CUfunction_attribute, CUmodule};
 use crate::Error;
 use crate::host::code::Compiled;
@@ -127,16 +131,21 @@ fn inspect(handle: CUfunction, attribute: CUfunction_attribute) -> Result<u32, E
 
 #[cold]
 fn compile(kernel: &'static str, ptx: &str) -> Result<CUmodule, Error> {
+    let has_lines = ptx.contains(LINE_DIRECTIVE);
     let (ptx, mut log, mut module) = (terminated(ptx), [0u8; 2048], ptr::null_mut());
-    let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
-    let mut values: [*mut c_void; 2] =
-        [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len())];
+    let mut options =
+        [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, CU_JIT_GENERATE_LINE_INFO];
+    let mut values: [*mut c_void; 3] = [
+        log.as_mut_ptr().cast(),
+        ptr::without_provenance_mut(log.len()),
+        ptr::without_provenance_mut(1),
+    ];
     // SAFETY: the text ends with a zero, and each option has its value.
     let status = unsafe {
         driver::cuModuleLoadDataEx(
             &raw mut module,
             ptx.as_ptr().cast(),
-            2,
+            2 + u32::from(has_lines),
             options.as_mut_ptr(),
             values.as_mut_ptr(),
         )

@@ -60,6 +60,7 @@ pub enum CUfunction_attribute {
 pub enum CUjit_option {
     CU_JIT_ERROR_LOG_BUFFER = 5,
     CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
+    CU_JIT_GENERATE_LINE_INFO = 13,
 }
 
 #[derive(Clone, Copy)]

@@ -7,6 +7,7 @@ use quote::{quote_spanned, ToTokens};
 use syn::{BinOp, Expr, Ident};
 
 use super::peel;
+use crate::build_output::is_device_build;
 
 /// A span that hides generated names from the user's code, and reports errors at `span`.
 pub fn generated(span: Span) -> Span {
@@ -30,6 +31,24 @@ pub fn parentheses(tokens: TokenStream, span: Span) -> Group {
     let mut group = Group::new(Delimiter::Parenthesis, tokens);
     group.set_span(span);
     group
+}
+
+/// A span for the first and last tokens of a generated call.
+///
+/// A line table gives the call the attribute's line unless they have the user's span, `site`. Only
+/// the device build's lines reach the PTX, and in any other build that span would invite lints.
+pub fn on_line_of(site: Span) -> Span {
+    if is_device_build() {
+        site
+    } else {
+        generated(site)
+    }
+}
+
+/// A call of the function at this path in `__private`, for the user's token at `site`.
+pub fn dispatch(function: TokenStream, arguments: TokenStream, site: Span) -> TokenStream {
+    let function = quote_spanned!(generated(site)=> ::gpu_math::__private::#function);
+    quote_spanned!(on_line_of(site)=> (#function)(#arguments))
 }
 
 /// An operand as the argument of a call, where rustc would call its parentheses or braces needless.
