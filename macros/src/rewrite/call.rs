@@ -160,13 +160,17 @@ impl Rewriter<'_> {
             (Bindings::new(method.span()), Operand::receiver((**receiver).clone()));
         bindings.settle(&mut receiver);
         let receiver = receiver.expr();
+        let operator = quote_spanned!(span=> ::gpu_math::__private::op::#operator);
+        let folded = quote_spanned!(syntax::on_line_of(method.span())=>
+            #receiver.__gpu_math_fold::<#policy, #operator, _>()
+        );
         Some(bindings.around(quote_spanned!(span=> {
             use ::gpu_math::__private::probes::*;
             let output = ::gpu_math::__private::Output::UNKNOWN;
             output.is(if !(&::gpu_math::__private::type_of(&#receiver)).__gpu_math_folds(&output) {
                 #receiver.#method #turbofish()
             } else {
-                #receiver.__gpu_math_fold::<#policy, ::gpu_math::__private::op::#operator, _>().unwrap()
+                #folded.unwrap()
             })
         })))
     }
