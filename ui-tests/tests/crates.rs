@@ -125,6 +125,16 @@ fn each_rule_refuses_only_what_it_names() {
 }
 
 #[test]
+fn deep_needs_the_audit_and_can_be_denied() {
+    let fixture = Fixture::new();
+    fixture.code(&function(r#"rounding = "rd", deep"#, "x"));
+    fixture.rules("workspace = false\naudit = false").fails("deep", "has `audit = false`");
+    fixture.rules("workspace = false").fails("deep", "has no build script");
+    let messages = fixture.rules("deny = ['deep']").build();
+    assert!(messages.iter().any(|(_, text)| text.contains("denies `deep`")), "{messages:#?}");
+}
+
+#[test]
 fn only_the_listed_modes_are_allowed() {
     let fixture = Fixture::new();
     fixture.rules("rounding = ['ru', 'rd']");

@@ -115,7 +115,10 @@ fn reached<'p, 't>(
             let is_evaluated = body.kind != Kind::Function;
             let what = match effect {
                 Effect::Plain { plain, is_folded } => {
-                    (is_evaluated || is_folded && plain.rounds()).then_some(Target::Plain(plain))
+                    // An exact result may still be one that ftz would flush.
+                    let matters =
+                        plain.rounds() || matches!(plain.name(), "add" | "sub" | "mul" | "div");
+                    (is_evaluated || is_folded && matters).then_some(Target::Plain(plain))
                 }
                 Effect::Constant(path) => {
                     let unnamed =

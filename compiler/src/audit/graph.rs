@@ -14,6 +14,7 @@ use super::regions::{self, Boundary, Region, Regions};
 use super::scope::Scope;
 use super::values::UNSEEN;
 use crate::llvm::{Block, Context, Module, TypeKind, Value};
+use crate::rewrite;
 use crate::symbol::{crate_of, is_library, is_rust, is_standard};
 
 pub struct Graph {
@@ -70,9 +71,10 @@ impl Graph {
 
     /// Whether `rewrite` may change something that `kernel` reaches. The way to a function that is
     /// called through a pointer passes the place that takes its address.
-    pub fn may_be_rewritten(&self, kernel: Value) -> bool {
+    pub fn may_be_rewritten(&self, context: &Context, kernel: Value) -> bool {
         let (mut seen, mut pending) = (HashSet::from([kernel]), vec![kernel]);
-        while let Some(function) = pending.pop().map(|value| &self.functions[&value]) {
+        while let Some(value) = pending.pop() {
+            let function = &self.functions[&value];
             for step in &function.steps {
                 match &step.action {
                     Action::Plain(plain) if plain.is_rewritten => return true,
@@ -80,7 +82,7 @@ impl Graph {
                     _ => {}
                 }
             }
-            if function.deep_scope().is_some() {
+            if function.deep_scope().is_some() || rewrite::may_replace(context, value) {
                 return true;
             }
         }

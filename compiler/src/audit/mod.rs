@@ -24,7 +24,7 @@ pub use explain::Explanation;
 pub use fold::fold;
 pub use graph::functions_in;
 pub use inventory::{Inventory, Operation};
-pub use plain::{Plain, ignores_flushing};
+pub use plain::{Plain, has_floats, ignores_flushing};
 pub use regions::{Boundary, Region};
 pub use scope::{Policy, Scope};
 
@@ -34,7 +34,6 @@ use crate::library::Library;
 use crate::llvm::{Context, Frame, Module, Value};
 use crate::mir::{Kind, Program};
 use crate::replay::Unit;
-use crate::rewrite::Meaning;
 use crate::symbol::{crate_of, is_library};
 use crate::{Error, Violation, link, markers, rewrite};
 use constants::{Reached, Target};
@@ -213,14 +212,10 @@ fn search(
 ) -> Result<Report, Error> {
     let entries = Entry::all_in(module);
     if !is_detailed && subject.held.is_empty() && !subject.names_algebraic && !can_fail(module) {
-        let is_replaced = |function: Value| {
-            let path = function.path(module.context).unwrap_or_default();
-            Meaning::of_function(function, &path).is_some_and(Meaning::may_be_replaced)
-        };
-        let may_be_rewritten =
-            entries.is_empty() || module.functions().into_iter().any(is_replaced);
+        let is_replaced = |function| rewrite::may_replace(module.context, function);
+        let is_known = !entries.is_empty() && !module.functions().into_iter().any(is_replaced);
         return Ok(Report {
-            native: if may_be_rewritten { Vec::new() } else { entries },
+            native: if is_known { entries } else { Vec::new() },
             ..Report::default()
         });
     }
@@ -244,7 +239,7 @@ fn search(
         violations
             .extend(function.and_then(|function| search.follow_value(scope, value, function)));
     }
-    let is_native = |entry: &&Entry| !graph.may_be_rewritten(entry.function(&module));
+    let is_native = |entry: &&Entry| !graph.may_be_rewritten(context, entry.function(&module));
     let native = entries.iter().filter(is_native).cloned().collect();
     let inventories = entries.into_iter().filter(|_| is_detailed).map(|entry| {
         let inventory = Inventory::new(context, graph, entry.function(&module));

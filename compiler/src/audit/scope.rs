@@ -111,10 +111,13 @@ impl Scope {
     }
 
     /// The same for a call of the helper, which takes the origin and passes it on with the policy.
-    pub fn of_helper(call: Value) -> Option<Rc<Self>> {
+    pub fn of_helper(call: Value) -> Rc<Self> {
         let is_marker = |it: &Value| it.callee().is_some_and(|it| STARTS.contains(&&*it.name()));
-        let marker = call.callee()?.instructions().into_iter().find(is_marker)?;
-        Some(Self::new(Policy::of(marker)?, &text_at(call.arguments()[0])?))
+        let scope = || {
+            let marker = call.callee()?.instructions().into_iter().find(is_marker)?;
+            Some(Self::new(Policy::of(marker)?, &text_at(call.arguments()[0])?))
+        };
+        scope().expect("rustc passes a marker its constants directly")
     }
 
     /// The same for a call in MIR.

@@ -67,8 +67,9 @@ impl Meaning {
 
     fn of_method(info: &'static MethodInfo, callee: Value, path: &str) -> Option<Self> {
         let operation = || Operation::with_signature(Kind::of_method(info), callee.signature());
-        // Without its feature `std`, num-traits has its own `floor`, with other signs of zero.
-        let has_own_code = || demangled(callee).contains("::FloatCore>::") && info.name != "clamp";
+        // Without its feature `std`, num-traits has its own code, which gives other signs of zero.
+        let is_in_float_core = || demangled(callee).contains("::FloatCore>::");
+        let has_own_code = || info.name == "fract" || info.name != "clamp" && is_in_float_core();
         match info.treatment {
             Treatment::Untouched => Some(Self::Unaffected),
             _ if is_in(path, FLOAT) => operation().map(Self::Portable),

@@ -18,7 +18,7 @@ pub use operation::{Kind, function, method};
 
 use crate::abi::Entry;
 use crate::library::Library;
-use crate::llvm::{Attribute, Module, Place, Value};
+use crate::llvm::{Attribute, Context, Module, Place, Value};
 use crate::replay::Replay;
 use crate::symbol::is_rust;
 use crate::{Error, Policy, Toolchain, Violation, link, portable};
@@ -109,6 +109,12 @@ pub fn apply<'c>(
         keep_external()?;
     }
     Ok(Rewrites { replaced, is_deep: plan.has_deep, folded_tests, violations })
+}
+
+/// Whether a call of `function` may be replaced in a kernel that has no `deep`.
+pub fn may_replace(context: &Context, function: Value) -> bool {
+    let path = function.path(context).unwrap_or_default();
+    Meaning::of_function(function, &path).is_some_and(Meaning::may_be_replaced)
 }
 
 /// Records that this kernel reaches nothing to replace. The audit learns that at no cost.

@@ -14,7 +14,7 @@ use super::meaning::Meaning;
 use super::operation::Operation;
 use super::role::{Outline, Owner, Role, Roles};
 use crate::Policy;
-use crate::audit::{Explanation, Plain, Scope, explain};
+use crate::audit::{Explanation, Plain, Scope, explain, has_floats};
 use crate::llvm::{Module, Value};
 use crate::symbol::{demangled, is_in};
 
@@ -212,6 +212,11 @@ impl Walk<'_> {
         if instruction.is_indirect_call() {
             let mut pointees = self.pointees.clone();
             pointees.retain(|function| function.signature() == instruction.signature());
+            // Only the host could have made this pointer, and its code is not rewritten.
+            let is_unknown = pointees.is_empty() && has_floats(instruction.signature());
+            if is_unknown && mode.is_deep && mode.keeper != Some(RUNTIME) {
+                return Some(Edit::Refuse(explain::unknown_callee(mode.policy)));
+            }
             let variants = pointees.into_iter().filter_map(|it| self.variant_of(it, mode));
             return Some(Edit::CallAny(variants.collect()));
         }

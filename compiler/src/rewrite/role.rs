@@ -72,11 +72,12 @@ impl<'c> Roles<'c> {
     }
 
     fn boundary_at(&mut self, call: Value) -> Option<Boundary> {
-        let region = || Scope::of_helper(call).map_or(Region::Plain, Region::Policy);
         Some(match self.marker_of(call)? {
-            Marker::Enter | Marker::EnterPlain => Boundary::Enter(region()),
+            Marker::Enter => Boundary::Enter(Region::Policy(Scope::of_helper(call))),
+            Marker::EnterPlain => Boundary::Enter(Region::Plain),
             Marker::Leave => Boundary::Leave,
-            Marker::Open | Marker::OpenPlain => Boundary::Open(region()),
+            Marker::Open => Boundary::Open(Region::Policy(Scope::of_helper(call))),
+            Marker::OpenPlain => Boundary::Open(Region::Plain),
             Marker::Close => {
                 let depth = call.arguments().into_iter().find_map(Value::as_integer)?;
                 Boundary::Close { depth: depth as u32 }
@@ -88,7 +89,7 @@ impl<'c> Roles<'c> {
     pub fn outline(&mut self, function: Value) -> Outline {
         let all = function.instructions();
         let scope = all.iter().find(|&&it| self.marker_of(it) == Some(Marker::Scope));
-        let scope = scope.and_then(|&call| Scope::of_helper(call));
+        let scope = scope.map(|&call| Scope::of_helper(call));
         let boundaries = all.iter().filter_map(|&it| Some((it, self.boundary_at(it)?)));
         let boundaries = HashMap::<_, _>::from_iter(boundaries);
         let in_block = |block: Block| {

@@ -113,6 +113,16 @@ pub fn to_unit_interval(bits: u32) -> f32 {
     (bits >> (32 - precision)) as f32 * scale * (2.0 * std::f32::consts::PI)
 }
 
+/// Divides when the precompiled `core` calls it through a pointer.
+pub struct Formatted<'a>(pub f32, pub &'a std::cell::Cell<Thirds>);
+
+impl std::fmt::Display for Formatted<'_> {
+    fn fmt(&self, _: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.1.set(thirds(self.0));
+        Ok(())
+    }
+}
+
 pub trait Divider {
     fn thirds(&self) -> Thirds;
 }

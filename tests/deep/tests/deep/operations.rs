@@ -9,7 +9,7 @@ use gpu_math_deep_tests::{self as plain, annotated};
 
 gpu_math_test_support::on_both_backends! {
     tests: deep_singles, deep_doubles, math_functions, their_namesakes, hidden_methods;
-    kernels: singles::down, singles::flushing, doubles, methods, namesakes, hidden, horner
+    kernels: singles::down, singles::flushing, doubles, methods, namesakes, hidden, pointed_to, horner
 }
 
 #[kernel(instances(down = <Rd>, flushing = <Ftz<Ru>>))]
@@ -52,6 +52,16 @@ macro_rules! seventh_power {
 fn hidden(x: &[[f32; 3]], y: &mut Disjoint<[f32; 2]>) {
     for (i, y) in y.owned() {
         *y = [seventh_power!(x[i][0]), std::mem::ManuallyDrop::new(x[i][0]).to_radians()];
+    }
+}
+
+static TO_DEGREES: [fn(f32) -> f32; 1] = [f32::to_degrees];
+
+/// The method's own code is one multiplication, in which there is nothing to replace.
+#[kernel]
+fn pointed_to(x: &[[f32; 3]], y: &mut Disjoint<[f32; 1]>) {
+    for (i, y) in y.owned() {
+        *y = [std::hint::black_box(TO_DEGREES)[0](x[i][0])];
     }
 }
 
@@ -108,6 +118,7 @@ fn their_namesakes(device: &Device) -> Result<(), Error> {
 }
 
 fn hidden_methods(device: &Device) -> Result<(), Error> {
+    check(device, pointed_to::launch, |a, b, c| [annotated::methods::<Rn>(a, b, c)[12]])?;
     check(device, hidden::launch, |a, b, c| [4, 13].map(|it| annotated::methods::<Rn>(a, b, c)[it]))
 }
 

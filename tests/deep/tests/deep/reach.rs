@@ -1,16 +1,18 @@
 //! Which policy holds in a helper, by the way that it is reached.
 
+use std::cell::Cell;
+use std::fmt::Write;
 use std::hint::black_box;
 
 use gpu_math::Error;
 use gpu_math::prelude::*;
 use gpu_math_deep_tests::{
-    Divider, Thirds, in_lanes, thirds, thirds_toward_zero, to_unit_interval,
+    Divider, Formatted, Thirds, in_lanes, thirds, thirds_toward_zero, to_unit_interval,
 };
 
 gpu_math_test_support::on_both_backends! {
-    tests: each_call_has_its_policy, exact_constants_are_kept;
-    kernels: calls, unit
+    tests: each_call_has_its_policy, core_passes_the_policy_on, our_own_code_is_left_alone, exact_constants_are_kept;
+    kernels: calls, formats, our_types, unit
 }
 
 /// The mode that gave these. A third is 1.0101.. * 2^-2, so the 24 bits that end in 0xaa are below it.
@@ -119,6 +121,54 @@ fn each_call_has_its_policy(device: &Device) -> Result<(), Error> {
         calls::launch(device, Grid::cover(1), 1.0, index, &mut out)?;
         assert_eq!(out.to_vec()?[0].map(mode_of), EXPECTED);
     }
+    Ok(())
+}
+
+struct Discard;
+
+impl Write for Discard {
+    fn write_str(&mut self, _: &str) -> std::fmt::Result {
+        Ok(())
+    }
+}
+
+#[kernel]
+#[gpu_math(rounding = "rd", deep)]
+fn formats(one: f32, out: &Scatter<Thirds>) {
+    let result = Cell::new([0.0; 2]);
+    let _ = write!(Discard, "{}", Formatted(one, &result));
+    out.set(0, result.get());
+}
+
+fn core_passes_the_policy_on(device: &Device) -> Result<(), Error> {
+    let mut out = device.upload(&[[0.0; 2]])?;
+    formats::launch(device, Grid::new(1, 1), 1.0, &mut out)?;
+    assert_eq!(mode_of(out.to_vec()?[0]), "rd");
+    Ok(())
+}
+
+fn bounds(one: f32) -> [Thirds; 3] {
+    let (interval, rounded) = (Interval::point(one) / 3.0, Rounded::<f32, Rz>::new(one));
+    let three = Rounded::new(3.0);
+    [
+        [interval.hi(), -interval.lo()],
+        [rounded / three, -rounded / three].map(Rounded::get),
+        thirds(one),
+    ]
+}
+
+#[kernel]
+#[gpu_math(rounding = "rd", ftz, deep)]
+fn our_types(one: f32, out: &Scatter<[Thirds; 3]>) {
+    let results = bounds(one);
+    thread::sync_threads();
+    out.set(0, results);
+}
+
+fn our_own_code_is_left_alone(device: &Device) -> Result<(), Error> {
+    let mut out = device.upload(&[[[0.0; 2]; 3]])?;
+    our_types::launch(device, Grid::new(1, 2), 1.0, &mut out)?;
+    assert_eq!(out.to_vec()?[0].map(mode_of), ["ru", "rz", "rd"]);
     Ok(())
 }
 
