@@ -16,10 +16,12 @@ use crate::llvm::{Builder, Linkage, Module, Type, TypeKind, Value};
 /// Starts the name of what stands for a refused operation. A number follows.
 pub const REFUSED: &str = concat!(symbol!(ours), "unfollowed ");
 
-/// Makes each pointer to a function that counts as one operation lead to a call of it, which can be edited.
-pub fn wrap_pointees(module: &Module<'_>) {
+/// Lets LLVM fold comparisons of function pointers, and makes each pointer to a function that counts
+/// as one operation lead to a call of it, which can be edited.
+pub fn prepare_pointees(module: &Module<'_>) {
     let context = module.context;
     for function in address_taken(module) {
+        function.keep_address_distinct();
         let is_operation = match Role::of(context, function) {
             Role::Whole(meaning) => !matches!(meaning, Meaning::Unaffected),
             Role::Opaque => Plain::of_foreign(function).is_some(),
@@ -98,7 +100,6 @@ pub fn carry_out<'p>(module: &Module<'_>, plan: &'p Plan) -> Result<Vec<&'p Expl
                     let pointer = instruction.callee().expect("it is a call");
                     let chosen = callees.iter().fold(pointer, |otherwise, &callee| {
                         let original = named(&plan.variants[callee].symbol);
-                        original.keep_address_distinct();
                         builder.select_equal([pointer, original], function_of(callee), otherwise)
                     });
                     instruction.set_callee(chosen);

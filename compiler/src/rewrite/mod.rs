@@ -86,7 +86,7 @@ pub fn apply<'c>(
     let keep_external = || module.keep(|global| external.contains(&global.name()));
     let planned = || {
         let copy = module.clone();
-        edit::wrap_pointees(&copy);
+        edit::prepare_pointees(&copy);
         let plan = Plan::new(&copy, entry.function(&copy));
         (copy, plan)
     };
@@ -102,7 +102,7 @@ pub fn apply<'c>(
     let Findings { instances, replaced, violations } = probe(copy, entry, &plan)?;
     if !instances.is_empty() && violations.is_empty() {
         plan.retain(|instance| instances.contains(instance));
-        edit::wrap_pointees(module);
+        edit::prepare_pointees(module);
         edit::expose(module);
         edit::carry_out(module, &plan)?;
         operations.define(module, &instances)?;

@@ -44,6 +44,7 @@ impl Mode {
             Owner::Keeper(name) => self.is_deep.then_some(name),
             Owner::Caller => self.keeper,
             Owner::Adapter => self.keeper.filter(|&name| name != RUNTIME),
+            Owner::Printer => return Self::default(),
             Owner::User => None,
         };
         Self { keeper, ..self }
@@ -214,7 +215,7 @@ impl Walk<'_> {
             pointees.retain(|function| function.signature() == instruction.signature());
             // Only the host could have made this pointer, and its code is not rewritten.
             let is_unknown = pointees.is_empty() && has_floats(instruction.signature());
-            if is_unknown && mode.is_deep && mode.keeper != Some(RUNTIME) {
+            if is_unknown && mode.is_deep && owner == Owner::User {
                 return Some(Edit::Refuse(explain::unknown_callee(mode.policy)));
             }
             let variants = pointees.into_iter().filter_map(|it| self.variant_of(it, mode));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use gpu_math_protocol::markers::Marker;
-use gpu_math_protocol::paths::{MARKERS, RUNTIME};
+use gpu_math_protocol::paths::{HARDWARE, MARKERS, RUNTIME, TYPEID};
 
 use super::meaning::Meaning;
 use crate::audit::{Boundary, Plain, Region, Scope, regions};
@@ -37,6 +37,8 @@ pub enum Owner {
     Caller,
     /// An iterator or a function's shim. If our code calls one, the user has supplied it.
     Adapter,
+    /// Makes text. No policy holds in it, since the CPU backend leaves printing to the host's code.
+    Printer,
     User,
 }
 
@@ -95,22 +97,7 @@ impl<'c> Roles<'c> {
         let in_block = |block: Block| {
             Vec::from_iter(block.instructions().filter_map(|it| boundaries.get(&it).cloned()))
         };
-        // Where paths from inside and outside a region meet, a drop flag says whether to end it.
-        // The block where they meet counts as inside, so the region must end on every way out.
-        let successors = |block: Block| {
-            let next = Vec::from_iter(block.successors());
-            let ends_region = |(drop, after): &(Block, Block)| {
-                matches!(in_block(*drop)[..], [Boundary::Leave])
-                    && drop.instructions().count() <= 2
-                    && drop.successors().next() == Some(*after)
-            };
-            match next[..] {
-                [a, b] => {
-                    [(a, b), (b, a)].into_iter().find(ends_region).map_or(next, |it| vec![it.0])
-                }
-                _ => next,
-            }
-        };
+        let successors = |block: Block| block.successors().collect();
         let positions = HashMap::<_, _>::from_iter(all.iter().copied().zip(0..));
         let mut instructions = Vec::new();
         for (block, mut open) in regions::of_blocks(function.blocks()[0], successors, in_block) {
@@ -138,11 +125,16 @@ impl Role {
         if let Some(plain) = plain.filter(Plain::is_conversion) {
             return Self::Irreplaceable(plain);
         }
-        if function.is_declaration() || is_operation(&path) {
+        // `typeid` calls through a vtable, and that call must stay as simple as it is, to fold away.
+        if function.is_declaration() || is_operation(&path) || home == TYPEID {
             return Self::Opaque;
         }
         if is_in(&path, MARKERS) {
             return Marker::from_name(last_name(&path)).map_or(Self::Opaque, Self::Marker);
+        }
+        if is_in(&path, "core::fmt::float") || is_in(&path, HARDWARE) && last_name(&path) == "print"
+        {
+            return Self::Code(Owner::Printer);
         }
         if is_standard(home) && drops_region(context, function) {
             return Self::Marker(Marker::Leave);

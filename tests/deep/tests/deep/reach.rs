@@ -78,7 +78,6 @@ fn calls(one: f32, index: u32, out: &mut Disjoint<[Thirds; 20]>) {
         let (pointer, divider) = (TABLE[index as usize], dividers[index as usize]);
         let (mut dropped, [exempt, after_it]) = ([0.0; 2], exempting(one));
         drop(Late(one, &mut dropped));
-        // One `break` is in the region and one is after it, so rustc gives its guard a drop flag.
         let after_a_jump = |leaves_early: bool| {
             for _ in 0..index {
                 first(
@@ -162,6 +161,9 @@ fn bounds(one: f32) -> [Thirds; 3] {
 fn our_types(one: f32, out: &Scatter<[Thirds; 3]>) {
     let results = bounds(one);
     thread::sync_threads();
+    if one > 1.0 {
+        gpu_math::println!("{one:?}");
+    }
     out.set(0, results);
 }
 
