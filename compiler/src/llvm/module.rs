@@ -152,13 +152,11 @@ impl<'c> Module<'c> {
 
     fn run_for(&self, machine: Raw, pipeline: &str) -> Result<(), Error> {
         // A call costs a GPU far more than a CPU, and hides which memory its pointers are in.
+        // On a CPU, only what is inlined into the loop over threads gets FMA and wide vectors.
         const INLINE_THRESHOLD: i32 = 1000;
         let (options, pipeline) = (llvm!(CreatePassBuilderOptions()), terminated(pipeline));
-        if self.context.is_for_cpu {
-            llvm!(PassBuilderOptionsSetSLPVectorization(options, 1));
-        } else {
-            llvm!(PassBuilderOptionsSetInlinerThreshold(options, INLINE_THRESHOLD));
-        }
+        llvm!(PassBuilderOptionsSetInlinerThreshold(options, INLINE_THRESHOLD));
+        llvm!(PassBuilderOptionsSetSLPVectorization(options, self.context.is_for_cpu.into()));
         let error = llvm!(RunPasses(self.raw, pipeline.as_ptr(), machine, options));
         llvm!(DisposePassBuilderOptions(options));
         let Some(error) = non_null(error) else { return check(false) };

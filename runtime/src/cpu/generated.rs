@@ -30,6 +30,7 @@ static SERVICES: Services = Services {
 
 /// # Safety
 /// `arguments` must point to each argument of the kernel that `entry` was made of.
+#[inline]
 pub unsafe fn run(entry: CpuEntry, arguments: *const *const u8, batch: Batch) {
     let call = Call { services: &SERVICES, arguments, block: Block::current(), batch };
     // SAFETY: the caller's promise, and every entry takes a `Call`.

@@ -26,6 +26,7 @@ pub(super) struct Block {
 }
 
 impl Block {
+    #[inline]
     pub fn current() -> Self {
         Self { grid: GRID.get(), coordinates: BLOCK.get(), first: FIRST.get() }
     }
