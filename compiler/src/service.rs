@@ -70,8 +70,8 @@ fn expression(Kernel { entry, ptx, layouts, needs, cpu_code, .. }: &Kernel) -> S
     let (module, sites) = (crate::identity::host_path(&entry.module), String::from_iter(sites));
     let marks = crate::marks::Table::of(ptx).expression();
     let cpu_entry = cpu_code.as_ref().map_or("None".to_owned(), |name| {
-        let declaration =
-            format!("unsafe extern \"C-unwind\" {{ fn {name}(_: *const ::core::primitive::u8); }}");
+        let parameters = "_: *const *const u8, _: *const u8, _: *const u8";
+        let declaration = format!("unsafe extern \"C-unwind\" {{ fn {name}({parameters}); }}");
         format!("Some({{ #[link(name = {name:?}, kind = \"static\")] {declaration} {name} }})")
     });
     format!(

@@ -84,16 +84,18 @@ impl Entry<'_> {
                 .map(|start| quote!(::core::concat!(#start, ::core::module_path!(), #rest)));
         let (ty, value) = (signature.ty(), signature.value());
         let (span, private) = (Span::mixed_site(), quote!(::gpu_math::__private));
-        let run = if build_output::is_cpu_build() {
-            quote_spanned!(span=> unsafe { #private::enter(arguments.cast(), __gpu_math_bind) })
+        let parameters_and_body = if build_output::is_cpu_build() {
+            quote_spanned!(span=> (arguments: *const *const u8, batch: *const u8, services: *const u8) {
+                unsafe { #private::enter(arguments, batch, services, __gpu_math_bind) }
+            })
         } else {
-            quote_spanned!(span=> __gpu_math_bind(arguments)(#private::Thread::current()))
+            quote_spanned!(span=> (arguments: *const *const u8) {
+                __gpu_math_bind(arguments)(#private::Thread::current());
+            })
         };
         quote_spanned!(span=>
             #[unsafe(export_name = #entry_symbol)]
-            extern "C-unwind" fn __gpu_math_entry(arguments: *const *const u8) {
-                #run;
-            }
+            extern "C-unwind" fn __gpu_math_entry #parameters_and_body
             #[unsafe(export_name = #signature_symbol)]
             static __GPU_MATH_SIGNATURE: #ty = #value;
             #[unsafe(export_name = #handle_symbol)]

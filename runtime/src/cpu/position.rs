@@ -26,7 +26,6 @@ pub(super) struct Block {
 }
 
 impl Block {
-    #[inline]
     pub fn current() -> Self {
         Self { grid: GRID.get(), coordinates: BLOCK.get(), first: FIRST.get() }
     }

@@ -15,7 +15,8 @@ use core::ptr;
 use gpu_math_protocol::symbol;
 
 use crate::host::argument::Thread;
-use services::{Call, Services};
+use batch::Batch;
+use services::Services;
 
 // SAFETY: the compiler replaces each call with a constant.
 unsafe extern "C" {
@@ -36,13 +37,18 @@ fn services() -> &'static Services {
 /// The body of a generated entry.
 ///
 /// # Safety
-/// `call` must come from `generated::run`, and `bind` must read the arguments of that kernel.
+/// The pointers must come from `generated::run`, and `bind` must read the arguments of that kernel.
 #[inline(always)]
-pub unsafe fn enter<Body: Fn(Thread)>(call: *const u8, bind: impl Fn(*const *const u8) -> Body) {
+pub unsafe fn enter<Body: Fn(Thread)>(
+    arguments: *const *const u8,
+    batch: *const u8,
+    table: *const u8,
+    bind: impl Fn(*const *const u8) -> Body,
+) {
+    SERVICES.set(table.cast());
+    (services().current_block)().enter();
     // SAFETY: the caller's promise.
-    let Call { services, arguments, block, batch } = unsafe { call.cast::<Call>().read() };
-    SERVICES.set(services);
-    block.enter();
+    let batch = unsafe { &*batch.cast::<Batch>() }.clone();
     let body = bind(arguments);
     if may_wait() { batch.run::<true>(body) } else { batch.run::<false>(body) }
 }

@@ -11,24 +11,14 @@ use core::fmt::{Arguments, Display};
 use core::panic::Location;
 use core::sync::atomic::AtomicUsize;
 
-use super::batch::Batch;
 use super::position::Block;
 use super::waiting::Wait;
-
-/// The argument of a generated entry.
-#[repr(C)]
-pub(super) struct Call {
-    pub services: &'static Services,
-    /// A pointer to each of the kernel's arguments.
-    pub arguments: *const *const u8,
-    pub block: Block,
-    pub batch: Batch,
-}
 
 /// The parts of the CPU backend that have state. Each stands for the item of the same name.
 #[repr(C)]
 pub(super) struct Services {
     pub failing_launches: &'static AtomicUsize,
+    pub current_block: fn() -> Block,
     pub stop_if_own: fn(),
     pub start_thread: fn() -> Option<u32>,
     pub pause: fn(Wait, u32, &'static Location<'static>) -> u32,

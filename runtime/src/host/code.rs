@@ -22,8 +22,8 @@ pub struct Compiled {
     pub cpu_entry: Option<CpuEntry>,
 }
 
-/// It takes the `Call` of `cpu/services.rs`.
-pub type CpuEntry = unsafe extern "C-unwind" fn(*const u8);
+/// It takes a pointer to each of the kernel's arguments, a `Batch` and the `Services`.
+pub type CpuEntry = unsafe extern "C-unwind" fn(*const *const u8, *const u8, *const u8);
 
 pub struct PanicSite {
     /// What the kernel stores before it exits.

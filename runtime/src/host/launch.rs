@@ -45,7 +45,7 @@ impl Kernel {
             } else {
                 let entry = self.code.cpu_entry().expect("`IS_NATIVE` says that there is one");
                 // SAFETY: the caller's promise.
-                unsafe { cpu::generated::run(entry, addresses.0.as_ptr(), batch) }
+                unsafe { cpu::generated::run(entry, addresses.0.as_ptr(), &batch) }
             }
         };
         let mut words = [[ptr::null_mut(); 3]; N];
