@@ -57,7 +57,8 @@ fn try_build() -> Result<(), Error> {
             report(
                 "warning",
                 &format!(
-                    "kernels will run only on `Device::cpu()`, and calls are not audited: {error}"
+                    "kernels will run only on `Device::cpu()`, with the platform's math functions in \
+                     unannotated code, and calls are not audited: {error}"
                 ),
             );
             error.to_string()

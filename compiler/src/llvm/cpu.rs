@@ -73,3 +73,35 @@ impl Module<'_> {
         self.emit(&self.context.machine, OBJECT)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Context, Module, terminated};
+    use crate::{Architecture, Error, Toolchain};
+
+    fn object_for(triple: &str) -> Result<Vec<u8>, Error> {
+        Toolchain::find()?;
+        let context = Context::new(Architecture::default())?;
+        let source = "define void @entry() { call void asm sideeffect \"nop\", \"\"() ret void }";
+        let module = Module::assemble(&context, source)?;
+        llvm!(SetTarget(module.raw, terminated(triple).as_ptr()));
+        let context = Context::for_cpu_of(&module.bitcode(), true)?;
+        let module = Module::assemble(&context, &format!("target triple = {triple:?} {source}"))?;
+        module.into_object()
+    }
+
+    #[test]
+    fn writes_an_object_for_each_known_processor() {
+        // Where each format names the processor, and the number that it has there.
+        for (triple, offset, machine) in [
+            ("x86_64-unknown-linux-gnu", 18, &[62, 0][..]),
+            ("aarch64-unknown-linux-gnu", 18, &[183, 0]),
+            ("arm64-apple-macosx11.0.0", 4, &[12, 0, 0, 1]),
+            ("x86_64-pc-windows-msvc", 0, &[0x64, 0x86]),
+        ] {
+            assert!(object_for(triple).unwrap()[offset..].starts_with(machine), "{triple}");
+        }
+        let refused = object_for("powerpc64le-unknown-linux-gnu");
+        assert!(matches!(refused, Err(Error::NoCpuBackend { .. })));
+    }
+}

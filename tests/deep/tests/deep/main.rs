@@ -1,4 +1,5 @@
 //! What becomes of the plain operations that a kernel reaches.
 
+mod backend;
 mod operations;
 mod reach;
