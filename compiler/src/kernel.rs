@@ -14,7 +14,7 @@ use crate::llvm::{self, Context, Module};
 use crate::lower::{Lowered, PanicSite, lower, statics};
 use crate::replay::hash_of;
 use crate::rewrite::{self, Operations};
-use crate::symbol::{demangled, is_rust};
+use crate::symbol::rust_name;
 use crate::{
     Architecture, Error, Inventory, Toolchain, Variation, Violation, audit, builtins, marks, ptx,
     stack,
@@ -199,10 +199,12 @@ impl Backend<'_> {
 pub fn hash_of_code(module: &Module<'_>) -> String {
     let module = module.clone();
     module.strip_debug_info();
-    for global in
-        module.globals().filter(|&global| is_rust(global) || global.name().starts_with("alloc_"))
-    {
-        global.rename(&if is_rust(global) { demangled(global) } else { String::new() });
+    for global in module.globals() {
+        match rust_name(global) {
+            Some(name) => global.rename(&name),
+            None if global.name().starts_with("alloc_") => global.rename(""),
+            None => {}
+        }
     }
     hash_of(module.bitcode())
 }

@@ -9,6 +9,11 @@ pub fn demangled(global: Value) -> String {
     format!("{:#}", rustc_demangle::demangle(&global.name()))
 }
 
+/// [`demangled`], if Rust mangled it. Reading a symbol is slow, and this reads it once.
+pub fn rust_name(global: Value) -> Option<String> {
+    rustc_demangle::try_demangle(&global.name()).ok().map(|name| format!("{name:#}"))
+}
+
 pub fn is_rust(global: Value) -> bool {
     rustc_demangle::try_demangle(&global.name()).is_ok()
 }

@@ -13,7 +13,7 @@ use super::constants::are_annotated;
 use super::scope::annotated;
 use crate::llvm::{Builder, Module, Value};
 use crate::mir::{self, Program, text};
-use crate::symbol::{crate_of, demangled, is_in, is_library, is_rust, within};
+use crate::symbol::{crate_of, demangled, is_in, is_library, rust_name, within};
 
 /// Takes the function that the next call names.
 pub const NAMES: &str = concat!(symbol!(ours), "names");
@@ -29,13 +29,17 @@ pub struct Functions(HashMap<String, Value>);
 
 /// A function's own symbol has `f::<T>` where its type has `f<T>`.
 fn as_type(function: Value) -> String {
-    demangled(function).replace("::<", "<")
+    name_as_type(&demangled(function))
+}
+
+fn name_as_type(name: &str) -> String {
+    name.replace("::<", "<")
 }
 
 impl Functions {
     pub fn new(module: &Module<'_>) -> Self {
-        let functions = module.functions().into_iter().filter(|&function| is_rust(function));
-        Self(functions.map(|function| (as_type(function), function)).collect())
+        let functions = module.functions().into_iter();
+        Self(functions.filter_map(|it| Some((name_as_type(&rust_name(it)?), it))).collect())
     }
 
     /// `function`, and the closures and futures in it, which it may return.

@@ -6,7 +6,7 @@ use gpu_math_protocol::paths::ATOMIC;
 use gpu_math_protocol::symbol;
 
 use crate::llvm::{Attribute, Builder, Linkage, Module, Place, Type, TypeKind, Value};
-use crate::symbol::{demangled, within};
+use crate::symbol::{demangled, last_name, within};
 
 const NO_MEMORY: Attribute<'static> = Attribute::Number("memory", 0);
 
@@ -27,6 +27,10 @@ pub fn may_wait(function: Value) -> bool {
 
 /// Whether this is an atomic operation by which a thread can wait for what another will write.
 fn may_spin(function: Value) -> bool {
+    // Demangling every function would be slow.
+    if !function.name().contains(last_name(ATOMIC)) {
+        return false;
+    }
     let path = demangled(function);
     let Some(name) = within(&path, ATOMIC) else { return false };
     let name = name.trim_start_matches("on_pointers::").trim_start_matches("raw::");

@@ -41,7 +41,7 @@ pub fn isolate(module: &Module<'_>) {
         // LLVM would fold plain math with this machine's library, or map it to an approximation.
         let is_named = is_cpu_intrinsic(&name)
             || name.starts_with("llvm.threadlocal")
-            || is_platform_math(&name);
+            || !name.is_empty() && is_platform_math(&name);
         let what = assembly.map(|_| "assembly".to_owned()).or(is_named.then_some(name));
         // Only the precompiled `core` still needs a builtin here.
         let builtin = || Some(builtins::needed_by(instruction)?.replace(symbol!(builtin), ""));

@@ -71,7 +71,7 @@ impl Instance {
 
     fn items(&self, id: &str) -> TokenStream {
         let Self { kernel, arguments, .. } = self;
-        // A mistake in the arguments gives one error, if every use has the same span.
+        // rustc reports a mistake in the path at the path.
         let span = Span::mixed_site().located_at(kernel.span());
         let private = quote!(::gpu_math::__private);
         let field = |name| quote!(__GPU_MATH_LAYOUT.#name);
