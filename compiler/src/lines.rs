@@ -83,6 +83,10 @@ pub fn directives_only(ptx: &str) -> String {
                 text += &format!("{LINE_DIRECTIVE}{file} {number} 0\n");
             }
             last = place;
+        } else if let Some(operands) = line.strip_prefix("\t.file\t") {
+            let number = operands.split(' ').next().unwrap_or_default();
+            let is_used = ptx.contains(&format!("{LINE_DIRECTIVE}{number} "));
+            text.extend(is_used.then(|| format!("{line}\n")));
         } else if !line.starts_with("$L__tmp") && !line.starts_with("$L__func_") {
             last = last.filter(|_| line != "{");
             let is_target = line.starts_with(".target ");

@@ -132,7 +132,9 @@ fn precompiled_core_is_linked(device: &Device) -> Outcome {
     text::launch(device, Grid::new(1, 1), 255.25, &device.upload(expected)?, &mut out)?;
     let line = out.to_vec()?[0];
     assert_eq!((&line[..expected.len()], line[31]), (&expected[..], 1));
-    assert!(!text::PTX.contains(".loc\t"));
+    // `core` comes with lines of its own, whatever the profile.
+    let mut files = text::PTX.lines().filter(|line| line.contains(".file\t"));
+    assert!(files.all(|line| line.ends_with("plain_rust.rs\"")));
     Ok(())
 }
 
