@@ -59,7 +59,7 @@ pub struct MethodInfo {
 macro_rules! with_methods {
     ($callback:ident) => {
         crate::with_functions! { with_rows($callback
-            Std Rounded "rounded once" {
+            Std Rounded "correctly rounded" {
                 recip(x: F) -> F = ops::recip::<P, F>(x), fast recip;
             }
             Std Exact "exact" {

@@ -75,7 +75,7 @@ macro_rules! promise {
         "exact"
     };
     (RoundedOnce) => {
-        "rounded once"
+        promise!(CorrectlyRounded)
     };
     (CorrectlyRounded) => {
         "correctly rounded"
