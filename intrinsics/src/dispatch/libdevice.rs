@@ -1,4 +1,4 @@
-//! `math = "cuda"`: NVIDIA's libdevice on a GPU, and the exact library on the CPU.
+//! `math = "cuda"`: NVIDIA's libdevice, on a GPU.
 //!
 //! Only the functions that libdevice approximates are replaced. The others have one right answer.
 
@@ -7,8 +7,6 @@ use gpu_math_protocol::symbol;
 use crate::math;
 use crate::math::rows::typed;
 use crate::policy::Policy;
-
-const ON_DEVICE: bool = cfg!(gpu_math_device);
 
 /// Calls `__nv_$name`. The compiler links a second copy of libdevice, set to flush, under a prefix.
 macro_rules! call {
@@ -30,7 +28,7 @@ macro_rules! instance {
         #[inline]
         pub fn $name<P: Policy>($vector: &[$float]) -> $float {
             // libdevice reads the first component even of an empty vector.
-            if const { ON_DEVICE } && let Ok(length @ 1..) = i32::try_from($vector.len()) {
+            if let Ok(length @ 1..) = i32::try_from($vector.len()) {
                 let components = $vector.as_ptr();
                 return call!($name(length: i32, components: *const $float) -> $float);
             }
@@ -40,24 +38,16 @@ macro_rules! instance {
     ($name:ident<$float:ty>($x:ident: F) -> (F, F)) => {
         #[inline]
         pub fn $name<P: Policy>($x: $float) -> ($float, $float) {
-            if const { ON_DEVICE } {
-                let mut pair = (0.0, 0.0);
-                let (first, second) = (&mut pair.0, &mut pair.1);
-                call!($name($x: $float, first: &mut $float, second: &mut $float) -> ());
-                pair
-            } else {
-                math::$name::<P>($x)
-            }
+            let mut pair = (0.0, 0.0);
+            let (first, second) = (&mut pair.0, &mut pair.1);
+            call!($name($x: $float, first: &mut $float, second: &mut $float) -> ());
+            pair
         }
     };
     ($name:ident<$float:ty>($($x:ident: $type:tt),*) -> F) => {
         #[inline]
         pub fn $name<P: Policy>($($x: typed!($float, $type)),*) -> $float {
-            if const { ON_DEVICE } {
-                call!($name($($x: typed!($float, $type)),*) -> $float)
-            } else {
-                math::$name::<P>($($x),*)
-            }
+            call!($name($($x: typed!($float, $type)),*) -> $float)
         }
     };
 }

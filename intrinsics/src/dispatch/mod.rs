@@ -12,6 +12,7 @@ pub mod constant_method;
 pub mod fast;
 mod float;
 mod fold;
+#[cfg(gpu_math_device)]
 pub mod libdevice;
 pub mod mark;
 pub mod method;
@@ -20,6 +21,9 @@ mod operand;
 mod probe;
 mod table;
 
+/// On the CPU, `math = "cuda"` gives the exact library.
+#[cfg(not(gpu_math_device))]
+pub use crate::math as libdevice;
 use crate::policy::{Ftz, Rd, Rn, Ru, Rz};
 
 pub use crate::half::Untagged;

@@ -55,11 +55,6 @@ impl Function {
         Self::all().find(|function| function.name == name)
     }
 
-    /// The formats that it exists in.
-    pub fn widths(&self) -> &'static [Width] {
-        &[Width::Single, Width::Double]
-    }
-
     /// What the library promises. The parts of other functions' results are exact.
     pub fn guarantee(&self, width: Width) -> Guarantee {
         match (FunctionInfo::named(self.name), width) {

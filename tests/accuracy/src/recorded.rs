@@ -53,9 +53,9 @@ impl Recorded {
 
     /// The special, seeded and hard cases.
     pub fn samples(&self) -> impl Iterator<Item = Cases> {
-        let seeded = |&width| Cases::sample(self.function, width, SAMPLES);
+        let seeded = |width| Cases::sample(self.function, width, SAMPLES);
         let hard = Cases::new(self.function, Width::Single, &self.hard_cases);
-        self.function.widths().iter().map(seeded).chain([hard])
+        Width::ALL.into_iter().map(seeded).chain([hard])
     }
 }
 

@@ -19,7 +19,7 @@ fn check(cases: impl Fn(&Function, Width) -> Vec<Vec<f64>>) {
     };
     let mut faults = Vec::new();
     for function in chosen {
-        for &width in function.widths() {
+        for width in Width::ALL {
             let cases = cases(function, width);
             let found = cases.par_iter().filter_map(|case| function.faults(case, width).pop());
             faults.extend(found.collect::<Vec<_>>().into_iter().take(4));

@@ -96,10 +96,9 @@ pub fn glibc(function: &Function) -> Vec<Vector> {
         name if files.split_whitespace().any(|file| file == name) => glibc_file(name, 0),
         _ => Vec::new(),
     };
-    vectors.retain(|Vector { width, arguments, .. }| {
-        let is_too_long = function.name == "powi" && f64::from(arguments[1] as i32) != arguments[1];
-        function.widths().contains(width) && !is_too_long
-    });
+    // glibc's exponents have 64 bits.
+    let is_too_long = |n: f64| function.name == "powi" && f64::from(n as i32) != n;
+    vectors.retain(|vector| !vector.arguments.get(1).is_some_and(|&n| is_too_long(n)));
     vectors
 }
 

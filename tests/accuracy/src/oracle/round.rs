@@ -15,6 +15,9 @@ pub enum Width {
 }
 
 impl Width {
+    /// Both.
+    pub const ALL: [Self; 2] = [Self::Single, Self::Double];
+
     /// The number of bits in a significand.
     pub fn precision(self) -> usize {
         if self == Self::Single { 24 } else { 53 }

@@ -156,7 +156,7 @@ impl Sweep {
     /// The number of cases that both backends ran, and their differences.
     fn compare_samples(&self, function: &'static Function) -> Result<(usize, Vec<String>)> {
         let (mut count, mut differences) = (0, Vec::new());
-        for &width in function.widths() {
+        for width in Width::ALL {
             let published = Cases::new(function, width, &vectors::arguments(function, width));
             let kinds = [Cases::sample(function, width, 1 << 16), published];
             for (cases, f64_count) in kinds.iter().zip(&self.f64_cases) {
