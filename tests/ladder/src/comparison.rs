@@ -139,7 +139,7 @@ fn two_to(exponent: i32) -> f64 {
     f64::from_bits(((1023 + exponent) as u64) << 52)
 }
 
-/// Moves `x` by up to 2^16 to 2^47 ulps. A step of a linear congruential generator has good high bits.
+/// Moves `x` by a random number of ulps, of 16 to 47 bits. `state` is a linear congruential generator's.
 #[inline(always)]
 fn moved(x: f64, state: &mut u64) -> f64 {
     *state = state.wrapping_mul(0xd134_2543_de82_ef95).wrapping_add(1);
@@ -149,13 +149,18 @@ fn moved(x: f64, state: &mut u64) -> f64 {
 
 /// Compares the tiers of `G` on `job.rounds` arguments around `centre`.
 #[inline(always)]
-pub fn compare<G: Ladder<A>, A: Parameters>(job: Job, thread: usize, centre: Pair) -> [Tally; 2] {
+pub fn compare<G: Ladder<A>, A: Parameters>(
+    job: Job,
+    thread: usize,
+    centre: Pair,
+    tallies: &mut [Tally; 2],
+) {
     let mut state = (job.first_case + thread as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let planted = u64::from(job.is_planted != 0 && thread.is_multiple_of(PLANTED));
     // A second argument that is short, or an integer, is so on purpose.
     let is_plain = centre[1].to_bits() as u32 == 0 || f64::from(centre[1] as i32) == centre[1];
     let moves_both = A::ARITY > 1 && !is_plain;
-    let [mut first_tally, mut retry_tally] = [Tally::default(); 2];
+    let [mut first_tally, mut retry_tally] = *tallies;
     for _ in 0..job.rounds {
         let x = moved(centre[0], &mut state);
         let y = if moves_both { moved(centre[1], &mut state) } else { centre[1] };
@@ -171,5 +176,5 @@ pub fn compare<G: Ladder<A>, A: Parameters>(job: Job, thread: usize, centre: Pai
         first_tally.add(G::first(arguments), &truth, [x, y]);
         retry_tally.add(G::retry(arguments), &truth, [x, y]);
     }
-    [first_tally, retry_tally]
+    *tallies = [first_tally, retry_tally];
 }

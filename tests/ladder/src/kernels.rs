@@ -24,7 +24,7 @@ macro_rules! kernels {
         #[kernel(max_threads = 128)]
         fn $name(job: Job, pool: &[Pair], tallies: &mut Disjoint<[Tally; 2]>) {
             for (i, tallies) in tallies.owned() {
-                *tallies = compare::<functions::$name, _>(job, i, pool[i]);
+                compare::<functions::$name, _>(job, i, pool[i], tallies);
             }
         }
 

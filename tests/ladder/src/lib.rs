@@ -19,13 +19,10 @@ pub struct Comparison {
     device: Device,
     launch: kernels::Launch,
     pool: Buffer<Pair>,
-    /// The number of everyday arguments, which come first in the pool.
-    everyday: usize,
+    /// For each thread, what the first tier and its retry have done.
     tallies: Buffer<[Tally; 2]>,
-    /// The number of cases that have run.
-    pub cases: u64,
-    /// Of the first tier and of its retry.
-    pub totals: [Tally; 2],
+    /// The start of the next launch.
+    job: Job,
 }
 
 impl Comparison {
@@ -40,45 +37,21 @@ impl Comparison {
             [x, y]
         };
         let mut pool: Vec<_> = (0..threads).map(draw).collect();
-        // Then a warp's arguments are alike, and its threads take the same branches.
+        // With everyday ones first, and each part sorted, a warp's threads take the same branches.
         let (usual, others) = pool.split_at_mut(everyday);
         [usual, others].into_iter().for_each(|part| part.sort_by(|a, b| a[0].total_cmp(&b[0])));
         Ok(Self {
             device: device.clone(),
             launch: kernels::named(function.name)?,
             pool: device.upload(&pool)?,
-            everyday,
             tallies: device.zeros(threads)?,
-            cases: 0,
-            totals: Default::default(),
+            job: Job { first_case: 0, everyday: everyday as u64, rounds: 0, is_planted: 0 },
         })
     }
 
-    /// Runs so many more cases in each thread.
+    /// Runs so many more cases in each thread, and waits for them.
     pub fn run(&mut self, rounds: u32) -> Result<()> {
-        let tallies = self.launch(rounds, false)?;
-        self.totals = [0, 1].map(|k| self.totals[k].merged(tallies[k]));
-        self.cases += u64::from(rounds) * self.pool.len() as u64;
-        Ok(())
-    }
-
-    /// Fails unless an error of one ulp, planted in a few of the last tier's results, shows both as
-    /// a misrounding and as an error beyond the bound.
-    pub fn check_planted_error(&mut self) -> Result<()> {
-        let ([clean, _], [planted, _]) = (self.launch(1, false)?, self.launch(1, true)?);
-        ensure!(clean.answered > 0, "the first tier declines every argument");
-        let is_caught = planted.misrounded > clean.misrounded && planted.worst_share > 1.0;
-        ensure!(is_caught, "a planted error of one ulp was not caught");
-        Ok(())
-    }
-
-    fn launch(&mut self, rounds: u32, is_planted: bool) -> Result<[Tally; 2]> {
-        let job = Job {
-            first_case: self.cases,
-            everyday: self.everyday as u64,
-            rounds,
-            is_planted: is_planted.into(),
-        };
+        let job = Job { rounds, ..self.job };
         (self.launch)(
             &self.device,
             Grid::cover(self.pool.len()),
@@ -86,7 +59,39 @@ impl Comparison {
             &self.pool,
             &mut self.tallies,
         )?;
-        let tallies = self.tallies.to_vec()?;
-        Ok([0, 1].map(|k| tallies.iter().map(|both| both[k]).fold(Tally::default(), Tally::merged)))
+        self.job.first_case += u64::from(rounds) * self.pool.len() as u64;
+        Ok(self.device.synchronize()?)
     }
+
+    /// The number of cases that have run.
+    pub fn cases(&self) -> u64 {
+        self.job.first_case
+    }
+
+    /// What the first tier and its retry did in those cases.
+    pub fn totals(&self) -> Result<[Tally; 2]> {
+        total(&self.tallies)
+    }
+
+    /// Fails unless an error of one ulp, planted in a few of the last tier's results, shows both as
+    /// a misrounding and as an error beyond the bound.
+    pub fn check_planted_error(&self) -> Result<()> {
+        let first_tier = |is_planted: bool| {
+            let job = Job { rounds: 1, is_planted: is_planted.into(), ..self.job };
+            let (grid, mut tallies) =
+                (Grid::cover(self.pool.len()), self.device.zeros(self.pool.len())?);
+            (self.launch)(&self.device, grid, job, &self.pool, &mut tallies)?;
+            anyhow::Ok(total(&tallies)?[0])
+        };
+        let (clean, planted) = (first_tier(false)?, first_tier(true)?);
+        ensure!(clean.answered > 0, "the first tier declines every argument");
+        let is_caught = planted.misrounded > clean.misrounded && planted.worst_share > 1.0;
+        ensure!(is_caught, "a planted error of one ulp was not caught");
+        Ok(())
+    }
+}
+
+fn total(tallies: &Buffer<[Tally; 2]>) -> Result<[Tally; 2]> {
+    let tallies = tallies.to_vec()?;
+    Ok([0, 1].map(|k| tallies.iter().map(|both| both[k]).fold(Tally::default(), Tally::merged)))
 }

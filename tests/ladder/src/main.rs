@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use gpu_math::Device;
-use gpu_math_ladder::Comparison;
+use gpu_math_ladder::{Comparison, Tally};
 use gpu_math_tiers::catalog::{self, Function};
 use gpu_math_tiers::report::share;
 
@@ -17,8 +17,8 @@ declined   the share of the cases, of which a quarter are unusual, that the tier
 unsettled  the share of the others that it could not round in some mode
 of bound   the greatest error before rounding, as a share of the bound that the tier claimed";
 
-/// The most cases for a thread in one launch, which then takes about half a second on a GPU.
-const ROUNDS: u64 = 2048;
+/// The most cases for a thread in one launch. The time limit is checked between launches.
+const ROUNDS: u64 = 512;
 
 fn main() -> Result<()> {
     let (mut functions, mut count, mut seconds, mut is_cpu) = (Vec::new(), 1e11, 1e9, false);
@@ -54,15 +54,16 @@ fn main() -> Result<()> {
             failures.push(function.name);
             continue;
         }
-        while comparison.cases < count as u64
-            && (comparison.cases == 0 || start.elapsed() < allowed)
+        while comparison.cases() < count as u64
+            && (comparison.cases() == 0 || start.elapsed() < allowed)
         {
-            let rounds = (count as u64 - comparison.cases).div_ceil(threads as u64);
+            let rounds = (count as u64 - comparison.cases()).div_ceil(threads as u64);
             comparison.run(rounds.min(ROUNDS) as u32)?;
         }
-        print_rows(function, &comparison, start.elapsed());
-        failures.extend(comparison.totals.iter().any(|it| !it.is_sound()).then_some(function.name));
-        cut_short.extend((comparison.cases < count as u64).then_some(function.name));
+        let totals = comparison.totals()?;
+        print_rows(function, comparison.cases() as f64, totals, start.elapsed());
+        failures.extend(totals.iter().any(|it| !it.is_sound()).then_some(function.name));
+        cut_short.extend((comparison.cases() < count as u64).then_some(function.name));
     }
     if !cut_short.is_empty() {
         println!(
@@ -75,9 +76,8 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn print_rows(function: &Function, comparison: &Comparison, time: Duration) {
-    let cases = comparison.cases as f64;
-    for (tier, tally) in ["first", "retry"].into_iter().zip(comparison.totals) {
+fn print_rows(function: &Function, cases: f64, totals: [Tally; 2], time: Duration) {
+    for (tier, tally) in ["first", "retry"].into_iter().zip(totals) {
         if tier == "retry" && tally.answered == 0 && tally.is_sound() {
             continue;
         }

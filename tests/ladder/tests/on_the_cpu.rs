@@ -14,7 +14,7 @@ fn needs_mpfr_the_comparison_finds_the_errors_that_mpfr_does() -> Result<()> {
         let mut comparison = Comparison::new(&Device::cpu(), function, 256)?;
         comparison.check_planted_error()?;
         comparison.run(2)?;
-        for (tier, tally) in [Tier::First, Tier::Retry].into_iter().zip(comparison.totals) {
+        for (tier, tally) in [Tier::First, Tier::Retry].into_iter().zip(comparison.totals()?) {
             assert!(tally.is_sound(), "{} {tier:?}: {tally:?}", function.name);
             let [x, y] = tally.worst_at;
             let mut report = measure::listed(function, &[tier], &[[x, y, 0.0, 0.0]]);

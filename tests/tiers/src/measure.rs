@@ -84,7 +84,7 @@ impl Claim {
 
     /// The precision that a true value needs to judge this claim.
     fn precision(&self) -> u32 {
-        let bits = (&self.value / &self.bound).to_f64().abs().log2() + GUARD_BITS;
+        let bits = (self.value.with_precision(64) / &self.bound).to_f64().abs().log2() + GUARD_BITS;
         bits.min(1200.0) as u32
     }
 }
@@ -160,7 +160,7 @@ fn measure(
         if let Some(Claim { value, bound }) = claim
             && !are_both_out_of_range(&value, &truth)
         {
-            let error = value - &truth;
+            let error = (value - &truth).with_precision(64);
             let [share, relative] = [&bound, &truth].map(|unit| (&error / unit).to_f64().abs());
             row.note_error(arguments, share, relative);
         }
