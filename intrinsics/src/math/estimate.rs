@@ -18,9 +18,11 @@ use crate::soft::Unpacked;
 /// A result within [`error`](Self::error) * 2^`scale` of `value` * 2^`scale`.
 #[derive(Clone, Copy)]
 pub struct Estimate<W> {
+    /// The result before it is scaled.
     pub value: W,
     /// `None` stands for the usual relative error, which has a cheaper rounding test.
     error: Option<f64>,
+    /// Kept apart, so that the value neither overflows nor underflows.
     pub scale: i32,
 }
 
@@ -31,11 +33,13 @@ impl<W: Wide> Estimate<W> {
         Self { value, error: None, scale: 0 }
     }
 
+    /// A result with its own absolute error.
     #[inline]
     pub fn within(value: W, error: f64) -> Self {
         Self { value, error: Some(error), scale: 0 }
     }
 
+    /// The absolute error. If it is zero, the value rounds as the true result does.
     #[inline]
     pub fn error(self) -> f64 {
         self.error.unwrap_or(self.value.hi().abs() * W::ERROR)
@@ -53,6 +57,7 @@ impl<W: Wide> Estimate<W> {
         Self::within(x.into(), 0.0)
     }
 
+    /// NaN.
     #[inline]
     pub fn undefined() -> Self {
         Self::exact(f64::NAN)
@@ -94,6 +99,7 @@ impl<W: Wide> Estimate<W> {
         Self { scale: self.scale + exponent, ..self }
     }
 
+    /// Changes the sign if `negate`.
     #[inline]
     pub fn negated_if(self, negate: bool) -> Self {
         Self { value: self.value.negated_if(negate), ..self }
@@ -103,6 +109,7 @@ impl<W: Wide> Estimate<W> {
 /// A function that is generic over [`Wide`], as a type. Unlike a function value, it is sure to be
 /// inlined into code that is compiled for an fma.
 pub trait Algorithm<A> {
+    /// Evaluates it in the precision `W`.
     fn at<W: Wide>(arguments: A) -> Estimate<W>;
 
     /// The f32 result's stand-in where plain f64 cannot tell. This one has no rounding test: it is
