@@ -32,8 +32,8 @@ pub fn generate(source: &mut Source) {
         solve(|z| erfcx(z).ln() - z.sqr() - &ln_tail, w.sqrt()) / p
     };
     let in_root_of_w = |root: &Big| in_w(&root.sqr());
-    let pieces: [(_, _, &dyn Fn(&Big) -> Big, _, _, _); 4] = [
-        ("ERFINV_CENTRE", "w", &in_w, 3.125, 3.125, 22),
+    let pieces = [
+        ("ERFINV_CENTRE", "w", &in_w as &dyn Fn(&Big) -> Big, 3.125, 3.125, 22),
         ("ERFINV_NEAR", "sqrt(w)", &in_root_of_w, 3.25, 0.75, 18),
         ("ERFINV_FAR", "sqrt(w)", &in_root_of_w, 7.25, 3.25, 25),
         ("ERFINV_END", "sqrt(w)", &in_root_of_w, 19.0, 8.5, 20),
