@@ -13,6 +13,7 @@ const PAGE: &str = "docs/performance.md";
 const CHART: &str = "docs/performance.svg";
 /// The rest of the page is generated.
 const MARKER: &str = "<!-- `cargo xtask performance` writes what follows. -->\n";
+const HEADING: &str = "\n### ";
 /// The tables whose rows are in the chart.
 const CHARTED: [&str; 2] = ["Kernels", "Directed arithmetic, in registers"];
 
@@ -41,7 +42,7 @@ struct Row {
     differs: bool,
 }
 
-/// A later file's rows replace an earlier one's.
+/// A later file's rows replace an earlier one's. A table that no file has stays on the page.
 pub fn run(files: &[PathBuf]) -> Result<()> {
     let mut tables: Vec<Table> = Vec::new();
     for file in files {
@@ -57,10 +58,25 @@ pub fn run(files: &[PathBuf]) -> Result<()> {
     }
     let shell = workspace::shell()?;
     let page = shell.read_file(PAGE)?;
-    let (prose, _) = page.split_once(MARKER).with_context(|| format!("{PAGE} lacks {MARKER}"))?;
-    let sections = tables.iter().map(markdown).collect::<Result<String>>()?;
-    shell.write_file(CHART, chart(&tables)?)?;
-    Ok(shell.write_file(PAGE, format!("{prose}{MARKER}{sections}"))?)
+    let (prose, old) = page.split_once(MARKER).with_context(|| format!("{PAGE} lacks {MARKER}"))?;
+    if CHARTED.iter().all(|title| tables.iter().any(|table| table.title == *title)) {
+        shell.write_file(CHART, chart(&tables)?)?;
+    }
+    Ok(shell.write_file(PAGE, format!("{prose}{MARKER}{}", sections(old, &tables)?))?)
+}
+
+/// The `old` sections, with each table in the place of its title, or else at the end.
+fn sections(old: &str, tables: &[Table]) -> Result<String> {
+    let mut sections =
+        Vec::from_iter(old.split(HEADING).skip(1).map(|it| format!("{HEADING}{it}")));
+    for table in tables {
+        let heading = format!("{HEADING}{}\n", table.title);
+        match sections.iter_mut().find(|section| section.starts_with(&heading)) {
+            Some(section) => *section = markdown(table)?,
+            None => sections.push(markdown(table)?),
+        }
+    }
+    Ok(sections.concat())
 }
 
 impl Table {
@@ -87,7 +103,7 @@ fn markdown(Table { title, unit, hardware, mean_target, rows }: &Table) -> Resul
         let mark = if is_missed(ratio, target) { ", **missed**" } else { "" };
         format!("{ratio:.2} | {}{mark}", target.map_or(String::new(), |x| format!("{x:.2}")))
     };
-    let mut text = format!("\n### {title}\n\nIn {unit}, on {hardware}.\n\n");
+    let mut text = format!("{HEADING}{title}\n\nIn {unit}, on {hardware}.\n\n");
     text += "| | ours | peer | ratio | target | the peer |\n|---|--:|--:|--:|---|---|\n";
     for Row { name, ours, peer, peer_name, ratio, target, .. } in rows {
         let (ours, peer, verdict) = (figure(*ours), figure(*peer), verdict(*ratio, *target));
