@@ -12,6 +12,7 @@ use super::guess::Guess;
 use super::unbounded::Unbounded;
 use crate::backend::approximate::skew::Skew;
 use crate::math::estimate::Estimate;
+use crate::math::fused::with_fma;
 use crate::math::samples::{SAMPLES, spread};
 use crate::math::wide::{Double, Wide, two_to};
 use crate::math::*;
@@ -253,5 +254,73 @@ fn rare_arguments() {
     for x in [2418.969, 10436.318, 19157.562, 19738.734] {
         answers::<Rn>(quick::tan(x), trig::tan(x.into()), &[x]);
         answers::<Rd>(quick::tan(x), trig::tan(x.into()), &[x]);
+    }
+}
+
+/// Checks every float from 2^`from` to 2^`to`, of the given `signs`, with the worst seeds. Only a
+/// result near a rounding boundary can be misrounded, and the CPU's guess tells which those are.
+fn check_every_float(
+    quick: impl Fn(f32) -> Guess + Copy,
+    wide: fn(f64) -> Estimate<Double>,
+    signs: &[f32],
+    [from, to]: [i32; 2],
+) {
+    let [from, to] = [from, to].map(|exponent| (two_to(exponent) as f32).to_bits());
+    let skews =
+        Vec::from_iter(Skew::extremes().filter(|it| it.recip == it.exp2 && it.rsqrt == it.log2));
+    for x in signs.iter().flat_map(|sign| (from..to).map(move |bits| sign * f32::from_bits(bits))) {
+        let guess = with_fma!(quick(x));
+        let value = f64::from(guess.value.hi) + f64::from(guess.value.lo);
+        let reach = 2.0 * f64::from(guess.error());
+        // Every f32, and every midpoint of two, is an f64 whose low 28 bits are zero.
+        if !guess.is_valid || ((value - reach).to_bits() ^ (value + reach).to_bits()) >> 28 == 0 {
+            continue;
+        }
+        let truth = wide(x.into());
+        for guess in skews.iter().map(|skew| skew.apply(|| with_fma!(quick(x)))) {
+            answers::<Rn>(guess, truth, &[x]);
+            answers::<Rd>(guess, truth, &[x]);
+        }
+    }
+}
+
+/// The sweep proves these only for the seeds of the GPU that ran it. Each range has the arguments
+/// at which a seed's error counts most.
+mod every_float_with_the_worst_seeds {
+    use super::*;
+
+    macro_rules! tests {
+        ($($name:ident = $wide:path, signs $signs:expr, exponents $exponents:expr;)*) => {$(
+            #[test]
+            #[ignore = "takes seconds, in a release build"]
+            fn $name() {
+                check_every_float(quick::$name, $wide, &$signs, $exponents);
+            }
+        )*};
+    }
+
+    tests! {
+        tan = trig::tan, signs [1.0], exponents [-8, 15];
+        far_tan = trig::tan, signs [1.0], exponents [15, 20];
+        asin = inverse_trig::asin, signs [1.0], exponents [-8, 0];
+        acos = inverse_trig::acos, signs [1.0, -1.0], exponents [-8, 0];
+        atan = inverse_trig::atan, signs [1.0], exponents [-8, 8];
+        sinh = exp::sinh, signs [1.0], exponents [-8, 4];
+        cosh = exp::cosh, signs [1.0], exponents [-8, 4];
+        tanh = exp::tanh, signs [1.0], exponents [-8, 3];
+        ln = log::ln, signs [1.0], exponents [-4, 4];
+        log2 = log::log2, signs [1.0], exponents [-4, 4];
+        log10 = log::log10, signs [1.0], exponents [-4, 4];
+        ln_1p = log::ln_1p, signs [1.0, -1.0], exponents [-8, 4];
+        asinh = log::asinh, signs [1.0], exponents [-8, 8];
+        acosh = log::acosh, signs [1.0], exponents [0, 8];
+        atanh = log::atanh, signs [1.0], exponents [-8, 0];
+        rsqrt = root::rsqrt, signs [1.0], exponents [0, 2];
+        cbrt = root::cbrt, signs [1.0], exponents [118, 128];
+        rcbrt = root::rcbrt, signs [1.0], exponents [118, 128];
+        j0 = bessel::j0, signs [1.0], exponents [6, 8];
+        j1 = bessel::j1, signs [1.0], exponents [6, 8];
+        y0 = bessel::y0, signs [1.0], exponents [6, 8];
+        y1 = bessel::y1, signs [1.0], exponents [6, 8];
     }
 }
