@@ -130,6 +130,10 @@ pub fn compare(
 ) -> Result<()> {
     let cases: Vec<_> = cases.into_iter().filter(|case| report.wants(&case.name)).collect();
     let functions = compile_peers(&gpu.cuda, &cases)?;
+    cases.par_iter().try_for_each(|case| match case.kernel {
+        Kernel::f32(method) => method.load(&gpu.device),
+        Kernel::f64(method) => method.load(&gpu.device),
+    })?;
     let mut rates = HashMap::new();
     let row = |case: &Case| match case.kernel {
         Kernel::f32(method) => case.measure_by(gpu, &functions, &mut rates, method),
@@ -138,6 +142,22 @@ pub fn compare(
     let rows = cases.iter().map(row).collect::<Result<_>>()?;
     report.add(Table { mean_target, ..Table::new(title, GIGA_RESULTS, rows) });
     Ok(())
+}
+
+impl<F: Lane> Method<F> {
+    /// Has the driver compile the kernel, which takes longer than timing it, by launching one block.
+    fn load(self, device: &Device) -> Result<()> {
+        let (grid, threads) = (Grid::new(1, BLOCK), BLOCK as usize);
+        let operands = device.zeros(2 * threads)?;
+        Ok(match self {
+            Self::InRegisters(launch) => {
+                launch(device, grid, 0, &operands, &mut device.zeros(threads)?)
+            }
+            Self::Streaming(launch) => {
+                launch(device, grid, 0, &operands, &mut device.zeros(threads)?)
+            }
+        }?)
+    }
 }
 
 /// The macro of `throughput.cu`, the type and the expression.

@@ -32,6 +32,8 @@ pub const OWNED_COLUMNS: &str = "gpu_math::kernel::disjoint::strided";
 
 /// The crate of operations that say how they round.
 pub const INTRINSICS: &str = "gpu_math_intrinsics";
+/// The math library, which calls nothing of the user's.
+pub const MATH: &str = "gpu_math_intrinsics::math";
 /// Approximations.
 pub const FAST: &str = "gpu_math_intrinsics::fast";
 /// CUDA's intrinsics in the forms that flush.

@@ -253,6 +253,13 @@ api! {
     PositionBuilderAtEnd(Raw, Raw);
     PositionBuilderBefore(Raw, Raw);
     BuildCall2(Raw, Raw, Raw, *const Raw, c_uint, Text) -> Raw;
+    GetAllocatedType(Raw) -> Raw;
+    InstructionClone(Raw) -> Raw;
+    InsertIntoBuilder(Raw, Raw);
+    GEPGetNoWrapFlags(Raw) -> c_uint;
+    GEPSetNoWrapFlags(Raw, c_uint);
+    BuildTrunc(Raw, Raw, Raw, Text) -> Raw;
+    BuildPtrToInt(Raw, Raw, Raw, Text) -> Raw;
     BuildAlloca(Raw, Raw, Text) -> Raw;
     BuildStore(Raw, Raw, Raw) -> Raw;
     BuildLoad2(Raw, Raw, Raw, Text) -> Raw;

@@ -52,12 +52,29 @@ impl Builder {
     pub fn spill(&self, context: &Context, slot: Type, values: &[Value]) -> Value {
         let array = Value(llvm!(BuildAlloca(self.0, slot.array(values.len() as u64).0, UNNAMED)));
         for (index, value) in values.iter().enumerate() {
-            let index = context.integer(64).constant(index as u64);
-            let place =
-                llvm!(BuildInBoundsGEP2(self.0, slot.0, array.0, &raw const index.0, 1, UNNAMED));
-            self.store(*value, Value(place));
+            self.store(*value, self.element(context, slot, array, index as u64));
         }
         array
+    }
+
+    /// The address of an element of an array of `ty`.
+    pub fn element(&self, context: &Context, ty: Type, array: Value, index: u64) -> Value {
+        let index = context.integer(64).constant(index);
+        Value(llvm!(BuildInBoundsGEP2(self.0, ty.0, array.0, &raw const index.0, 1, UNNAMED)))
+    }
+
+    /// The bytes that a chain of `getelementptr` adds to its first pointer.
+    pub fn offset_of(&self, context: &Context, chain: &[Value]) -> Value {
+        const NO_UNSIGNED_WRAP: u32 = 1 << 2;
+        let address = chain.iter().fold(context.pointer().zero(), |base, step| {
+            let copy = Value(llvm!(InstructionClone(step.0)));
+            copy.set_operand(0, base);
+            // No offset from null is in bounds.
+            llvm!(GEPSetNoWrapFlags(copy.0, llvm!(GEPGetNoWrapFlags(step.0)) & NO_UNSIGNED_WRAP));
+            llvm!(InsertIntoBuilder(self.0, copy.0));
+            copy
+        });
+        Value(llvm!(BuildPtrToInt(self.0, address.0, context.integer(64).0, UNNAMED)))
     }
 
     pub fn load(&self, ty: Type, pointer: Value) -> Value {
@@ -70,6 +87,15 @@ impl Builder {
 
     pub fn freeze(&self, value: Value) -> Value {
         Value(llvm!(BuildFreeze(self.0, value.0, UNNAMED)))
+    }
+
+    pub fn truncate(&self, value: Value, ty: Type) -> Value {
+        Value(llvm!(BuildTrunc(self.0, value.0, ty.0, UNNAMED)))
+    }
+
+    pub fn masked(&self, value: Value, mask: u64) -> Value {
+        const AND: i32 = 23;
+        Value(llvm!(BuildBinOp(self.0, AND, value.0, value.ty().constant(mask).0, UNNAMED)))
     }
 
     /// `if left == right { equal } else { unequal }`.

@@ -1,6 +1,6 @@
 //! What analyses of data flow ask of an instruction.
 
-use super::{Block, Value, non_null};
+use super::{Block, Type, Value, non_null};
 
 impl Block {
     pub fn terminator(self) -> Value {
@@ -34,6 +34,11 @@ impl Value {
 
     pub fn is_alloca(self) -> bool {
         !llvm!(IsAAllocaInst(self.0)).is_null()
+    }
+
+    /// The type that an `alloca` makes room for.
+    pub fn allocated_type(self) -> Type {
+        Type(llvm!(GetAllocatedType(self.0)))
     }
 
     pub fn is_return(self) -> bool {

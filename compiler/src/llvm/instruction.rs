@@ -23,6 +23,13 @@ pub enum Opcode {
     },
     FloatNarrow,
     FloatWiden,
+    Multiply,
+    /// `lshr`.
+    ShiftRight,
+    And,
+    /// `or` or `xor`.
+    MergeBits,
+    ZeroExtend,
     Call,
     Load,
     /// An address computed from another.
@@ -63,6 +70,11 @@ impl Value {
             43 => Opcode::FloatCompare,
             66 => Opcode::FloatNegate,
             5 | 45 | 67 => Opcode::Call,
+            12 => Opcode::Multiply,
+            21 => Opcode::ShiftRight,
+            23 => Opcode::And,
+            24 | 25 => Opcode::MergeBits,
+            31 => Opcode::ZeroExtend,
             27 => Opcode::Load,
             29 => Opcode::Offset,
             44 | 46 => Opcode::Choice,

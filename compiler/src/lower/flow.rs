@@ -88,6 +88,14 @@ impl Flow {
         heads.map(|&head| self.blocks[head])
     }
 
+    /// How many loops are around `block`, or a few more: a loop counts as all the nodes from its first
+    /// to its last.
+    pub fn depth(&self, block: Block) -> usize {
+        let Some(&node) = self.nodes.get(&block) else { return 0 };
+        let heads = self.successors[node..].iter().flatten().filter(|&&head| head <= node);
+        HashSet::<&Node>::from_iter(heads).len()
+    }
+
     /// The region of each branch whose way depends on the origins.
     pub fn dependent_regions(&self, origins: &impl Origins) -> Vec<Region<'_>> {
         let values = self.function.parameters().into_iter().chain(self.function.instructions());

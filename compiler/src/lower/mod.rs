@@ -1,5 +1,6 @@
 //! Turns one kernel's module, still unoptimised and made for the host, into one for the GPU.
 
+mod arrays;
 mod bulk;
 mod casts;
 mod cold;
@@ -10,6 +11,7 @@ mod libdevice;
 mod literals;
 mod meetings;
 mod panics;
+mod products;
 mod races;
 mod shared;
 pub mod statics;
@@ -123,6 +125,7 @@ fn lower_once<'c>(
     module.run("default<O3>")?;
     let may_miss_meeting = meetings::may_be_missed(&module, &entry.name);
     early::release(&module)?;
+    arrays::keep_in_registers(&module)?;
     let threads_communicate = may_race
         || defined(&module)
             .flat_map(Value::instructions)
@@ -134,6 +137,7 @@ fn lower_once<'c>(
     let panics = panics::report(&module, threads_communicate)?;
     violations.extend(unsupported::find(&module, entry));
     casts::shorten(&module);
+    products::narrow(&module);
     literals::pool(&module);
     cold::mark(&module);
     Ok(Lowered { module, may_wait, panics, violations, may_miss_meeting })

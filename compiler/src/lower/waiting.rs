@@ -6,12 +6,14 @@
 
 use std::collections::HashSet;
 
+use gpu_math_protocol::paths::MATH;
 use gpu_math_protocol::ptx::FAILED_LAUNCHES;
 
 use super::flow::{Flow, Origins};
 use super::{defined, symbols};
 use crate::Error;
 use crate::llvm::{Block, Builder, Module, TypeKind, Value};
+use crate::symbol::{demangled, is_in};
 
 const TABLE: &str = FAILED_LAUNCHES.name();
 /// Launches that fail at the same time need a slot each.
@@ -46,7 +48,9 @@ pub fn end_on_panic(module: &Module<'_>, entry: &str) -> Result<(), Error> {
     );
     let signature = counter.function(&[counter]);
     let (look, mut has_looks) = (signature.assembly(&look, "=r,r", true), false);
-    for function in defined(module) {
+    // The math library waits for no thread. A look in its rare paths would let a warp that has diverged
+    // there stay so, since ptxas makes a loop with a volatile load yield to the other threads.
+    for function in defined(module).filter(|&function| !is_in(&demangled(function), MATH)) {
         let heads = waiting_loops(function, function.name() == entry);
         if heads.is_empty() {
             continue;

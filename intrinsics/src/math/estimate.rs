@@ -8,11 +8,12 @@
 use super::fused::with_fma;
 use super::ladder::Ladder;
 use super::long::Final;
+use super::shortcut::Shortcut;
 use super::wide::{Double, Wide, two_to};
 use crate::Real;
 use crate::format::Format;
 use crate::ops;
-use crate::policy::{Policy, Rn, Rounding};
+use crate::policy::{Policy, Rd, Rn, Rounding, Ru};
 use crate::soft::Unpacked;
 
 /// A result within [`error`](Self::error) * 2^`scale` of `value` * 2^`scale`.
@@ -279,6 +280,14 @@ fn round_outward<P: Policy, F: Real>(estimate: Estimate<Double>) -> u64 {
     estimate.round_moved::<P>(outward, F::FORMAT)
 }
 
+impl Estimate<Shortcut> {
+    /// The estimate, if an early exit gave it.
+    #[inline(always)]
+    pub fn known(self) -> Option<Estimate<Double>> {
+        Some(Estimate { value: self.value.0?, error: self.error, scale: self.scale })
+    }
+}
+
 impl Estimate<Double> {
     /// The f64 result. A directed mode rounds the end of the error's range that it names.
     #[inline(never)]
@@ -289,6 +298,12 @@ impl Estimate<Double> {
     /// The f64 result, if every number within the error rounds alike.
     #[inline]
     pub fn settled<P: Policy>(self) -> Option<f64> {
+        self.settled_in_floats::<P>().or_else(|| self.settled_in_integers::<P>())
+    }
+
+    /// The same with no call, but it declines some results near the least normal number.
+    #[inline(always)]
+    pub(super) fn settled_in_floats<P: Policy>(self) -> Option<f64> {
         let (Double { hi, lo }, error) = (self.value, self.error());
         if lo == 0.0 && error == 0.0 && self.scale == 0 {
             return Some(hi);
@@ -297,19 +312,37 @@ impl Estimate<Double> {
         // In the two lowest binades, the infinitesimal `lo` of `beside` would be half an ulp or more.
         let is_normal = |field| (3..0x7fe).contains(&field);
         if !is_normal(field(hi)) {
-            return self.settled_in_integers::<P>();
+            return None;
         }
         // Far out of range, any product that is as far out rounds the same way.
         let square = |x: f64| Some(ops::mul::<P, f64>(x.copysign(hi), x));
         match field(hi) + self.scale {
             ..-60 => return square(f64::MIN_POSITIVE),
             0x800.. => return square(f64::MAX),
-            field if !is_normal(field) => return self.settled_in_integers::<P>(),
+            ..=0 if error > 0.0 && field(hi) < 1900 => return self.settled_subnormal::<P>(),
+            field if !is_normal(field) => return None,
             _ => {}
         }
         let end = |error| ops::add::<P, f64>(hi, lo + error).to_bits();
         let scaled = end(error).wrapping_add_signed(i64::from(self.scale) << 52);
         (end(error) == end(-error)).then_some(f64::from_bits(scaled))
+    }
+
+    /// [`Self::settled_in_floats`] rounding down and up.
+    #[inline(always)]
+    pub(super) fn enclosed_in_floats(self) -> Option<(f64, f64)> {
+        self.settled_in_floats::<Rd>().zip(self.settled_in_floats::<Ru>())
+    }
+
+    /// The sum of a subnormal and the least normal number has the same last place, so it rounds alike.
+    #[inline(always)]
+    fn settled_subnormal<P: Policy>(self) -> Option<f64> {
+        let least = two_to(f64::MIN_EXP - 1 - self.scale);
+        let Double { hi, lo } = Double::sum(least.copysign(self.value.hi), self.value.hi);
+        let error = self.error() + least * two_to(-103);
+        let end = |error| ops::add::<P, f64>(hi, lo + self.value.lo + error).to_bits();
+        let result = f64::from_bits(end(error).wrapping_sub(least.to_bits()));
+        (end(error) == end(-error)).then_some(result)
     }
 
     #[inline(never)]

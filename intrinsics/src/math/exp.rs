@@ -62,6 +62,9 @@ fn exp_m1_of<W: Wide>(t: f64) -> W {
 /// within 800 * 2^-100.8, and the result within 2^-91.
 #[inline(always)]
 pub fn exp_of_product<W: Wide>(x: f64, factor: W) -> Estimate<W> {
+    if !factor.is_known() {
+        return Estimate::near(factor);
+    }
     let t = x * factor.hi();
     if t.abs() < W::TINY * W::TINY / 2.0 {
         // The product may have underflowed.

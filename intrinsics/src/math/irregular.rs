@@ -1,9 +1,10 @@
 //! The functions whose tiers do not fit a row of the [list](super::list).
 
 use super::estimate::{self, convert, is_single, rounded, try_quick};
+use super::fused::{HAS_FMA, with_fma};
 use super::ladder::{self, functions};
 use super::norm::{self, Vector};
-use super::{generic, quick};
+use super::{generic, head_tail, quick};
 use crate::Real;
 use crate::backend::approximate;
 use crate::ops;
@@ -71,6 +72,11 @@ macro_rules! norms {
         #[inline]
         pub fn $name<P: Policy, F: Real, const N: usize>(vector: [F; N]) -> F {
             try_quick!(P, F, quick::$name(vector.map(convert)));
+            if const { HAS_FMA && !is_single::<F>() }
+                && let Some(result) = with_fma!(head_tail::$name(vector.map(convert)).round::<P>())
+            {
+                return convert(result);
+            }
             rounded!(round::<P, F>, norm::$name, vector.map(argument::<P, F>) => for[V: Vector] (V))
         }
 

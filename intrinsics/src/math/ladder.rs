@@ -6,10 +6,13 @@
 //! | second | each function's own, in [`Double`] | [`Wide::ERROR`] | special values, exact results, and what the first declines |
 //! | last | `long` | see [`Final`] | what is too near a rounding boundary for the second |
 
+use core::hint::cold_path;
+
 use super::estimate::{Algorithm, Estimate};
 use super::fused::{HAS_FMA, with_fma};
 use super::head_tail::Guess;
 use super::long::Final;
+use super::shortcut::Shortcut;
 use super::wide::Double;
 use crate::format::Format;
 use crate::policy::{Policy, Rd, Ru};
@@ -23,6 +26,12 @@ pub trait Ladder<A>: Algorithm<A> {
     #[inline(always)]
     fn retry(_: A) -> Guess {
         Guess::NONE
+    }
+
+    /// What the second tier gives, if it takes an early exit.
+    #[inline(always)]
+    fn shortcut(arguments: A) -> Option<Estimate<Double>> {
+        Self::at::<Shortcut>(arguments).known()
     }
 
     /// The second tier. One copy serves every policy.
@@ -53,17 +62,27 @@ fn round_inline<P: Policy, G: Ladder<A>, A: Copy>(arguments: A) -> f64 {
     {
         return result;
     }
-    round_slowly::<P::WithoutFtz, G, A>(arguments)
+    cold_path();
+    round_unusual::<P::WithoutFtz, G, A>(arguments)
 }
 
-#[cold]
+/// On a GPU, a `#[cold]` function saves registers on entry. This one needs few, and so is not marked.
 #[inline(never)]
-fn round_slowly<P: Policy, G: Ladder<A>, A: Copy>(arguments: A) -> f64 {
+fn round_unusual<P: Policy, G: Ladder<A>, A: Copy>(arguments: A) -> f64 {
+    if let Some(result) = G::shortcut(arguments).and_then(Estimate::settled_in_floats::<P>) {
+        return result;
+    }
     if const { HAS_FMA }
         && let Some(result) = with_fma!(G::retry(arguments).round::<P>())
     {
         return result;
     }
+    round_slowly::<P, G, A>(arguments)
+}
+
+#[cold]
+#[inline(never)]
+fn round_slowly<P: Policy, G: Ladder<A>, A: Copy>(arguments: A) -> f64 {
     round_from_second::<P, G, A>(G::second(arguments), arguments)
 }
 
@@ -82,18 +101,28 @@ pub fn enclose<G: Ladder<A>, A: Copy>(arguments: A) -> (f64, f64) {
         {
             return ends;
         }
-        enclose_slowly::<G, A>(arguments)
+        cold_path();
+        enclose_unusual::<G, A>(arguments)
     })
 }
 
-#[cold]
+/// As [`round_unusual`].
 #[inline(never)]
-fn enclose_slowly<G: Ladder<A>, A: Copy>(arguments: A) -> (f64, f64) {
+fn enclose_unusual<G: Ladder<A>, A: Copy>(arguments: A) -> (f64, f64) {
+    if let Some(ends) = G::shortcut(arguments).and_then(Estimate::enclosed_in_floats) {
+        return ends;
+    }
     if const { HAS_FMA }
         && let Some(ends) = with_fma!(G::retry(arguments).enclose())
     {
         return ends;
     }
+    enclose_slowly::<G, A>(arguments)
+}
+
+#[cold]
+#[inline(never)]
+fn enclose_slowly<G: Ladder<A>, A: Copy>(arguments: A) -> (f64, f64) {
     let second = G::second(arguments);
     let below = round_from_second::<Rd, G, A>(second, arguments);
     (below, round_from_second::<Ru, G, A>(second, arguments))

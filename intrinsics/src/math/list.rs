@@ -72,13 +72,13 @@ macro_rules! with_functions {
 
             /// e^`x`.
             fn exp, expf(x: F) -> F, in_c, method(Std Library x.exp()), fast(exp), tested(-110.0..100.0), timed(-20.0..20.0)
-                = [exp::exp, f32(quick::exp, then quick::far_exp), f64(ladder)];
+                = [exp::exp, f32(quick::exp, then quick::far_exp), f64(ladder, then head_tail::far_exp)];
             /// 2^`x`.
             fn exp2, exp2f(x: F) -> F, in_c, method(Std Library x.exp2()), fast(exp2), tested(-160.0..130.0), timed(-20.0..20.0)
-                = [exp::exp2, f32(quick::exp2, then quick::far_exp2), f64(ladder)];
+                = [exp::exp2, f32(quick::exp2, then quick::far_exp2), f64(ladder, then head_tail::far_exp2)];
             /// 10^`x`.
             fn exp10, exp10f(x: F) -> F, fast(exp10), tested(-50.0..40.0), timed(-20.0..20.0)
-                = [exp::exp10, f32(quick::exp10, then quick::far_exp10), f64(ladder)];
+                = [exp::exp10, f32(quick::exp10, then quick::far_exp10), f64(ladder, then head_tail::far_exp10)];
             /// e^`x` - 1.
             fn expm1, expm1f(x: F) -> F, in_c, method(Std Library x.exp_m1()), tested(-45.0..45.0), timed(-20.0..20.0)
                 = [exp::exp_m1, f32(quick::exp_m1), f64(ladder)];
@@ -131,14 +131,14 @@ macro_rules! with_functions {
                 = [root::cbrt, f32(quick::cbrt everywhere), f64(ladder)];
             /// sqrt(`x`^2 + `y`^2), with no overflow or underflow on the way.
             fn hypot, hypotf(x: F, y: F) -> F, in_c, method(Std Library x.hypot(y)), tested(-10.0..10.0, -10.0..10.0), timed(-10.0..10.0)
-                = [norm::hypot, f32(quick::hypot), f64(ladder)];
+                = [norm::hypot, f32(quick::hypot), f64(ladder, then head_tail::far_hypot)];
 
             /// The error function.
             fn erf, erff(x: F) -> F, in_c, method(FloatExt Library x.error_function()), tested(-7.0..7.0), timed(-4.0..4.0)
                 = [erf::erf, f32(quick::erf everywhere), f64(ladder)];
             /// 1 - erf(`x`).
             fn erfc, erfcf(x: F) -> F, in_c, method(FloatExt Library x.complementary_error_function()), tested(-7.0..28.0), timed(-4.0..9.0)
-                = [erf::erfc, f32(quick::erfc everywhere, then quick::far_erfc), f64(ladder)];
+                = [erf::erfc, f32(quick::erfc everywhere, then quick::far_erfc), f64(ladder, then head_tail::far_erfc)];
             /// The gamma function.
             fn tgamma, tgammaf(x: F) -> F, in_c, method(FloatExt Library x.gamma()), tested(-45.0..40.0), timed(0.1..30.0)
                 = [gamma::tgamma, f32(quick::tgamma everywhere), f64(ladder, then head_tail::negative_tgamma)];

@@ -47,11 +47,14 @@ mod root;
 pub(crate) mod rows;
 #[cfg(test)]
 mod samples;
+mod shortcut;
 mod tables;
 mod trig;
 mod wide;
 
 pub use cuda::*;
+
+gpu_math_protocol::anchor!(MATH);
 #[doc(hidden)]
 pub use rows::{FUNCTIONS, FunctionInfo, Guarantee};
 

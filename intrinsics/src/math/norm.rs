@@ -96,7 +96,7 @@ fn length<W: Wide>(vector: impl Vector, reciprocal: bool) -> Estimate<W> {
         let x = W::from(x * two_to(-scale));
         (sum, count) = (x.times_plus(x, sum), count + 1.0);
     }
-    if !is_positive_finite(sum.hi()) {
+    if sum.is_known() && !is_positive_finite(sum.hi()) {
         // An infinite component wins over a NaN.
         let is_infinite = vector.components().any(f64::is_infinite);
         let norm = if is_infinite { f64::INFINITY } else { sum.hi().abs() };

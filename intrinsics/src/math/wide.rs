@@ -68,6 +68,12 @@ pub trait Wide:
     fn root(self) -> Self;
     fn series(self, series: &Series) -> Self;
 
+    /// False only for a `Shortcut` that took work to compute.
+    #[inline(always)]
+    fn is_known(self) -> bool {
+        true
+    }
+
     #[inline]
     fn square(self) -> Self {
         self * self

@@ -63,11 +63,12 @@ impl<'a> Marked<'a> {
     pub fn tuned(
         &self,
         shape: Option<Shape>,
-        registers: impl FnOnce(&str) -> Result<u32, Error>,
+        registers: impl Fn(&str) -> Result<u32, Error>,
     ) -> Result<String, Error> {
-        /// With the first, a GPU holds all the threads that it can. Past the last, the convention for
-        /// such calls costs the kernel more registers than it saves.
-        const LIMITS: [u32; 3] = [32, 40, 48];
+        /// With the first, a GPU holds all the threads that it can.
+        const LIMITS: [u32; 6] = [32, 40, 48, 64, 80, 96];
+        /// Past this, the convention for such calls may cost the kernel more registers than it saves.
+        const SURE_GAIN: u32 = 48;
         /// With no limit, the driver takes a few registers that it can do without.
         const SLACK: u32 = 2;
 
@@ -80,11 +81,12 @@ impl<'a> Marked<'a> {
         let addresses: String = cold_functions.iter().enumerate().map(address).collect();
         let with = |mark, text: &str| self.edited(shape, Some((mark, text))) + &addresses;
         let needed = registers(&with(Mark::Cold, "ret;"))?;
+        let unlimited = self.edited(shape, None);
         Ok(match LIMITS.into_iter().find(|&limit| needed <= limit + SLACK) {
-            Some(limit) => {
+            Some(limit) if limit <= SURE_GAIN || registers(&unlimited)? > limit + limit / 4 => {
                 with(Mark::EntryBody, &format!(".maxnreg {limit}\n{}", Mark::EntryBody.text()))
             }
-            None => self.edited(shape, None),
+            _ => unlimited,
         })
     }
 
@@ -157,14 +159,15 @@ mov.u32 %r4, 0 /* is_covered */;
     }
 
     #[test]
-    fn only_a_light_kernel_is_limited() {
-        let tuned = |places: &[_], needed| {
-            let registers = |probe: &str| {
-                assert!(probe.contains("{\nret;\n}"), "{probe}");
-                Ok(needed)
-            };
+    fn only_a_kernel_that_gains_is_limited() {
+        let tuned_with = |places: &[_], needed, unlimited| {
+            let registers =
+                |probe: &str| Ok(if probe.contains("{\nret;\n}") { needed } else { unlimited });
             marked(PTX, places).unwrap().tuned(None, registers).unwrap()
         };
+        let tuned = |places: &[_], needed| tuned_with(places, needed, 72);
+        assert!(tuned_with(&places(), 51, 120).contains(".maxnreg 64"));
+        assert_eq!(tuned_with(&places(), 99, 255), PTX);
         let light = tuned(&places(), 35);
         assert!(light.contains(".maxntid 256\n.maxnreg 40\n{") && light.contains("/* cold */"));
         assert!(light.ends_with("}\n.visible .global .u64 gpu_math_cold_0 = _$rare;\n"));

@@ -38,6 +38,8 @@ pub struct Function {
 pub struct Rungs {
     /// The first tier's other attempt.
     pub retry: fn(Arguments) -> Guess,
+    /// The second tier's early exits.
+    pub shortcut: fn(Arguments) -> Option<Estimate<Double>>,
     /// The last tier.
     pub last: fn(Arguments) -> Final,
 }
@@ -90,7 +92,11 @@ impl Function {
     }
 
     const fn with_ladder<G: Ladder<A>, A: Parameters>(self) -> Self {
-        let rungs = Rungs { retry: |a| G::retry(A::take(a)), last: |a| G::last(A::take(a)) };
+        let rungs = Rungs {
+            retry: |a| G::retry(A::take(a)),
+            shortcut: |a| G::shortcut(A::take(a)),
+            last: |a| G::last(A::take(a)),
+        };
         Self { first: Some(|a| G::first(A::take(a))), ladder: Some(rungs), ..self }
     }
 

@@ -10,7 +10,7 @@ use gpu_math_tiers::mpfr::Float;
 use gpu_math_tiers::report::{Report, Tier};
 
 const USAGE: &str = "\
-usage: tiers [FUNCTION]... [--count N] [--tiers first,retry,second,last,result] [--list FILE]
+usage: tiers [FUNCTION]... [--count N] [--tiers first,shortcut,retry,second,last,result] [--list FILE]
 
 --count is 1e7 for a correctly rounded function and 1e6 for another, unless it is given.
 --list takes the arguments from a file with one case a line, such as CORE-MATH's `.wc` files.

@@ -115,6 +115,9 @@ fn answer(function: &Function, tier: Tier, arguments: Arguments) -> Option<Answe
     let second = || (function.second)(arguments);
     Some(match (tier, function.ladder) {
         (Tier::Second, _) => Answer::of_second(second()),
+        (Tier::Shortcut, Some(rungs)) => {
+            Answer { tier, ..Answer::of_second((rungs.shortcut)(arguments)?) }
+        }
         (Tier::First, _) => Answer::of_guess(tier, function.first?(arguments)),
         (Tier::Result, _) => {
             Answer { tier, claim: None, results: (function.results)(arguments).map(Some) }

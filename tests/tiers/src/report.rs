@@ -10,6 +10,8 @@ use crate::catalog::Function;
 pub enum Tier {
     /// The first tier.
     First,
+    /// The second tier's early exits.
+    Shortcut,
     /// The first tier's other attempt.
     Retry,
     /// The double-double tier.
@@ -22,13 +24,14 @@ pub enum Tier {
 
 impl Tier {
     /// In the order in which they are tried.
-    pub const ALL: [Self; 5] = [Self::First, Self::Retry, Self::Second, Self::Last, Self::Result];
+    pub const ALL: [Self; 6] =
+        [Self::First, Self::Shortcut, Self::Retry, Self::Second, Self::Last, Self::Result];
 
     /// Whether `function` has this tier.
     pub fn is_in(self, function: &Function) -> bool {
         match self {
             Self::First => function.first.is_some(),
-            Self::Retry => function.ladder.is_some(),
+            Self::Shortcut | Self::Retry => function.ladder.is_some(),
             Self::Last => function.ladder.is_some() || function.refined.is_some(),
             Self::Second | Self::Result => true,
         }
@@ -133,8 +136,9 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Function { name, arity, .. } = self.function;
         for (tier, row) in Tier::ALL.into_iter().zip(&self.rows) {
-            // Most functions have no retry, and a result has no error to show.
-            let is_dull = tier == Tier::Retry && row.answered == 0 || tier == Tier::Result;
+            // Most functions have no retry, and a shortcut or a result has no error to show.
+            let is_dull = tier == Tier::Retry && row.answered == 0
+                || matches!(tier, Tier::Shortcut | Tier::Result);
             if row.tried == 0 || is_dull && row.is_sound() {
                 continue;
             }

@@ -1,5 +1,7 @@
 //! What the first tier of the f64 functions needs. Each function writes one file.
 
+use std::f64::consts::PI;
+
 use dashu_float::ops::Abs;
 
 use super::big::{Big, big, double, leading, ln_2, parts, pi, single, split};
@@ -27,7 +29,7 @@ impl Polynomial<'_> {
         let fitted = fit_between(function, (&big(from), &big(to)), terms);
         let rounded: Vec<_> = fitted.iter().map(|term| leading(term, 53)).collect();
         let error_at = |i: usize| {
-            let share = (1.0 - libm::cos((i as f64 + 1e-3) * 3.14159 / (8 * terms) as f64)) / 2.0;
+            let share = (1.0 - libm::cos((i as f64 + 1e-3) * PI / (8 * terms) as f64)) / 2.0;
             let x = big(from + (to - from) * share);
             double(&(evaluate(&rounded, &x) - function(&x)).abs())
         };
@@ -196,7 +198,7 @@ pub fn error_function(source: &mut Source) {
     source.table("Their rounding errors.", "ERF_TAILS", "Row2", tails.into_iter());
 
     let nodes = (0..).map(|i: u64| f64::from_bits(1f64.to_bits() + (i << 45)) - 1.0);
-    let rows = nodes.take_while(|&x| x < 27.0).map(big).map(|x| {
+    let rows = nodes.take_while(|&x| x <= 28.0).map(big).map(|x| {
         let value = erfcx(&x);
         let slope = ((&x * &value) << 1) - &slope_at_zero;
         let second = leading(&(x * &slope + &value), 53);

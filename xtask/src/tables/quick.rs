@@ -3,7 +3,7 @@
 use std::iter::once;
 
 use super::bessel::Bessel;
-use super::big::{Big, big, fixed_point, leading, ln_2, parts, pi, single, split};
+use super::big::{Big, big, leading, ln_2, parts, pi, single, split};
 use super::elementary::turns_per_radian;
 use super::erf::{erfcinv, erfcx};
 use super::gamma::ln_gamma;

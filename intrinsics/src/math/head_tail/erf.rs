@@ -35,7 +35,7 @@ pub fn erf(x: f64) -> Guess {
         .provided(is_between(x, TINY, 6.0))
 }
 
-/// erfcx of a normalized pair from 0 to 27, and a bound on its error.
+/// erfcx of a normalized pair from 0 to 28, and a bound on its error.
 ///
 /// There are 128 nodes in each binade of x + 1, so each term is about 2^-8 of the one before, and
 /// nine terms leave 2^-71. The recurrence is unstable, and far from zero multiplies the three
@@ -64,10 +64,10 @@ fn erfcx_of(x: Pair) -> (Pair, f64) {
     (sum, fma(sum.lo.abs(), two_to(-49), sum.hi * two_to(-70)))
 }
 
-/// erfc(`z`) = e^(-z^2) erfcx(`z`), or 2 less that if `is_reflected`. `z` is not negative.
+/// erfc(`z`) = e^(-z^2) erfcx(`z`), or 2 less that if `is_reflected`. `z` is not negative, and its `square` is below `limit`.
 #[inline(always)]
-fn erfc_of(z: Pair, square: Pair, is_reflected: bool) -> Guess {
-    let (gaussian, (tail, error)) = (exp_of(square.scaled(-1.0)), erfcx_of(z));
+fn erfc_of(z: Pair, square: Pair, is_reflected: bool, limit: f64) -> Guess {
+    let (gaussian, (tail, error)) = (exp_of(square.scaled(-1.0), limit), erfcx_of(z));
     let product = gaussian.value.times_whole(tail);
     let error = fma(gaussian.value.hi, error, product.hi * exp::ERROR);
     let base = from_high(select_unpredictable(is_reflected, word_for(2.0), 0));
@@ -76,19 +76,29 @@ fn erfc_of(z: Pair, square: Pair, is_reflected: bool) -> Guess {
     let value = Pair::fused(factor, product.hi, base).plus_small_product(factor, product.lo);
     Guess::absolute(value, fma(factor.abs(), error, two_to(-104)))
         .scaled(scale)
-        .provided(is_below(z.hi, 26.5))
+        .provided(gaussian.is_valid)
 }
+
+/// Up to here, erfc / 2 is normal.
+const SQUARE_LIMIT: f64 = 702.0;
 
 #[inline(always)]
 pub fn erfc(x: f64) -> Guess {
-    erfc_of(Pair::of(x.abs()), Pair::product(x, x), sign_of(x) != 0)
+    erfc_of(Pair::of(x.abs()), Pair::product(x, x), sign_of(x) != 0, SQUARE_LIMIT)
+}
+
+#[inline(always)]
+pub fn far_erfc(x: f64) -> Guess {
+    Guess::between(x.max(0.0), 26.0, 28.0, || {
+        erfc_of(Pair::of(x), Pair::product(x, x), false, exp::FAR_LIMIT)
+    })
 }
 
 /// erfc(-x / sqrt 2) / 2.
 #[inline(always)]
 pub fn normcdf(x: f64) -> Guess {
     let z = constant(ROOT_HALF).times_float(x.abs());
-    erfc_of(z, Pair::product(x, 0.5 * x), sign_of(x) == 0).scaled(-1)
+    erfc_of(z, Pair::product(x, 0.5 * x), sign_of(x) == 0, SQUARE_LIMIT).scaled(-1)
 }
 
 /// Below zero, it is 2 e^(x^2) - erfcx(-x).
@@ -98,7 +108,7 @@ pub fn erfcx(x: f64) -> Guess {
     let guess = if sign_of(x) == 0 {
         Guess::absolute(value, error)
     } else {
-        let power = exp_of(Pair::product(x, x));
+        let power = exp_of(Pair::product(x, x), exp::LIMIT);
         let factor = scaled(-0.5, -power.scale);
         let difference = value.scaled(factor).added_to_pair(power.value);
         Guess::absolute(difference, fma(-factor, error, power.error())).scaled(power.scale + 1)

@@ -17,6 +17,9 @@ pub const ERROR: f64 = two_to(-68);
 /// Up to here, e^x and e^-x are normal.
 pub const LIMIT: f64 = 708.0;
 
+/// From here up, they are so far out of range that the second tier has nothing to compute.
+pub const FAR_LIMIT: f64 = 800.0;
+
 /// k, the count of steps that it holds, and the exact rest.
 #[inline(always)]
 fn reduce(x: f64, step: [f64; 2]) -> (f64, i32, f64) {
@@ -42,9 +45,9 @@ fn exp_of_reduced(steps: i32, head: f64, tail_plus: impl FnOnce(f64) -> f64) -> 
     Guess::new(value, power, ERROR).scaled(exponent)
 }
 
-/// e^`x`, where the tail of `x` is below 2^-40.
+/// e^`x`, where the tail of `x` is below 2^-40, and its head below `limit`.
 #[inline(always)]
-pub fn exp_of(x: Pair) -> Guess {
+pub fn exp_of(x: Pair, limit: f64) -> Guess {
     let (k, steps, head) = reduce(x.hi, STEP);
     exp_of_reduced(
         steps,
@@ -52,26 +55,51 @@ pub fn exp_of(x: Pair) -> Guess {
         #[inline(always)]
         |correction| fma(k, -STEP[1], x.lo + correction),
     )
-    .provided(is_below(x.hi, LIMIT))
+    .provided(is_below(x.hi, limit))
+}
+
+#[inline(always)]
+fn exp2_of(x: f64, limit: f64) -> Guess {
+    let (node, steps) = nearest_multiple(x, 1.0, 1.0 / 256.0);
+    let r = constant(LN_2).times_float(x - node);
+    exp_of_reduced(steps, r.hi, |correction| r.lo + correction).provided(is_below(x, limit))
+}
+
+#[inline(always)]
+fn exp10_of(x: f64, limit: f64) -> Guess {
+    let (k, steps, head) = reduce(x, DECIMAL_STEP);
+    let r = Pair { hi: head, lo: k * -DECIMAL_STEP[1] }.times(constant(LN_10));
+    exp_of_reduced(steps, r.hi, |correction| r.lo + correction).provided(is_below(x, limit))
 }
 
 #[inline(always)]
 pub fn exp(x: f64) -> Guess {
-    exp_of(Pair::of(x))
+    exp_of(Pair::of(x), LIMIT)
 }
 
 #[inline(always)]
 pub fn exp2(x: f64) -> Guess {
-    let (node, steps) = nearest_multiple(x, 1.0, 1.0 / 256.0);
-    let r = constant(LN_2).times_float(x - node);
-    exp_of_reduced(steps, r.hi, |correction| r.lo + correction).provided(is_below(x, 1021.0))
+    exp2_of(x, 1021.0)
 }
 
 #[inline(always)]
 pub fn exp10(x: f64) -> Guess {
-    let (k, steps, head) = reduce(x, DECIMAL_STEP);
-    let r = Pair { hi: head, lo: k * -DECIMAL_STEP[1] }.times(constant(LN_10));
-    exp_of_reduced(steps, r.hi, |correction| r.lo + correction).provided(is_below(x, 307.0))
+    exp10_of(x, 307.0)
+}
+
+#[inline(always)]
+pub fn far_exp(x: f64) -> Guess {
+    Guess::between(x, LIMIT, FAR_LIMIT, || exp_of(Pair::of(x), FAR_LIMIT))
+}
+
+#[inline(always)]
+pub fn far_exp2(x: f64) -> Guess {
+    Guess::between(x, 1021.0, 1160.0, || exp2_of(x, 1160.0))
+}
+
+#[inline(always)]
+pub fn far_exp10(x: f64) -> Guess {
+    Guess::between(x, 307.0, 348.0, || exp10_of(x, 348.0))
 }
 
 /// The term r^2 / 2 joins the head, so the tail is below 2^-21.6 of the result even beside zero. The

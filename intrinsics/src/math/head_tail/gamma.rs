@@ -61,7 +61,7 @@ pub fn lgamma(x: f64) -> Guess {
 #[inline(always)]
 fn gamma_of(x: f64) -> (Pair, f64, Guess) {
     let (logarithm, product) = raised(x);
-    let power = exp_of(logarithm.value.normalized()).provided(logarithm.is_valid);
+    let power = exp_of(logarithm.value.normalized(), exp::LIMIT).provided(logarithm.is_valid);
     let (value, is_valid) = match product {
         None => (power.value, true),
         Some(product) => power.value.over_normalized(product),
@@ -92,18 +92,36 @@ fn reflection(x: f64) -> Guess {
 
 #[inline(always)]
 pub fn negative_tgamma(x: f64) -> Guess {
-    let (reflection, (gamma, ratio, power)) = (reflection(x), gamma_of(-x));
-    let (value, is_valid) = Pair::of(1.0).over(gamma.times_whole(reflection.value));
-    Guess::relative(value, ratio + REFLECTION_ERROR)
-        .scaled(-power.scale)
-        .signed(reflection.sign)
-        .provided(is_valid & reflection.is_valid & power.is_valid & is_below(x, 168.0))
+    Guess::between(
+        x.min(0.0),
+        TINY,
+        171.0,
+        #[inline(always)]
+        || {
+            let (reflection, (gamma, ratio, power)) = (reflection(x), gamma_of(-x));
+            let (value, is_valid) = Pair::of(1.0).over(gamma.times_whole(reflection.value));
+            Guess::relative(value, ratio + REFLECTION_ERROR)
+                .scaled(-power.scale)
+                .signed(reflection.sign)
+                .provided(is_valid & reflection.is_valid & power.is_valid)
+        },
+    )
 }
 
 #[inline(always)]
 pub fn negative_lgamma(x: f64) -> Guess {
-    let (reflection, positive) = (reflection(x), lgamma(-x));
-    let reciprocal = Logarithm::of_pair(reflection.value);
-    let negated = Logarithm { value: reciprocal.value.scaled(-1.0), ..reciprocal };
-    less_logarithm(positive, negated, REFLECTION_ERROR).signed(SIGN).provided(reflection.is_valid)
+    Guess::between(
+        x.min(0.0),
+        TINY,
+        two_to(41),
+        #[inline(always)]
+        || {
+            let (reflection, positive) = (reflection(x), lgamma(-x));
+            let reciprocal = Logarithm::of_pair(reflection.value);
+            let negated = Logarithm { value: reciprocal.value.scaled(-1.0), ..reciprocal };
+            less_logarithm(positive, negated, REFLECTION_ERROR)
+                .signed(SIGN)
+                .provided(reflection.is_valid)
+        },
+    )
 }

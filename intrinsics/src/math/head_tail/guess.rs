@@ -1,6 +1,6 @@
 //! What the first tier returns, and the test that rounds it.
 
-use super::words::{flipped, scaled};
+use super::words::{flipped, is_between, scaled};
 use super::{Pair, fma};
 use crate::backend::approximate::is_hardware;
 use crate::math::estimate::Estimate;
@@ -15,8 +15,9 @@ pub struct Guess {
     pub(super) value: Pair,
     size: f64,
     ratio: f64,
-    /// The exponent of a power of two, which must leave the result normal.
+    /// The exponent of a power of two, which must leave the result normal unless it `is_of_any_size`.
     pub(super) scale: i32,
+    is_of_any_size: bool,
     pub(super) sign: u32,
     pub(super) is_valid: bool,
 }
@@ -28,7 +29,7 @@ impl Guess {
     /// The error is at most |`size`| * `ratio`. The rounding test takes that product for free.
     #[inline(always)]
     pub(super) const fn new(value: Pair, size: f64, ratio: f64) -> Self {
-        Self { value, size, ratio, scale: 0, sign: 0, is_valid: true }
+        Self { value, size, ratio, scale: 0, is_of_any_size: false, sign: 0, is_valid: true }
     }
 
     #[inline(always)]
@@ -39,6 +40,14 @@ impl Guess {
     #[inline(always)]
     pub(super) const fn absolute(value: Pair, error: f64) -> Self {
         Self::new(value, error, 1.0)
+    }
+
+    /// A second attempt, made only where `least` <= |`x`| < `limit`. Its result may be subnormal or out
+    /// of range, and so has a longer rounding test.
+    #[inline(always)]
+    pub(super) fn between(x: f64, least: f64, limit: f64, attempt: impl FnOnce() -> Self) -> Self {
+        let guess = if is_between(x, least, limit) { attempt() } else { Self::NONE };
+        Self { is_of_any_size: true, ..guess }
     }
 
     /// The bound on the error of `value`.
@@ -67,6 +76,9 @@ impl Guess {
     /// The rounded result, if every number that it may be rounds alike.
     #[inline(always)]
     pub fn round<P: Policy>(self) -> Option<f64> {
+        if self.is_of_any_size {
+            return self.unrounded()?.settled_in_floats::<P>();
+        }
         let is_directed = !matches!(P::ROUNDING, Rounding::Nearest);
         if is_directed && !is_hardware() {
             // A CPU has no instruction that adds in a directed mode.
@@ -85,6 +97,9 @@ impl Guess {
     /// The result rounded down and rounded up, if it is surely between two neighbouring floats.
     #[inline(always)]
     pub fn enclose(self) -> Option<(f64, f64)> {
+        if self.is_of_any_size {
+            return self.unrounded()?.enclosed_in_floats();
+        }
         let (inner, outer) = self.neighbours()?;
         Some(if inner.is_sign_negative() { (outer, inner) } else { (inner, outer) })
     }

@@ -3,7 +3,8 @@
 //! Each function looks up a table, adds the first term or two of a series to its entry without
 //! error, and sums the other terms in plain f64 as the tail. The result is a [`Guess`]. About one
 //! argument in 20,000 is too near a rounding boundary for it. That is left to the second tier, and so
-//! are special values, results that are not normal, and exact results in a directed mode.
+//! are special values, and exact results in a directed mode. Some functions have a second attempt, in a call,
+//! for arguments that would slow the usual ones.
 //!
 //! The comments derive each bound. A *rounding* there is a relative 2^-53 of the tail, and they count
 //! the one in the rounding test too. The generator of the tables checks the error of each polynomial.
@@ -25,14 +26,14 @@ mod tests;
 mod trig;
 mod words;
 
-pub use erf::{erf, erfc, erfcx, normcdf};
-pub use exp::{cosh, exp, exp2, exp10, expm1, sinh, tanh};
+pub use erf::{erf, erfc, erfcx, far_erfc, normcdf};
+pub use exp::{cosh, exp, exp2, exp10, expm1, far_exp, far_exp2, far_exp10, sinh, tanh};
 pub use gamma::{lgamma, negative_lgamma, negative_tgamma, tgamma};
 pub use guess::Guess;
 pub use inverse_trig::{acos, asin, atan, atan2};
 pub use log::{acosh, asinh, atanh, log, log_base, log1p, log2, log10, small_asinh, small_atanh};
 pub use pow::{pow, powi};
-pub use root::{cbrt, hypot, rcbrt, rsqrt};
+pub use root::{cbrt, far_hypot, hypot, norm, rcbrt, rnorm, rsqrt};
 pub use trig::{cos, cospi, sin, sinpi, tan, to_degrees, to_radians};
 
 use super::pair::{fma, horner};

@@ -9,7 +9,7 @@ use super::{Guess, Pair, fma, nearest_multiple, two_to};
 #[inline(always)]
 pub fn pow((x, y): (f64, f64)) -> Guess {
     let logarithm = Logarithm::of(x.abs());
-    let power = exp_of(logarithm.value.normalized().times_float(y));
+    let power = exp_of(logarithm.value.normalized().times_float(y), exp::LIMIT);
     let ratio = fma(y.abs(), logarithm.error(), exp::ERROR);
     let (integer, low_bits) = nearest_multiple(y, 1.0, 1.0);
     let is_real = (sign_of(x) == 0) | ((integer == y) & is_below(y, two_to(51)));

@@ -18,13 +18,36 @@ pub fn rsqrt(x: f64) -> Guess {
     Guess::relative(Pair { hi: y, lo: slope * e }, two_to(-73)).provided(is_valid)
 }
 
+/// The sum of the squares errs by at most 2^-102, which is nothing beside the error of the root.
 #[inline(always)]
-pub fn hypot((x, y): (f64, f64)) -> Guess {
-    let (first, second) = (Pair::product(x, x), Pair::product(y, y));
-    let sum = first.plus(second.hi).plus_small(second.lo);
+pub fn norm<const N: usize>(vector: [f64; N]) -> Guess {
+    let mut sum = Pair::product(vector[0], vector[0]);
+    for &component in &vector[1..] {
+        let square = Pair::product(component, component);
+        sum = sum.plus(square.hi).plus_small(square.lo);
+    }
     let (root, is_valid) = sum.root_near(sum.hi);
     Guess::relative(root, two_to(-73))
         .provided(is_valid & is_between(sum.hi, two_to(-900), two_to(1000)))
+}
+
+#[inline(always)]
+pub fn rnorm<const N: usize>(vector: [f64; N]) -> Guess {
+    reciprocal_of(norm(vector))
+}
+
+#[inline(always)]
+pub fn hypot((x, y): (f64, f64)) -> Guess {
+    norm([x, y])
+}
+
+/// For squares that would overflow or underflow.
+#[inline(always)]
+pub fn far_hypot((x, y): (f64, f64)) -> Guess {
+    let larger = x.abs().max(y.abs());
+    let exponent = if larger < 1.0 { -700 } else { 600 };
+    let factor = two_to(-exponent);
+    Guess::between(larger, 0.0, two_to(1016), || norm([x * factor, y * factor]).scaled(exponent))
 }
 
 /// The cube root of `m` within about 2^-21, where 1 <= `m` < 8 has the exponent `binade`.
@@ -56,7 +79,12 @@ pub fn cbrt(x: f64) -> Guess {
 
 #[inline(always)]
 pub fn rcbrt(x: f64) -> Guess {
-    let root = cbrt(x);
+    reciprocal_of(cbrt(x))
+}
+
+/// For a root that is within 2^-70. The quotient adds less than that.
+#[inline(always)]
+fn reciprocal_of(root: Guess) -> Guess {
     let (value, is_valid) = Pair::of(1.0).over(root.value);
     Guess::relative(value, two_to(-69))
         .scaled(-root.scale)

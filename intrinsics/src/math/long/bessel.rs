@@ -9,7 +9,6 @@
 //! thread's stack.
 
 use super::inverse_trig::angle;
-use super::polynomial::opaque;
 use super::{Angle, Long};
 use crate::math::bessel::Kind;
 use crate::math::bessel_order::{debye_limit, descent, is_negated, turning_width};
@@ -94,7 +93,8 @@ fn debye_series(z: &mut Pair, order: u32, w: &Long) {
     let reciprocal = w.reciprocal();
     let cotangent_square = (reciprocal * f64::from(order)).square();
     *z = [Long::ZERO; 2];
-    for polynomial in opaque(DEBYE.as_slice()).iter().rev() {
+    // The table is hidden so that LLVM keeps the loop rolled.
+    for polynomial in core::hint::black_box(DEBYE.as_slice()).iter().rev() {
         *z = [z[1], -z[0]];
         let mut term = Long::ZERO;
         for coefficient in polynomial.iter().rev() {

@@ -5,6 +5,8 @@
 //! out, 2 from negating by flipping bits, and 1/2 in the coefficient. The generator adds these to
 //! the error of the approximation, and writes the sum beside each polynomial.
 
+use core::hint::black_box;
+
 use super::Long;
 use super::words::{add, flipped_if, high_product, shifted_right, top_bit};
 
@@ -22,7 +24,8 @@ impl Long {
     /// The value of `polynomial`, in whose range this number must lie.
     #[inline(never)]
     pub fn polynomial(&self, polynomial: &Polynomial) -> Self {
-        let Polynomial { shift, point, terms } = opaque(polynomial);
+        // If LLVM saw the table, it would unroll the loops over it into thousands of instructions.
+        let Polynomial { shift, point, terms } = black_box(polynomial);
         let size = match u32::try_from(-self.exponent - shift) {
             Ok(distance) => shifted_right(self.words, distance),
             // The end of the range, where |v| is 1.
@@ -58,11 +61,4 @@ impl Fraction {
         }
         sum
     }
-}
-
-/// Hides a table from LLVM, which would unroll the loops over it into thousands of instructions.
-#[inline(always)]
-pub fn opaque<T: ?Sized>(table: &T) -> &T {
-    // SAFETY: this reads a local variable.
-    unsafe { (&raw const table).read_volatile() }
 }

@@ -22,5 +22,6 @@ mod outputs;
 mod panics;
 mod plain_rust;
 mod races;
+mod registers;
 mod statics;
 mod waiting;

@@ -1,0 +1,83 @@
+//! What the compiler keeps out of local memory, and the instructions that it chooses.
+
+use gpu_math::prelude::*;
+
+use crate::Outcome;
+
+gpu_math_test_support::on_both_backends! {
+    tests: a_buffered_generator_gives_its_words;
+    kernels: draw, look_up, summed_sines
+}
+
+/// It hands out a buffer a word at a time, as the generators of `rand` do.
+struct Generator {
+    state: u32,
+    buffer: [u32; 3],
+    position: usize,
+}
+
+impl Generator {
+    fn next(&mut self) -> u32 {
+        if self.position >= self.buffer.len() {
+            let mut word = self.state;
+            self.buffer = [0; 3].map(|_| {
+                let product = u64::from(word) * 0xd251_1f53;
+                word = (product >> 32) as u32 ^ product as u32;
+                word
+            });
+            (self.state, self.position) = (word, 0);
+        }
+        self.position += 1;
+        self.buffer[self.position - 1]
+    }
+}
+
+fn drawn(seed: u32, count: usize) -> u32 {
+    let mut generator = Generator { state: seed, buffer: [0; 3], position: 3 };
+    (0..count).fold(0, |mixed, _| mixed.rotate_left(5) ^ generator.next())
+}
+
+#[kernel]
+fn draw(words: &mut Disjoint<u32>) {
+    for (count, word) in words.owned() {
+        *word = drawn(*word, count);
+    }
+}
+
+#[kernel]
+fn look_up(steps: u32, words: &mut Disjoint<u32>) {
+    for (_, word) in words.owned() {
+        let table: [u32; 16] = std::array::from_fn(|index| word.rotate_left(index as u32));
+        *word = (0..steps).fold(1, |last, _| table[last as usize % 16]);
+    }
+}
+
+/// Its threads communicate, and it can panic.
+#[kernel]
+fn summed_sines(angles: &[f64], total: &mut Disjoint<f64>) {
+    let sum = block::reduce(angles[thread::index()].sin(), |a, b| a + b);
+    total.owned().for_each(|(_, total)| *total = sum);
+}
+
+fn a_buffered_generator_gives_its_words(device: &Device) -> Outcome {
+    let seeds = Vec::from_iter((1..=70u32).map(|i| i.wrapping_mul(0x9e37_79b9)));
+    let mut words = device.upload(&seeds)?;
+    draw::launch(device, Grid::cover(seeds.len()), &mut words)?;
+    let expected = seeds.iter().enumerate().map(|(count, &seed)| drawn(seed, count));
+    assert_eq!(words.to_vec()?, Vec::from_iter(expected));
+    Ok(())
+}
+
+#[test]
+fn a_buffer_stays_in_registers_and_a_table_does_not() {
+    assert!(!draw::PTX.contains(".local") && !draw::PTX.contains("mul.lo.s64"), "{}", draw::PTX);
+    assert!(look_up::PTX.contains("ld.local"), "{}", look_up::PTX);
+}
+
+/// A volatile load in a rare path's loop would leave a warp diverged for the rest of the kernel.
+#[test]
+fn the_math_library_does_not_look_for_panics() {
+    let (functions, entry) = summed_sines::PTX.split_once(".entry").unwrap();
+    assert!(functions.contains("round_slowly") && !functions.contains("%gridid"), "{functions}");
+    assert!(entry.contains("ld.const"), "{entry}");
+}
