@@ -130,9 +130,10 @@ pub fn compare(
 ) -> Result<()> {
     let cases: Vec<_> = cases.into_iter().filter(|case| report.wants(&case.name)).collect();
     let functions = compile_peers(&gpu.cuda, &cases)?;
+    let device = &gpu.device;
     cases.par_iter().try_for_each(|case| match case.kernel {
-        Kernel::f32(method) => method.load(&gpu.device),
-        Kernel::f64(method) => method.load(&gpu.device),
+        Kernel::f32(method) => method.load(device),
+        Kernel::f64(method) => method.load(device),
     })?;
     let mut rates = HashMap::new();
     let row = |case: &Case| match case.kernel {
