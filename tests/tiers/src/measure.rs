@@ -84,7 +84,7 @@ impl Claim {
 
     /// The precision that a true value needs to judge this claim.
     fn precision(&self) -> u32 {
-        let bits = (&self.value / &self.bound).to_f64().abs().log2() + GUARD_BITS;
+        let bits = (self.value.with_precision(64) / &self.bound).to_f64().abs().log2() + GUARD_BITS;
         bits.min(1200.0) as u32
     }
 }
@@ -115,6 +115,9 @@ fn answer(function: &Function, tier: Tier, arguments: Arguments) -> Option<Answe
     let second = || (function.second)(arguments);
     Some(match (tier, function.ladder) {
         (Tier::Second, _) => Answer::of_second(second()),
+        (Tier::Shortcut, Some(rungs)) => {
+            Answer { tier, ..Answer::of_second((rungs.shortcut)(arguments)?) }
+        }
         (Tier::First, _) => Answer::of_guess(tier, function.first?(arguments)),
         (Tier::Result, _) => {
             Answer { tier, claim: None, results: (function.results)(arguments).map(Some) }
@@ -160,7 +163,7 @@ fn measure(
         if let Some(Claim { value, bound }) = claim
             && !are_both_out_of_range(&value, &truth)
         {
-            let error = value - &truth;
+            let error = (value - &truth).with_precision(64);
             let [share, relative] = [&bound, &truth].map(|unit| (&error / unit).to_f64().abs());
             row.note_error(arguments, share, relative);
         }
