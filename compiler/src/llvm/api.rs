@@ -263,7 +263,6 @@ api! {
     InsertIntoBuilder(Raw, Raw);
     GEPGetNoWrapFlags(Raw) -> c_uint;
     GEPSetNoWrapFlags(Raw, c_uint);
-    BuildTrunc(Raw, Raw, Raw, Text) -> Raw;
     BuildPtrToInt(Raw, Raw, Raw, Text) -> Raw;
     BuildAlloca(Raw, Raw, Text) -> Raw;
     BuildStore(Raw, Raw, Raw) -> Raw;

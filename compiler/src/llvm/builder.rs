@@ -88,15 +88,6 @@ impl Builder {
         Value(llvm!(BuildFreeze(self.0, value.0, UNNAMED)))
     }
 
-    pub fn truncate(&self, value: Value, ty: Type) -> Value {
-        Value(llvm!(BuildTrunc(self.0, value.0, ty.0, UNNAMED)))
-    }
-
-    pub fn masked(&self, value: Value, mask: u64) -> Value {
-        const AND: i32 = 23;
-        Value(llvm!(BuildBinOp(self.0, AND, value.0, value.ty().constant(mask).0, UNNAMED)))
-    }
-
     /// `if left == right { equal } else { unequal }`.
     pub fn select_equal(&self, [left, right]: [Value; 2], equal: Value, unequal: Value) -> Value {
         self.select(self.compare(Comparison::Equal, left, right), equal, unequal)

@@ -7,7 +7,7 @@
 use super::defined;
 use super::flow::Flow;
 use crate::Error;
-use crate::llvm::{Builder, Module, Opcode, Value};
+use crate::llvm::{Binary, Builder, Module, Opcode, Value};
 
 /// Each place costs a read one instruction, unless a bounds check rules it out.
 const MOST_PLACES: u64 = 16;
@@ -94,7 +94,8 @@ fn choose(module: &Module<'_>, variable: Value, size: u64, (load, chain): &Read)
     // Each bit of the offset, from the lowest up, halves the places.
     let mut bit = u64::from(step);
     while values.len() > 1 {
-        let test = [builder.masked(offset, bit), offset.ty().zero()];
+        let test =
+            [builder.binary(Binary::And, offset, offset.ty().constant(bit)), offset.ty().zero()];
         let choose = |pair: &[Value]| builder.select_equal(test, pair[0], pair[pair.len() - 1]);
         (values, bit) = (values.chunks(2).map(choose).collect(), 2 * bit);
     }

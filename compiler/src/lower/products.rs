@@ -4,7 +4,7 @@
 //! 64 bits, and its backend then no longer sees that the factors are short.
 
 use super::{defined, symbols};
-use crate::llvm::{Builder, Module, Opcode, TypeKind, Value};
+use crate::llvm::{Builder, Cast, Module, Opcode, TypeKind, Value};
 
 /// An optimiser cannot see through assembly, so this comes after the last one.
 pub fn narrow(module: &Module<'_>) {
@@ -22,8 +22,9 @@ pub fn narrow(module: &Module<'_>) {
     };
     for product in Vec::from_iter(products.filter(is_wanted)) {
         let builder = Builder::before(module.context, product);
-        let factors =
-            Vec::from_iter(product.operands().iter().map(|&it| builder.truncate(it, word)));
+        let factors = Vec::from_iter(
+            product.operands().iter().map(|&it| builder.cast(Cast::Truncate, it, word)),
+        );
         product.replace_with(builder.call_as(signature, assembly, &factors));
         product.erase();
     }
