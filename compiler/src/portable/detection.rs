@@ -4,32 +4,30 @@
 //! The paths may give other bits: with F16C, `half` rounds an f64 to f32 first, and so twice. A CPU that
 //! ran the kernel's native code would take that path, so it must run this module's code too.
 
-use std::collections::BTreeMap;
-
 use crate::cargo::is_ours;
 use crate::llvm::{Module, Value};
 use crate::symbol::{crate_of, demangled, is_in};
 
-/// Folds each test, and returns how many each crate had. The module must have its line tables.
-pub fn fold_detection(module: &Module<'_>) -> BTreeMap<String, usize> {
-    let crate_with = |instruction: Value| {
-        crate_of(&instruction.function().path(module.context).unwrap_or_default()).to_owned()
-    };
-    let mut counts = BTreeMap::new();
-    let tests = module.functions().into_iter().filter(|&function| is_test_of_std(function));
+/// Says whether there was any. The module must have its line tables.
+pub fn fold_detection(module: &Module<'_>) -> bool {
     // Our own code gives the same bits on every path, and needs the processor's FMA for its speed.
-    for call in tests.flat_map(Value::calls).filter(|&call| !is_ours(&crate_with(call))) {
-        *counts.entry(crate_with(call)).or_default() += 1;
+    let is_foreign = |call: &Value| {
+        !call.function().path(module.context).is_some_and(|path| is_ours(crate_of(&path)))
+    };
+    let tests = module.functions().into_iter().filter(|&function| is_test_of_std(function));
+    let calls = Vec::from_iter(tests.flat_map(Value::calls).filter(is_foreign));
+    for call in &calls {
         call.replace_with(call.ty().zero());
         call.erase();
     }
-    for cache in module.variables().into_iter().filter(|&variable| is_cpufeatures_cache(variable)) {
-        *counts.entry(crate_of(&demangled(cache)).to_owned()).or_default() += 1;
+    let mut caches = module.variables();
+    caches.retain(|&variable| is_cpufeatures_cache(variable));
+    for cache in &caches {
         // Zero says that the test has been made, and that the features are absent.
         cache.set_initializer(cache.initializer().map(|unknown| unknown.ty().zero()));
         cache.set_read_only();
     }
-    counts
+    !calls.is_empty() || !caches.is_empty()
 }
 
 /// Whether `is_x86_feature_detected!`, or its like for another processor, expands to a call of this.

@@ -57,8 +57,8 @@ pub struct Rewrites {
     pub replaced: BTreeMap<Rewrite, usize>,
     /// Whether it reaches `deep` code, which panics in the host's own build.
     pub is_deep: bool,
-    /// How many tests of the CPU's features each crate had. They now find none.
-    pub folded_tests: BTreeMap<String, usize>,
+    /// Whether it tested the CPU's features. Those tests now find none.
+    pub had_detection: bool,
     /// What could not be made to follow its policy. If there is any, the module is of no use.
     pub violations: Vec<Violation>,
 }
@@ -66,7 +66,7 @@ pub struct Rewrites {
 impl Rewrites {
     /// Whether the module is as it was, so that the CPU may run the kernel's own function.
     pub fn is_empty(&self) -> bool {
-        self.replaced.is_empty() && !self.is_deep && self.folded_tests.is_empty()
+        self.replaced.is_empty() && !self.is_deep && !self.had_detection
     }
 }
 
@@ -77,9 +77,9 @@ pub fn apply<'c>(
     entry: &Entry,
     operations: &Operations<'c>,
 ) -> Result<Rewrites, Error> {
-    let folded_tests = portable::fold_detection(module);
+    let had_detection = portable::fold_detection(module);
     if entry.function(module).has_text_attribute(NATIVE) {
-        return Ok(Rewrites { folded_tests, ..Rewrites::default() });
+        return Ok(Rewrites { had_detection, ..Rewrites::default() });
     }
     let external = module.globals().filter(|it| !it.is_declaration() && !it.is_internal());
     let external = HashSet::<String>::from_iter(external.map(Value::name));
@@ -97,7 +97,7 @@ pub fn apply<'c>(
         (copy, plan) = planned();
     }
     if plan.edits().next().is_none() {
-        return Ok(Rewrites { is_deep: plan.has_deep, folded_tests, ..Rewrites::default() });
+        return Ok(Rewrites { is_deep: plan.has_deep, had_detection, ..Rewrites::default() });
     }
     let Findings { instances, replaced, violations } = probe(copy, entry, &plan)?;
     if !instances.is_empty() && violations.is_empty() {
@@ -108,7 +108,7 @@ pub fn apply<'c>(
         operations.define(module, &instances)?;
         keep_external()?;
     }
-    Ok(Rewrites { replaced, is_deep: plan.has_deep, folded_tests, violations })
+    Ok(Rewrites { replaced, is_deep: plan.has_deep, had_detection, violations })
 }
 
 /// Whether a call of `function` may be replaced in a kernel that has no `deep`.

@@ -17,6 +17,7 @@ const SUITES: &[(&str, &str, Target)] = &[
     ("model", "gpu-math-model-tests", Target::Test("model")),
     ("programs", "gpu-math-program-tests", Target::Test("programs")),
     ("deep", "gpu-math-deep-tests", Target::Test("deep")),
+    ("crates", "gpu-math-crate-tests", Target::Test("crates")),
     ("interval", "gpu-math-interval-tests", Target::Test("interval")),
     ("sweep", "gpu-math-accuracy", Target::Program("sweep")),
     ("tiers", "gpu-math-tiers", Target::Program("tiers")),
@@ -59,12 +60,14 @@ pub fn run(names: &[String], out: Option<PathBuf>) -> Result<()> {
         let (kind, name) = target.kind_and_name();
         [format!("--package={package}"), format!("--{kind}={name}")]
     });
+    let features = is_wanted("crates").then_some("--features=gpu-math-crate-tests/all");
     if cfg!(target_arch = "x86_64") {
         // The benchmark's `core-math` would otherwise be built for this processor alone.
         shell.set_var("TARGET_CPU", "x86-64-v3");
     }
     let format = "--message-format=json-render-diagnostics";
-    let messages = cmd!(shell, "cargo build --release {selection...} {format}").read()?;
+    let messages =
+        cmd!(shell, "cargo build --release {selection...} {features...} {format}").read()?;
 
     let mut size = 0;
     for (name, _, target) in suites {
