@@ -73,6 +73,7 @@ fn threads_work_together(device: &Device) -> Result<(), Error> {
 
 #[kernel(instances(down = <Rd>, up = <Ru>))]
 #[gpu_math(policy = P, deep)]
+#[allow(clippy::extra_unused_type_parameters, reason = "only the attribute uses `P`")]
 fn signed<P: Policy>(one: f32, out: &Scatter<u32>) {
     out.set(0, third(one));
 }
