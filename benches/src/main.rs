@@ -14,6 +14,7 @@ mod photons;
 mod report;
 mod throughput;
 mod timing;
+mod unannotated;
 
 use std::{env, fs};
 
@@ -39,6 +40,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("f64-others", Suite::Gpu(functions::double::run_others)),
     ("photons", Suite::Gpu(photons::run)),
     ("f64-cpu", Suite::Host(functions::cpu::run_double)),
+    ("unannotated", Suite::Gpu(unannotated::run)),
+    ("unannotated-cpu", Suite::Host(unannotated::run_on_cpu)),
     ("launch", Suite::Gpu(launch::run)),
     ("cpu", Suite::Host(cpu::run)),
     ("build", Suite::Source(build::run)),
