@@ -23,10 +23,10 @@ impl Track<'_> {
         let mut rng = fastrand::Rng::with_seed(0);
         let input = |_| [(); 4].map(|()| F::from(0.05 + 0.9 * rng.f32()));
         let inputs = self.device.upload(&Vec::from_iter((0..self.length).map(input)))?;
-        let measure = |launch: Launch<F>| -> Result<(f64, Vec<F>)> {
+        let measure = |launch: Launch<F>| -> Result<(f64, Vec<u8>)> {
             let mut outputs = self.device.zeros(self.length)?;
             let seconds = (self.seconds)(&mut || Ok(launch(self.device, &inputs, &mut outputs)?))?;
-            Ok((1e6 * seconds, outputs.to_vec()?))
+            Ok((1e6 * seconds, bytemuck::cast_slice::<F, u8>(&outputs.to_vec()?).to_vec()))
         };
 
         let mut rows = Vec::new();
@@ -41,8 +41,7 @@ impl Track<'_> {
                     peer,
                     peer_name: "annotated by hand".into(),
                     target: Some(0.97),
-                    differs: bytemuck::cast_slice::<F, u8>(&actual)
-                        != bytemuck::cast_slice(&expected),
+                    differs: actual != expected,
                 });
             }
         }
