@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
 
-use gpu_math_protocol::build::{MathLibrary, Rule, TARGET};
+use gpu_math_protocol::build::{Rule, TARGET};
 use gpu_math_protocol::paths::RUNTIME;
 
 use super::callers::Root;
@@ -14,7 +14,8 @@ use super::plain::{Plain, has_floats};
 use super::pointers::{Route, comes_from_caller};
 use super::regions::Region;
 use super::scope::{Policy, Scope};
-use super::values::GIVES;
+use super::state::State;
+use super::values::hands_out;
 use super::{Subject, violation};
 use crate::Violation;
 use crate::llvm::{Context, Frame, Value};
@@ -51,20 +52,6 @@ pub struct Search<'a, 'm> {
     root: Root,
 }
 
-#[derive(Clone, Copy, Default, Eq, Hash, PartialEq)]
-struct State {
-    /// `None` in plain code that no policy reaches, and inside `plain!`.
-    policy: Option<Policy>,
-    /// Whether this is annotated code's own text, its macros, or the standard library under those.
-    is_written: bool,
-    /// Whether this is a dependency's code, which answers for itself until it calls a pointer.
-    is_foreign: bool,
-    /// Whether `rewrite` makes the plain operations here follow the policy.
-    is_deep: bool,
-    /// Whether it makes math functions approximations.
-    is_fast: bool,
-}
-
 /// A place on the way to a violation.
 #[derive(Clone)]
 enum Link {
@@ -82,29 +69,6 @@ struct Visit<'a> {
 enum Visited<'a> {
     Step(&'a Step),
     Function(Value),
-}
-
-impl State {
-    fn within(self, region: Option<&Region>) -> Self {
-        region.map_or(self, |region| self.under(region.scope()))
-    }
-
-    /// In the text of annotated code, or else of `plain!`.
-    fn under(self, scope: Option<&Rc<Scope>>) -> Self {
-        let is_deep = scope.is_some_and(|scope| scope.origin.is_deep);
-        Self {
-            policy: scope.map(|scope| scope.policy),
-            is_written: true,
-            // A dependency with no kernels may never have been audited.
-            is_foreign: self.is_foreign && !is_deep,
-            is_deep,
-            is_fast: scope.is_some_and(|scope| scope.origin.library == Some(MathLibrary::Fast)),
-        }
-    }
-
-    fn strict_policy(self) -> Option<Policy> {
-        self.policy.filter(|policy| !policy.is_native())
-    }
 }
 
 fn first_scope(function: &Function) -> Option<&Rc<Scope>> {
@@ -233,7 +197,7 @@ impl<'a, 'm> Search<'a, 'm> {
                 }
             };
             let mut state = state.within(step.region.as_ref());
-            state.is_deep &= step.instruction.callee().is_none_or(|it| it.name() != GIVES);
+            state.is_deep &= !hands_out(step.instruction);
             calls.push(Link::Instruction(step.instruction));
             if let Action::CallThroughPointer = step.action {
                 self.has_met_pointer |= state.strict_policy().is_some()
@@ -335,7 +299,7 @@ impl<'a, 'm> Search<'a, 'm> {
             return None;
         }
         let explanation = explain::escape(plain, policy, &self.chain(calls));
-        let is_handed_out = |link: &Link| matches!(link, Link::Instruction(call) if call.callee().is_some_and(|it| it.name() == GIVES));
+        let is_handed_out = |link: &Link| matches!(link, Link::Instruction(it) if hands_out(*it));
         let would_follow = can_follow && !calls.iter().any(is_handed_out);
         Some(match allows_deep && would_follow && is_in_kernel() {
             true => explain::offering_deep(explanation, policy),

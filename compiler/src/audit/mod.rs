@@ -12,6 +12,7 @@ mod plain;
 mod pointers;
 pub mod regions;
 mod scope;
+mod state;
 mod values;
 
 use std::collections::{BTreeMap, HashSet};

@@ -19,7 +19,7 @@ use crate::symbol::{crate_of, demangled, is_in, is_library, rust_name, within};
 pub const NAMES: &str = concat!(symbol!(ours), "names");
 
 /// The same, if a function or a region gives it to other code, which may call it under any policy.
-pub const GIVES: &str = concat!(symbol!(ours), "names and gives");
+const GIVES: &str = concat!(symbol!(ours), "names and gives");
 
 /// Starts the name of a marker for a function that this crate never compiles. Its path follows.
 pub const UNSEEN: &str = concat!(symbol!(ours), "unseen ");
@@ -144,6 +144,11 @@ pub fn mark(module: &Module<'_>, functions: &Functions, program: &Program<'_>) {
             }
         }
     }
+}
+
+/// Whether this is the mark of a function that other code may call, where `deep` does not reach.
+pub fn hands_out(instruction: Value) -> bool {
+    instruction.callee().is_some_and(|callee| callee.name() == GIVES)
 }
 
 pub fn remove_marks(module: &Module<'_>) {

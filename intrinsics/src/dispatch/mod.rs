@@ -47,7 +47,8 @@ gpu_math_protocol::anchor!(DISPATCH);
 /// Starts `deep` code as rustc compiles it for the host. A launch runs other code, which the
 /// compiler has rewritten. The audit refuses each call from the host that it can see.
 #[track_caller]
-pub const fn deep_on_host() {
+#[allow(clippy::extra_unused_type_parameters)]
+pub const fn deep_on_host<P: crate::policy::Policy>() {
     panic!(
         "`deep` code can follow its policy only in a kernel that `gpu_math::build()` has compiled"
     );

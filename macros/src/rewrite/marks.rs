@@ -53,7 +53,9 @@ impl Rewriter<'_> {
     /// A statement that stops the host's own build of `deep` code, whose callees would round to nearest.
     pub(super) fn host_guard(&self) -> Option<TokenStream> {
         let span = self.policy().deep.filter(|_| !build_output::is_device_build())?;
-        Some(quote_spanned!(generated(span)=> ::gpu_math::__private::deep_on_host();))
+        // With no arithmetic of its own, the code would otherwise not use its `policy = P`.
+        let policy = self.policy().to_type();
+        Some(quote_spanned!(generated(span)=> ::gpu_math::__private::deep_on_host::<#policy>();))
     }
 
     /// The statements that give a function, a closure or a constant the current policy.

@@ -59,7 +59,7 @@ impl Drop for Late<'_> {
     }
 }
 
-fn first<T>(value: T, _: ()) -> T {
+fn first<T>(value: T, _: f32) -> T {
     value
 }
 
@@ -80,12 +80,7 @@ fn calls(one: f32, index: u32, out: &mut Disjoint<[Thirds; 20]>) {
         drop(Late(one, &mut dropped));
         let after_a_jump = |leaves_early: bool| {
             for _ in 0..index {
-                first(
-                    round!(ru, if leaves_early { break } else { one }),
-                    if one > 0.0 {
-                        break;
-                    },
-                );
+                black_box(round!(ru, if leaves_early { break } else { one }));
             }
             thirds(one)
         };
@@ -109,7 +104,7 @@ fn calls(one: f32, index: u32, out: &mut Disjoint<[Thirds; 20]>) {
             exempt,
             after_it,
             after_a_jump(index == 1),
-            round!(ru, first(thirds(one), round!(rz, ()))),
+            round!(ru, first(thirds(one), round!(rz, one))),
         ];
     }
 }
