@@ -11,7 +11,7 @@ use gpu_math_protocol::symbol;
 use crate::library::Library;
 use crate::link::link_needed;
 use crate::llvm::{Attribute, Linkage, Module, Place, Value};
-use crate::lower::{fast_math, instruction_using};
+use crate::lower::{fast_math, flatten, instruction_using};
 use crate::symbol::{demangled, is_in, is_rust};
 use crate::{Entry, Error, Kernel, Toolchain, Violation, markers};
 
@@ -101,6 +101,11 @@ fn optimise_and_link<'c>(
 ) -> Result<(), Error> {
     // LLVM is dropping the pipelines for size. rustc has marked no function for them either.
     let level = if matches!(level, "s" | "z") { "2" } else { level };
+    if level == "3" {
+        // Otherwise a `zip` of two arrays stays in memory, and a long body is not inlined into the
+        // loop over threads, which alone has FMA.
+        flatten(module)?;
+    }
     module.run(&format!("default<O{level}>,globaldce"))?;
     // Rust's own crates come optimised, and a kernel needs them for little but its panics.
     link_needed(module, &toolchain.precompiled, |global| {

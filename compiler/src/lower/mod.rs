@@ -56,6 +56,15 @@ pub fn lower<'c>(
     lower_linked(module, entry)
 }
 
+/// Inlines and simplifies, as a first step before LLVM's own pipeline.
+pub fn flatten(module: &Module<'_>) -> Result<(), Error> {
+    // A small function such as `min` must lose its branch before it is inlined, or that is threaded too.
+    const COMBINE: &str = "instcombine<no-verify-fixpoint>";
+    module.run_untargeted(&format!(
+        "cgscc(inline,function(sroa,early-cse,{COMBINE},jump-threading,simplifycfg,{COMBINE}))"
+    ))
+}
+
 fn defined(module: &Module<'_>) -> impl Iterator<Item = Value> + use<> {
     module.functions().into_iter().filter(|function| !function.is_declaration())
 }
@@ -109,11 +118,7 @@ fn lower_once<'c>(
     races::hold(&module);
     meetings::prepare(&module, checks_meetings);
     // LLVM threads no jumps for a GPU, and without that a `for` loop's counter hides in a select.
-    // A small function such as `min` must lose its branch before it is inlined, or that is threaded too.
-    const COMBINE: &str = "instcombine<no-verify-fixpoint>";
-    module.run_untargeted(&format!(
-        "cgscc(inline,function(sroa,early-cse,{COMBINE},jump-threading,simplifycfg,{COMBINE}))"
-    ))?;
+    flatten(&module)?;
     let may_race = races::freeze(&module);
     module.run("default<O3>")?;
     let may_miss_meeting = meetings::may_be_missed(&module, &entry.name);
