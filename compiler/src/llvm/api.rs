@@ -167,6 +167,7 @@ api! {
     ConstIntGetZExtValue(Raw) -> u64;
     SetOperand(Raw, u32, Raw);
     ConstRealGetDouble(Raw, *mut Bool) -> f64;
+    ConstAllOnes(Raw) -> Raw;
     ConstNull(Raw) -> Raw;
     GetUndef(Raw) -> Raw;
     ConstArray2(Raw, *const Raw, u64) -> Raw;

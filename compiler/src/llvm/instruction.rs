@@ -24,8 +24,10 @@ pub enum Opcode {
     FloatNarrow,
     FloatWiden,
     Multiply,
-    /// `lshr`.
-    ShiftRight,
+    Subtract,
+    ShiftRight {
+        is_signed: bool,
+    },
     And,
     /// `or` or `xor`.
     MergeBits,
@@ -71,7 +73,8 @@ impl Value {
             66 => Opcode::FloatNegate,
             5 | 45 | 67 => Opcode::Call,
             12 => Opcode::Multiply,
-            21 => Opcode::ShiftRight,
+            10 => Opcode::Subtract,
+            code @ (21 | 22) => Opcode::ShiftRight { is_signed: code == 22 },
             23 => Opcode::And,
             24 | 25 => Opcode::MergeBits,
             31 => Opcode::ZeroExtend,

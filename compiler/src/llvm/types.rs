@@ -65,6 +65,10 @@ impl Type {
         Value(llvm!(ConstNull(self.0)))
     }
 
+    pub fn ones(self) -> Value {
+        Value(llvm!(ConstAllOnes(self.0)))
+    }
+
     pub fn undefined(self) -> Value {
         Value(llvm!(GetUndef(self.0)))
     }

@@ -14,6 +14,7 @@ mod panics;
 mod products;
 mod races;
 mod shared;
+mod shifts;
 pub mod statics;
 mod symbols;
 mod unsupported;
@@ -136,6 +137,7 @@ fn lower_once<'c>(
     violations.extend(unsupported::find(&module, entry));
     casts::shorten(&module);
     products::narrow(&module);
+    shifts::avoid_negated_operands(&module);
     literals::pool(&module);
     cold::mark(&module);
     Ok(Lowered { module, may_wait, panics, violations, may_miss_meeting })

@@ -39,7 +39,9 @@ fn is_short(value: Value, depth: u32) -> bool {
     let is_short = |operand: &Value| is_short(*operand, depth - 1);
     match value.opcode() {
         Opcode::ZeroExtend => matches!(operands[0].ty().kind(), TypeKind::Integer(..=32)),
-        Opcode::ShiftRight => operands[1].as_integer().is_some_and(|places| places >= 32),
+        Opcode::ShiftRight { is_signed: false } => {
+            operands[1].as_integer().is_some_and(|places| places >= 32)
+        }
         Opcode::And => operands.iter().any(is_short),
         Opcode::MergeBits => operands.iter().all(is_short),
         _ => false,

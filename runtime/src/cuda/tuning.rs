@@ -67,10 +67,12 @@ impl<'a> Marked<'a> {
     ) -> Result<String, Error> {
         /// With the first, a GPU holds all the threads that it can.
         const LIMITS: [u32; 6] = [32, 40, 48, 64, 80, 96];
-        /// Past this, the convention for such calls may cost the kernel more registers than it saves.
-        const SURE_GAIN: u32 = 48;
         /// With no limit, the driver takes a few registers that it can do without.
         const SLACK: u32 = 2;
+        /// Values that live across such a call need registers that it saves, or else are spilled.
+        const MARGIN: u32 = 8;
+        /// Past this, the convention for such calls may cost the kernel more registers than it saves.
+        const SURE_GAIN: u32 = 48;
 
         let Marks { places, cold_functions, .. } = self.marks;
         if cold_functions.is_empty() || !places.iter().any(|(_, mark)| *mark == Mark::EntryBody) {
@@ -79,13 +81,20 @@ impl<'a> Marked<'a> {
         let address =
             |(index, name)| format!(".visible .global .u64 gpu_math_cold_{index} = {name};\n");
         let addresses: String = cold_functions.iter().enumerate().map(address).collect();
-        let with = |mark, text: &str| self.edited(shape, Some((mark, text))) + &addresses;
-        let needed = registers(&with(Mark::Cold, "ret;"))?;
-        let unlimited = self.edited(shape, None);
-        Ok(match LIMITS.into_iter().find(|&limit| needed <= limit + SLACK) {
-            Some(limit) if limit <= SURE_GAIN || registers(&unlimited)? > limit + limit / 4 => {
-                with(Mark::EntryBody, &format!(".maxnreg {limit}\n{}", Mark::EntryBody.text()))
-            }
+        let limited = |limit| {
+            let text = format!(".maxnreg {limit}\n{}", Mark::EntryBody.text());
+            self.edited(shape, Some((Mark::EntryBody, &text))) + &addresses
+        };
+        let without_cold = self.edited(shape, Some((Mark::Cold, "ret;")));
+        let with_convention = registers(&format!("{without_cold}{addresses}"))?;
+        if with_convention <= LIMITS[0] + SLACK {
+            return Ok(limited(LIMITS[0]));
+        }
+        // Under that convention the driver counts in steps of 16, which is too coarse to choose by.
+        let needed = (registers(&without_cold)? + MARGIN).max(LIMITS[1]);
+        let (unlimited, is_sure) = (self.edited(shape, None), with_convention <= SURE_GAIN + SLACK);
+        Ok(match LIMITS.into_iter().find(|&limit| needed <= limit) {
+            Some(limit) if is_sure || registers(&unlimited)? > limit + limit / 4 => limited(limit),
             _ => unlimited,
         })
     }
@@ -160,20 +169,24 @@ mov.u32 %r4, 0 /* is_covered */;
 
     #[test]
     fn only_a_kernel_that_gains_is_limited() {
-        let tuned_with = |places: &[_], needed, unlimited| {
-            let registers =
-                |probe: &str| Ok(if probe.contains("{\nret;\n}") { needed } else { unlimited });
+        let tuned = |places: &[_], [with_convention, plain, unlimited]: [u32; 3]| {
+            let registers = |probe: &str| match probe.contains("{\nret;\n}") {
+                true if probe.contains("gpu_math_cold_0") => Ok(with_convention),
+                true => Ok(plain),
+                false => Ok(unlimited),
+            };
             marked(PTX, places).unwrap().tuned(None, registers).unwrap()
         };
-        let tuned = |places: &[_], needed| tuned_with(places, needed, 72);
-        assert!(tuned_with(&places(), 51, 120).contains(".maxnreg 64"));
-        assert_eq!(tuned_with(&places(), 99, 255), PTX);
-        let light = tuned(&places(), 35);
+        assert!(tuned(&places(), [32, 30, 90]).contains(".maxnreg 32"));
+        assert!(tuned(&places(), [40, 34, 90]).contains(".maxnreg 48"));
+        assert!(tuned(&places(), [104, 56, 130]).contains(".maxnreg 64"));
+        assert_eq!(tuned(&places(), [120, 99, 255]), PTX);
+        let light = tuned(&places(), [40, 30, 44]);
         assert!(light.contains(".maxntid 256\n.maxnreg 40\n{") && light.contains("/* cold */"));
         assert!(light.ends_with("}\n.visible .global .u64 gpu_math_cold_0 = _$rare;\n"));
-        assert_eq!(tuned(&places(), 51), PTX);
+        assert_eq!(tuned(&places(), [56, 51, 72]), PTX);
         // An entry with a limit of its own has no mark at its body.
-        assert_eq!(tuned(&places()[..1], 20), PTX);
+        assert_eq!(tuned(&places()[..1], [20; 3]), PTX);
     }
 
     #[test]

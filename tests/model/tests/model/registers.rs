@@ -5,8 +5,8 @@ use gpu_math::prelude::*;
 use crate::Outcome;
 
 gpu_math_test_support::on_both_backends! {
-    tests: a_buffered_generator_gives_its_words;
-    kernels: draw, look_up, summed_sines
+    tests: a_buffered_generator_gives_its_words, a_negated_number_is_shifted;
+    kernels: draw, look_up, summed_sines, shift_negated
 }
 
 /// It hands out a buffer a word at a time, as the generators of `rand` do.
@@ -57,6 +57,26 @@ fn look_up(steps: u32, words: &mut Disjoint<u32>) {
 fn summed_sines(angles: &[f64], total: &mut Disjoint<f64>) {
     let sum = block::reduce(angles[thread::index()].sin(), |a, b| a + b);
     total.owned().for_each(|(_, total)| *total = sum);
+}
+
+#[kernel]
+fn shift_negated(addend: i32, numbers: &mut Disjoint<[i32; 2]>) {
+    for (_, [signed, unsigned]) in numbers.owned() {
+        *signed = (signed.wrapping_neg() >> 8).wrapping_add(addend);
+        *unsigned = ((unsigned.wrapping_neg() as u32 >> 8) as i32).wrapping_add(addend);
+    }
+}
+
+/// ptxas would negate after the shift.
+fn a_negated_number_is_shifted(device: &Device) -> Outcome {
+    let mut numbers = device.upload(&[0, 1, 256, 257, -1, i32::MIN].map(|k| [k; 2]))?;
+    shift_negated::launch(device, Grid::cover(6), 10, &mut numbers)?;
+    let top = 1 << 24;
+    let expected =
+        [[0, 0], [-1, top - 1], [-1, top - 1], [-2, top - 2], [0, 0], [-top / 2, top / 2]];
+    assert_eq!(numbers.to_vec()?, expected.map(|pair| pair.map(|k| k + 10)));
+    assert!(!shift_negated::PTX.contains("neg.s32"), "{}", shift_negated::PTX);
+    Ok(())
 }
 
 fn a_buffered_generator_gives_its_words(device: &Device) -> Outcome {
