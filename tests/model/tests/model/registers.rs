@@ -90,7 +90,8 @@ fn a_buffered_generator_gives_its_words(device: &Device) -> Outcome {
 
 #[test]
 fn a_buffer_stays_in_registers_and_a_table_does_not() {
-    assert!(!draw::PTX.contains(".local") && !draw::PTX.contains("mul.lo.s64"), "{}", draw::PTX);
+    // A 64-bit product would spell the multiplier so.
+    assert!(!draw::PTX.contains(".local") && !draw::PTX.contains("3528531795"), "{}", draw::PTX);
     assert!(look_up::PTX.contains("ld.local"), "{}", look_up::PTX);
 }
 
