@@ -1,8 +1,8 @@
 //! Avoids a fault in ptxas and in the driver's compiler, seen in CUDA 13.0 on Hopper.
 //!
-//! They make `(-k >> 8) + c` one `LEA.HI` with a negated operand. That instruction negates after it
-//! shifts, so the result is 1 too large unless `k` is a multiple of 256. Since `-k` is `!(k - 1)`, the
-//! same number is `(k - 1) >> 8` with the bits that came from `k` flipped, which has no negation.
+//! If `k` is the low word of an f64, they make `(-k >> 8) + c` one `LEA.HI` with a negated operand. That
+//! instruction negates after it shifts, so the result is 1 too large unless `k` is a multiple of 256.
+//! The same number is `!((k - 1) >> 8)`, which has no negation. Unsigned shifts are not affected.
 
 use super::defined;
 use crate::llvm::{Binary, Builder, Module, Opcode, Value};
@@ -10,17 +10,15 @@ use crate::llvm::{Binary, Builder, Module, Opcode, Value};
 /// An optimiser would bring the negation back, so this comes after the last one.
 pub fn avoid_negated_operands(module: &Module<'_>) {
     for instruction in Vec::from_iter(defined(module).flat_map(Value::instructions)) {
-        let Opcode::ShiftRight { is_signed } = instruction.opcode() else { continue };
-        let shift = if is_signed { Binary::ShiftRightSigned } else { Binary::ShiftRight };
+        if instruction.opcode() != (Opcode::ShiftRight { is_signed: true }) {
+            continue;
+        }
         let [shifted, places] = instruction.operands()[..] else { continue };
         let Some(negated) = negated_by(shifted).filter(|_| places.is_constant()) else { continue };
         let (builder, ones) = (Builder::before(module.context, instruction), shifted.ty().ones());
-        let result = builder.binary(shift, builder.binary(Binary::Add, negated, ones), places);
-        instruction.supersede(builder.binary(
-            Binary::Xor,
-            result,
-            builder.binary(shift, ones, places),
-        ));
+        let less_one = builder.binary(Binary::Add, negated, ones);
+        let result = builder.binary(Binary::ShiftRightSigned, less_one, places);
+        instruction.supersede(builder.binary(Binary::Xor, result, ones));
     }
 }
 

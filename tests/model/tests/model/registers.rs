@@ -60,22 +60,24 @@ fn summed_sines(angles: &[f64], total: &mut Disjoint<f64>) {
 }
 
 #[kernel]
-fn shift_negated(addend: i32, numbers: &mut Disjoint<[i32; 2]>) {
-    for (_, [signed, unsigned]) in numbers.owned() {
-        *signed = (signed.wrapping_neg() >> 8).wrapping_add(addend);
-        *unsigned = ((unsigned.wrapping_neg() as u32 >> 8) as i32).wrapping_add(addend);
+fn shift_negated(wholes: &[f64], results: &mut Disjoint<[i32; 3]>) {
+    for (i, result) in results.owned() {
+        // Adding 1.5 * 2^52 leaves the whole number in its low word.
+        let negated = ((wholes[i] + 6_755_399_441_055_744.0).to_bits() as i32).wrapping_neg();
+        let shifted = [negated >> 8, (negated as u32 >> 8) as i32].map(|it| it.wrapping_sub(1));
+        *result = [shifted[0], shifted[1], negated & 255];
     }
 }
 
 /// ptxas would negate after the shift.
 fn a_negated_number_is_shifted(device: &Device) -> Outcome {
-    let mut numbers = device.upload(&[0, 1, 256, 257, -1, i32::MIN].map(|k| [k; 2]))?;
-    shift_negated::launch(device, Grid::cover(6), 10, &mut numbers)?;
+    let (wholes, mut results) = (device.upload(&[0.0, 1.0, 256.0, 257.0, -1.0])?, device.zeros(5)?);
+    shift_negated::launch(device, Grid::cover(5), &wholes, &mut results)?;
     let top = 1 << 24;
     let expected =
-        [[0, 0], [-1, top - 1], [-1, top - 1], [-2, top - 2], [0, 0], [-top / 2, top / 2]];
-    assert_eq!(numbers.to_vec()?, expected.map(|pair| pair.map(|k| k + 10)));
-    assert!(!shift_negated::PTX.contains("neg.s32"), "{}", shift_negated::PTX);
+        [[-1, -1, 0], [-2, top - 2, 255], [-2, top - 2, 0], [-3, top - 3, 255], [-1, -1, 1]];
+    assert_eq!(results.to_vec()?, expected);
+    assert!(shift_negated::PTX.contains("not.b32"), "{}", shift_negated::PTX);
     Ok(())
 }
 
