@@ -57,8 +57,14 @@ impl Entry {
 
     /// Declares [`Self::symbols`] of another crate's entry. Linking gives them their types.
     pub(crate) fn declare(&self, module: &Module<'_>) {
-        module.declare(&self.symbol_name(symbol!(kernel)), module.context.void().function(&[]));
-        module.add_variable(&self.symbol_name(symbol!(signature)), module.context.bytes(0), 0);
+        let [function, signature] = self.symbol_names();
+        module.declare(&function, module.context.void().function(&[]));
+        module.add_variable(&signature, module.context.bytes(0), 0);
+    }
+
+    /// The names of [`Self::symbols`].
+    pub(crate) fn symbol_names(&self) -> [String; 2] {
+        [symbol!(kernel), symbol!(signature)].map(|prefix| self.symbol_name(prefix))
     }
 
     pub(crate) fn function(&self, module: &Module<'_>) -> Value {

@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use gpu_math_protocol::symbol;
 
 use crate::abi::{Entry, Layout};
+use crate::demand::Demand;
 use crate::error::AtPath;
 use crate::jobs::{self, Job};
 use crate::lines;
@@ -31,6 +32,8 @@ pub struct Kernel {
     pub inventory: Option<Inventory>,
     /// Made only for a detailed request.
     pub variation: Option<Variation>,
+    /// How the runtime knows it, if it is one of the library's own.
+    pub(crate) demand: Option<Demand>,
     pub(crate) layouts: Vec<Layout>,
     pub(crate) needs: Needs,
     /// The hash of its code before any pass. A detailed request makes none.
@@ -108,6 +111,7 @@ impl Backend<'_> {
         let kernel = |ptx, needs| Kernel {
             entry: entry.clone(),
             layouts: layouts.clone(),
+            demand: None,
             inventory: None,
             variation: None,
             key: key.clone(),

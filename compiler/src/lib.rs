@@ -12,6 +12,7 @@ mod audit;
 mod builtins;
 mod canary;
 mod cargo;
+mod demand;
 mod error;
 mod host;
 mod identity;
@@ -21,6 +22,7 @@ mod launched;
 mod library;
 mod lines;
 mod link;
+mod location;
 mod lower;
 mod markers;
 mod marks;
@@ -28,6 +30,7 @@ mod mir;
 mod portable;
 mod process;
 mod ptx;
+mod relink;
 mod replay;
 mod rewrite;
 mod script;
@@ -210,6 +213,9 @@ fn compile_unit(
         match compiled {
             Ok(mut kernel) => {
                 kernel.inventory = kernel.inventory.or(report.inventories.remove(&kernel.entry));
+                kernel.demand = report.demands.remove(&kernel.entry);
+                // Its launcher is compiled once, before it is known whether the threads wait.
+                kernel.needs.may_wait |= kernel.demand.is_some();
                 outcome.kernels.push(kernel);
             }
             Err(found) => outcome.violations.extend(found),

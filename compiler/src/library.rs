@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use gpu_math_protocol::paths::RUNTIME;
-use gpu_math_protocol::symbol;
 use gpu_math_protocol::symbols::is_reserved;
+use gpu_math_protocol::{markers, symbol};
 
 use crate::error::AtPath;
 use crate::symbol::is_library;
@@ -20,11 +20,30 @@ pub struct Library {
     bitcode: OnceLock<Vec<u8>>,
     /// What `--emit=mir` printed. The audit reads none of Rust's own crates or of ours.
     pub mir: Option<PathBuf>,
+    pub uses_us: Use,
+}
+
+/// Whether a library depends on `gpu-math`, directly or through others.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Use {
+    Not,
+    WithoutScript,
+    /// Its build script calls `gpu_math::build()`.
+    WithScript,
 }
 
 impl Library {
     pub fn new(crate_name: String, path: PathBuf, mir: Option<PathBuf>) -> Self {
-        Self { crate_name, path, bitcode: OnceLock::new(), mir }
+        Self { crate_name, path, bitcode: OnceLock::new(), mir, uses_us: Use::Not }
+    }
+
+    /// Whether it holds the PTX of all that it launches. That takes the build script and a macro.
+    pub fn compiles_its_kernels(&self) -> Result<bool, Error> {
+        let Some(path) = self.mir.as_ref().filter(|_| self.uses_us == Use::WithScript) else {
+            return Ok(false);
+        };
+        let marker = format!("{}{}", markers::MODULE, markers::Marker::Scope.name());
+        Ok(std::fs::read_to_string(path).at("read", path)?.contains(&marker))
     }
 
     /// The crate in `libNAME-HASH.rlib`, if that is this file's name.
@@ -43,7 +62,8 @@ impl Library {
         }
         [symbol!(kernel), symbol!(signature)].iter().any(|start| symbol.starts_with(start))
             && !is_library(name)
-            || symbol.starts_with(symbol!(builtin)) && name == RUNTIME
+            || (symbol.starts_with(symbol!(builtin)) || symbol == symbol!(demand))
+                && name == RUNTIME
             || !is_reserved(symbol) && !NO_CRATES.iter().any(|prefix| symbol.starts_with(prefix))
     }
 

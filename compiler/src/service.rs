@@ -6,9 +6,10 @@ use std::{env, process};
 
 use gpu_math_protocol::build::{Diagnostic, Report, RustcCommand, Setup, variables};
 
+use crate::demand::Demand;
 use crate::error::AtPath;
 use crate::kernel::Needs;
-use crate::{Error, Kernel, Outcome, Request, Violation};
+use crate::{Error, Kernel, Outcome, Request, Violation, relink};
 
 ctor::declarative::ctor! {
     /// The script's `main` is the user's, and may write files that the host's build is reading.
@@ -37,7 +38,7 @@ fn answer(without_macros: bool) -> Result<Report, Error> {
         is_detailed: false,
     };
     let build = crate::cargo::Build::of(&request)?;
-    if without_macros && !build.has_annotated_dependency() {
+    if without_macros && !build.has_annotated_dependency() && !relink::may_demand(&request) {
         return Ok(Report::default());
     }
     // `cargo check` and clippy link nothing.
@@ -48,16 +49,49 @@ fn answer(without_macros: bool) -> Result<Report, Error> {
         [kernel.entry.attribute.clone(), kernel.entry.name.clone(), expression(kernel)]
     };
     let diagnostic = |violation: &Violation| Diagnostic {
-        attribute: violation.attribute.clone().unwrap_or_default(),
+        attribute: (violation.attribute.clone())
+            .filter(|attribute| !attribute.starts_with(Demand::ATTRIBUTE))
+            .unwrap_or_default(),
         position: (violation.line() as usize, violation.column() as usize),
         message: violation.to_string(),
     };
+    let (ours, kernels): (Vec<_>, Vec<_>) = kernels.into_iter().partition(|it| it.demand.is_some());
+    let on_demand = (!ours.is_empty()).then(|| table(&ours));
+    let can_relink = cfg!(target_os = "linux") && request.command.links_a_program();
+    let link_files = match on_demand.as_ref().zip(archives) {
+        Some((table, archives)) if without_macros && can_relink && violations.is_empty() => {
+            relink::files(&build, &request, table, &ours, &archives)?
+        }
+        _ => Vec::new(),
+    };
     Ok(Report {
+        on_demand,
+        link_files,
         kernels: kernels.iter().map(kernel).collect(),
         errors: violations.iter().map(diagnostic).collect(),
         inputs: inputs.iter().map(|path| path.display().to_string()).collect(),
         rejection,
     })
+}
+
+/// An expression for the `OnDemand` of the library's own kernels.
+fn table(kernels: &[Kernel]) -> String {
+    let row = |kernel: &Kernel| {
+        let demand = kernel.demand.as_ref()?;
+        let callers =
+            Vec::from_iter(demand.callers.iter().map(|it| (&it.file, it.line, it.column)));
+        let (name, display, entry) = (&demand.name, demand.display(), &kernel.entry.name);
+        Some(format!(
+            "Demanded {{ name: {name:?}, callers: &{callers:?}, kernel: {{ \
+             static CODE: Code = Code(::core::result::Result::Ok({})); \
+             static KERNEL: Kernel = Kernel::new({display:?}, {entry:?}, &CODE, 0); &KERNEL }} }},",
+            expression(kernel)
+        ))
+    };
+    let rows = String::from_iter(kernels.iter().filter_map(row));
+    format!(
+        "{{ use ::gpu_math::__private::{{Code, Demanded, Kernel, OnDemand}}; OnDemand(&[{rows}]) }}"
+    )
 }
 
 /// `{:?}` writes any string as a Rust literal.

@@ -14,6 +14,7 @@ mod backend;
 mod format;
 mod half;
 mod real;
+#[allow(missing_docs, reason = "only `gpu-math` uses what is exported")]
 mod soft;
 
 pub mod consts;
@@ -28,5 +29,7 @@ pub mod policy;
 pub use dispatch::Float;
 pub use half::{bf16, f16};
 pub use real::Real;
+#[doc(hidden)]
+pub use soft::Unpacked;
 
 gpu_math_protocol::anchor!(INTRINSICS);

@@ -33,7 +33,7 @@ pub fn current() -> &'static Build {
 }
 
 impl Build {
-    fn new(purpose: &str) -> Self {
+    pub fn new(purpose: &str) -> Self {
         let found = || -> Result<Self, String> {
             if let Ok(name) = std::env::var(variables::DEVICE_BUILD) {
                 return Ok(Self::Device(name));
@@ -77,27 +77,9 @@ fn compile(folder: &Path, command: &RustcCommand, purpose: &str) -> Result<Repor
     })
 }
 
-dtor::declarative::dtor! {
-    /// A target with no attribute may still instantiate a library's generic annotated code, or pass
-    /// it a pointer. No macro runs for it, but rustc has loaded this library, and so calls this.
-    // SAFETY: rustc has finished, and this touches no thread-local state of its.
-    #[dtor(unsafe)]
-    fn audit_a_target_without_macros() {
-        if BUILD.get().is_some() || std::env::var_os(variables::FOLDER).is_none() {
-            return;
-        }
-        // If the device build was rejected, rustc has just reported the same mistake.
-        let Build::Compiled(Report { errors, .. }) = Build::new(variables::WITHOUT_MACROS) else { return };
-        if !errors.is_empty() {
-            let text = String::from_iter(errors.iter().map(|error| format!("error: {}\n\n", error.message)));
-            let _ = std::io::stderr().write_all(text.as_bytes());
-            unsafe extern "C" {
-                safe fn _exit(status: i32) -> !;
-            }
-            // `exit` is running already, and may not be called again.
-            _exit(1);
-        }
-    }
+/// Whether any macro has asked what this process is doing.
+pub fn has_started() -> bool {
+    BUILD.get().is_some()
 }
 
 fn report() -> Option<&'static Report> {
@@ -167,6 +149,11 @@ pub fn compiled_candidates(id: &str, entry: &str) -> TokenStream {
         Build::Device(_) | Build::Other => "a kernel in a doctest runs on the CPU only",
     };
     quote!(::core::result::Result::Err(#reason))
+}
+
+/// An expression for the library's own kernels that this target launches, if there are any.
+pub fn on_demand() -> Option<&'static str> {
+    report()?.on_demand.as_deref()
 }
 
 /// The files that only the device build reads, and that cargo would otherwise not watch.

@@ -2,6 +2,7 @@
 
 #![allow(missing_docs, reason = "the examples need `gpu-math`, so the docs are there")]
 
+mod at_exit;
 mod attribute;
 mod build_output;
 mod function;

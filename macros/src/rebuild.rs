@@ -1,5 +1,5 @@
 //! Makes cargo rebuild a crate when its rules change, or a file that only its device build reads,
-//! by including those files in it once.
+//! by including those files in it once. The library's own kernels are added with them.
 //!
 //! An attribute cannot know that its output will survive a `cfg` or another attribute. So each
 //! one asks with a macro call, until one of those calls has been expanded.
@@ -18,10 +18,15 @@ static IS_TRACKED: AtomicBool = AtomicBool::new(false);
 pub fn request_tracking() -> TokenStream {
     // `gpu_math::build()` watches the manifests.
     let is_watched = build_output::is_built() && build_output::inputs().is_empty();
-    if is_watched || IS_TRACKED.load(Ordering::Relaxed) {
+    if is_watched && !has_kernels_to_embed() || IS_TRACKED.load(Ordering::Relaxed) {
         return TokenStream::new();
     }
     quote!(::gpu_math::__private::track_rules! {})
+}
+
+/// Whether the target launches kernels of the library, and no expansion holds them yet.
+pub fn has_kernels_to_embed() -> bool {
+    build_output::on_demand().is_some() && !IS_TRACKED.load(Ordering::Relaxed)
 }
 
 pub fn track_rules() -> TokenStream {
@@ -31,5 +36,7 @@ pub fn track_rules() -> TokenStream {
     let manifests = Rules::load().unwrap_or_default().0.manifests;
     let manifests = manifests.iter().filter_map(|path| path.to_str());
     let files = manifests.chain(build_output::inputs().iter().map(String::as_str));
-    quote!(#(const _: &[u8] = ::core::include_bytes!(#files);)*)
+    let kernels = build_output::on_demand().and_then(|table| table.parse::<TokenStream>().ok());
+    let kernels = kernels.map(|table| quote!(::gpu_math::__private::submit!(#table);));
+    quote!(#(const _: &[u8] = ::core::include_bytes!(#files);)* #kernels)
 }

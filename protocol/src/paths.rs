@@ -11,10 +11,14 @@ pub const HOST: &str = "gpu_math::host";
 pub const CUDA: &str = "gpu_math::cuda";
 /// What translated CUDA C calls, which does whatever the original did.
 pub const CUDA_C: &str = "gpu_math::cuda_c";
+/// The public modules whose kernels are compiled on demand. A crate that launches one names it.
+pub const ON_DEMAND: [&str; 3] = ["algorithms", "exact", "matmul"];
 /// The float whose type names its policy.
 pub const ROUNDED: &str = "gpu_math::rounded";
 /// Atomic operations.
 pub const ATOMIC: &str = "gpu_math::kernel::atomic";
+/// Atomic additions whose result does not depend on their order, and exact sums over a block.
+pub const EXACT_IN_KERNEL: &str = "gpu_math::exact::in_kernel";
 /// Writes that may race.
 pub const SCATTER: &str = "gpu_math::kernel::scatter";
 /// A thread's place in the launch.

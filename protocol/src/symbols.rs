@@ -19,6 +19,11 @@ macro_rules! symbol {
         "gpu_math.handle "
     };
 
+    // What the launcher of a `#[kernel(on_demand)]` calls in place of a launch.
+    (demand) => {
+        "gpu_math.demand"
+    };
+
     // The functions behind the audit's markers, and the one that a refused method calls.
     (scope) => {
         "gpu_math.scope"
@@ -135,6 +140,12 @@ pub fn is_reserved(symbol: &str) -> bool {
 pub fn instance_name(instance: &str) -> String {
     let words = instance.split(|c: char| !c.is_alphanumeric() && c != '_');
     Vec::from_iter(words.filter(|word| !word.is_empty())).join("_")
+}
+
+/// The pieces of a type's name, with only the last name of each path.
+pub fn without_modules(name: &str) -> impl Iterator<Item = &str> {
+    let paths = name.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
+    paths.filter_map(|path| path.rsplit("::").next())
 }
 
 /// What follows `symbol!(kernel)`, `symbol!(signature)` and `symbol!(handle)`. It displays as it is spelt there.

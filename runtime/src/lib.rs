@@ -49,6 +49,8 @@ pub use interval::Interval;
 pub use macros::{gpu_math, instances, kernel, lit, plain, round};
 pub use rounded::{Number, Rounded};
 
+#[cfg(feature = "runtime")]
+pub mod algorithms;
 #[cfg(all(feature = "runtime", not(gpu_math_device)))]
 #[cfg_attr(gpu_math_cpu_build, path = "cpu/proxy.rs")]
 mod cpu;
@@ -57,6 +59,7 @@ mod cuda;
 #[cfg(feature = "runtime")]
 pub mod cuda_c;
 mod decimal;
+pub mod exact;
 mod float_mode;
 #[cfg(feature = "runtime")]
 mod host;
@@ -122,6 +125,7 @@ pub mod __private {
             Value,
         },
         host::code::{Code, Compiled, PanicSite},
+        host::demand::*,
         host::instance::{Instance, Key},
         host::kernel::{Kernel, body, launch_bound},
         kernel::hardware::print,

@@ -30,6 +30,7 @@ pub use regions::{Boundary, Region};
 pub use scope::{Policy, Scope};
 
 use crate::abi::Entry;
+use crate::demand::{self, Demand};
 use crate::error::AtPath;
 use crate::library::Library;
 use crate::llvm::{Context, Frame, Module, Value};
@@ -46,6 +47,7 @@ use scope::annotated;
 pub struct Report {
     pub violations: Vec<Violation>,
     pub inventories: BTreeMap<Entry, Inventory>,
+    pub demands: BTreeMap<Entry, Demand>,
     /// Whether the audit must be done again, with every function whose address the program takes.
     has_met_pointer: bool,
     /// The kernels that are known to reach nothing for `rewrite` to replace.
@@ -133,6 +135,7 @@ pub fn audit<'c>(
     let dependencies = texts.iter().map(|(name, mir)| (*name, &**mir));
     let program = Program::new([(&*unit.crate_name, &*unit.mir)].into_iter().chain(dependencies));
     let module = Module::parse(context, &unit.bitcode)?;
+    let demands = demand::adopt(&module, libraries)?;
     if is_detailed {
         crate::launched::declare(&module, libraries)?;
     }
@@ -176,6 +179,8 @@ pub fn audit<'c>(
     });
     report.violations.extend(in_constants.into_iter().map(|(_, violation)| violation));
     report.violations.iter_mut().for_each(|violation| violation.blame_entry(&module));
+    report.violations.extend(demands.violations);
+    report.demands = demands.by_entry;
     values::remove_marks(&module);
     report.native.iter().for_each(|entry| rewrite::leave_alone(&module, entry));
     Ok((module, report))
@@ -247,7 +252,8 @@ fn search(
         (entry, inventory)
     });
     let has_met_pointer = search.has_met_pointer;
-    Ok(Report { violations, inventories: inventories.collect(), has_met_pointer, native })
+    let inventories = inventories.collect();
+    Ok(Report { violations, inventories, has_met_pointer, native, ..Report::default() })
 }
 
 /// What one kernel computes with, once `rewrite` has changed its module.

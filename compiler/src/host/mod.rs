@@ -136,6 +136,7 @@ impl Generator<'_> {
             context => context?,
         };
         let module = Module::parse(&context, bitcode)?;
+        crate::demand::adopt(&module, operations.libraries)?;
         let stand_ins = closed_world::declare_stand_ins(&module, operations.libraries)?;
         link::link(&module, &stand_ins, operations.libraries)?;
         // A kernel that only the device has is never launched.

@@ -165,15 +165,9 @@ fn status(module: &Module<'_>) -> Value {
     })
 }
 
-/// The file and line, if this is a `core::panic::Location`: a file's address and length, a line
-/// and a column.
+/// The file and line, if this is a `core::panic::Location`.
 fn location(variable: Value) -> Option<(String, u32)> {
-    let [file, numbers] = variable.initializer()?.as_struct()?.try_into().ok()?;
-    let (file, numbers) = (file.as_bytes()?, <[u8; 16]>::try_from(numbers.as_bytes()?).ok()?);
-    let (len, rest) = numbers.split_first_chunk()?;
-    let file =
-        file.strip_suffix(b"\0").filter(|file| file.len() as u64 == u64::from_le_bytes(*len))?;
-    Some((String::from_utf8_lossy(file).into_owned(), u32::from_le_bytes(*rest.first_chunk()?)))
+    crate::location::Location::of(variable).map(|it| (it.file, it.line))
 }
 
 /// A plain string, or the template of a `fmt::Arguments` with `{}` for each value.

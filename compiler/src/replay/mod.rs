@@ -15,7 +15,7 @@ use gpu_math_protocol::paths::{INTRINSICS, RUNTIME};
 
 use crate::cargo::{Build, Checks, Crate, DepInfo, Extern, is_ours, mentions_device};
 use crate::error::AtPath;
-use crate::library::Library;
+use crate::library::{Library, Use};
 use crate::{Error, Request, process};
 
 /// Above level 0, rustc copies barriers onto divergent paths and folds escapes out of sight.
@@ -156,11 +156,17 @@ impl<'a> Replay<'a> {
         let update = |index, below: &[String]| self.update_library(index, below);
         schedule::run(&Vec::from_iter(needs), self.request.setup.jobs, update)?;
         let mut inputs = BTreeSet::new();
-        let mut libraries = Vec::new();
+        let mut libraries = Vec::<Library>::new();
         for (library, Slot { stem, .. }) in self.build.libraries.iter().zip(&self.slots) {
             inputs.extend(self.own_inputs(library, stem));
             let mir = if is_ours(&library.name) { None } else { Some(self.file(stem, "mir")) };
-            libraries.push(Library::new(library.name.clone(), self.file(stem, "bc"), mir));
+            let mut below = libraries_in(&library.dependencies).map(|index| &libraries[index]);
+            let has_script = library.environment.iter().any(|(name, _)| name == variables::FOLDER);
+            let mut added = Library::new(library.name.clone(), self.file(stem, "bc"), mir);
+            if below.any(|it| it.crate_name == RUNTIME || it.uses_us != Use::Not) {
+                added.uses_us = if has_script { Use::WithScript } else { Use::WithoutScript };
+            }
+            libraries.push(added);
         }
         let stem = self.stem_of_target();
         let unit = self.compile_target(&stem)?;

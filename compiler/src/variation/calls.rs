@@ -68,6 +68,7 @@ fn shows_the_shape(path: &str) -> bool {
     is_in_any(path, [paths::THREAD, paths::BLOCK, paths::WARP, paths::SHARED, paths::HARDWARE])
         && !only_orders
         && last_name(path) != "print"
+        || is_in(path, paths::EXACT_IN_KERNEL) && last_name(path) == "block_sum"
 }
 
 fn shows_float_bits(function: Value, path: &str) -> bool {

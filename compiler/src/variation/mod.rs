@@ -5,12 +5,12 @@
 mod calls;
 mod owned;
 
-use gpu_math_protocol::paths::{ATOMIC, INTRINSICS, OWNED_ITEMS, RUNTIME};
+use gpu_math_protocol::paths::{ATOMIC, EXACT_IN_KERNEL, INTRINSICS, OWNED_ITEMS, RUNTIME};
 use gpu_math_protocol::symbol;
 
 use crate::abi::Entry;
 use crate::llvm::{Context, Module, Opcode, TypeKind, Value};
-use crate::symbol::{crate_of, is_dispatch, is_in, is_library};
+use crate::symbol::{crate_of, is_dispatch, is_in, is_library, within};
 use crate::{Error, markers};
 
 /// What may change a kernel's result between launches with equal inputs, or between devices.
@@ -87,7 +87,7 @@ fn simplified<'c>(module: &Module<'c>, entry: &Entry) -> Result<Module<'c>, Erro
     for function in module.functions().into_iter().filter(|function| !function.is_declaration()) {
         let path = function.path(context).unwrap_or_default();
         let is_dispatch = is_dispatch(&path);
-        let is_operation = is_in(&path, INTRINSICS) && !is_dispatch || is_in(&path, ATOMIC);
+        let is_operation = is_in(&path, INTRINSICS) && !is_dispatch || is_shared_update(&path);
         if path == OWNED_ITEMS {
             owned::mark_iterator(&module, function);
         }
@@ -118,7 +118,12 @@ fn callee_name(instruction: Value) -> String {
 
 /// Outside a loop over `owned()`, each thread of the launch does it.
 fn is_atomic(instruction: Value) -> bool {
-    callee_name(instruction).strip_prefix(OPAQUE).is_some_and(|path| is_in(path, ATOMIC))
+    callee_name(instruction).strip_prefix(OPAQUE).is_some_and(is_shared_update)
+}
+
+fn is_shared_update(path: &str) -> bool {
+    is_in(path, ATOMIC)
+        || within(path, EXACT_IN_KERNEL).is_some_and(|name| name.starts_with("atomic_"))
 }
 
 fn computes_float(instruction: Value) -> bool {

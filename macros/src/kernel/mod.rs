@@ -2,6 +2,7 @@
 
 mod entry;
 pub mod instances;
+mod on_demand;
 mod options;
 mod signature;
 mod template;
@@ -62,7 +63,11 @@ impl Kernel<'_> {
         let header =
             quote!(#[doc = #doc] #[allow(non_camel_case_types, non_snake_case, dead_code)]);
         if instances.is_empty() {
-            let launcher = if self.is_template() { self.template() } else { self.launcher(None) };
+            let launcher = match self.is_template() {
+                true if self.options.is_on_demand => self.on_demand(),
+                true => self.template(),
+                false => self.launcher(None),
+            };
             return quote!(#header #vis enum #name {} #launcher);
         }
         let names = instances.iter().map(|instance| &instance.name);

@@ -10,6 +10,8 @@ use syn::{
 #[derive(Default)]
 pub struct Options {
     pub instances: Vec<Instance>,
+    /// `on_demand`, which only the generic kernels of `gpu-math` itself can have.
+    pub is_on_demand: bool,
     pub max_threads: Option<Expr>,
     pub min_blocks: Option<Expr>,
 }
@@ -57,6 +59,9 @@ fn parse_options(input: ParseStream) -> Result<Options> {
         }
         match key.to_string().as_str() {
             "instances" => options.instances = parse_instances(input)?,
+            "on_demand" if std::env::var("CARGO_PKG_NAME").is_ok_and(|it| it == "gpu-math") => {
+                options.is_on_demand = true
+            }
             "max_threads" => options.max_threads = Some(parse_value(input)?),
             "min_blocks" => options.min_blocks = Some(parse_value(input)?),
             _ => {

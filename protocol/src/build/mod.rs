@@ -39,6 +39,8 @@ pub mod variables {
     pub const DEVICE_BUILD: &str = "GPU_MATH_DEVICE_BUILD";
     /// From the compiler to the target's rustc, beside [`DEVICE_BUILD`]: this is the CPU build.
     pub const CPU_BUILD: &str = "GPU_MATH_CPU_BUILD";
+    /// From the macros to the rustc that links a program again: there is nothing more to do at exit.
+    pub const RELINKING: &str = "GPU_MATH_RELINKING";
     /// From `cargo gpu-math` to rustc: the tool runs the compiler, so the macros must not.
     pub const INSPECTED: &str = "GPU_MATH_INSPECTED";
 }

@@ -7,6 +7,10 @@ use super::records;
 pub struct Report {
     /// For each entry: its attribute, its name, and an expression for its code.
     pub kernels: Vec<[String; 3]>,
+    /// An expression for the library's own kernels that the target launches, if there are any.
+    pub on_demand: Option<String>,
+    /// For a program with no macro: the files that hold those kernels, to link into it.
+    pub link_files: Vec<String>,
     /// Why the build must fail.
     pub errors: Vec<Diagnostic>,
     /// What rustc said, if it rejected the target. The host's build nearly always says the same.
@@ -47,6 +51,8 @@ impl Report {
                 message,
             ]);
         }
+        text.extend(self.on_demand.iter().map(|table| records::join(["on demand", table])));
+        text.extend(self.link_files.iter().map(|path| records::join(["link", path])));
         text.extend(self.rejection.iter().map(|message| records::join(["rejection", message])));
         text.extend(self.inputs.iter().map(|path| records::join(["input", path])));
         text + "end\0"
@@ -64,6 +70,8 @@ impl Report {
                     position: (next()?.parse().ok()?, next()?.parse().ok()?),
                     message: next()?,
                 }),
+                "on demand" => report.on_demand = Some(next()?),
+                "link" => report.link_files.push(next()?),
                 "rejection" => report.rejection = Some(next()?),
                 "input" => report.inputs.push(next()?),
                 "end" => return Some(report),

@@ -110,6 +110,17 @@ impl RustcCommand {
         kinds.any(|each| each.split('=').next() == Some(kind))
     }
 
+    /// Whether this value of `--crate-type` is linked whole, and runs its constructors.
+    pub fn is_program(crate_type: &str) -> bool {
+        matches!(crate_type, "bin" | "cdylib")
+    }
+
+    /// Whether it links an executable, a test or a C library.
+    pub fn links_a_program(&self) -> bool {
+        let is_test = self.value("--crate-type").is_none();
+        self.emits("link") && (is_test || self.values("--crate-type").any(Self::is_program))
+    }
+
     /// Drops each of our options that `is_dropped` picks, by its name and value.
     pub fn without(mut self, is_dropped: impl Fn(&str, &str) -> bool) -> Self {
         self.0.retain(|(option, value)| !option.is_some_and(|option| is_dropped(option, value)));

@@ -103,12 +103,9 @@ impl Launch<'_> {
             let first = next.fetch_add(turn, Relaxed);
             (first < blocks && !status.has_failed()).then(|| first..blocks.min(first + turn))
         };
-        let work = |when_busy| status.enter(|| self.work(&status, when_busy, &take_turn));
-        match pool {
-            _ if workers == 1 => work(WhenBusy::Wait),
-            Some(pool) => pool.in_place_scope(|scope| share(scope, workers, &work)),
-            None => rayon::in_place_scope(|scope| share(scope, workers, &work)),
-        }
+        spread(pool, workers, &|when_busy| {
+            status.enter(|| self.work(&status, when_busy, &take_turn))
+        });
         status.error().cloned().map_or(Ok(()), Err)
     }
 
@@ -167,6 +164,20 @@ fn thread_pool() -> (Option<&'static ThreadPool>, usize) {
         Ok(None) => (None, rayon::current_num_threads()),
         Ok(Some(pool)) => (Some(pool), pool.current_num_threads()),
         Err(_) => (None, 1),
+    }
+}
+
+/// Calls `work` on this thread and on others of the pool, on `most` threads at most.
+pub(crate) fn on_threads(most: usize, work: &(dyn Fn() + Sync)) {
+    let (pool, host_threads) = if most <= 1 { (None, 1) } else { thread_pool() };
+    spread(pool, host_threads.min(most), &|_| work());
+}
+
+fn spread(pool: Option<&ThreadPool>, workers: usize, work: &(impl Fn(WhenBusy) + Sync)) {
+    match pool {
+        _ if workers <= 1 => work(WhenBusy::Wait),
+        Some(pool) => pool.in_place_scope(|scope| share(scope, workers, work)),
+        None => rayon::in_place_scope(|scope| share(scope, workers, work)),
     }
 }
 

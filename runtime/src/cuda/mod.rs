@@ -8,6 +8,7 @@ mod driver;
 pub mod event;
 pub mod function;
 pub mod queue;
+pub mod spare;
 pub mod suspect;
 pub mod tuning;
 pub mod types;

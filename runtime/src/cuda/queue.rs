@@ -1,6 +1,7 @@
 //! A CUDA stream, and the launches on it that may have panicked.
 
 use core::ffi::c_void;
+use core::mem::ManuallyDrop;
 use core::panic::RefUnwindSafe;
 use core::sync::atomic::AtomicU64;
 use core::sync::atomic::Ordering::{Acquire, Release};
@@ -13,6 +14,7 @@ use super::context::Context;
 use super::driver::{self, Status};
 use super::event;
 use super::function::Function;
+use super::spare::Spare;
 use super::suspect::{Interest, Suspect};
 use super::types::CUstream;
 use super::types::CUstream_flags::CU_STREAM_NON_BLOCKING;
@@ -27,12 +29,15 @@ pub type Keeper = Option<Arc<dyn Send + Sync + RefUnwindSafe>>;
 enum Kind {
     Default,
     Owned,
-    Borrowed { _keeper: Keeper },
+    /// The queue drops it by hand. The audit trusts that code, and would otherwise follow the drop
+    /// of a `Device` to the destructor of any trait object.
+    Borrowed(ManuallyDrop<Keeper>),
 }
 
 pub struct Queue {
     pub context: &'static Context,
     pub stream: CUstream,
+    pub spare: Spare,
     kind: Kind,
     /// How many launches and copies it has been given, and how many are known to have ended.
     given: AtomicU64,
@@ -61,12 +66,12 @@ impl Queue {
 
     /// `stream` must outlive the queue.
     pub fn foreign(context: &'static Context, stream: CUstream, keeper: Keeper) -> Self {
-        Self::on(context, stream, Kind::Borrowed { _keeper: keeper })
+        Self::on(context, stream, Kind::Borrowed(ManuallyDrop::new(keeper)))
     }
 
     fn on(context: &'static Context, stream: CUstream, kind: Kind) -> Self {
-        let (given, finished, watch) = Default::default();
-        Self { context, stream, kind, given, finished, watch }
+        let (spare, given, finished, watch) = Default::default();
+        Self { context, stream, spare, kind, given, finished, watch }
     }
 
     pub fn is_capturing(&self) -> bool {
@@ -202,13 +207,20 @@ impl Ordered for Queue {
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        let is_borrowed = matches!(self.kind, Kind::Borrowed { .. });
+        if !self.spare.is_empty() && !self.is_capturing() && self.finish().is_ok() {
+            // SAFETY: only this queue has used it, and its work has ended.
+            unsafe { self.spare.free(self.context) };
+        }
+        let is_borrowed = matches!(self.kind, Kind::Borrowed(_));
         let stream = is_borrowed.then_some(RunsOn::Stream(self.stream.addr()));
         mem::take(&mut *lock(&self.watch)).abandon(*self.finished.get_mut(), stream);
         if matches!(self.kind, Kind::Owned) {
             let _current = self.context.enter();
             // SAFETY: the driver keeps the stream until its work is done.
             let _ = unsafe { driver::cuStreamDestroy_v2(self.stream) };
+        }
+        if let Kind::Borrowed(keeper) = &mut self.kind {
+            drop(keeper.take());
         }
     }
 }

@@ -2,7 +2,7 @@
 
 #![allow(non_camel_case_types)]
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, zeroed};
 
 macro_rules! vector {
     ($name:ident $make:ident $element:ty, $($align:literal)? [$($field:ident)+]) => {
@@ -30,11 +30,6 @@ macro_rules! vector {
             $name { $($field),+ }
         }
     };
-}
-
-const fn zeroed<T: Zeroable>() -> T {
-    // SAFETY: that is what the trait promises.
-    unsafe { core::mem::zeroed() }
 }
 
 macro_rules! vectors {

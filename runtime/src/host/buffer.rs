@@ -38,14 +38,7 @@ impl Device {
     /// If the device is out of memory.
     pub fn zeros<T: Pod>(&self, len: usize) -> Result<Buffer<T>, Error> {
         let mut buffer = Buffer::allocate(self, len, false)?;
-        if let Some(queue) = self.queue() {
-            let (_current, loan) = (queue.context.enter()?, buffer.lend_mut());
-            loan::submit(queue, [(&loan, Usage::Write)].into_iter(), |_| {
-                // SAFETY: the buffer has this many bytes, and knows that the queue writes them.
-                unsafe { queue.zero(loan.span.start, len * size_of::<T>()) }.map(|()| None)
-            })?;
-        }
-        Ok(buffer)
+        buffer.zero_if_new().map(|()| buffer)
     }
 
     /// Another library's memory as a buffer. Borrow it from the stream on which that library uses it.
@@ -60,16 +53,26 @@ impl Device {
     pub unsafe fn borrow<T: Pod>(&self, start: *mut T, len: usize) -> Buffer<T> {
         let memory = Memory::new(self, start.cast(), Origin::Borrowed);
         memory.expose();
-        Buffer { memory, len, element: PhantomData }
+        Buffer::of(memory, len)
     }
 }
 
 impl<T: Pod> Buffer<T> {
     pub(super) fn allocate(device: &Device, len: usize, is_pinned: bool) -> Result<Self, Error> {
-        Ok(Self {
-            memory: Memory::allocate::<T>(device, len, is_pinned)?,
-            len,
-            element: PhantomData,
+        Ok(Self::of(Memory::allocate::<T>(device, len, is_pinned)?, len))
+    }
+
+    pub(super) fn of(memory: Memory, len: usize) -> Self {
+        Self { memory, len, element: PhantomData }
+    }
+
+    /// Zeroes a buffer that nothing has written. On the CPU it is so already.
+    pub(super) fn zero_if_new(&mut self) -> Result<(), Error> {
+        let Some(queue) = self.device().queue() else { return Ok(()) };
+        let (_current, loan) = (queue.context.enter()?, self.whole().loan());
+        loan::submit(queue, [(&loan, Usage::Write)].into_iter(), |_| {
+            // SAFETY: the buffer has this many bytes, and knows that the queue writes them.
+            unsafe { queue.zero(loan.span.start, self.len * size_of::<T>()) }.map(|()| None)
         })
     }
 

@@ -34,7 +34,7 @@ pub struct PanicSite {
 }
 
 /// The code, or why there is none.
-pub struct Code(pub(crate) Result<Compiled, &'static str>);
+pub struct Code(pub Result<Compiled, &'static str>);
 
 impl Code {
     /// One attribute can stand in several modules, through a macro or `#[path]`.

@@ -16,6 +16,8 @@ use crate::cuda::suspect::Interest;
 pub struct Device {
     /// `None` on the CPU.
     queue: Option<Arc<Queue>>,
+    /// Whether the library's algorithms take the kernels that are written for a GPU.
+    runs_gpu_kernels: bool,
 }
 
 impl Device {
@@ -33,7 +35,13 @@ impl Device {
 
     /// The CPU. Kernels give the same bits here as on a GPU.
     pub fn cpu() -> Self {
-        Self { queue: None }
+        Self { queue: None, runs_gpu_kernels: false }
+    }
+
+    /// The CPU, on which the library's algorithms run a GPU's kernels, slowly. It is for their tests.
+    #[doc(hidden)]
+    pub fn cpu_with_gpu_kernels() -> Self {
+        Self { queue: None, runs_gpu_kernels: true }
     }
 
     /// The GPU with this number.
@@ -88,7 +96,11 @@ impl Device {
     }
 
     pub(crate) fn on(queue: Queue) -> Self {
-        Self { queue: Some(Arc::new(queue)) }
+        Self { queue: Some(Arc::new(queue)), runs_gpu_kernels: true }
+    }
+
+    pub(crate) fn runs_gpu_kernels(&self) -> bool {
+        self.runs_gpu_kernels
     }
 
     pub(crate) fn queue(&self) -> Option<&Arc<Queue>> {

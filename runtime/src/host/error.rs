@@ -2,6 +2,8 @@
 
 use std::string::String;
 
+use gpu_math_protocol::symbols::without_modules;
+
 /// Why a device, a buffer or a launch failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -27,9 +29,15 @@ pub enum Error {
     /// A generic kernel was launched with arguments that no [`instances!`](crate::instances) names.
     #[error(
         "the program has no instance `{kernel}`; add `gpu_math::instances!({});` to a crate that calls `gpu_math::build()`",
-        without_modules(kernel)
+        String::from_iter(without_modules(kernel))
     )]
     NoInstance { kernel: &'static str },
+
+    /// An element or a closure that was given to an algorithm depends on `cfg(gpu_math_device)`.
+    #[error(
+        "a parameter of `{kernel}` has one layout on the host and another on the GPU; its type must not depend on `cfg(gpu_math_device)`"
+    )]
+    DeviceLayout { kernel: &'static str },
 
     #[error("out of memory: cannot allocate {bytes} bytes")]
     OutOfMemory { bytes: u128 },
@@ -42,6 +50,18 @@ pub enum Error {
 
     #[error("cannot copy {from} elements into {to}; the lengths must be equal")]
     LengthMismatch { from: usize, to: usize },
+
+    /// The arguments of an algorithm do not fit each other.
+    #[error("`{argument}` has {len} elements, and needs {expected}")]
+    WrongLength { argument: &'static str, len: usize, expected: usize },
+
+    /// The offsets of [`sum_segments`](crate::exact::sum_segments) are not in order, or not in bounds.
+    #[error("segment {index} ends before it starts, or past the {len} elements")]
+    BadSegment { index: usize, len: usize },
+
+    /// An algorithm that gives the host a result was called on a stream that is being captured.
+    #[error("cannot wait for a result while the stream is being captured into a graph")]
+    WaitInCapture,
 
     #[error("the range {start}..{end} is not within a buffer of {len} elements")]
     OutOfBounds { start: usize, end: usize, len: usize },
@@ -72,10 +92,4 @@ pub enum Error {
 
     #[error("the NVIDIA driver failed to {action}: {description} (error {code})")]
     Driver { action: &'static str, code: u32, description: String },
-}
-
-/// The last name of each path in a type's name. The modules before it may be private.
-fn without_modules(name: &str) -> String {
-    let paths = name.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
-    paths.filter_map(|path| path.rsplit("::").next()).collect()
 }

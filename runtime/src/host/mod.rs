@@ -3,7 +3,9 @@
 pub mod argument;
 pub mod buffer;
 pub mod code;
+pub mod demand;
 pub mod device;
+pub mod direct;
 pub mod error;
 #[cfg(any(feature = "cudarc", feature = "cust"))]
 mod foreign;
@@ -15,6 +17,7 @@ mod launch;
 mod loan;
 pub mod memory;
 pub mod pinned;
+pub mod scratch;
 pub mod stream;
 pub mod users;
 pub mod view;

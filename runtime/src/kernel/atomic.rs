@@ -6,7 +6,7 @@
 use bytemuck::Pod;
 
 use crate::Scatter;
-use crate::policy::Policy;
+use crate::policy::{Policy, Rn};
 
 gpu_math_protocol::anchor!(ATOMIC);
 
@@ -26,13 +26,13 @@ mod sealed {
         unsafe fn atomic_replace(place: *mut Self, old: Self, new: Self) -> Result<Self, Self>;
         unsafe fn atomic_add<P: Policy>(place: *mut Self, value: Self) -> Self;
         unsafe fn hardware_add(place: *mut Self, value: Self) -> Self;
+        unsafe fn fetch_min(place: *mut Self, value: Self) -> Self;
+        unsafe fn fetch_max(place: *mut Self, value: Self) -> Self;
     }
 
     /// Every function needs a `place` that is aligned and valid.
     pub trait Integer: Copy {
         unsafe fn fetch_sub(place: *mut Self, value: Self) -> Self;
-        unsafe fn fetch_min(place: *mut Self, value: Self) -> Self;
-        unsafe fn fetch_max(place: *mut Self, value: Self) -> Self;
         unsafe fn fetch_and(place: *mut Self, value: Self) -> Self;
         unsafe fn fetch_or(place: *mut Self, value: Self) -> Self;
         unsafe fn fetch_xor(place: *mut Self, value: Self) -> Self;
@@ -67,10 +67,11 @@ macro_rules! integers {
                 fn atomic_add<P>(place, value) -> Self = Self::hardware_add(place, value);
                 fn hardware_add(place, value) -> Self = Cell::from_ptr(place).fetch_add(value, Relaxed);
             }
+            integers!(@forward fetch_min fetch_max);
         }
 
         impl sealed::Integer for $integer {
-            integers!(@forward fetch_sub fetch_min fetch_max fetch_and fetch_or fetch_xor);
+            integers!(@forward fetch_sub fetch_and fetch_or fetch_xor);
         }
     };)*};
     (@forward $($name:ident)*) => {
@@ -83,6 +84,23 @@ integers! {
     i32: AtomicI32;
     u64: AtomicU64;
     i64: AtomicI64;
+}
+
+/// As [`raw::update`], but it writes nothing if nothing changes. Most candidates for a minimum
+/// lose, so threads that race for one seldom wait for each other.
+///
+/// # Safety
+/// `place` must be aligned and valid.
+#[inline]
+unsafe fn improve<F: Atom + crate::Real>(place: *mut F, better: impl Fn(F) -> F) -> F {
+    // SAFETY: the caller's promise.
+    let mut old = unsafe { F::atomic_load(place) };
+    while better(old).encode() != old.encode() {
+        // SAFETY: the caller's promise.
+        let Err(latest) = (unsafe { F::atomic_replace(place, old, better(old)) }) else { break };
+        old = latest;
+    }
+    old
 }
 
 macro_rules! floats {
@@ -101,6 +119,8 @@ macro_rules! floats {
                 fn atomic_add<P>(place, value) -> Self =
                     raw::update(place, |old| crate::ops::add::<P, Self>(old, value));
                 fn hardware_add(place, value) -> Self = super::hardware::$hardware_add(place, value);
+                fn fetch_min(place, value) -> Self = improve(place, |old| crate::ops::min::<Rn, Self>(old, value));
+                fn fetch_max(place, value) -> Self = improve(place, |old| crate::ops::max::<Rn, Self>(old, value));
             }
         }
     )*};
@@ -152,10 +172,10 @@ operations! {
     fn fetch_add_hardware / add<Atom>(value) = hardware_add;
     /// Subtracts, and wraps on overflow.
     fn fetch_sub / sub<Integer>(value) = fetch_sub;
-    /// Keeps the lesser value.
-    fn fetch_min / min<Integer>(value) = fetch_min;
-    /// Keeps the greater value.
-    fn fetch_max / max<Integer>(value) = fetch_max;
+    /// Keeps the lesser value. A NaN is skipped, -0 is less than +0, and no subnormal is flushed.
+    fn fetch_min / min<Atom>(value) = fetch_min;
+    /// Keeps the greater value, and treats floats as `fetch_min` does.
+    fn fetch_max / max<Atom>(value) = fetch_max;
     /// Bitwise and.
     fn fetch_and / and<Integer>(value) = fetch_and;
     /// Bitwise or.

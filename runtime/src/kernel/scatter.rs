@@ -66,7 +66,7 @@ impl<T: Pod> Scatter<T> {
 
     #[inline]
     #[track_caller]
-    pub(super) fn place(&self, index: usize) -> *mut T {
+    pub(crate) fn place(&self, index: usize) -> *mut T {
         assert!(index < self.len, "index out of bounds");
         // SAFETY: the index was just checked.
         unsafe { self.start.add(index) }

@@ -15,6 +15,7 @@ const SUITES: &[(&str, &str, Target)] = &[
     ("conformance", "gpu-math-conformance", Target::Test("conformance")),
     ("kernels", "gpu-math-kernels", Target::Test("kernels")),
     ("model", "gpu-math-model-tests", Target::Test("model")),
+    ("algorithms", "gpu-math-algorithm-tests", Target::Test("algorithms")),
     ("programs", "gpu-math-program-tests", Target::Test("programs")),
     ("deep", "gpu-math-deep-tests", Target::Test("deep")),
     ("crates", "gpu-math-crate-tests", Target::Test("crates")),

@@ -1,0 +1,112 @@
+//! A block's share of a sum on a GPU. Each thread adds into its own column of shared memory.
+
+use core::ops::Range;
+
+use super::columns::Columns;
+use super::digits::{Flags, Words};
+use super::in_kernel::Shared;
+use super::term::{Term, Terms};
+use super::{Accumulator, Summand};
+use crate::{Grid, Scatter, block, kernel, shared, thread, warp};
+
+/// The most terms that a block takes. With these few, no column overflows.
+pub const BLOCK_TERMS: usize = 1 << 15;
+
+/// The terms that a thread loads at once, to hide the latency of memory.
+const BATCH: usize = 16;
+
+/// The columns of a block, one for each of its threads.
+#[derive(Clone, Copy)]
+pub struct Table<F, const FACTORS: usize>(pub Columns<F, FACTORS>);
+
+impl<F: Summand, const FACTORS: usize> Table<F, FACTORS> {
+    /// So few that the table is about 33 KiB at most, and several fit on a multiprocessor.
+    pub const THREADS: usize = match Columns::<F, FACTORS>::ROWS {
+        ..=33 => 128,
+        34..=66 => 64,
+        _ => 32,
+    };
+
+    /// The most terms that one thread adds before its column is drained.
+    pub const THREAD_TERMS: usize = BLOCK_TERMS / Self::THREADS;
+
+    /// The grid for this many terms, and each block's share of them.
+    pub fn grid(len: usize) -> (Grid, usize) {
+        /// Enough to fill a large GPU. More would only add to the cost of draining.
+        const BLOCKS: usize = 1024;
+
+        const { assert!(Self::THREAD_TERMS <= Columns::<F, FACTORS>::CAPACITY) };
+        let share =
+            len.div_ceil(BLOCKS).next_power_of_two().clamp(Self::THREADS * BATCH, BLOCK_TERMS);
+        let blocks = u32::try_from(len.div_ceil(share).max(1)).unwrap_or(u32::MAX);
+        let bytes = Columns::<F, FACTORS>::ROWS * Self::THREADS * size_of::<i64>();
+        (Grid::new(blocks, Self::THREADS as u32).shared_bytes(bytes as u32), share)
+    }
+
+    /// # Safety
+    /// The launch must have [`Self::grid`], and use its dynamic shared memory for nothing else.
+    #[inline(always)]
+    pub unsafe fn cleared() -> Self {
+        // SAFETY: the caller's promise. A thread uses its own column, or between barriers its own rows.
+        let columns = unsafe { Columns::new(shared::dynamic_ptr().cast(), Self::THREADS) };
+        columns.clear(thread::thread_idx_x() as usize);
+        Self(columns)
+    }
+
+    /// Adds at most [`BLOCK_TERMS`] of the terms to `total`. Every thread of the block must call it.
+    #[inline(always)]
+    pub fn add(self, terms: Terms<'_, F, FACTORS>, range: Range<usize>, total: &mut impl Words) {
+        assert!(range.end <= terms.len() && range.len() <= BLOCK_TERMS);
+        let (own, step) = (thread::thread_idx_x() as usize, Self::THREADS * BATCH);
+        let load = |first: usize| -> [Term<F, FACTORS>; BATCH] {
+            // SAFETY: it is called only for terms in the range.
+            let term = |index: usize| unsafe { terms.get(first + index * Self::THREADS) };
+            let count = (range.end - first).div_ceil(Self::THREADS);
+            if count >= BATCH {
+                return core::array::from_fn(term);
+            }
+            // Beside a term, a zero with its sign changes nothing.
+            let padding = Term(term(0).0.map(|x| F::decode(x.encode() & F::FORMAT.sign_bit())));
+            core::array::from_fn(|index| if index < count { term(index) } else { padding })
+        };
+
+        let (mut flags, mut first) = (Flags::default(), range.start + own);
+        if first < range.end {
+            // The next batch is on its way while this one is added.
+            let mut next = load(first);
+            while first < range.end {
+                let batch = next;
+                first += step;
+                if first < range.end {
+                    next = load(first);
+                }
+                flags |= self.0.add_batch(batch, |_| own);
+            }
+        }
+        let flags = warp::reduce(flags.0, |a, b| a | b);
+        if warp::lane_id() == 0 {
+            total.raise(Flags(flags));
+        }
+        thread::sync_threads();
+        for row in (own..Columns::<F, FACTORS>::ROWS).step_by(Self::THREADS) {
+            self.0.drain_row(row, total);
+        }
+    }
+}
+
+/// Adds the terms of a sum or of a dot product to `total[0]`.
+///
+/// # Safety
+/// The grid and `share` must be those of [`Table::grid`].
+#[kernel(on_demand, max_threads = 128)]
+pub unsafe fn add_terms<F: Summand, const FACTORS: usize>(
+    x: &[F],
+    y: &[F],
+    share: usize,
+    total: &Scatter<Accumulator<F>>,
+) {
+    let start = block::index() * share;
+    // SAFETY: the caller's promise.
+    let table = unsafe { Table::<F, FACTORS>::cleared() };
+    table.add(Terms::new(x, y), start..x.len().min(start + share), &mut Shared::at(total, 0));
+}

@@ -1,0 +1,37 @@
+//! Exact sums against big integers, and the other algorithms against their documented order.
+
+mod accumulator;
+mod oracle;
+mod orders;
+mod searches;
+mod shared_sums;
+mod sums;
+mod terms;
+
+use anyhow::Result;
+use gpu_math::Device;
+
+/// On the CPU, a test also runs with the kernels that are written for a GPU.
+fn with_gpu_kernels_too(test: fn(&Device) -> Result<()>, device: &Device) -> Result<()> {
+    test(device)?;
+    if device.is_gpu() { Ok(()) } else { test(&Device::cpu_with_gpu_kernels()) }
+}
+
+/// Whether to take sizes that a debug build on the CPU is too slow for.
+fn is_fast(device: &Device) -> bool {
+    device.is_gpu() || !cfg!(debug_assertions)
+}
+
+#[test]
+#[ignore = "needs ptxas"]
+fn needs_ptxas_to_assemble() {
+    let mut kernels = gpu_math::__private::demanded_ptx();
+    // One instance of each kernel keeps this quick.
+    kernels.sort();
+    kernels.dedup_by_key(|(name, _)| name.split('<').next());
+    assert!(kernels.len() >= 11, "only {} kernels were compiled", kernels.len());
+    for (name, ptx) in kernels {
+        gpu_math_test_support::assemble(ptx, "sm_70")
+            .unwrap_or_else(|error| panic!("{name}: {error}"));
+    }
+}
