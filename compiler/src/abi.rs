@@ -77,9 +77,11 @@ impl Entry {
     }
 
     fn signature(&self, module: &Module<'_>) -> Result<Signature, Error> {
+        let variable = self.symbol(symbol!(signature), module);
         // With no parameters and no bounds, LLVM holds it as plain zeros.
-        let zeros = || vec![0; size_of::<signature::Signature<[Abi; 0]>>()];
-        let bytes = self.symbol(symbol!(signature), module).as_bytes().unwrap_or_else(zeros);
+        let zeros = |value: Value| vec![0; module.context.size_of(value.ty()) as usize];
+        let bytes =
+            variable.as_bytes().or_else(|| variable.initializer().map(zeros)).unwrap_or_default();
         Signature::decode(&bytes)
             .map_err(|fault| Error::Signature { kernel: self.to_string(), fault })
     }

@@ -140,7 +140,9 @@ impl Instance {
         self.function.set_linkage(Linkage::External);
         // Instances with equal signatures share one constant.
         let value = self.signature.initializer().expect("the launcher passes a constant");
-        module.add_variable(&signature, value.ty(), 0).set_initializer(Some(value));
+        let variable = module.add_variable(&signature, value.ty(), 0);
+        variable.set_initializer(Some(value));
+        variable.set_read_only();
     }
 }
 

@@ -122,8 +122,11 @@ fn is_atomic(instruction: Value) -> bool {
 }
 
 fn is_shared_update(path: &str) -> bool {
-    is_in(path, ATOMIC)
-        || within(path, EXACT_IN_KERNEL).is_some_and(|name| name.starts_with("atomic_"))
+    is_in(path, ATOMIC) || is_exact_atomic(path)
+}
+
+fn is_exact_atomic(path: &str) -> bool {
+    within(path, EXACT_IN_KERNEL).is_some_and(|name| name.starts_with("atomic_"))
 }
 
 fn computes_float(instruction: Value) -> bool {

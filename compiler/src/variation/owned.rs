@@ -105,7 +105,7 @@ impl Loops {
                 .filter(|(access, _)| self.graph.returning.contains(&access.block()))
                 .partition(|(access, _)| around.blocks.contains(&access.block()));
             outside.iter().any(|&(_, lets_escape)| lets_escape)
-                || !outside.is_empty() && inside.iter().any(|(access, _)| !access.is_load())
+                || !outside.is_empty() && inside.iter().any(|(access, _)| !only_reads(*access))
         };
         around.header.instructions().any(Value::is_phi)
             || self.graph.first.instructions().filter(|it| it.is_alloca()).any(changes)
@@ -151,6 +151,12 @@ fn tests_for_end(value: Value, seen: &mut HashSet<Value>) -> bool {
         Some(field) => field == 0 && is_step_call(operands[0]),
         None => operands.into_iter().all(|operand| tests_for_end(operand, seen)),
     }
+}
+
+/// An exact atomic addition is given the address of its `Scatter`, and changes only the elements.
+fn only_reads(access: Value) -> bool {
+    access.is_load()
+        || callee_name(access).strip_prefix(super::OPAQUE).is_some_and(super::is_exact_atomic)
 }
 
 /// The instructions that use a local's memory, each with whether it stores the address itself.

@@ -22,6 +22,17 @@ fn is_fast(device: &Device) -> bool {
     device.is_gpu() || !cfg!(debug_assertions)
 }
 
+/// The CPU runs none of the PTX, so no other test here would notice if it were empty.
+#[test]
+fn each_kernel_reads_its_parameters_and_writes_memory() {
+    let kernels = gpu_math::__private::demanded_ptx();
+    assert!(!kernels.is_empty());
+    for (name, ptx) in kernels {
+        let writes = ["st.global", "atom."].iter().any(|instruction| ptx.contains(instruction));
+        assert!(ptx.contains("ld.param") && writes, "{name}:\n{ptx}");
+    }
+}
+
 #[test]
 #[ignore = "needs ptxas"]
 fn needs_ptxas_to_assemble() {
