@@ -5,6 +5,7 @@
 mod at_exit;
 mod attribute;
 mod build_output;
+mod constant;
 mod function;
 mod kernel;
 mod literal;
@@ -50,6 +51,18 @@ pub fn lit(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn plain(input: TokenStream) -> TokenStream {
     rewrite::expand_alone("plain", input.into()).into()
+}
+
+/// Implemented in `gpu-math-macros`.
+#[proc_macro]
+pub fn interval(input: TokenStream) -> TokenStream {
+    constant::expand("interval", input.into()).into()
+}
+
+/// Implemented in `gpu-math-macros`.
+#[proc_macro]
+pub fn constant(input: TokenStream) -> TokenStream {
+    constant::expand("constant", input.into()).into()
 }
 
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{quote, ToTokens};
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, Lit, LitFloat, Result, Token};
@@ -10,7 +10,7 @@ use syn::{Error, Lit, LitFloat, Result, Token};
 /// Enough for the exact expansion of any f64.
 const EXACT_DIGITS: usize = 767;
 
-/// The argument of `lit!`.
+/// The argument of `lit!`, or one of `interval!` or `constant!`.
 pub struct SignedLiteral {
     minus: Option<Token![-]>,
     literal: LitFloat,
@@ -18,13 +18,21 @@ pub struct SignedLiteral {
 
 impl Parse for SignedLiteral {
     fn parse(input: ParseStream) -> Result<Self> {
+        Self::up_to(input, "`lit!` takes one decimal number, as in `lit!(-0.1)`", |rest| {
+            rest.is_empty()
+        })
+    }
+}
+
+impl SignedLiteral {
+    /// Reads a number, after which `is_end` must hold. `usage` is the error for anything else.
+    pub fn up_to(input: ParseStream, usage: &str, is_end: fn(ParseStream) -> bool) -> Result<Self> {
         let minus = input.parse()?;
-        let expected =
-            Error::new(input.span(), "`lit!` takes one decimal number, as in `lit!(-0.1)`");
+        let expected = Error::new(input.span(), usage);
         let literal = match input.parse() {
-            Ok(Lit::Float(literal)) if input.is_empty() => literal,
+            Ok(Lit::Float(literal)) if is_end(input) => literal,
             Ok(Lit::Int(literal))
-                if input.is_empty() && matches!(literal.suffix(), "" | "f32" | "f64") =>
+                if is_end(input) && matches!(literal.suffix(), "" | "f32" | "f64") =>
             {
                 LitFloat::new(
                     &format!("{}.0{}", literal.base10_digits(), literal.suffix()),
@@ -35,9 +43,22 @@ impl Parse for SignedLiteral {
         };
         Ok(Self { minus, literal })
     }
-}
 
-impl SignedLiteral {
+    pub fn span(&self) -> Span {
+        self.literal.span()
+    }
+
+    /// Compares the exact numbers.
+    pub fn exceeds(&self, other: &Self) -> bool {
+        let [size, other_size] = [self, other].map(|it| normalise(it.literal.base10_digits()));
+        match (self.minus, other.minus) {
+            (None, None) => size > other_size,
+            (None, Some(_)) => size.is_some() || other_size.is_some(),
+            (Some(_), None) => false,
+            (Some(_), Some(_)) => size < other_size,
+        }
+    }
+
     /// For a literal that no policy reaches, which would otherwise round to nearest unnoticed.
     pub fn require_exact(&self) -> Result<()> {
         if is_exact(self.literal.base10_digits(), self.literal.suffix()) {
@@ -50,6 +71,19 @@ impl SignedLiteral {
 
     /// A constant of the literal's type, rounded under `policy`.
     pub fn rounded(&self, policy: &impl ToTokens) -> Result<TokenStream> {
+        let (witness, parts) = (self.witness(), self.parts()?);
+        Ok(quote!(const {
+            ::gpu_math::__private::constant::literal::<#policy, _>(#witness, #parts)
+        }))
+    }
+
+    /// A zero of the literal's type.
+    pub fn witness(&self) -> LitFloat {
+        LitFloat::new(&format!("0.0{}", self.literal.suffix()), self.span())
+    }
+
+    /// The sign, significand and exponent of a number that rounds as this one does, as arguments.
+    pub fn parts(&self) -> Result<TokenStream> {
         let Self { minus, literal } = self;
         let nearest: f64 = literal.base10_parse()?;
         if nearest.is_infinite() {
@@ -63,10 +97,7 @@ impl SignedLiteral {
         let significand = (significand << 3).saturating_add_signed(side as i128);
         let exponent = biased.max(1) - 1075 - 3;
         let negative = minus.is_some();
-        let witness = LitFloat::new(&format!("0.0{}", literal.suffix()), literal.span());
-        Ok(quote!(const {
-            ::gpu_math::__private::constant::literal::<#policy, _>(#witness, #negative, #significand, #exponent)
-        }))
+        Ok(quote!(#negative, #significand, #exponent))
     }
 }
 

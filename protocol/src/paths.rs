@@ -15,6 +15,10 @@ pub const CUDA_C: &str = "gpu_math::cuda_c";
 pub const ON_DEMAND: [&str; 3] = ["algorithms", "exact", "matmul"];
 /// The float whose type names its policy.
 pub const ROUNDED: &str = "gpu_math::rounded";
+/// `Scalar` for `f32` and `f64`, which is plain Rust that computes on behalf of its caller.
+pub const SCALAR_FLOATS: &str = "gpu_math::scalar::floats";
+/// Its functions that std lacks, which count as a math library's.
+pub const SCALAR_LIBRARY: &str = "gpu_math::scalar::floats::library";
 /// Atomic operations.
 pub const ATOMIC: &str = "gpu_math::kernel::atomic";
 /// Atomic additions whose result does not depend on their order, and exact sums over a block.

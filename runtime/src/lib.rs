@@ -29,7 +29,9 @@
 //! | `half` | conversions to and from the `half` crate's types |
 //! | `cudarc` | the slices of `cudarc`, whose version of CUDA your own dependency on it chooses |
 //! | `cust` | the buffers and streams of `cust` |
-//! | `num-traits`, `simba`, `ndarray`, `euclid`, `num-dual` | that crate's traits for [`Rounded`] |
+//! | `num-traits`, `simba`, `approx`, `ndarray`, `num-dual` | that crate's traits for [`Rounded`] and [`Interval`] |
+//! | `euclid` | its traits for [`Rounded`] |
+//! | `serde` | `Serialize` and `Deserialize` for intervals |
 
 #![no_std]
 
@@ -45,9 +47,10 @@ pub use gpu_math_compiler::build;
 pub use gpu_math_intrinsics::{
     Float, Real, bf16, consts, f16, fast, intrinsics, math, ops, policy,
 };
-pub use interval::Interval;
-pub use macros::{gpu_math, instances, kernel, lit, plain, round};
+pub use interval::{Comparand, Decorated, Decoration, Interval, Overlap, ParseIntervalError};
+pub use macros::{constant, gpu_math, instances, interval, kernel, lit, plain, round};
 pub use rounded::{Number, Rounded};
+pub use scalar::{Constant, Scalar};
 
 #[cfg(feature = "runtime")]
 pub mod algorithms;
@@ -61,6 +64,7 @@ pub mod cuda_c;
 mod decimal;
 pub mod exact;
 mod float_mode;
+mod forward;
 #[cfg(feature = "runtime")]
 mod host;
 mod interval;
@@ -68,6 +72,7 @@ mod interval;
 mod kernel;
 mod macros;
 mod rounded;
+mod scalar;
 #[cfg(feature = "runtime")]
 mod vectors;
 
@@ -92,10 +97,10 @@ gpu_math_protocol::anchor!(RUNTIME);
 
 /// What most programs need.
 pub mod prelude {
-    // At the crate's root, `gpu_math` and `kernel` also name private modules.
-    pub use crate::macros::{gpu_math, kernel, lit, plain, round};
+    // At the crate's root, `gpu_math`, `interval` and `kernel` also name private modules.
+    pub use crate::macros::{constant, gpu_math, interval, kernel, lit, plain, round};
     pub use crate::policy::{Ftz, Policy, Rd, Rn, Ru, Rz};
-    pub use crate::{Interval, Rounded, consts, math};
+    pub use crate::{Decorated, Interval, Rounded, consts, math};
 
     #[cfg(feature = "runtime")]
     pub use crate::{
@@ -116,6 +121,7 @@ pub mod __private {
     #[cfg(all(feature = "runtime", not(any(gpu_math_device, gpu_math_cpu_build))))]
     pub use inventory::submit;
 
+    pub use crate::interval::literal as interval_literal;
     #[cfg(all(feature = "runtime", gpu_math_cpu_build))]
     pub use crate::cpu::enter;
     #[cfg(feature = "runtime")]

@@ -94,6 +94,35 @@ pub use gpu_math_macros::instances;
 /// ```
 pub use gpu_math_macros::lit;
 
+/// The tightest [`Interval`](crate::Interval) around a decimal number, or from one to another.
+///
+/// It is a constant, and no policy affects it. Its float is inferred as a literal's is.
+///
+/// ```
+/// use gpu_math::{Interval, interval};
+///
+/// const TENTH: Interval<f32> = interval!(0.1);
+/// assert_eq!(TENTH.lo().next_up(), TENTH.hi());
+/// assert_eq!(interval!(-1, 0.3), Interval::new(-1.0, 0.3f64.next_up()));
+/// ```
+pub use gpu_math_macros::interval;
+
+/// A decimal number as any [`Scalar`](crate::Scalar): the nearest float, or the tightest interval.
+///
+/// Where the type cannot be inferred, name it first.
+///
+/// ```
+/// use gpu_math::{Scalar, constant, interval};
+///
+/// fn discount<T: Scalar>(x: T) -> T {
+///     (constant!(T, 1) - constant!(0.1)) * x
+/// }
+///
+/// assert_eq!(discount(1.0), 1.0 - 0.1);
+/// assert_eq!(discount(interval!(1)), 1.0 - interval!(0.1));
+/// ```
+pub use gpu_math_macros::constant;
+
 /// Tells the audit that the calls in an expression may use plain arithmetic. It changes no result.
 ///
 /// ```

@@ -1,7 +1,7 @@
 //! Recognises plain operations: instructions, and functions that are replaced whole.
 
 use gpu_math_intrinsics::dispatch::{MethodInfo, Origin, Treatment};
-use gpu_math_protocol::paths::FLOAT;
+use gpu_math_protocol::paths::{FLOAT, SCALAR_LIBRARY};
 use gpu_math_protocol::symbol;
 
 use super::operation::{Kind, Operation, function, method};
@@ -53,7 +53,7 @@ impl Meaning {
         if ROUND_BY_ADDING.iter().any(|it| it.0 == crate_of(path) && name.starts_with(it.1)) {
             return Some(Self::Unaffected);
         }
-        let name = match is_in(path, "libm::math") {
+        let name = match is_in(path, "libm::math") || is_in(path, SCALAR_LIBRARY) {
             // Its quotient has more bits than ours.
             true if name.starts_with("remquo") => return None,
             true => name,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use gpu_math_protocol::markers::Marker;
-use gpu_math_protocol::paths::{HARDWARE, MARKERS, RUNTIME, TYPEID};
+use gpu_math_protocol::paths::{HARDWARE, MARKERS, RUNTIME, SCALAR_FLOATS, TYPEID};
 
 use super::meaning::Meaning;
 use crate::audit::{Boundary, Plain, Region, Scope, regions};
@@ -138,6 +138,9 @@ impl Role {
         }
         if is_standard(home) && drops_region(context, function) {
             return Self::Marker(Marker::Leave);
+        }
+        if is_in(&path, SCALAR_FLOATS) {
+            return Self::Code(Owner::Caller);
         }
         Self::Code(match NEAREST_ONLY.into_iter().chain([RUNTIME]).find(|name| *name == home) {
             Some(name) => Owner::Keeper(name),

@@ -9,10 +9,10 @@ use syn::visit_mut::VisitMut;
 use syn::{Error, Expr, Ident, Macro, MacroDelimiter, Result, Token};
 
 use super::{syntax, Rewriter};
-use crate::build_output;
 use crate::literal::SignedLiteral;
 use crate::options::Policy;
 use crate::rules::Rules;
+use crate::{build_output, constant};
 
 /// These read their arguments as tokens, so rewriting would change their meaning.
 const TOKEN_MACROS: &str =
@@ -148,6 +148,10 @@ impl Rewriter<'_> {
             return;
         };
         self.has_met_jump = true;
+        // These hold only literals, which no policy or rule applies to.
+        if constant::expansion(&name, call.tokens.clone()).is_some_and(|it| it.is_ok()) {
+            return;
+        }
         let has_braces = matches!(call.delimiter, MacroDelimiter::Brace(_));
         if !is_among(EXPRESSION_MACROS, &name) && !matches!(&*name, "round" | "lit" | "plain") {
             self.variables.lose_track();

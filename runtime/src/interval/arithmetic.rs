@@ -1,8 +1,7 @@
 //! Arithmetic. Lower ends take the attribute's `rd`.
 
 use core::hint::cold_path;
-use core::iter::{Product, Sum};
-use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+use core::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
 use super::Interval;
 use crate::{Float, gpu_math, round};
@@ -73,30 +72,53 @@ impl<F: Float> Div for Interval<F> {
     }
 }
 
+/// Holds each `x - n * y`, where `n` is the integer part of `x / y`. It is exact for points, and
+/// otherwise may not be the tightest.
+#[gpu_math(rounding = "rd")]
+impl<F: Float> Rem for Interval<F> {
+    type Output = Self;
+
+    #[inline]
+    fn rem(self, divisor: Self) -> Self {
+        let quotient = (self / divisor).trunc();
+        if quotient.is_empty() {
+            return quotient;
+        }
+        if self.is_point() && divisor.is_point() {
+            return Self::operand(self.lo % divisor.lo);
+        }
+        let reach = divisor.magnitude();
+        let any = self.hull(Self::ZERO).intersection(Self { lo: -reach, hi: reach });
+        if quotient.is_point() { (-quotient).mul_add(divisor, self).intersection(any) } else { any }
+    }
+}
+
 #[gpu_math(rounding = "rd")]
 impl<F: Float> Interval<F> {
-    /// Zero times everything is NaN at every corner. Then the result is `at_zero`.
+    /// The range of `bounds(x, y)`, which rises with `x * y`. `at_zero` is its range where that is zero.
+    ///
+    /// The sign of an end of `other` tells which end of `self` gives which bound. A zero counts as
+    /// having the sign of the numbers beside it. Then, where zero times infinity gives NaN, the other
+    /// end of `other` gives the bound. Both give NaN only for zero times everything.
     #[inline]
     fn over_products(self, other: Self, at_zero: Self, bounds: impl Fn(F, F) -> Self) -> Self {
-        // The sign of `y` tells which end gives which bound. A GPU is slow at f64 `min` and `max`.
-        let along = |y: F| {
+        let along = |y: F, is_negative: bool| {
             let (least, greatest) =
-                if y < F::ZERO { (self.hi, self.lo) } else { (self.lo, self.hi) };
+                if is_negative { (self.hi, self.lo) } else { (self.lo, self.hi) };
             Self { lo: bounds(least, y).lo, hi: bounds(greatest, y).hi }
         };
-        let (a, b) = (along(other.lo), along(other.hi));
-        if size_of::<F>() == 8 && (a.lo <= a.hi) & (b.lo <= b.hi) {
+        let (a, b) = (along(other.lo, other.lo < F::ZERO), along(other.hi, other.hi <= F::ZERO));
+        // A GPU is slow at f64 `min` and `max`. These skip a NaN in `a`, and keep one in `b`.
+        if size_of::<F>() == 8 {
             let lo = if a.lo < b.lo { a.lo } else { b.lo };
-            return Self { lo, hi: if a.hi > b.hi { a.hi } else { b.hi } };
-        } else if size_of::<F>() == 8 {
+            let hi = if a.hi > b.hi { a.hi } else { b.hi };
+            if lo <= hi {
+                return Self { lo, hi };
+            }
             cold_path();
         }
-        let hull = self.over_corners(other, bounds);
-        if hull.is_empty() {
-            cold_path();
-            return if self.is_empty() || other.is_empty() { hull } else { at_zero };
-        }
-        hull
+        let hull = a.hull(b);
+        if hull.is_empty() & !(self.is_empty() | other.is_empty()) { at_zero } else { hull }
     }
 
     /// `self * factor + addend`, with each end rounded once.
@@ -164,65 +186,5 @@ impl<F: Float> Interval<F> {
     #[inline]
     pub fn max(self, other: Self) -> Self {
         -(-self).min(-other)
-    }
-}
-
-/// Compound assignment, and a float on either side, which counts as [`Interval::point`].
-macro_rules! mixed_operators {
-    ($($operator:ident $method:ident, $assignment:ident $assign:ident;)*) => {$(
-        impl<F: Float> $operator<F> for Interval<F> {
-            type Output = Self;
-
-            #[inline]
-            #[track_caller]
-            fn $method(self, x: F) -> Self {
-                self.$method(Self::operand(x))
-            }
-        }
-
-        impl<F: Float, T> $assignment<T> for Interval<F>
-        where
-            Self: $operator<T, Output = Self>,
-        {
-            #[inline]
-            #[track_caller]
-            fn $assign(&mut self, other: T) {
-                *self = self.$method(other);
-            }
-        }
-
-        mixed_operators!(@left $operator $method: f32 f64);
-    )*};
-    (@left $operator:ident $method:ident: $($float:ty)*) => {$(
-        impl $operator<Interval<$float>> for $float {
-            type Output = Interval<$float>;
-
-            #[inline]
-            #[track_caller]
-            fn $method(self, other: Self::Output) -> Self::Output {
-                Interval::operand(self).$method(other)
-            }
-        }
-    )*};
-}
-
-mixed_operators! {
-    Add add, AddAssign add_assign;
-    Sub sub, SubAssign sub_assign;
-    Mul mul, MulAssign mul_assign;
-    Div div, DivAssign div_assign;
-}
-
-impl<F: Float> Sum for Interval<F> {
-    #[inline]
-    fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
-        terms.fold(Self::ZERO, Add::add)
-    }
-}
-
-impl<F: Float> Product for Interval<F> {
-    #[inline]
-    fn product<I: Iterator<Item = Self>>(factors: I) -> Self {
-        factors.fold(Self::ONE, Mul::mul)
     }
 }

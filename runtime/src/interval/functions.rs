@@ -2,7 +2,7 @@
 
 use super::Interval;
 use crate::math::bounds;
-use crate::{Float, gpu_math, round};
+use crate::{Float, gpu_math, math, round};
 
 /// Functions that rise over their domain. A pole alone gives two equal infinities, and so no number.
 macro_rules! increasing {
@@ -27,6 +27,8 @@ increasing! {
     fn exp = bounds::exp;
     /// 2^`self`.
     fn exp2 = bounds::exp2;
+    /// 10^`self`.
+    fn exp10 = bounds::exp10;
     /// e^`self` - 1.
     fn exp_m1 = bounds::expm1;
     /// The natural logarithm.
@@ -51,20 +53,80 @@ increasing! {
     fn acosh = bounds::acosh, on F::ONE, F::INFINITY;
     /// The inverse hyperbolic tangent.
     fn atanh = bounds::atanh, on -F::ONE, F::ONE;
+    /// The error function.
+    fn erf = bounds::erf;
+    /// Radians as degrees.
+    fn to_degrees = bounds::to_degrees;
+    /// Degrees as radians.
+    fn to_radians = bounds::to_radians;
+}
+
+/// Functions that round to an integer, and so never fall.
+macro_rules! steps {
+    ($($(#[$doc:meta])* fn $name:ident;)*) => {
+        #[gpu_math(rounding = "rd")]
+        impl<F: Float> Interval<F> {$(
+            $(#[$doc])*
+            #[inline]
+            pub fn $name(self) -> Self {
+                Self { lo: self.lo.$name(), hi: self.hi.$name() }
+            }
+        )*}
+    };
+}
+
+steps! {
+    /// The greatest integer that is not above each number.
+    fn floor;
+    /// The least integer that is not below each number.
+    fn ceil;
+    /// The integer part of each number.
+    fn trunc;
+    /// The integer nearest to each number, ties away from zero.
+    fn round;
+    /// The integer nearest to each number, ties to even.
+    fn round_ties_even;
 }
 
 #[gpu_math(rounding = "rd")]
 impl<F: Float> Interval<F> {
-    /// The greatest integer that is not above each number.
+    /// -1, 0 or 1 for each number. Unlike a float's `signum`, it is 0 at zero.
     #[inline]
-    pub fn floor(self) -> Self {
-        Self { lo: self.lo.floor(), hi: self.hi.floor() }
+    pub fn sign(self) -> Self {
+        let sign = |x: F| if x == F::ZERO { F::ZERO } else { x.signum() };
+        Self { lo: sign(self.lo), hi: sign(self.hi) }
     }
 
-    /// The least integer that is not below each number.
+    /// Each number less its integer part.
     #[inline]
-    pub fn ceil(self) -> Self {
-        Self { lo: self.lo.ceil(), hi: self.hi.ceil() }
+    pub fn fract(self) -> Self {
+        self % Self::ONE
+    }
+
+    /// 1 / sqrt(`self`).
+    #[inline]
+    pub fn rsqrt(self) -> Self {
+        let Self { lo, hi } = self.intersection(Self::NOT_NEGATIVE).abs();
+        if hi > F::ZERO { Self::from_bounds(bounds::rsqrt(hi, lo)) } else { Self::EMPTY }
+    }
+
+    /// `self.ln() / base.ln()`, which may not be the tightest.
+    #[inline]
+    pub fn log(self, base: Self) -> Self {
+        self.ln() / base.ln()
+    }
+
+    /// 1 - erf(`self`).
+    #[inline]
+    pub fn erfc(self) -> Self {
+        Self::from_bounds(bounds::erfc(self.hi, self.lo))
+    }
+
+    /// The standard normal distribution function. In f64 an end may be one float too far out.
+    #[inline]
+    pub fn normcdf(self) -> Self {
+        let lo = math::generic::normcdf(self.lo);
+        Self { lo, hi: round!(ru, math::generic::normcdf(self.hi)) }
     }
 
     /// The inverse cosine.
@@ -142,93 +204,15 @@ impl<F: Float> Interval<F> {
         })
     }
 
-    /// The sine.
-    #[inline]
-    pub fn sin(self) -> Self {
-        self.wave(1, |x| {
-            let (below, above) = bounds::sin(x, x);
-            (Self { lo: below, hi: above }, quadrant((below, x.cos())))
-        })
-    }
-
-    /// The cosine.
-    #[inline]
-    pub fn cos(self) -> Self {
-        self.wave(0, |x| {
-            let (below, above) = bounds::cos(x, x);
-            (Self { lo: below, hi: above }, quadrant((x.sin(), below)))
-        })
-    }
-
-    /// The tangent.
-    #[inline]
-    pub fn tan(self) -> Self {
-        if self.is_empty() {
-            return self;
-        }
-        let arc = Arc::new(self, self.at_ends(|x| quadrant(x.sin_cos())));
-        if arc.passes(1) || arc.passes(3) {
-            return Self::ENTIRE;
-        }
-        Self::from_bounds(bounds::tan(self.lo, self.hi))
-    }
-
-    /// The range of the sine or cosine, whose peak is `peak` right angles into each turn. `at` gives
-    /// its enclosure at an angle, and that angle's quadrant.
-    #[inline]
-    fn wave(self, peak: u32, at: impl Fn(F) -> (Self, u32)) -> Self {
-        if self.is_empty() {
-            return self;
-        }
-        let [(start, first), (end, last)] = self.at_ends(at);
-        let arc = Arc::new(self, [first, last]);
-        Self {
-            lo: if arc.passes(peak + 2) { -F::ONE } else { start.lo.min(end.lo) },
-            hi: if arc.passes(peak) { F::ONE } else { start.hi.max(end.hi) },
-        }
-    }
-
     /// `function` at each end, with one call for a point.
     #[inline]
-    fn at_ends<T: Copy>(self, function: impl Fn(F) -> T) -> [T; 2] {
+    pub(super) fn at_ends<T: Copy>(self, function: impl Fn(F) -> T) -> [T; 2] {
         let start = function(self.lo);
         [start, if self.lo == self.hi { start } else { function(self.hi) }]
     }
 
     #[inline]
-    fn from_bounds((lo, hi): (F, F)) -> Self {
+    pub(super) fn from_bounds((lo, hi): (F, F)) -> Self {
         Self { lo, hi }
-    }
-}
-
-/// The signs of the sine and cosine, rounded down, give the quadrant exactly, however large the angle is.
-#[gpu_math(rounding = "rd")]
-#[inline]
-fn quadrant<F: Float>((sin, cos): (F, F)) -> u32 {
-    2 * u32::from(sin < F::ZERO) + u32::from((sin < F::ZERO) != (cos < F::ZERO))
-}
-
-/// An interval of angles, placed on the circle.
-struct Arc {
-    first_quadrant: u32,
-    /// How many multiples of π/2 it passes, up to 4.
-    crossings: u32,
-}
-
-#[gpu_math(rounding = "rd")]
-impl Arc {
-    /// The quadrants of the ends leave whole turns open, which a rough width settles.
-    #[inline]
-    fn new<F: Float>(Interval { lo, hi }: Interval<F>, [first_quadrant, last]: [u32; 2]) -> Self {
-        let least = (last + 4 - first_quadrant) % 4;
-        // With `least` crossings the width is under (least + 1) π/2. With more it is over (least + 3) π/2.
-        let has_turn = hi - lo > F::from(1.5 * (least + 2) as f32);
-        Self { first_quadrant, crossings: if has_turn { 4 } else { least } }
-    }
-
-    /// Whether it holds an angle of `right_angles` times π/2, plus whole turns, past its start.
-    #[inline]
-    fn passes(&self, right_angles: u32) -> bool {
-        (right_angles + 3 - self.first_quadrant) % 4 < self.crossings
     }
 }

@@ -1,18 +1,29 @@
-//! Interval arithmetic. This file has the type and its set operations.
+//! Interval arithmetic. This file has the type, its measures and its set operations.
 
 mod arithmetic;
+mod convert;
+mod decorated;
 mod functions;
-mod text;
+mod operators;
+mod parse;
+mod periodic;
+mod print;
+mod relations;
+mod traits;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::policy::{Rd, Ru};
-use crate::{Float, ForeignMode, consts, gpu_math, round};
+pub use self::convert::literal;
+pub use self::decorated::{Decorated, Decoration};
+pub use self::parse::ParseIntervalError;
+pub use self::relations::{Comparand, Overlap};
+use crate::{Float, ForeignMode, gpu_math, round};
 
 /// The real numbers between two `f32` or two `f64`, ends included unless they are infinite.
 ///
 /// The result of an operation holds its exact value at every point of the operands, whatever the
 /// caller's policy. As in IEEE 1788, points outside a function's domain are left out.
+/// [`Decorated`] records when that happens.
 ///
 /// ```
 /// use gpu_math::Interval;
@@ -48,16 +59,15 @@ impl<F: Float> Interval<F> {
 
     const NOT_NEGATIVE: Self = Self { lo: F::ZERO, hi: F::INFINITY };
 
-    /// The numbers from `lo` to `hi`.
+    /// The numbers from `lo` to `hi`. For a constant, use [`interval!`](crate::interval) or
+    /// [`new_const`](Self::new_const).
     ///
     /// # Panics
     /// If [`try_new`](Self::try_new) gives `None`, or panics.
     #[inline]
     #[track_caller]
     pub fn new(lo: F, hi: F) -> Self {
-        let Some(interval) = Self::try_new(lo, hi) else {
-            panic!("an interval's ends must be in order, with a real number between them")
-        };
+        let Some(interval) = Self::try_new(lo, hi) else { refuse_ends() };
         interval
     }
 
@@ -72,7 +82,8 @@ impl<F: Float> Interval<F> {
         (lo <= hi && lo < F::INFINITY && hi > F::NEG_INFINITY).then_some(Self { lo, hi })
     }
 
-    /// Only `x`. A literal such as `0.1` has been rounded before it gets here.
+    /// Only `x`. A literal such as `0.1` has been rounded before it gets here, unlike one in
+    /// [`interval!`](crate::interval).
     ///
     /// # Panics
     /// If `x` is infinite or NaN, or this thread is in a [`ForeignMode`].
@@ -143,30 +154,12 @@ impl<F: Float> Interval<F> {
         if self.contains(F::ZERO) { F::ZERO } else { self.lo.abs().min(self.hi.abs()) }
     }
 
-    /// Whether it holds no number.
+    /// The parts up to and from the [`midpoint`](Self::midpoint), which both hold it. If there is no
+    /// float between the ends, one part is all of it.
     #[inline]
-    pub fn is_empty(self) -> bool {
-        self.lo.is_nan()
-    }
-
-    /// Whether it holds `x`. An infinity is in no interval.
-    #[inline]
-    pub fn contains(self, x: F) -> bool {
-        self.lo <= x && x <= self.hi && x.is_finite()
-    }
-
-    /// Whether `other` holds all of it.
-    #[inline]
-    pub fn is_subset(self, other: Self) -> bool {
-        self.is_empty() || (other.lo <= self.lo && self.hi <= other.hi)
-    }
-
-    /// Whether `other` holds all of it, and reaches past each finite end.
-    #[inline]
-    pub fn is_interior(self, other: Self) -> bool {
-        self.is_empty()
-            || (other.lo < self.lo || other.lo == F::NEG_INFINITY)
-                && (self.hi < other.hi || other.hi == F::INFINITY)
+    pub fn bisect(self) -> (Self, Self) {
+        let middle = self.midpoint();
+        (Self { hi: middle, ..self }, Self { lo: middle, ..self })
     }
 
     /// The numbers that both hold.
@@ -193,35 +186,8 @@ impl<F: Float> Interval<F> {
     }
 }
 
-impl Interval<f32> {
-    /// The two floats around π.
-    pub const PI: Self = Self { lo: consts::pi::<Rd>(), hi: consts::pi::<Ru>() };
-
-    /// The same numbers.
-    #[inline]
-    #[gpu_math(rounding = "rn")]
-    pub fn to_f64(self) -> Interval<f64> {
-        Interval { lo: self.lo as f64, hi: self.hi as f64 }
-    }
-}
-
-impl Interval<f64> {
-    /// The two floats around π.
-    pub const PI: Self = Self { lo: consts::f64::pi::<Rd>(), hi: consts::f64::pi::<Ru>() };
-
-    /// The least interval of f32 that holds this one.
-    #[inline]
-    #[gpu_math(rounding = "rd")]
-    pub fn to_f32(self) -> Interval<f32> {
-        Interval { lo: self.lo as f32, hi: round!(ru, self.hi as f32) }
-    }
-}
-
-/// Intervals are equal if they hold the same numbers.
-#[gpu_math(rounding = "rn")]
-impl<F: Float> PartialEq for Interval<F> {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        (self.lo == other.lo && self.hi == other.hi) || (self.is_empty() && other.is_empty())
-    }
+#[inline]
+#[track_caller]
+const fn refuse_ends() -> ! {
+    panic!("an interval's ends must be in order, with a real number between them")
 }

@@ -112,7 +112,7 @@ impl<F: Float, P: Policy> Rounded<F, P> {
 
     /// The argument that is an `F`.
     #[inline]
-    const fn either(single: f32, double: f64) -> Self {
+    pub(crate) const fn either(single: f32, double: f64) -> Self {
         // SAFETY: `F` is f32 or f64, and the one that is read has its size.
         unsafe { if Self::IS_SINGLE { transmute_copy(&single) } else { transmute_copy(&double) } }
     }

@@ -1,30 +1,14 @@
 //! The traits by which num-dual takes a type as the real part of its dual numbers.
 
 use gpu_math_intrinsics::dispatch::{constant, op};
-use num_dual::{DualNum, DualNumFloat, DualStruct, Mappable};
+use num_dual::{DualNum, DualNumFloat};
 
 use super::{forward, one_liners};
+use crate::forward::{dual_methods, real_part};
 use crate::policy::Policy;
 use crate::{Float, Rounded};
 
-impl<F: Float, P: Policy> DualStruct for Rounded<F, P> {
-    type Real = Self;
-    type Inner = Self;
-
-    one_liners! {
-        fn re(&self) -> Self = *self;
-        fn from_inner(inner: &Self) -> Self = *inner;
-    }
-}
-
-impl<F: Float, P: Policy> Mappable<Self> for Rounded<F, P> {
-    type Output<O> = O;
-
-    #[inline]
-    fn map_dual<M: Fn(Self) -> O, O>(self, map: M) -> O {
-        map(self)
-    }
-}
+real_part!([F: Float, P: Policy] Rounded<F, P>);
 
 impl<F: Float, P: Policy> DualNumFloat for Rounded<F, P> {
     const THIRD: Self = Self::either(
@@ -42,25 +26,7 @@ impl<F: Float, P: Policy> DualNumFloat for Rounded<F, P> {
 
 /// The spherical Bessel functions are formulas, in which each step rounds under `P`.
 impl<F: Float, P: Policy> DualNum for Rounded<F, P> {
-    type Primitive = Self;
-    type InnerDual = Self;
-    const NDERIV: usize = 0;
-
-    forward!(&recip sqrt cbrt exp exp2 exp_m1 ln ln_1p log2 log10);
-    forward!(&sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh);
-    forward! {
-        &mul_add(factor: Self, addend: Self) -> Self;
-        powi(n: i32) -> Self;
-        powf(exponent: Self) -> Self;
-        log(base: Self) -> Self;
-        atan2(other: Self) -> Self;
-        sin_cos() -> (Self, Self);
-    }
-    one_liners! {
-        fn from_re(real: Self) -> Self = real;
-        fn scale(self, factor: &Self) -> Self = self * factor;
-        fn powd(&self, exponent: Self) -> Self = Self::powf(*self, exponent);
-    }
+    dual_methods!();
 
     #[inline]
     fn sph_j0(&self) -> Self {

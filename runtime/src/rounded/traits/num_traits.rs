@@ -4,34 +4,18 @@ use core::cmp::Ordering;
 use core::num::FpCategory;
 
 use gpu_math_intrinsics::dispatch::{Operand, operand, try_cast};
-use gpu_math_intrinsics::with_constants;
 use num_traits::float::{FloatCore, TotalOrder};
 use num_traits::{
-    AsPrimitive, Bounded, ConstOne, ConstZero, Euclid, FloatConst, FloatErrorKind, FromPrimitive,
-    Inv, MulAdd, MulAddAssign, Num, NumCast, One, ParseFloatError, Pow, Signed, ToPrimitive, Zero,
+AsPrimitive, Bounded, Euclid, FloatErrorKind, FromPrimitive, Num, NumCast, ParseFloatError, Signed, ToPrimitive,
 };
 
 use super::{constants, forward, one_liners};
+use crate::forward::number_traits;
 use crate::policy::Policy;
 use crate::rounded::as_primitive;
 use crate::{Float, Rounded};
 
-impl<F: Float, P: Policy> Zero for Rounded<F, P> {
-    constants!(zero: ZERO);
-    one_liners! { fn is_zero(&self) -> bool = *self == Self::ZERO; }
-}
-
-impl<F: Float, P: Policy> One for Rounded<F, P> {
-    constants!(one: ONE);
-}
-
-impl<F: Float, P: Policy> ConstZero for Rounded<F, P> {
-    const ZERO: Self = Self::ZERO;
-}
-
-impl<F: Float, P: Policy> ConstOne for Rounded<F, P> {
-    const ONE: Self = Self::ONE;
-}
+number_traits!([F: Float, P: Policy] Rounded<F, P>);
 
 impl<F: Float, P: Policy> Bounded for Rounded<F, P> {
     constants!(min_value: MIN, max_value: MAX);
@@ -63,50 +47,8 @@ impl<F: Float, P: Policy> Euclid for Rounded<F, P> {
     }
 }
 
-impl<F: Float, P: Policy> Inv for Rounded<F, P> {
-    type Output = Self;
-
-    one_liners! { fn inv(self) -> Self = Self::recip(self); }
-}
-
-impl<F: Float, P: Policy> MulAdd for Rounded<F, P> {
-    type Output = Self;
-
-    forward! { mul_add(factor: Self, addend: Self) -> Self; }
-}
-
-impl<F: Float, P: Policy> MulAddAssign for Rounded<F, P> {
-    one_liners! {
-        fn mul_add_assign(&mut self, factor: Self, addend: Self) -> () =
-            *self = Self::mul_add(*self, factor, addend);
-    }
-}
-
-macro_rules! powers {
-    ($($exponent:ty: $method:ident),*) => {$(
-        impl<F: Float, P: Policy> Pow<$exponent> for Rounded<F, P> {
-            type Output = Self;
-
-            one_liners! { fn pow(self, exponent: $exponent) -> Self = Self::$method(self, exponent.into()); }
-        }
-    )*};
-}
-
-powers!(i8: powi, u8: powi, i16: powi, u16: powi, i32: powi, Self: powf);
-
 impl<F: Float, P: Policy> TotalOrder for Rounded<F, P> {
     one_liners! { fn total_cmp(&self, other: &Self) -> Ordering = Self::total_cmp(self, other); }
-}
-
-macro_rules! float_constants {
-    ([] $($function:ident $what:literal: $side:ident $name:ident;)*) => {
-        constants!($($name: $name),*);
-    };
-}
-
-/// Each is rounded in the direction of `P`.
-impl<F: Float, P: Policy> FloatConst for Rounded<F, P> {
-    with_constants!(float_constants);
 }
 
 /// What `FloatCore` and `Float` both declare.
@@ -196,14 +138,19 @@ impl<F: Float, P: Policy> FromPrimitive for Rounded<F, P> {
 impl<F: Float, P: Policy> NumCast for Rounded<F, P> {
     #[inline]
     fn from<T: ToPrimitive>(number: T) -> Option<Self> {
-        // `to_f64` would round a long integer to nearest, and the audit would report it.
-        match operand(&number) {
+        Self::from_primitive(&number).or_else(|| number.to_f64().map(Self::from_number))
+    }
+}
+
+impl<F: Float, P: Policy> Rounded<F, P> {
+    /// `number`, if it is a float or an integer of 32 bits or more. Its `to_f64` would round a long
+    /// integer to nearest, and the audit would report that.
+    #[inline]
+    pub(crate) fn from_primitive<T>(number: &T) -> Option<Self> {
+        match operand(number) {
             Operand::F32(x) => Some(Self::from_number(x)),
             Operand::F64(x) => Some(Self::from_number(x)),
-            _ => match try_cast::<P, T, F>(&number) {
-                Some(x) => Some(Self::new(x)),
-                None => number.to_f64().map(Self::from_number),
-            },
+            _ => try_cast::<P, T, F>(number).map(Self::new),
         }
     }
 }

@@ -1,38 +1,14 @@
 //! `RealField`, which nalgebra asks for, and the traits under it.
 
 use num_traits::AsPrimitive;
-use simba::scalar::{ComplexField, Field, RealField, SubsetOf};
-use simba::simd::{PrimitiveSimdValue, SimdValue};
+use simba::scalar::{ComplexField, RealField, SubsetOf};
 
 use super::{constants, forward, one_liners};
+use crate::forward::field;
 use crate::policy::Policy;
 use crate::{Float, Rounded};
 
-impl<F: Float, P: Policy> SimdValue for Rounded<F, P> {
-    const LANES: usize = 1;
-    type Element = Self;
-    type SimdBool = bool;
-
-    one_liners! {
-        fn splat(value: Self) -> Self = value;
-        fn extract(&self, _lane: usize) -> Self = *self;
-        fn replace(&mut self, _lane: usize, value: Self) -> () = *self = value;
-        fn select(self, condition: bool, other: Self) -> Self = if condition { self } else { other };
-    }
-
-    #[inline]
-    unsafe fn extract_unchecked(&self, lane: usize) -> Self {
-        self.extract(lane)
-    }
-
-    #[inline]
-    unsafe fn replace_unchecked(&mut self, lane: usize, value: Self) {
-        self.replace(lane, value);
-    }
-}
-
-impl<F: Float, P: Policy> PrimitiveSimdValue for Rounded<F, P> {}
-impl<F: Float, P: Policy> Field for Rounded<F, P> {}
+field!([F: Float, P: Policy] Rounded<F, P>);
 
 /// As between simba's primitives, each way is a cast. Those to a float round under `P`.
 macro_rules! subsets {

@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Alignment, Formatter, Write};
 
-use super::Interval;
+use super::{Decorated, Interval};
 use crate::Float;
 use crate::decimal::{Decimal, Direction, significand_and_exponent};
 
@@ -121,26 +121,74 @@ fn pad(formatter: &mut Formatter<'_>, text: fmt::Arguments<'_>) -> fmt::Result {
     (before..padding).try_for_each(|_| formatter.write_char(fill))
 }
 
-macro_rules! formats {
-    ($($format:ident: $notation:expr;)*) => {$(
-        /// Rounds the ends outward. With no precision, each has the fewest digits that also read back
-        /// as that end. A width applies to the whole interval.
-        impl<F: Float> fmt::$format for Interval<F> {
-            fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
-                if self.is_empty() {
-                    return pad(formatter, format_args!("[empty]"));
-                }
-                let lo = End::new(self.lo, false, $notation, formatter);
-                let hi = End::new(self.hi, true, $notation, formatter);
-                pad(formatter, format_args!("[{lo}, {hi}]"))
+/// An end in hexadecimal, with all its bits.
+struct Hexadecimal<F>(F);
+
+impl<F: Float> fmt::Display for Hexadecimal<F> {
+    fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+        let sign = if self.0.has_sign_bit() { "-" } else { "" };
+        if self.0.encode() & !F::FORMAT.sign_bit() >= F::FORMAT.infinity() {
+            return write!(formatter, "{sign}inf");
+        }
+        let (significand, exponent) = significand_and_exponent(self.0);
+        let Some(top) = significand.checked_ilog2() else { return write!(formatter, "{sign}0x0p0") };
+        let (fraction, exponent) = (significand << (63 - top) << 1, exponent + top as i32);
+        match 16 - fraction.trailing_zeros() as usize / 4 {
+            0 => write!(formatter, "{sign}0x1p{exponent}"),
+            digits => {
+                let fraction = fraction >> (64 - 4 * digits);
+                write!(formatter, "{sign}0x1.{fraction:0digits$x}p{exponent}")
             }
         }
-    )*};
+    }
+}
+
+/// `None` stands for hexadecimal. `decoration` has its underscore apart.
+fn print<F: Float>(
+    x: Interval<F>,
+    [mark, decoration]: [&str; 2],
+    notation: Option<Notation>,
+    formatter: &mut Formatter<'_>,
+) -> fmt::Result {
+    if x.is_empty() {
+        return pad(formatter, format_args!("[empty]{mark}{decoration}"));
+    }
+    let Some(notation) = notation else {
+        let (lo, hi) = (Hexadecimal(x.lo), Hexadecimal(x.hi));
+        return pad(formatter, format_args!("[{lo}, {hi}]{mark}{decoration}"));
+    };
+    let lo = End::new(x.lo, false, notation, formatter);
+    let hi = End::new(x.hi, true, notation, formatter);
+    pad(formatter, format_args!("[{lo}, {hi}]{mark}{decoration}"))
+}
+
+macro_rules! formats {
+    ($(#[$doc:meta] $($format:ident: $notation:expr),*;)*) => {$($(
+        #[$doc]
+        impl<F: Float> fmt::$format for Interval<F> {
+            fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+                print(*self, ["", ""], $notation, formatter)
+            }
+        }
+
+        /// As the bare interval, and then the decoration: `[1.0, 2.0]_com`.
+        impl<F: Float> fmt::$format for Decorated<F> {
+            fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+                if self.is_nai() {
+                    return pad(formatter, format_args!("[nai]"));
+                }
+                print(self.bare(), ["_", self.decoration().name()], $notation, formatter)
+            }
+        }
+    )*)*};
 }
 
 formats! {
-    Display: Notation::General;
-    Debug: Notation::General;
-    LowerExp: Notation::Scientific('e');
-    UpperExp: Notation::Scientific('E');
+    /// Rounds the ends outward: to the precision, or else to the fewest digits that name their floats.
+    Display: Some(Notation::General),
+    Debug: Some(Notation::General),
+    LowerExp: Some(Notation::Scientific('e')),
+    UpperExp: Some(Notation::Scientific('E'));
+    /// Writes the ends exactly, whatever the precision, so that `parse` gives the same interval.
+    LowerHex: None;
 }

@@ -1,11 +1,15 @@
 //! The exact decimal digits of a binary float, and rounding them in a chosen direction.
 
+mod integer;
+mod read;
+
 use core::cmp::Ordering;
 
-use crate::Float;
+pub use integer::Integer;
+use integer::LIMB_DIGITS;
+pub use read::{Read, read};
 
-const LIMB_DIGITS: usize = 9;
-const LIMB: u64 = 10u64.pow(LIMB_DIGITS as u32);
+use crate::Float;
 
 /// The longest number is the midpoint of two small f64. As an integer it is below 2^55 * 5^1076,
 /// which has 769 digits.
@@ -18,25 +22,6 @@ pub fn significand_and_exponent<F: Float>(x: F) -> (u64, i32) {
     let binade = (bits >> format.fraction_bits()).saturating_sub(1);
     let exponent = binade as i32 + format.min_exponent() - format.fraction_bits() as i32;
     (bits - (binade << format.fraction_bits()), exponent)
-}
-
-/// A long integer in base [`LIMB`], with the units first.
-struct Integer {
-    limbs: [u32; MOST_LIMBS],
-    len: usize,
-}
-
-impl Integer {
-    fn multiply_and_add(&mut self, factor: u64, mut carry: u64) {
-        let mut place = 0;
-        while place < self.len || carry > 0 {
-            carry += u64::from(self.limbs[place]) * factor;
-            self.limbs[place] = (carry % LIMB) as u32;
-            carry /= LIMB;
-            place += 1;
-        }
-        self.len = place;
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -56,21 +41,15 @@ pub struct Decimal {
 impl Decimal {
     /// Exactly `significand` * 2^`exponent`.
     pub fn new(significand: u64, exponent: i32) -> Self {
-        let mut integer = Integer { limbs: [0; _], len: 0 };
-        integer.multiply_and_add(0, significand);
-        // 2^-n is 5^n / 10^n. A limb times 5^14, with a carry, fits in 64 bits.
-        let base: u64 = if exponent < 0 { 5 } else { 2 };
-        let mut remaining = exponent.unsigned_abs();
-        while remaining > 0 {
-            let power = remaining.min(14);
-            integer.multiply_and_add(base.pow(power), 0);
-            remaining -= power;
-        }
+        let mut integer = Integer::new(significand);
+        // 2^-n is 5^n / 10^n.
+        integer.multiply_by_power(if exponent < 0 { 5 } else { 2 }, exponent.unsigned_abs());
+        let limbs = integer.limbs();
 
         // Until they are reversed, the digits have the units first too.
-        let mut number = Self { digits: [0; _], len: integer.len * LIMB_DIGITS, point: 0 };
+        let mut number = Self { digits: [0; _], len: limbs.len() * LIMB_DIGITS, point: 0 };
         let places = number.digits[..number.len].chunks_mut(LIMB_DIGITS);
-        for (digits, mut limb) in places.zip(integer.limbs) {
+        for (digits, mut limb) in places.zip(limbs.iter().copied()) {
             for digit in digits {
                 (*digit, limb) = ((limb % 10) as u8, limb / 10);
             }
