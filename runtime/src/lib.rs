@@ -121,9 +121,9 @@ pub mod __private {
     #[cfg(all(feature = "runtime", not(any(gpu_math_device, gpu_math_cpu_build))))]
     pub use inventory::submit;
 
-    pub use crate::interval::literal as interval_literal;
     #[cfg(all(feature = "runtime", gpu_math_cpu_build))]
     pub use crate::cpu::enter;
+    pub use crate::interval::literal as interval_literal;
     #[cfg(feature = "runtime")]
     pub use crate::{
         host::argument::{

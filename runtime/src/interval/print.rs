@@ -131,7 +131,9 @@ impl<F: Float> fmt::Display for Hexadecimal<F> {
             return write!(formatter, "{sign}inf");
         }
         let (significand, exponent) = significand_and_exponent(self.0);
-        let Some(top) = significand.checked_ilog2() else { return write!(formatter, "{sign}0x0p0") };
+        let Some(top) = significand.checked_ilog2() else {
+            return write!(formatter, "{sign}0x0p0");
+        };
         let (fraction, exponent) = (significand << (63 - top) << 1, exponent + top as i32);
         match 16 - fraction.trailing_zeros() as usize / 4 {
             0 => write!(formatter, "{sign}0x1p{exponent}"),

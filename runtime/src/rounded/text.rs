@@ -5,9 +5,9 @@ use core::num::ParseFloatError;
 use core::str::FromStr;
 
 use super::{Rounded, as_primitive};
+use crate::Float;
 use crate::decimal::{Read, read};
 use crate::policy::Policy;
-use crate::Float;
 
 macro_rules! formats {
     ($($format:ident)*) => {$(

@@ -72,7 +72,11 @@ fn if_in_domain(is_in_domain: bool) -> Decoration {
 
 /// That of a function that is constant between its jumps. If it is constant on `x`, only an end can be one.
 #[inline]
-fn of_steps<F: Float>(x: Interval<F>, result: Interval<F>, is_jump: impl Fn(F) -> bool) -> Decoration {
+fn of_steps<F: Float>(
+    x: Interval<F>,
+    result: Interval<F>,
+    is_jump: impl Fn(F) -> bool,
+) -> Decoration {
     match result.is_point() {
         true if is_jump(x.lo) || is_jump(x.hi) => Dac,
         true => Com,

@@ -6,7 +6,8 @@ use core::num::FpCategory;
 use gpu_math_intrinsics::dispatch::{Operand, operand, try_cast};
 use num_traits::float::{FloatCore, TotalOrder};
 use num_traits::{
-AsPrimitive, Bounded, Euclid, FloatErrorKind, FromPrimitive, Num, NumCast, ParseFloatError, Signed, ToPrimitive,
+    AsPrimitive, Bounded, Euclid, FloatErrorKind, FromPrimitive, Num, NumCast, ParseFloatError,
+    Signed, ToPrimitive,
 };
 
 use super::{constants, forward, one_liners};

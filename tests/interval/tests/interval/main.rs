@@ -1,7 +1,11 @@
-//! `Interval`, against multiple precision and the IEEE 1788 test cases.
+//! Intervals, against multiple precision and the IEEE 1788 test cases.
 
 mod enclosure;
 mod itf1788;
-mod needs_gpu;
+mod kernels;
+mod numbers;
+mod oracle;
+mod parse;
+mod print;
+mod relations;
 mod sets;
-mod text;

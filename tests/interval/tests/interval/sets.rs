@@ -103,3 +103,32 @@ fn conversions_and_text() {
     assert_eq!(Interval::<f64>::PI.to_f32(), Interval::<f32>::PI);
     assert_eq!(format!("{:.2} {EMPTY:?}", Interval::<f32>::PI), "[3.14, 3.15] [empty]");
 }
+
+#[test]
+fn measures_at_the_limits() {
+    let (least, max) = (f32::from_bits(1), f32::MAX);
+    for (x, expected) in [
+        (of(-max, max), [0.0, max, INFINITY, max, 0.0]),
+        (of(max, max), [max, 0.0, 0.0, max, max]),
+        (of(-INFINITY, -2.0), [-max, INFINITY, INFINITY, INFINITY, 2.0]),
+        (of(least, 2.0 * least), [2.0 * least, least, least, 2.0 * least, least]),
+        (of(-least, 1.0), [0.5, 0.5f32.next_up(), 1f32.next_up(), 1.0, 0.0]),
+    ] {
+        assert_eq!([x.midpoint(), x.radius(), x.width(), x.magnitude(), x.mignitude()], expected);
+    }
+    let x = EMPTY;
+    assert!(
+        [x.midpoint(), x.radius(), x.width(), x.magnitude(), x.mignitude()]
+            .iter()
+            .all(|x| x.is_nan())
+    );
+}
+
+#[test]
+fn bisection_loses_no_number() {
+    assert_eq!(of(1.0, 4.0).bisect(), (of(1.0, 2.5), of(2.5, 4.0)));
+    assert_eq!(ENTIRE.bisect(), (of(-INFINITY, 0.0), of(0.0, INFINITY)));
+    assert_eq!(of(1.0, INFINITY).bisect(), (of(1.0, f32::MAX), of(f32::MAX, INFINITY)));
+    assert_eq!(of(1.0, 1f32.next_up()).bisect(), (of(1.0, 1.0), of(1.0, 1f32.next_up())));
+    assert_eq!(EMPTY.bisect(), (EMPTY, EMPTY));
+}
