@@ -8,6 +8,7 @@ mod build;
 mod cpu;
 mod functions;
 mod gpu;
+mod intervals;
 mod kernels;
 mod launch;
 mod photons;
@@ -32,6 +33,7 @@ enum Suite {
 
 const SUITES: &[(&str, Suite)] = &[
     ("arithmetic", Suite::Gpu(arithmetic::run)),
+    ("intervals", Suite::Gpu(intervals::run)),
     ("kernels", Suite::Gpu(kernels::run)),
     #[cfg(feature = "f32-functions")]
     ("functions", Suite::Gpu(functions::single::run)),

@@ -17,8 +17,8 @@ use rayon::prelude::*;
 use crate::gpu::{Gpu, MULTIPROCESSORS};
 use crate::report::{GIGA_RESULTS, Report, Row, Table};
 
-const BLOCK: u32 = 256;
-const STEPS: u32 = 256;
+pub const BLOCK: u32 = 256;
+pub const STEPS: u32 = 256;
 
 /// Defines a module `$name` whose `IN_REGISTERS`, or `STREAMING`, is a [`Kernel`].
 ///

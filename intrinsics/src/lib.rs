@@ -25,6 +25,8 @@ pub mod intrinsics;
 pub mod math;
 pub mod ops;
 pub mod policy;
+#[doc(hidden)]
+pub mod quotients;
 
 pub use dispatch::Float;
 pub use half::{bf16, f16};

@@ -16,26 +16,43 @@ pub struct Problem {
     pub range: Interval<f64>,
 }
 
-/// Narrows each range as far as it goes. An empty result proves that it has no root. Any grid will do.
+/// Narrows `range` around the roots of `function`, which has the derivative `slope`. An empty result
+/// proves that it has none.
+///
+/// A step rests on the mean value theorem. So it is taken only if the decorations show that both
+/// functions are defined and continuous on the whole range, and that the slope is never zero.
+#[inline]
+pub fn contract(
+    mut range: Interval<f64>,
+    function: impl Fn(Decorated<f64>) -> Decorated<f64>,
+    slope: impl Fn(Decorated<f64>) -> Decorated<f64>,
+) -> Interval<f64> {
+    for _ in 0..MAX_STEPS {
+        if range.is_empty() {
+            break;
+        }
+        let (x, middle) = (range.decorated(), Decorated::point(range.midpoint()));
+        let roots = middle - function(middle) / slope(x);
+        if !(roots.is_continuous() && function(x).is_continuous()) {
+            break;
+        }
+        let previous = range;
+        range = range.intersection(roots.bare());
+        if range == previous {
+            break;
+        }
+    }
+    range
+}
+
+/// Applies [`contract`] to each problem. Any grid will do.
 #[kernel]
 pub fn narrow(problems: &[Problem], roots: &mut Disjoint<Interval<f64>>) {
     for (i, root) in roots.owned() {
-        let Problem { coefficients: [a, b, c, d], range: mut x } = problems[i];
-        let [a, b, c, d] = [a, b, c, d].map(Interval::point);
+        let Problem { coefficients: [a, b, c, d], range } = problems[i];
+        let [a, b, c, d] = [a, b, c, d].map(Decorated::point);
         let (twice_b, thrice_a) = (b + b, a + a + a);
-        for _ in 0..MAX_STEPS {
-            let slope = thrice_a.mul_add(x, twice_b).mul_add(x, c);
-            if !(slope.lo() > 0.0 || slope.hi() < 0.0) || x.is_empty() {
-                break;
-            }
-            let middle = Interval::point(x.midpoint());
-            let value = a.mul_add(middle, b).mul_add(middle, c).mul_add(middle, d);
-            let previous = x;
-            x = x.intersection(middle - value / slope);
-            if x == previous {
-                break;
-            }
-        }
-        *root = x;
+        let cubic = |x| a.mul_add(x, b).mul_add(x, c).mul_add(x, d);
+        *root = contract(range, cubic, |x| thrice_a.mul_add(x, twice_b).mul_add(x, c));
     }
 }

@@ -113,7 +113,7 @@ fn each_rule_refuses_only_what_it_names() {
         ("implicit-policy", "", "x", "#[gpu_math()]"),
         ("mixed-policy", rn, "round!(ru, x * x)", "ru,"),
         ("mixed-policy", rn, r#"#[gpu_math(rounding = "ru")] { x * x }"#, "gpu_math(r"),
-        ("inexact-literal", rn, "x * 0.5 * 0.1 * lit!(0.3)", "0.1"),
+        ("inexact-literal", rn, "x * 0.5 * 0.1 * lit!(0.3) * interval!(0.7f32).lo()", "0.1"),
     ];
     let fixture = Fixture::new();
     for (rule, options, body, token) in cases {

@@ -1,4 +1,4 @@
-use gpu_math_kernels::newton::{Problem, narrow};
+use gpu_math_kernels::newton::{Problem, contract, narrow};
 
 use super::*;
 
@@ -45,4 +45,16 @@ fn check(device: &Device, outputs: &mut Outputs) -> Result<()> {
     narrow::launch(device, Grid::cover(2), &device.upload(&problems[3..])?, &mut roots)?;
     assert_eq!(roots.to_vec()?, [Interval::EMPTY; 2]);
     Ok(())
+}
+
+#[test]
+fn no_step_is_taken_where_the_function_is_not_continuous() {
+    // On bare intervals, a step from the middle would prove that x + floor(x) - 1/2 has no root.
+    let jumping = |range| contract(range, |x| x + x.floor() - 0.5, |_| Decorated::ONE);
+    assert_eq!(jumping(interval!(0.25, 2.75)), interval!(0.25, 2.75));
+    assert_eq!(jumping(interval!(0.25, 0.75)), interval!(0.5));
+    // And the root of the negative middle is empty, which would lose the root at 1.
+    let root = |range| contract(range, |x| x.sqrt() - 1.0, |x| 0.5 / x.sqrt());
+    assert_eq!(root(interval!(-9, 4)), interval!(-9, 4));
+    assert!(root(interval!(0.5, 4)).contains(1.0) && root(interval!(0.5, 4)).width() < 1e-15);
 }

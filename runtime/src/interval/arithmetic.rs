@@ -3,6 +3,8 @@
 use core::hint::cold_path;
 use core::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
+use gpu_math_intrinsics::quotients;
+
 use super::Interval;
 use crate::{Float, gpu_math, round};
 
@@ -53,6 +55,9 @@ impl<F: Float> Div for Interval<F> {
 
     #[inline]
     fn div(self, divisor: Self) -> Self {
+        if let Some(ends) = quotients::try_bounds([self.lo, self.hi], [divisor.lo, divisor.hi]) {
+            return Self::from_bounds(ends);
+        }
         if !(divisor.lo > F::ZERO || divisor.hi < F::ZERO) {
             cold_path();
             if self.is_empty() || divisor.is_empty() || divisor == Self::ZERO {

@@ -14,6 +14,7 @@ const UNSWEPT: &[&str] = &[
     "half.rs",
     "intrinsics.rs",
     "lib.rs",
+    "quotients.rs",
     "samples.rs",
     "skew.rs",
     "tests",

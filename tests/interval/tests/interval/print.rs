@@ -124,6 +124,7 @@ fn printed_roots_hold_the_true_ones() {
 fn options_are_honoured() {
     let (ninth, span) = (Interval::<f32>::ONE / 9.0, Interval::new(-0.004, 999.96));
     for (text, expected) in [
+        (format!("{ninth:x}"), "[0x1.c71c7p-4, 0x1.c71c72p-4]"),
         (format!("{ninth}"), "[0.111111104, 0.111111112]"),
         (format!("{:?}", Interval::new(-0.0, 2.0)), "[-0.0, 2.0]"),
         (format!("{}", Interval::new(0.5f64.powi(14), 1e16)), "[6.103515625e-5, 1e16]"),
