@@ -5,6 +5,7 @@
 
 use core::num::FpCategory;
 
+use gpu_math_intrinsics::dispatch::{Operand, operand, try_cast};
 use num_dual::{DualNum, DualNumFloat};
 use num_traits::{NumCast, Signed, ToPrimitive};
 
@@ -83,10 +84,12 @@ macro_rules! traits {
         impl<F: Float> NumCast for $type<F> {
             #[inline]
             fn from<T: ToPrimitive>(number: T) -> Option<Self> {
-                let lo = Rounded::<F, Rd>::from_primitive(&number);
-                let bare = match lo.zip(Rounded::<F, Ru>::from_primitive(&number)) {
-                    Some((lo, hi)) => Interval::try_new(lo.get(), hi.get())?,
-                    None => {
+                let ends = (try_cast::<Rd, T, F>(&number), try_cast::<Ru, T, F>(&number));
+                let bare = match (operand(&number), ends) {
+                    (Operand::F32(x), _) => Interval::try_from_number(x)?,
+                    (Operand::F64(x), _) => Interval::try_from_number(x)?,
+                    (_, (Some(lo), Some(hi))) => Interval::new(lo, hi),
+                    _ => {
                         let near = Interval::<f64>::try_from_number(number.to_f64()?)?;
                         Interval::new(near.lo.next_down(), near.hi.next_up()).cast()
                     }

@@ -139,19 +139,14 @@ impl<F: Float, P: Policy> FromPrimitive for Rounded<F, P> {
 impl<F: Float, P: Policy> NumCast for Rounded<F, P> {
     #[inline]
     fn from<T: ToPrimitive>(number: T) -> Option<Self> {
-        Self::from_primitive(&number).or_else(|| number.to_f64().map(Self::from_number))
-    }
-}
-
-impl<F: Float, P: Policy> Rounded<F, P> {
-    /// `number`, if it is a float or an integer of 32 bits or more. Its `to_f64` would round a long
-    /// integer to nearest, and the audit would report that.
-    #[inline]
-    pub(crate) fn from_primitive<T>(number: &T) -> Option<Self> {
-        match operand(number) {
+        // `to_f64` would round a long integer to nearest, and the audit would report it.
+        match operand(&number) {
             Operand::F32(x) => Some(Self::from_number(x)),
             Operand::F64(x) => Some(Self::from_number(x)),
-            _ => try_cast::<P, T, F>(number).map(Self::new),
+            _ => match try_cast::<P, T, F>(&number) {
+                Some(x) => Some(Self::new(x)),
+                None => number.to_f64().map(Self::from_number),
+            },
         }
     }
 }
