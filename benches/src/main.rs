@@ -12,6 +12,7 @@ mod intervals;
 mod kernels;
 mod launch;
 mod photons;
+mod products;
 mod report;
 mod throughput;
 mod timing;
@@ -44,6 +45,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("f64-cpu", Suite::Host(functions::cpu::run_double)),
     ("unannotated", Suite::Gpu(unannotated::run)),
     ("unannotated-cpu", Suite::Host(unannotated::run_on_cpu)),
+    ("matmul", Suite::Gpu(products::run)),
+    ("matmul-cpu", Suite::Host(products::run_on_cpu)),
     ("launch", Suite::Gpu(launch::run)),
     ("cpu", Suite::Host(cpu::run)),
     ("build", Suite::Source(build::run)),

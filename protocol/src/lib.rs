@@ -7,6 +7,7 @@
 #[cfg(feature = "build")]
 pub mod build;
 pub mod markers;
+pub mod mma;
 pub mod paths;
 pub mod ptx;
 mod rounding;

@@ -25,6 +25,8 @@ pub const ATOMIC: &str = "gpu_math::kernel::atomic";
 pub const EXACT_IN_KERNEL: &str = "gpu_math::exact::in_kernel";
 /// Writes that may race.
 pub const SCATTER: &str = "gpu_math::kernel::scatter";
+/// The matrix products, which like [`HOST`] call nothing of the user's.
+pub const PRODUCTS: &str = "gpu_math::matmul::products";
 /// A thread's place in the launch.
 pub const THREAD: &str = "gpu_math::kernel::thread";
 /// A block's place, and its barriers.

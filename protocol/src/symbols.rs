@@ -127,6 +127,18 @@ macro_rules! symbol {
     (is_covered_operand) => {
         "0 /* is_covered */"
     };
+
+    // The f64 tensor instruction, which a rounding suffix follows, and the same two for whether a
+    // launch has turned it on.
+    (mma) => {
+        "gpu_math.mma."
+    };
+    (has_mma) => {
+        concat!($crate::symbol!(pure), "mov.u32 $0, ", $crate::symbol!(has_mma_operand), ";")
+    };
+    (has_mma_operand) => {
+        "0 /* has_mma */"
+    };
 }
 
 /// Whether this symbol is of one of the families of [`symbol!`].

@@ -71,6 +71,8 @@ mod interval;
 #[cfg(feature = "runtime")]
 mod kernel;
 mod macros;
+#[cfg(feature = "runtime")]
+pub mod matmul;
 mod rounded;
 mod scalar;
 #[cfg(feature = "runtime")]
@@ -90,6 +92,7 @@ pub use {
     kernel::scatter::Scatter,
     kernel::vector::Vector,
     kernel::{atomic, block, disjoint, shared, thread, warp},
+    matmul::{matmul, matmul_add},
     vectors::vectorized,
 };
 

@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 
 use gpu_math_protocol::markers::Marker;
-use gpu_math_protocol::paths::{CONSTANT_METHOD, CUDA, FLOAT, HOST, MARKERS, ON_FLOAT};
+use gpu_math_protocol::paths::{CONSTANT_METHOD, CUDA, FLOAT, HOST, MARKERS, ON_FLOAT, PRODUCTS};
 use gpu_math_protocol::symbol;
 
 use super::plain::{Plain, has_floats};
@@ -118,7 +118,7 @@ fn defined(module: &Module<'_>) -> Vec<(Value, String)> {
 
 /// Our operations, which say how they round, and our host code, which calls nothing of the user's.
 pub fn is_trusted(path: &str) -> bool {
-    is_operation(path) || is_in(path, HOST) || is_in(path, CUDA)
+    is_operation(path) || [HOST, CUDA, PRODUCTS].iter().any(|module| is_in(path, module))
 }
 
 /// Whether const code passes this function a native result, to replace it under the policy.

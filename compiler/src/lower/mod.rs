@@ -10,6 +10,7 @@ mod flow;
 mod libdevice;
 mod literals;
 mod meetings;
+mod mma;
 mod panics;
 mod products;
 mod races;
@@ -99,6 +100,7 @@ fn lower_once<'c>(
     // This is asked before optimisation, since the CPU backend runs what the optimiser here drops.
     let may_wait = module.functions().into_iter().any(symbols::may_wait);
     symbols::define(&module);
+    mma::define(&module)?;
     for global in module.globals() {
         global.clear_section();
     }

@@ -47,9 +47,10 @@ fn may_spin(function: Value) -> bool {
 
 /// Whether this instruction synchronises with other threads, or takes a value from one.
 pub fn communicates(instruction: Value) -> bool {
-    const PARTS: [&str; 7] = [
+    const PARTS: [&str; 8] = [
         "barrier.",
         "atom.",
+        "mma.sync.",
         "match.all.",
         "nvvm.shfl",
         "nvvm.vote",

@@ -7,6 +7,7 @@ mod matmul;
 mod nbody;
 mod newton;
 mod orientation;
+mod products;
 mod saxpy;
 mod softmax;
 mod stencil;

@@ -1,5 +1,5 @@
-//! Gives our own functions the surrounding policy: `math::sinf`, `consts::pi`, `atomic::fetch_add`
-//! and `f16::from_f32`.
+//! Gives our own functions the surrounding policy: `math::sinf`, `consts::pi`, `atomic::fetch_add`,
+//! `warp::mma`, `gpu_math::matmul` and `f16::from_f32`.
 
 use gpu_math_intrinsics::consts;
 use gpu_math_intrinsics::math::FunctionInfo;
@@ -11,6 +11,9 @@ use syn::{ExprPath, Ident, PathArguments};
 use super::syntax::{generated, on_line_of};
 use super::Rewriter;
 use crate::options::Library;
+
+/// Many programs have a `matmul` of their own, so these count only after `gpu_math::`.
+const PRODUCTS: [&str; 2] = ["matmul", "matmul_add"];
 
 /// The name in `fast` of the f32 function `name`.
 fn fast_form(name: &str) -> Option<&'static str> {
@@ -50,6 +53,10 @@ impl Rewriter<'_> {
             }
             ["consts"] | ["consts", "f64"] if consts::NAMES.contains(&&*name) => (None, None),
             ["atomic"] if name == "fetch_add" => (None, Some(quote!(, _))),
+            ["warp"] if name == "mma" => (None, None),
+            [] | ["matmul"] if full.starts_with(&["gpu_math"]) && PRODUCTS.contains(&&*name) => {
+                (None, Some(quote!(, _)))
+            }
             _ => return None,
         };
         let (span, policy) = (generated(last.ident.span()), self.policy().to_type());

@@ -17,6 +17,7 @@ impl Rewriter<'_> {
                 TokenTree::Ident(word) => match word.to_string().as_str() {
                     "gpu_math" | "kernel" | "round" | "lit" | "plain" => true,
                     "math" | "consts" | "atomic" | "f16" | "bf16" => true,
+                    "mma" => true,
                     "as" | "f64" | "sum" | "product" => !is_default,
                     other if other.ends_with("_assign") => !is_default,
                     other => self.method_info(other).is_some(),

@@ -4,12 +4,18 @@ use core::ffi::CStr;
 use core::ptr;
 use std::boxed::Box;
 use std::string::String;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::vec::Vec;
+
+use gpu_math_protocol::mma::Form;
 
 use super::driver::{self, Status};
 use super::types::CUcontext;
-use super::types::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN as MAX_SHARED;
+use super::types::CUdevice_attribute::{
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR as MAJOR,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR as MINOR,
+    CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN as MAX_SHARED,
+};
 use super::types::CUlimit::CU_LIMIT_STACK_SIZE as STACK;
 use crate::Error;
 use crate::host::lock;
@@ -19,6 +25,10 @@ pub struct Context {
     pub ordinal: usize,
     pub name: String,
     pub max_shared_bytes: u32,
+    /// Its compute capability, such as 86 for `sm_86`.
+    pub capability: u32,
+    /// What [`Self::mma`] has found.
+    pub(super) mma: OnceLock<Option<Form>>,
     handle: CUcontext,
 }
 
@@ -63,19 +73,22 @@ impl Context {
     }
 
     fn open(ordinal: usize) -> Result<Self, Error> {
-        let (mut device, mut name, mut max_shared_bytes) = (0, [0u8; 256], 0);
+        let (mut device, mut name, mut attributes) = (0, [0u8; 256], [0; 3]);
         let (mut handle, action) = (ptr::null_mut(), "open the GPU");
         // SAFETY: the pointers are valid, and the first call names the device.
         unsafe {
             driver::cuDeviceGet(&raw mut device, ordinal as i32).to(action)?;
             driver::cuDeviceGetName(name.as_mut_ptr().cast(), name.len() as i32, device)
                 .to(action)?;
-            driver::cuDeviceGetAttribute(&raw mut max_shared_bytes, MAX_SHARED, device)
-                .to(action)?;
+            for (value, attribute) in attributes.iter_mut().zip([MAX_SHARED, MAJOR, MINOR]) {
+                driver::cuDeviceGetAttribute(value, attribute, device).to(action)?;
+            }
             driver::cuDevicePrimaryCtxRetain(&raw mut handle, device).to(action)?;
         }
         let name = CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into();
-        Ok(Self { ordinal, name, max_shared_bytes: max_shared_bytes as u32, handle })
+        let [max_shared_bytes, major, minor] = attributes.map(|value| value as u32);
+        let (capability, mma) = (10 * major + minor, OnceLock::new());
+        Ok(Self { ordinal, name, max_shared_bytes, capability, mma, handle })
     }
 
     /// Gives each GPU thread at least this much stack. The context must be current.

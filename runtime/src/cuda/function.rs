@@ -3,7 +3,6 @@
 use core::ffi::{CStr, c_void};
 use core::ptr;
 use std::boxed::Box;
-use std::string::String;
 use std::sync::{PoisonError, RwLock};
 use std::vec::Vec;
 
@@ -13,6 +12,7 @@ use super::alarm::Alarm;
 use super::capture::OutsideGraph;
 use super::context::Context;
 use super::driver::{self, Status};
+use super::mma;
 use super::tuning::{Marked, Shape};
 use super::types::CUfunction_attribute::{
     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES as MAX_DYNAMIC_SHARED,
@@ -82,7 +82,7 @@ impl Functions {
         }
         let _outside = OutsideGraph::enter();
         let shape = (loaded.iter().filter(is_here).count() < MAX_SHAPES).then_some(shape);
-        let module = compile(kernel, &tuned(kernel, entry, code, shape)?)?;
+        let module = load(context, kernel, entry, code, shape)?;
         let function = prepare(context, module, kernel, entry, code).inspect_err(|_| {
             // SAFETY: nothing has been launched from it.
             let _ = unsafe { driver::cuModuleUnload(module) };
@@ -98,22 +98,35 @@ fn terminated(text: &str) -> Vec<u8> {
 }
 
 #[cold]
-fn tuned(
+fn load(
+    context: &'static Context,
     kernel: &'static str,
     entry: &str,
     code: &Compiled,
     shape: Option<Shape>,
-) -> Result<String, Error> {
-    Marked::new(kernel, code.ptx, code.marks)?.tuned(shape, |probe| {
+) -> Result<CUmodule, Error> {
+    let marked = Marked::new(kernel, code.ptx, code.marks)?;
+    if mma::is_used_by(code.ptx)
+        && let Some(form) = context.mma()?
+    {
+        // The instruction needs 64 registers. So the kernel gets no limit on them, and if its own
+        // launch bounds allow fewer, it runs without the instruction.
+        match compile(kernel, &mma::enable(&marked.edited(shape, None), form)) {
+            Err(Error::Rejected { .. }) => {}
+            outcome => return outcome,
+        }
+    }
+    let ptx = marked.tuned(shape, |probe| {
         let module = compile(kernel, probe)?;
         let registers = find_entry(module, entry).and_then(|handle| inspect(handle, REGISTERS));
         // SAFETY: nothing has been launched from it.
         unsafe { driver::cuModuleUnload(module) }.to("unload a kernel")?;
         registers
-    })
+    })?;
+    compile(kernel, &ptx)
 }
 
-fn find_entry(module: CUmodule, entry: &str) -> Result<CUfunction, Error> {
+pub(super) fn find_entry(module: CUmodule, entry: &str) -> Result<CUfunction, Error> {
     let (entry, mut handle) = (terminated(entry), ptr::null_mut());
     // SAFETY: the module is loaded, and the name ends with a zero.
     unsafe { driver::cuModuleGetFunction(&raw mut handle, module, entry.as_ptr().cast()) }
@@ -130,7 +143,7 @@ fn inspect(handle: CUfunction, attribute: CUfunction_attribute) -> Result<u32, E
 }
 
 #[cold]
-fn compile(kernel: &'static str, ptx: &str) -> Result<CUmodule, Error> {
+pub(super) fn compile(kernel: &'static str, ptx: &str) -> Result<CUmodule, Error> {
     let has_lines = ptx.contains(LINE_DIRECTIVE);
     let (ptx, mut log, mut module) = (terminated(ptx), [0u8; 2048], ptr::null_mut());
     let mut options =

@@ -7,6 +7,7 @@ pub mod context;
 mod driver;
 pub mod event;
 pub mod function;
+pub mod mma;
 pub mod queue;
 pub mod spare;
 pub mod suspect;

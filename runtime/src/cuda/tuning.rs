@@ -100,7 +100,7 @@ impl<'a> Marked<'a> {
     }
 
     /// With the shape's constants, and with this text in place of one other mark.
-    fn edited(&self, shape: Option<Shape>, other: Option<(Mark, &str)>) -> String {
+    pub fn edited(&self, shape: Option<Shape>, other: Option<(Mark, &str)>) -> String {
         let (mut edited, mut copied) = (String::with_capacity(self.ptx.len()), 0);
         for &(offset, mark) in self.marks.places {
             edited += &self.ptx[copied..offset];

@@ -74,6 +74,23 @@ pub enum Error {
     )]
     Cast { bytes: usize, target: &'static str },
 
+    /// The shapes of a matrix product do not fit each other. Each is rows, then columns.
+    #[error(
+        "cannot multiply {} by {} and {} by {} matrices into a {} by {} one; they must be m by k, k by n, and m by n",
+        a[0], a[1], b[0], b[1], c[0], c[1]
+    )]
+    ProductShapes { a: [usize; 2], b: [usize; 2], c: [usize; 2] },
+
+    /// The rows of a row-major matrix, or the columns of a column-major one, would overlap.
+    #[error("the leading dimension of `{matrix}` is {leading}, and must be at least {length}")]
+    LeadingDimension { matrix: &'static str, leading: usize, length: usize },
+
+    /// A matrix's last element is past the end of its buffer or view.
+    #[error(
+        "the shape and leading dimension of `{matrix}` need {needed} elements, and it has {len}"
+    )]
+    MatrixOutOfBounds { matrix: &'static str, needed: u128, len: usize },
+
     #[error("{what} needs a GPU, and this device is the CPU")]
     NeedsGpu { what: &'static str },
 

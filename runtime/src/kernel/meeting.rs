@@ -18,6 +18,7 @@ pub enum WarpCall {
     Shuffle(Shuffle, usize),
     Reduce(usize),
     Scan(usize),
+    Mma,
 }
 
 impl WarpCall {
@@ -27,6 +28,7 @@ impl WarpCall {
         let (kind, size) = match self {
             Self::Sync => (0, 0),
             Self::Vote => (1, 0),
+            Self::Mma => (1, size_of::<f64>()),
             Self::Reduce(size) => (2, size),
             Self::Scan(size) => (3, size),
             Self::Shuffle(kind, size) => (4 + kind as u32, size),

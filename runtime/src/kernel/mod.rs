@@ -3,6 +3,7 @@
 pub mod atomic;
 pub mod block;
 pub mod disjoint;
+pub(crate) mod fragments;
 pub(crate) mod hardware;
 mod meeting;
 pub(crate) mod print;

@@ -1,4 +1,4 @@
-//! Shuffles, votes, reductions and scans among the 32 lanes of a warp.
+//! Shuffles, votes, reductions, scans and matrix products among the 32 lanes of a warp.
 //!
 //! A `mask` has a bit for each lane that takes part. Each of those that has not returned must make
 //! the same call with the same mask, or the launch is an error.
@@ -7,7 +7,8 @@ use bytemuck::Pod;
 
 use super::hardware::{self, Shuffle};
 use super::meeting::{self, WarpCall};
-use super::{block, thread};
+use super::{block, fragments, thread};
+use crate::policy::Policy;
 
 gpu_math_protocol::anchor!(WARP);
 
@@ -183,4 +184,38 @@ pub(super) fn scan_unchecked<T: Pod>(mut value: T, combine: impl Fn(T, T) -> T) 
         }
     }
     value
+}
+
+/// Adds the product of a 16 by 4 matrix `A` and a 4 by 8 matrix `B` to a 16 by 8 matrix `C`, on the
+/// tensor cores if the GPU has them for f64. Every lane must call it.
+///
+/// Each element is four fmas under `P`, in order of `k`, with the same bits on every device. In
+/// annotated code, `warp::mma(..)` takes the surrounding policy.
+///
+/// With `g = lane / 4` and `t = lane % 4`, a lane holds these elements:
+///
+/// | argument | element |
+/// |---|---|
+/// | `a[i]` | `A[g + 8 * i][t]` |
+/// | `b` | `B[t][g]` |
+/// | `c[i][j]`, and the result | `C[g + 8 * i][2 * t + j]` |
+///
+/// # Panics
+/// Unless the block is a whole number of warps.
+#[inline]
+#[track_caller]
+pub fn mma<P: Policy>(a: [f64; 2], b: f64, c: [[f64; 2]; 2]) -> [[f64; 2]; 2] {
+    assert!(
+        block::size().is_multiple_of(WARP_SIZE as usize),
+        "`warp::mma` needs a block that is a whole number of warps"
+    );
+    meeting::of_lanes(WarpCall::Mma, ALL_LANES);
+    // Lanes on two paths of the code can meet at a shuffle, but not at the tensor instruction.
+    if hardware::has_mma() && (!hardware::checks_meeting() || hardware::active_lanes() == ALL_LANES)
+    {
+        return hardware::mma::<P>(a, b, c);
+    }
+    let a_of = |lane| shuffle(Shuffle::Index, ALL_LANES, a, lane, WARP_SIZE);
+    let b_of = |lane| shuffle(Shuffle::Index, ALL_LANES, b, lane, WARP_SIZE);
+    fragments::by_fmas::<P>(lane_id(), a_of, b_of, c)
 }

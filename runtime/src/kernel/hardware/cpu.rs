@@ -13,8 +13,9 @@ use crate::cpu::shared_memory;
 pub use crate::cpu::shared_memory::{dynamic as dynamic_shared, named as shared};
 pub use crate::cpu::waiting::before_atomic;
 use crate::cpu::waiting::{Wait, wait};
+use crate::kernel::fragments::{self, Sums};
 use crate::ops;
-use crate::policy::{Ftz, Rn};
+use crate::policy::{Ftz, Policy, Rn};
 
 #[inline]
 pub fn is_covered() -> bool {
@@ -67,6 +68,34 @@ pub fn sync_warp(mask: u32) {
 #[track_caller]
 pub fn active_lanes() -> u32 {
     wait(Wait::Active, 0)
+}
+
+#[inline]
+pub fn pin_accesses() {}
+
+#[inline]
+pub fn afresh(value: usize) -> usize {
+    value
+}
+
+/// [`mma`] takes shared memory, which a user's kernel may need for itself.
+#[inline]
+pub fn has_mma() -> bool {
+    false
+}
+
+/// It waits twice, where shuffles would wait 32 times.
+#[track_caller]
+pub fn mma<P: Policy>(a: [f64; 2], b: f64, sums: Sums) -> Sums {
+    let (operands, own) = (crate::shared!([f64; 3]; 1024), index_in_block());
+    operands.set(own as usize, [a[0], a[1], b]);
+    sync_warp(u32::MAX);
+    // SAFETY: a block has at most 1,024 threads, and its threads take turns.
+    let of = |lane: u32| unsafe { *operands.as_mut_ptr().add((own / 32 * 32 + lane) as usize) };
+    let (a_of, b_of) = (|lane| [of(lane)[0], of(lane)[1]], |lane| of(lane)[2]);
+    let sums = fragments::by_fmas::<P>(own % 32, a_of, b_of, sums);
+    sync_warp(u32::MAX);
+    sums
 }
 
 /// Runs `$access` on each piece of a `T`: the widest atomic that its alignment allows, so that a race

@@ -8,6 +8,8 @@ use gpu_math_protocol::symbol;
 
 use super::{Scope, Shuffle};
 use crate::Dim3;
+use crate::kernel::fragments::Sums;
+use crate::policy::{Policy, Rounding};
 
 macro_rules! builtin {
     ($family:ident $($name:literal)* ($($operand:ident: $type:ty),*) $(-> $result:ty)?) => {{
@@ -145,6 +147,43 @@ pub fn active_lanes() -> u32 {
 #[inline]
 pub fn common_lanes(mask: u32, value: u32) -> u32 {
     builtin!(effectful "match.all.sync.b32 $0, $1, $2;" (value: u32, mask: u32) -> u32)
+}
+
+/// No instruction. LLVM moves no load or store past it, and so cannot merge those that come before it
+/// with the ones at the end of another branch.
+#[inline]
+pub fn pin_accesses() {
+    builtin!(effectful "{ }"())
+}
+
+/// `value`. LLVM computes anew whatever depends on it, and so holds no registers for that until then.
+#[inline]
+pub fn afresh(value: usize) -> usize {
+    builtin!(effectful "mov.u64 $0, $1;"(value: usize) -> usize)
+}
+
+/// Whether `cuda/mma.rs` has turned [`mma`] on for this GPU.
+#[inline]
+pub fn has_mma() -> bool {
+    builtin!(has_mma() -> u32) != 0
+}
+
+/// The tensor instruction, for a whole warp at one call. Unless it is on, it gives any bits.
+#[inline]
+pub fn mma<P: Policy>([a0, a1]: [f64; 2], b: f64, mut sums: Sums) -> Sums {
+    let ([[c0, c1], [c2, c3]], results) = (sums, &mut sums);
+    macro_rules! rounded {
+        ($suffix:literal) => {
+            builtin!(mma $suffix (results: &mut Sums, a0: f64, a1: f64, b: f64, c0: f64, c1: f64, c2: f64, c3: f64))
+        };
+    }
+    match const { P::ROUNDING } {
+        Rounding::Nearest => rounded!("rn"),
+        Rounding::TowardZero => rounded!("rz"),
+        Rounding::Up => rounded!("rp"),
+        Rounding::Down => rounded!("rm"),
+    }
+    sums
 }
 
 /// The compiler needs the operands as constants, so this must be inlined.

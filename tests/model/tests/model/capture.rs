@@ -33,7 +33,7 @@ fn add(theirs: &Stream, steps: u32, buffers: [&Buffer<u32>; 2]) -> Outcome {
 }
 
 /// The mock fails a capture on the calls that the driver would.
-fn while_capturing(
+pub fn while_capturing(
     theirs: &Stream,
     work: impl FnOnce() -> Outcome,
 ) -> anyhow::Result<sys::CUgraph> {

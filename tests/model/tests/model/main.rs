@@ -25,4 +25,5 @@ mod plain_rust;
 mod races;
 mod registers;
 mod statics;
+mod tensor;
 mod waiting;

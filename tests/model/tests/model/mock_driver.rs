@@ -1,5 +1,5 @@
 //! A stand-in for NVIDIA's driver, which `driver.rs` builds as `libcuda.so`. It has two GPUs whose
-//! memory is the host's, runs no kernel, and fails as `MOCK_FAULT` says.
+//! memory is the host's, runs no kernel but the trial of the tensor cores, and fails as `MOCK_FAULT` says.
 
 #![allow(non_snake_case)]
 
@@ -20,6 +20,9 @@ pub static LIVE: AtomicIsize = AtomicIsize::new(0);
 /// How often the host has waited for a stream.
 #[unsafe(no_mangle)]
 pub static WAITS: AtomicIsize = AtomicIsize::new(0);
+/// The kernels that were loaded with a tensor instruction.
+#[unsafe(no_mangle)]
+pub static MODULES_WITH_MMA: AtomicIsize = AtomicIsize::new(0);
 /// The stream that is being captured, and the error that has spoilt its capture.
 static CAPTURED: AtomicUsize = AtomicUsize::new(NO_STREAM);
 static CAPTURE_ERROR: AtomicUsize = AtomicUsize::new(0);
@@ -32,6 +35,36 @@ thread_local!(static CAPTURE_MODE: Cell<u32> = const { Cell::new(0) });
 pub struct Module {
     status_word: *mut u32,
     panic_code: u32,
+    is_trial: bool,
+}
+
+/// An fma in the mode with this number in `Rounding::ALL`.
+fn fma(mode: usize, a: f64, b: f64, c: f64) -> f64 {
+    #[link(name = "m")]
+    unsafe extern "C" {
+        safe fn fesetround(mode: i32) -> i32;
+        safe fn fma(a: f64, b: f64, c: f64) -> f64;
+    }
+    let modes = if cfg!(target_arch = "x86_64") { [0, 0xc00, 0x800, 0x400] } else { [0, 3 << 22, 1 << 22, 2 << 22] };
+    fesetround(modes[mode]);
+    let result = std::hint::black_box(fma as extern "C" fn(_, _, _) -> _)(a, b, c);
+    fesetround(0);
+    result
+}
+
+/// Does what `mma.m16n8k4` would for each thread of the trial.
+unsafe fn run_trial(threads: usize, inputs: *const [f64; 7], results: *mut [[f64; 4]; 4]) {
+    let inputs = unsafe { std::slice::from_raw_parts(inputs, threads) };
+    let terms = if fault("mma_backward") == 0 { [0, 1, 2, 3] } else { [3, 2, 1, 0] };
+    for thread in 0..threads {
+        let (warp, lane) = (&inputs[thread / 32 * 32..], thread % 32);
+        let sum = |mode, i: usize| {
+            let (row, column) = (lane / 4, lane % 4 * 2 + i % 2);
+            let step = |sum, k| fma(mode, warp[4 * row + k as usize][i / 2], warp[4 * column + k as usize][2], sum);
+            terms.into_iter().fold(warp[lane][3 + i], step)
+        };
+        unsafe { *results.add(thread) = std::array::from_fn(|mode| std::array::from_fn(|i| sum(mode, i))) };
+    }
 }
 
 fn spoil_capture_if(is_illegal: bool) {
@@ -92,7 +125,14 @@ driver! {
     fn cuDeviceGetCount(out: *mut i32) { *out = 2 }
     fn cuDeviceGet(out: *mut i32, ordinal: i32) { *out = ordinal }
     fn cuDeviceGetName(out: *mut [u8; 5]) { *out = *b"Mock\0" }
-    fn cuDeviceGetAttribute(out: *mut i32) { *out = 49152 }
+    fn cuDeviceGetAttribute(out: *mut u32, attribute: u32) {
+        *out = match (attribute, fault("major_capability")) {
+            (75, 0) => 9,
+            (75, major) => major,
+            (76, _) => 0,
+            _ => 227 << 10,
+        }
+    }
     fn cuDevicePrimaryCtxRetain(out: *mut usize, ordinal: i32) { *out = ordinal as usize + 1 }
     fn cuCtxGetCurrent(out: *mut usize) { *out = 0 }
     fn cuCtxSetCurrent() {}
@@ -117,13 +157,23 @@ driver! {
     fn cuEventDestroy_v2(handle: Handle) { release(handle) }
     fn cuEventRecord(event: *mut usize, stream: usize) { *event = stream }
     fn cuEventSynchronize() {}
-    fn cuModuleLoadDataEx(out: *mut Handle, ptx: *const c_char) {
+    fn cuModuleLoadDataEx(out: *mut Handle, ptx: *const c_char, _: u32, _: usize, options: *const *mut [u8; 10]) {
         let ptx = std::ffi::CStr::from_ptr(ptx).to_string_lossy();
         if fault("unless_specialised") != 0 && (ptx.contains("%ntid") || ptx.contains("is_covered")) {
             return fault("unless_specialised");
         }
+        let is_trial = ptx.contains("gpu_math_try_mma");
+        if !is_trial && ptx.lines().any(|line| line.trim().starts_with("mma.")) {
+            const INVALID_PTX: u32 = 218;
+            if !ptx.contains(".target sm_90") || ptx.contains(".maxntid 1024") && ptx.contains(".minnctapersm 2") {
+                **options = *b"registers\0";
+                return INVALID_PTX;
+            }
+            MODULES_WITH_MMA.fetch_add(1, SeqCst);
+        }
         let code = ptx.split_once("// panic 0x").and_then(|(_, rest)| u32::from_str_radix(&rest[..8], 16).ok());
         acquire(out, size_of::<Module>());
+        (*(*out).cast::<Module>()).is_trial = is_trial;
         (*(*out).cast::<Module>()).panic_code = code.unwrap_or(0)
     }
     fn cuModuleUnload(handle: Handle) { bypass_capture(None); release(handle) }
@@ -132,9 +182,12 @@ driver! {
     fn cuFuncGetAttribute(out: *mut i32) { *out = 1024 }
     fn cuFuncSetAttribute() {}
     fn cuLaunchKernel(
-        module: *const Module, _: u32, _: u32, _: u32, _: u32, _: u32, _: u32, _: u32, _: usize,
+        module: *const Module, blocks: u32, _: u32, _: u32, threads: u32, _: u32, _: u32, _: u32, _: usize,
         arguments: *const *const u32
     ) {
+        if (*module).is_trial {
+            run_trial((blocks * threads) as usize, *(*arguments).cast(), *(*arguments.add(1)).cast());
+        }
         if fault("panic") != 0 || fault("panic_if_first_argument") != 0 && **arguments != 0 {
             *(*module).status_word = (*module).panic_code;
         }
