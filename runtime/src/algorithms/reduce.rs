@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use super::tile::{Tile, WARPS, lane, warp_index};
-use super::tree::{CHUNK, Counter, Lanes, RUN, Run};
+use super::tree::{CHUNK, Counter, Lanes, RUN, Run, for_each_run};
 use super::{Operation, check_captures};
 use crate::host::direct::{len_of, len_of_output};
 use crate::host::scratch::Scratch;
@@ -121,27 +121,33 @@ where
     M: Fn(usize, T) -> U + Operation,
     C: Fn(U, U) -> U + Operation,
 {
-    let (tile, run_len) = (Tile::<T, U>::of(x.len()), Tile::<T, U>::RUN);
-    // SAFETY: the caller's promise.
-    let run = unsafe { tile.load(x) };
-    let run =
-        Run::new(run_len, run.count, |index| map(tile.run_start() + index, run.values[index]));
-    let count = tile.warp_count().div_ceil(run_len) as u32;
-    let total = Lanes { value: run.total(combine), width: 32, count }.total(combine);
-
-    let of_warps = shared!(U; WARPS);
-    if lane() == 0 {
-        of_warps.set(warp_index(), total);
-    }
-    thread::sync_threads();
-    if warp_index() == 0 {
-        let count = (x.len() - tile.warp_start).div_ceil(32 * run_len).min(WARPS) as u32;
-        let total = Lanes { value: of_warps.get(lane() % WARPS), width: WARPS as u32, count }
-            .total(combine);
-        if lane() == 0 {
-            totals.set(block::index(), total);
-        }
-    }
+    let (run_len, of_warps) = (Tile::<T, U>::RUN, shared!(U; WARPS));
+    Tile::<T, U>::with(
+        x.len(),
+        #[inline(always)]
+        |tile| {
+            // SAFETY: the caller's promise.
+            let run = unsafe { tile.load(x) };
+            let run = Run::new(run_len, run.count, |index| {
+                map(tile.run_start() + index, run.values[index])
+            });
+            let count = tile.warp_count().div_ceil(run_len) as u32;
+            let total = Lanes { value: run.total(combine), width: 32, count }.total(combine);
+            if lane() == 0 {
+                of_warps.set(warp_index(), total);
+            }
+            thread::sync_threads();
+            if warp_index() == 0 {
+                let (value, count) =
+                    (of_warps.get(lane() % WARPS), tile.count.div_ceil(32 * run_len));
+                let total =
+                    Lanes { value, width: WARPS as u32, count: count as u32 }.total(combine);
+                if lane() == 0 {
+                    totals.set(block::index(), total);
+                }
+            }
+        },
+    );
 }
 
 /// # Safety
@@ -153,15 +159,13 @@ where
     C: Fn(U, U) -> U + Operation,
 {
     let ((start, chunk), mut counter) = (own_chunk(x), Counter::new());
-    let mut push = |number: usize, elements: &[T]| {
-        let value = |index| map(start + number * RUN + index, elements[index]);
-        counter.push(Run::new(RUN, elements.len(), value).total(combine), combine);
-    };
-    // With a constant length, a full run needs no tests.
-    let (runs, rest) = chunk.as_chunks::<RUN>();
-    runs.iter().enumerate().for_each(|(number, elements)| push(number, elements));
-    if !rest.is_empty() {
-        push(runs.len(), rest);
-    }
+    for_each_run(
+        chunk,
+        #[inline(always)]
+        |first, elements| {
+            let value = |index| map(start + first + index, elements[index]);
+            counter.push(Run::new(RUN, elements.len(), value).total(combine), combine);
+        },
+    );
     totals.set(block::index(), counter.total(combine));
 }

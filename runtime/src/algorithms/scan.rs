@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use super::reduce::{chunk_totals, one_thread_each, own_chunk, unchanged};
 use super::tile::{Tile, WARPS, lane, warp_index};
-use super::tree::{CHUNK, Counter, Lanes, RUN, Run};
+use super::tree::{CHUNK, Counter, Lanes, RUN, Run, for_each_run};
 use super::{Operation, check_captures, lookback};
 use crate::host::direct::{check_len, len_of, len_of_output};
 use crate::{Device, Error, Input, Output, Scatter, block, kernel, shared, thread};
@@ -122,28 +122,33 @@ unsafe fn scan_tiles<T: Pod, C: Fn(T, T) -> T + Operation>(
     combine: C,
     published: &Scatter<u64>,
 ) {
-    let (tile, run_len) = (Tile::<T>::of(x.len()), Tile::<T>::RUN);
-    // SAFETY: the caller's promise.
-    let run = unsafe { tile.load(x) };
-    let nodes = run.nodes(combine);
-    // Only a full run, warp or tile is in any prefix.
-    let count = (tile.warp_count() / run_len) as u32;
-    let lanes = Lanes { value: nodes.values[run_len - 1], width: 32, count }.nodes(combine);
+    let (run_len, of_warps) = (Tile::<T>::RUN, shared!(T; WARPS));
+    Tile::<T>::with(
+        x.len(),
+        #[inline(always)]
+        |tile| {
+            // SAFETY: the caller's promise.
+            let run = unsafe { tile.load(x) };
+            let nodes = run.nodes(combine);
+            // Only a full run, warp or tile is in any prefix.
+            let count = (tile.warp_count() / run_len) as u32;
+            let lanes = Lanes { value: nodes.values[run_len - 1], width: 32, count }.nodes(combine);
+            if lane() == 31 {
+                of_warps.set(warp_index(), lanes.value);
+            }
+            thread::sync_threads();
+            let (value, count) = (of_warps.get(lane() % WARPS), tile.count / (32 * run_len));
+            let warps = Lanes { value, width: WARPS as u32, count: count as u32 }.nodes(combine);
 
-    let of_warps = shared!(T; WARPS);
-    if lane() == 31 {
-        of_warps.set(warp_index(), lanes.value);
-    }
-    thread::sync_threads();
-    let count = ((x.len() - block::index() * Tile::<T>::LEN) / (32 * run_len)).min(WARPS) as u32;
-    let warps =
-        Lanes { value: of_warps.get(lane() % WARPS), width: WARPS as u32, count }.nodes(combine);
-
-    let prefix = lookback::prefix(published, initial, warps.last(), combine);
-    let prefix = warps.prefix(prefix, warp_index() as u32, combine);
-    let prefix = lanes.prefix(prefix, lane() as u32, combine);
-    // SAFETY: the caller's promise.
-    unsafe { tile.store(run.scanned(nodes, prefix, is_inclusive, combine), out.as_mut_ptr()) };
+            let prefix = lookback::prefix(published, initial, warps.last(), combine);
+            let prefix = warps.prefix(prefix, warp_index() as u32, combine);
+            let prefix = lanes.prefix(prefix, lane() as u32, combine);
+            // SAFETY: the caller's promise.
+            unsafe {
+                tile.store(run.scanned(nodes, prefix, is_inclusive, combine), out.as_mut_ptr())
+            };
+        },
+    );
 }
 
 /// `prefixes` has one for each chunk, or is empty if there is only one.
@@ -163,23 +168,27 @@ unsafe fn scan_chunks<T: Pod, C: Fn(T, T) -> T + Operation>(
     // The prefix at the start of the latest node of each level.
     let mut starts =
         [prefixes.get(block::index()).copied().unwrap_or(initial); Counter::<()>::LEVELS];
-    let mut scan = |number: usize, elements: &[T]| {
-        let (run, first) = (Run::new(RUN, elements.len(), |index| elements[index]), number * RUN);
-        let nodes = run.nodes(combine);
-        let results = run.scanned(nodes, starts[0], is_inclusive, combine).values;
-        // SAFETY: the caller's promise, and no other thread has this chunk.
-        unsafe {
-            out.as_mut_ptr()
-                .add(start + first)
-                .copy_from_nonoverlapping(results.as_ptr(), elements.len())
-        };
-        if first + RUN < chunk.len() {
-            let (level, node) = counter.push(nodes.values[RUN - 1], combine);
-            let next = combine(starts[level + 1], node);
-            starts[..=level].fill(next);
-        }
-    };
-    let (runs, rest) = chunk.as_chunks::<RUN>();
-    runs.iter().enumerate().for_each(|(number, elements)| scan(number, elements));
-    scan(runs.len(), rest);
+    for_each_run(
+        chunk,
+        #[inline(always)]
+        |first, elements| {
+            let run = Run::new(RUN, elements.len(), |index| elements[index]);
+            let nodes = run.nodes(combine);
+            let results = run.scanned(nodes, starts[0], is_inclusive, combine).values;
+            // SAFETY: the caller's promise, and no other thread has this chunk.
+            unsafe {
+                out.as_mut_ptr()
+                    .add(start + first)
+                    .copy_from_nonoverlapping(results.as_ptr(), elements.len())
+            };
+            if first + RUN < chunk.len() {
+                let (level, node) = counter.push(nodes.values[RUN - 1], combine);
+                // The largest node that ends here starts where the one above it does.
+                let next = combine(starts[level + 1], node);
+                for (own, start) in starts.iter_mut().enumerate() {
+                    *start = if own <= level { next } else { *start };
+                }
+            }
+        },
+    );
 }

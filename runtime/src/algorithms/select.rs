@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use super::reduce::{one_thread_each, own_chunk};
 use super::tile::{Tile, WARPS, lane, warp_index};
-use super::tree::{CHUNK, RUN};
+use super::tree::{CHUNK, RUN, Run};
 use super::{Operation, check_captures, lookback};
 use crate::host::direct::{self, len_of, len_of_output};
 use crate::warp::{self, ALL_LANES};
@@ -94,12 +94,22 @@ unsafe fn select_tiles<T: Pod, K: Fn(T) -> bool + Operation>(
     keep: K,
     published: &Scatter<u64>,
 ) {
-    // SAFETY: the tile is one of `x`.
-    let run = unsafe { Tile::<T, u8>::of(x.len()).load_striped(x) };
-    let votes: [u32; RUN] = core::array::from_fn(|index| match index < run.len {
-        true => warp::warp_vote_ballot(ALL_LANES, index < run.count && keep(run.values[index])),
-        false => 0,
-    });
+    let (values, votes) = Tile::<T, u8>::with(
+        x.len(),
+        #[inline(always)]
+        |tile| {
+            // SAFETY: the tile is one of `x`.
+            let Run { values, len, count } = unsafe { tile.load_striped(x) };
+            let vote =
+                |index| warp::warp_vote_ballot(ALL_LANES, index < count && keep(values[index]));
+            (
+                values,
+                core::array::from_fn::<u32, RUN, _>(
+                    |index| if index < len { vote(index) } else { 0 },
+                ),
+            )
+        },
+    );
     let of_warps = shared!(u32; WARPS);
     if lane() == 0 {
         of_warps.set(warp_index(), votes.iter().map(|lanes| lanes.count_ones()).sum());
@@ -117,7 +127,7 @@ unsafe fn select_tiles<T: Pod, K: Fn(T) -> bool + Operation>(
     }
     let (start, mut offset) = (before as usize + in_block as usize, 0);
     let room = out.len().saturating_sub(start).min(32 * RUN) as u32;
-    for (&lanes, &value) in votes.iter().zip(&run.values) {
+    for (&lanes, &value) in votes.iter().zip(&values) {
         let own = offset + (lanes & !(ALL_LANES << lane())).count_ones();
         if lanes >> lane() & 1 == 1 && own < room {
             // SAFETY: there is room, and no other element has this place.
@@ -130,7 +140,7 @@ unsafe fn select_tiles<T: Pod, K: Fn(T) -> bool + Operation>(
 /// Each chunk writes from its own of the `positions` on, and moves that past what it has kept.
 ///
 /// # Safety
-/// It is `unsafe` only to take a closure.
+/// The chunks must not write the same elements.
 #[kernel(on_demand)]
 unsafe fn select_chunks<T: Pod, K: Fn(T) -> bool + Operation>(
     x: &[T],
@@ -138,16 +148,22 @@ unsafe fn select_chunks<T: Pod, K: Fn(T) -> bool + Operation>(
     keep: K,
     positions: &Scatter<usize>,
 ) {
-    let mut position = positions.get(block::index());
-    for elements in own_chunk(x).1.chunks(RUN) {
+    const STAGED: usize = 128;
+
+    let (mut position, mut kept) = (positions.get(block::index()), [T::zeroed(); STAGED]);
+    for elements in own_chunk(x).1.chunks(STAGED) {
         // A branch on each element would be mispredicted, so each is written, and kept or overwritten.
-        let (mut kept, mut count) = ([T::zeroed(); RUN], 0);
+        let mut count = 0;
         for &value in elements {
-            kept[count % RUN] = value;
+            kept[count % STAGED] = value;
             count += usize::from(keep(value));
         }
-        for (index, &value) in (position..out.len()).zip(&kept[..count]) {
-            out.set(index, value);
+        let fitting = count.min(out.len().saturating_sub(position));
+        if fitting != 0 {
+            // SAFETY: there is room, and the caller's promise.
+            unsafe {
+                out.as_mut_ptr().add(position).copy_from_nonoverlapping(kept.as_ptr(), fitting)
+            };
         }
         position += count;
     }

@@ -13,9 +13,8 @@ pub const WARPS: usize = THREADS / 32;
 
 /// A block's elements of the type `T`, from which it computes values of the type `U`.
 pub struct Tile<T, U = T> {
-    /// The index of the first element of this thread's warp, and how many exist from there on.
-    pub warp_start: usize,
-    left: usize,
+    start: usize,
+    pub count: usize,
     types: PhantomData<(T, U)>,
 }
 
@@ -54,37 +53,47 @@ impl<T: Pod, U: Pod> Tile<T, U> {
         Self::blocks(len).shared_bytes((slots * size_of::<T>()) as u32)
     }
 
-    /// This block's part of `len` elements.
+    /// Calls `work` with this block's part of `len` elements. All but the last are full, and for those
+    /// it is compiled apart, with no test of whether an element exists.
     #[inline(always)]
-    pub fn of(len: usize) -> Self {
-        let warp_start = block::index() * Self::LEN + warp_index() * 32 * Self::RUN;
-        Self {
-            warp_start,
-            left: len.saturating_sub(warp_start).min(32 * Self::RUN),
-            types: PhantomData,
+    pub fn with<R>(len: usize, work: impl Fn(Self) -> R) -> R {
+        let start = block::index() * Self::LEN;
+        let tile = |count| Self { start, count, types: PhantomData };
+        if len - start >= Self::LEN {
+            work(tile(Self::LEN))
+        } else {
+            work(tile((len - start) % Self::LEN))
         }
+    }
+
+    #[inline(always)]
+    fn warp_start(&self) -> usize {
+        self.start + warp_index() * 32 * Self::RUN
     }
 
     /// The index of the first element of this thread's run.
     #[inline(always)]
     pub fn run_start(&self) -> usize {
-        self.warp_start + lane() * Self::RUN
+        self.warp_start() + lane() * Self::RUN
     }
 
     /// The number of elements of this thread's warp.
     #[inline(always)]
     pub fn warp_count(&self) -> usize {
-        self.left
+        match self.count == Self::LEN {
+            true => 32 * Self::RUN,
+            false => self.count.saturating_sub(warp_index() * 32 * Self::RUN).min(32 * Self::RUN),
+        }
     }
 
     /// Every 32nd element of the warp's, from this lane on. A GPU reads these at full speed.
     ///
     /// # Safety
-    /// `x` must have the length that [`Self::of`] was given.
+    /// `x` must have the length that [`Self::with`] was given.
     #[inline(always)]
     pub unsafe fn load_striped(&self, x: &[T]) -> Run<T> {
         let (first, count) =
-            (self.warp_start + lane(), self.left.saturating_sub(lane()).div_ceil(32));
+            (self.warp_start() + lane(), self.warp_count().saturating_sub(lane()).div_ceil(32));
         // SAFETY: the caller's promise, and only elements that exist are read.
         Run::new(Self::RUN, count, |index| unsafe { *x.get_unchecked(first + 32 * index) })
     }
@@ -95,7 +104,7 @@ impl<T: Pod, U: Pod> Tile<T, U> {
     /// As for [`Self::load_striped`], and the launch must have [`Self::grid`].
     #[inline(always)]
     pub unsafe fn load(&self, x: &[T]) -> Run<T> {
-        let count = self.left.saturating_sub(lane() * Self::RUN);
+        let count = self.warp_count().saturating_sub(lane() * Self::RUN);
         // SAFETY: the caller's promise.
         let values = unsafe { Self::exchange(self.load_striped(x), striped, Self::consecutive) };
         Run { values, len: Self::RUN, count }
@@ -110,9 +119,9 @@ impl<T: Pod, U: Pod> Tile<T, U> {
         // SAFETY: the caller's promise.
         let values = unsafe { Self::exchange(run, Self::consecutive, striped) };
         for (index, &value) in values.iter().enumerate() {
-            if index < Self::RUN && striped(index) < self.left {
+            if index < Self::RUN && striped(index) < self.warp_count() {
                 // SAFETY: the caller's promise, and the element exists.
-                unsafe { out.add(self.warp_start + striped(index)).write(value) };
+                unsafe { out.add(self.warp_start() + striped(index)).write(value) };
             }
         }
     }

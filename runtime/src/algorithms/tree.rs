@@ -86,6 +86,18 @@ impl<T: Pod> Run<T> {
     }
 }
 
+/// Calls `work` with the start and the elements of each run. A full one has a constant length.
+#[inline(always)]
+pub fn for_each_run<T>(elements: &[T], mut work: impl FnMut(usize, &[T])) {
+    let (runs, rest) = elements.as_chunks::<RUN>();
+    for (number, run) in runs.iter().enumerate() {
+        work(number * RUN, run);
+    }
+    if !rest.is_empty() {
+        work(runs.len() * RUN, rest);
+    }
+}
+
 /// The nodes over the runs that one thread has seen, which it takes in order.
 pub struct Counter<T> {
     /// One for each bit that is set in `count`.

@@ -6,8 +6,8 @@ use core::ops::AddAssign;
 use bytemuck::{Pod, Zeroable};
 use gpu_math_intrinsics::Unpacked;
 
-use super::columns;
 use super::digits::{self, FLAG_WORDS, Flags, Words, rounded};
+use super::slices::add_all;
 use super::term::{Term, Terms};
 use crate::policy::{Policy, Rd, Rn, Ru};
 use crate::{Float, Interval};
@@ -93,10 +93,10 @@ impl<F: Summand> Accumulator<F> {
         self.add_term(Term([a, b]));
     }
 
-    /// Adds each of `terms`. For many, this is several times faster than [`add`](Self::add).
+    /// Adds each of `terms`. On the CPU, many are added several times faster than by [`add`](Self::add).
     #[inline]
     pub fn add_slice(&mut self, terms: &[F]) {
-        columns::add_all(self, Terms::<F, 1>::new(terms, terms));
+        add_all(self, Terms::<F, 1>::new(terms, terms));
     }
 
     /// Adds each `x[i] * y[i]`.
@@ -106,7 +106,7 @@ impl<F: Summand> Accumulator<F> {
     #[inline]
     #[track_caller]
     pub fn add_products(&mut self, x: &[F], y: &[F]) {
-        columns::add_all(self, Terms::<F, 2>::new(x, y));
+        add_all(self, Terms::<F, 2>::new(x, y));
     }
 
     /// Adds all the terms of `other`.
@@ -168,10 +168,17 @@ impl<F: Summand> Accumulator<F> {
 
     #[inline]
     fn value<P: Policy>(&self) -> Unpacked {
-        // Most sums use a few neighbouring digits.
+        // Most sums use a few neighbouring digits, and testing words in groups finds them sooner.
+        const GROUP: usize = 8;
         let digits = &self.words()[FLAG_WORDS..];
-        let start = digits.iter().position(|&digit| digit != 0).unwrap_or(0);
-        let end = digits.iter().rposition(|&digit| digit != 0).map_or(0, |last| last + 1);
+        let (groups, _) = digits.as_chunks::<GROUP>();
+        let is_zero = |words: &[i64]| words.iter().fold(0, |bits, word| bits | word) == 0;
+        let mut start = GROUP * groups.iter().take_while(|group| is_zero(*group)).count();
+        start += digits[start..].iter().take_while(|&&digit| digit == 0).count();
+        let (_, groups) = digits[start..].as_rchunks::<GROUP>();
+        let mut end =
+            digits.len() - GROUP * groups.iter().rev().take_while(|group| is_zero(*group)).count();
+        end -= digits[start..end].iter().rev().take_while(|&&digit| digit == 0).count();
         let (flags, exponent) =
             (Flags::of_words(self.words()), F::LOWEST_EXPONENT + 32 * start as i32);
         digits::value::<P>(flags, digits[start..end].iter().copied(), exponent)

@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
-use super::columns::add_all;
 use super::gpu::{Table, add_terms};
+use super::slices::add_all;
 use super::term::Terms;
 use super::{Accumulator, Summand};
 use crate::host::direct::{self, check_len, len_of};

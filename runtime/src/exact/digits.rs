@@ -90,31 +90,27 @@ pub trait Words {
     #[inline]
     fn add_term<F: Summand, const FACTORS: usize>(&mut self, term: Term<F, FACTORS>) {
         let scaled = term.scaled();
-        if term.is_special() || scaled.value == 0 {
+        if term.is_special() || scaled.magnitude == 0 {
             return self.raise(term.flags());
         }
         self.add_scaled(scaled, Term::<F, FACTORS>::BITS);
     }
 
-    /// The magnitude of the value must have at most this many `bits`, and those at most 128.
+    /// The magnitude must have at most this many `bits`.
     #[inline(always)]
     fn add_scaled(&mut self, scaled: Scaled, bits: u32) {
         let count = bits.div_ceil(32) as usize + 1;
-        // The high pieces of a magnitude are often zero, and those of a negative number never are.
-        let magnitude = Scaled { value: scaled.value.wrapping_abs(), ..scaled };
         // On a GPU the additions overlap, if none waits for the result of the one before.
         let mut added = [(0, 0); 5];
         for (index, (old, amount)) in added.iter_mut().enumerate().take(count) {
-            let piece = magnitude.piece(index, count);
-            *amount = if scaled.value < 0 { piece.wrapping_neg() } else { piece };
-            if piece != 0 {
+            let limb = i64::from(scaled.limbs_from(index) as u32);
+            *amount = if scaled.is_negative { -limb } else { limb };
+            if limb != 0 {
                 *old = self.fetch_add(scaled.digit() + index, *amount);
             }
         }
         for (index, &(old, amount)) in added.iter().enumerate().take(count) {
-            if amount != 0 && (old == 0 || overflow(old, amount) != 0) {
-                self.follow_up(scaled.digit() + index, old, amount);
-            }
+            self.settle(scaled.digit() + index, old, amount);
         }
     }
 
@@ -127,17 +123,32 @@ pub trait Words {
                 0 => {}
                 // Only more than 2^63 terms reach this far.
                 _ if digit >= Self::DIGITS => self.raise(Flags::NAN),
-                _ => self
-                    .add_scaled(Scaled { value: amount.into(), position: 32 * digit as u32 }, 32),
+                _ => self.add_to_digit(digit, amount),
             }
         }
     }
 
-    /// What rarely remains to do after `amount` was added to a digit that held `old`.
-    #[cold]
-    fn follow_up(&mut self, mut digit: usize, mut old: i64, mut amount: i64) {
+    /// `amount` must have at most 32 bits, besides its sign.
+    #[inline(always)]
+    fn add_to_digit(&mut self, digit: usize, amount: i64) {
+        let old = self.fetch_add(digit, amount);
+        self.settle(digit, old, amount);
+    }
+
+    /// Does what remains after `amount` was added to a digit that held `old`, which is seldom anything.
+    #[inline(always)]
+    fn settle(&mut self, digit: usize, old: i64, amount: i64) {
         // The first nonzero term meets a zero digit, so the later ones can leave the flags alone.
-        self.raise(Flags::NONZERO);
+        if old == 0 && amount != 0 {
+            self.raise(Flags::NONZERO);
+        }
+        if overflow(old, amount) != 0 {
+            self.carry(digit, old, amount);
+        }
+    }
+
+    #[cold]
+    fn carry(&mut self, mut digit: usize, mut old: i64, mut amount: i64) {
         while overflow(old, amount) != 0 && digit + 1 < Self::DIGITS {
             let carry = overflow(old, amount);
             self.fetch_add(digit, -carry << DIGIT_BITS);

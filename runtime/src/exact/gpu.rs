@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::columns::Columns;
 use super::digits::{Flags, Words};
 use super::in_kernel::Shared;
-use super::term::{Term, Terms};
+use super::term::{Scaled, Term, Terms};
 use super::{Accumulator, Summand};
 use crate::{Grid, Scatter, block, kernel, shared, thread, warp};
 
@@ -49,7 +49,9 @@ impl<F: Summand, const FACTORS: usize> Table<F, FACTORS> {
     pub unsafe fn cleared() -> Self {
         // SAFETY: the caller's promise. A thread uses its own column, or between barriers its own rows.
         let columns = unsafe { Columns::new(shared::dynamic_ptr().cast(), Self::THREADS) };
-        columns.clear(thread::thread_idx_x() as usize);
+        for row in 0..Columns::<F, FACTORS>::ROWS {
+            columns.take(row, thread::thread_idx_x() as usize);
+        }
         Self(columns)
     }
 
@@ -61,7 +63,7 @@ impl<F: Summand, const FACTORS: usize> Table<F, FACTORS> {
         let load = |first: usize| -> [Term<F, FACTORS>; BATCH] {
             // SAFETY: it is called only for terms in the range.
             let term = |index: usize| unsafe { terms.get(first + index * Self::THREADS) };
-            let count = (range.end - first).div_ceil(Self::THREADS);
+            let count = ((range.end - first) as u32).div_ceil(Self::THREADS as u32) as usize;
             if count >= BATCH {
                 return core::array::from_fn(term);
             }
@@ -80,7 +82,8 @@ impl<F: Summand, const FACTORS: usize> Table<F, FACTORS> {
                 if first < range.end {
                     next = load(first);
                 }
-                flags |= self.0.add_batch(batch, |_| own);
+                batch.iter().for_each(|&term| self.0.add(own, Columns::split(term)));
+                flags |= Term::flags_of_all(batch.iter().copied());
             }
         }
         let flags = warp::reduce(flags.0, |a, b| a | b);
@@ -89,7 +92,13 @@ impl<F: Summand, const FACTORS: usize> Table<F, FACTORS> {
         }
         thread::sync_threads();
         for row in (own..Columns::<F, FACTORS>::ROWS).step_by(Self::THREADS) {
-            self.0.drain_row(row, total);
+            let sum = self.0.take_row(row);
+            if sum != 0 {
+                total.add_scaled(
+                    Scaled::at_digit(Columns::<F, FACTORS>::FIRST_DIGIT + row, sum),
+                    96,
+                );
+            }
         }
     }
 }

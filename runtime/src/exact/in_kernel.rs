@@ -114,7 +114,7 @@ pub fn block_sum<F: Summand>(own: &Accumulator<F>) -> Accumulator<F> {
     total.raise(Flags(flags));
     for (index, digit) in (0..end).zip(own_digits()).skip(start as usize) {
         let value = block::reduce(digit, i64::wrapping_add).into();
-        total.add_scaled(Scaled { value, position: 32 * index }, 64);
+        total.add_scaled(Scaled::at_digit(index as usize, value), 64);
     }
     total.normalize();
     total

@@ -14,8 +14,10 @@
 //! ```
 
 mod accumulator;
+mod bins;
 mod columns;
 mod digits;
+mod slices;
 mod term;
 
 #[cfg(feature = "runtime")]

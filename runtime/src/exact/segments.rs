@@ -6,12 +6,12 @@
 
 use core::ops::Range;
 
-use super::columns::Columns;
+use super::columns::{Columns, Pieces};
 use super::device::add_on_all_cores;
 use super::digits::{self, Flags, rounded};
 use super::gpu::Table;
 use super::in_kernel::Shared;
-use super::term::Terms;
+use super::term::{Term, Terms};
 use super::{Accumulator, Summand};
 use crate::host::direct::{self, check_len, len_of, len_of_output};
 use crate::policy::Policy;
@@ -235,9 +235,10 @@ unsafe fn add_segments<P: Policy, F: Summand>(
 #[inline]
 fn short_sum<P: Policy, F: Summand>(columns: Columns<F, 1>, own: usize, terms: &[F]) -> F {
     let (mut flags, mut start, mut end) = (Flags::default(), Columns::<F, 1>::ROWS, 0);
-    for term in terms.iter().map(|&x| super::term::Term([x])) {
+    for term in terms.iter().map(|&x| Term([x])) {
         flags |= term.flags();
-        let row = columns.add(own, term);
+        let pieces @ Pieces { row, .. } = Columns::split(term);
+        columns.add(own, pieces);
         (start, end) = (start.min(row), end.max(row + Columns::<F, 1>::PIECES));
     }
     let exponent = F::LOWEST_EXPONENT + 32 * (Columns::<F, 1>::FIRST_DIGIT + start) as i32;

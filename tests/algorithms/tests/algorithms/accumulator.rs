@@ -15,7 +15,12 @@ fn lists<F: Float>(rng: &mut Rng) -> Vec<Vec<F>> {
         let len = rng.usize(..[8, 40, 700][index % 3]);
         terms::seeded(rng, len)
     };
-    terms::constructed().into_iter().chain((0..CASES).map(seeded)).collect()
+    let mut lists = Vec::from_iter(terms::constructed().into_iter().chain((0..CASES).map(seeded)));
+    // Long slices take another way.
+    let long = lists.iter().rev().step_by(20).chain(&lists[2..28]).filter(|list| !list.is_empty());
+    let long = Vec::from_iter(long.map(|list| list.repeat(5500 / list.len() + 1)));
+    lists.extend(long);
+    lists
 }
 
 /// Deals the terms to several accumulators, and adds their words as an all-reduce would.
@@ -101,7 +106,8 @@ fn full_columns<F: Float>() {
     {
         let x = vec![F::narrow(-ones * 2f64.powi(exponent)); 8300];
         let (mut total, mut squares) = (Accumulator::new(), Accumulator::new());
-        total.add_slice(&x);
+        total.add_slice(&x[..4000]);
+        total.add_slice(&x[4000..]);
         squares.add_products(&x, &x);
         Truth::of_sum(&x[..1]).times(8300).check(&total);
         Truth::of_dot(&x[..1], &x[..1]).times(8300).check(&squares);

@@ -1,0 +1,104 @@
+//! Adds many terms on one CPU core.
+
+use core::mem::MaybeUninit;
+
+use super::columns::{Columns, Pieces};
+use super::digits::Words;
+use super::term::{Scaled, Term, Terms};
+use super::{Accumulator, Summand, bins};
+
+/// An addition to memory waits for the last one to the same word, so neighbours get other columns.
+const STREAMS: usize = 4;
+
+/// The terms that are split at once, with vectors, before they are added one by one.
+const BATCH: usize = 32;
+
+/// With fewer terms, clearing and draining the table costs more than it saves.
+const FEW: usize = 16;
+
+#[inline]
+pub fn add_all<F: Summand, const FACTORS: usize>(
+    total: &mut Accumulator<F>,
+    terms: Terms<'_, F, FACTORS>,
+) {
+    // On a GPU the tables would be in slow local memory.
+    if terms.len() < FEW || cfg!(gpu_math_device) {
+        return terms.iter(0..terms.len()).for_each(|term| total.add_term(term));
+    }
+    #[cfg(feature = "runtime")]
+    {
+        use crate::vectors::try_with;
+        try_with!(
+            avx512,
+            #[inline(always)]
+            || add_many(total, terms)
+        );
+        try_with!(
+            avx2,
+            #[inline(always)]
+            || add_many(total, terms)
+        );
+    }
+    add_many(total, terms);
+}
+
+#[inline(always)]
+fn add_many<F: Summand, const FACTORS: usize>(
+    total: &mut Accumulator<F>,
+    terms: Terms<'_, F, FACTORS>,
+) {
+    if let Some(terms) = terms.as_slice().filter(|terms| terms.len() >= bins::MANY) {
+        return bins::add_all(total, terms);
+    }
+    let mut table = MaybeUninit::<[Accumulator<F>; STREAMS]>::uninit();
+    let start = table.as_mut_ptr().cast::<i64>();
+    // SAFETY: an accumulator has a word for each row.
+    let columns = unsafe {
+        start.write_bytes(0, Columns::<F, FACTORS>::ROWS * STREAMS);
+        Columns::<F, FACTORS>::new(start, STREAMS)
+    };
+    let capacity = STREAMS * Columns::<F, FACTORS>::CAPACITY;
+    let (mut rows, mut amounts) = ([0; BATCH], [[0; BATCH]; 4]);
+    for start in (0..terms.len()).step_by(capacity) {
+        let end = terms.len().min(start.saturating_add(capacity));
+        for first in (start..end).step_by(BATCH) {
+            let count = BATCH.min(end - first);
+            for (index, term) in (0..count).zip(terms.iter(first..first + count)) {
+                let pieces = Columns::split(term);
+                rows[index] = pieces.row;
+                for piece in 0..Columns::<F, FACTORS>::PIECES {
+                    amounts[piece][index] = pieces.amounts[piece];
+                }
+            }
+            let pieces = |index: usize| Pieces {
+                row: rows[index],
+                amounts: core::array::from_fn(|piece| amounts[piece][index]),
+            };
+            if count == BATCH {
+                (0..BATCH).for_each(|index| columns.add(index % STREAMS, pieces(index)));
+            } else {
+                (0..count).for_each(|index| columns.add(index % STREAMS, pieces(index)));
+            }
+        }
+        total.raise(Term::flags_of_all(terms.iter(start..end)));
+        drain(columns, total);
+    }
+}
+
+/// Carries from each row into the next, so that it adds to each digit once.
+#[inline(always)]
+fn drain<F: Summand, const FACTORS: usize>(
+    columns: Columns<F, FACTORS>,
+    total: &mut Accumulator<F>,
+) {
+    let (first, rows) = (Columns::<F, FACTORS>::FIRST_DIGIT, Columns::<F, FACTORS>::ROWS);
+    let mut carry = 0i128;
+    for row in 0..rows {
+        if carry != 0 || !columns.is_clear(row) {
+            let sum = carry + columns.take_row(row);
+            total.add_to_digit(first + row, (sum as i32).into());
+            carry = (sum - i128::from(sum as i32)) >> 32;
+        }
+    }
+    total.add_scaled(Scaled::at_digit(first + rows, carry), 64);
+}
