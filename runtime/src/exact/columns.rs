@@ -56,17 +56,15 @@ impl<F: Summand, const FACTORS: usize> Columns<F, FACTORS> {
         unsafe { self.word(row, column).replace(0) }
     }
 
-    /// The last piece has the sign and all the high bits, and the others are from 0 to 2^32.
+    /// Each piece has the term's sign. The last has all the high bits, and the others 32 each.
     #[inline(always)]
     pub fn split(term: Term<F, FACTORS>) -> Pieces {
         let scaled = term.scaled();
-        // To negate, every bit is inverted, and 1 is added to the first piece.
         let inverted = i64::from(scaled.is_negative).wrapping_neg();
-        let mut amounts: [i64; 4] = core::array::from_fn(|index| match index + 1 == Self::PIECES {
-            true => scaled.limbs_from(index) as i64 ^ inverted,
-            false => (scaled.limbs_from(index) as i64 ^ inverted) & 0xffff_ffff,
+        let mut amounts = core::array::from_fn(|index| {
+            let mask = if index + 1 == Self::PIECES { u64::MAX } else { 0xffff_ffff };
+            ((scaled.limbs_from(index) & mask) as i64 ^ inverted).wrapping_sub(inverted)
         });
-        amounts[0] = amounts[0].wrapping_sub(inverted);
         if const { Self::PIECES == 1 } {
             // A GPU multiplies and adds in one instruction. 2^31 is no `i32`, so both are negated.
             let negated = (inverted as i32).wrapping_sub(scaled.magnitude as i32 ^ inverted as i32);

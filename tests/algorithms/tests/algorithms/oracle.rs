@@ -2,7 +2,7 @@
 //!
 //! It rounds nothing itself. It compares the value with the float and with the float's neighbours.
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug, Display, Formatter};
 
 use dashu_int::IBig;
 use gpu_math::exact::{Accumulator, Summand};
@@ -68,6 +68,14 @@ pub struct Truth {
     has_positive: bool,
 }
 
+impl Display for Truth {
+    fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+        let zeros = self.finite.trailing_zeros().unwrap_or(2 * SCALE);
+        let exponent = zeros as i32 - 2 * SCALE as i32;
+        write!(formatter, "{:#x} * 2^{exponent} + {}", &self.finite >> zeros, self.special)
+    }
+}
+
 impl Truth {
     pub fn of_sum<F: Float>(x: &[F]) -> Self {
         Self::of(x.iter().map(|&x| (x.into(), 1.0)))
@@ -111,7 +119,7 @@ impl Truth {
     pub fn check_one<F: Float>(&self, mode: &str, result: F) {
         let is_right = self.is_special_or_zero(mode, result.into());
         let is_right = is_right.unwrap_or_else(|| self.is_rounded(mode, result, |x| x << SCALE));
-        assert!(is_right, "{result:?} is not the sum under {mode}");
+        assert!(is_right, "{result:?} is not {self} under {mode}");
     }
 
     /// For a sum that is not negative.
@@ -120,7 +128,7 @@ impl Truth {
         let square = |x: IBig| if x < IBig::ZERO { -(&x * &x) } else { &x * &x };
         let is_right = self.is_special_or_zero(mode, result.into());
         let is_right = is_right.unwrap_or_else(|| self.is_rounded(mode, result, square));
-        assert!(is_right, "{result:?} is not the root under {mode}");
+        assert!(is_right, "{result:?} is not the root of {self} under {mode}");
     }
 
     fn is_special_or_zero(&self, mode: &str, result: f64) -> Option<bool> {
