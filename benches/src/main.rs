@@ -14,6 +14,7 @@ mod launch;
 mod photons;
 mod products;
 mod report;
+mod sums;
 mod throughput;
 mod timing;
 mod unannotated;
@@ -47,6 +48,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("unannotated-cpu", Suite::Host(unannotated::run_on_cpu)),
     ("matmul", Suite::Gpu(products::run)),
     ("matmul-cpu", Suite::Host(products::run_on_cpu)),
+    ("sums", Suite::Gpu(sums::gpu::run)),
+    ("sums-cpu", Suite::Host(sums::cpu::run)),
     ("launch", Suite::Gpu(launch::run)),
     ("cpu", Suite::Host(cpu::run)),
     ("build", Suite::Source(build::run)),

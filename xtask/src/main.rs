@@ -3,6 +3,7 @@
 mod annotated;
 mod bundle;
 mod conda;
+mod mpi;
 mod performance;
 mod tables;
 mod test;
@@ -34,6 +35,8 @@ enum Task {
         #[arg(long)]
         out: Option<PathBuf>,
     },
+    /// Installs MPICH, and checks that an exact sum has the same bits on 1 to 4 ranks
+    Mpi,
     /// Rewrites the tables and the chart of docs/performance.md
     Performance {
         /// The `bench.json` of one or more runs of the benchmark
@@ -63,6 +66,7 @@ fn main() -> Result<()> {
         Task::Test => test::run(),
         Task::SecondToolchain { all } => toolchain::run(all),
         Task::GpuBundle { names, out } => bundle::run(&names, out),
+        Task::Mpi => mpi::run(),
         Task::Performance { files } => performance::run(&files),
         Task::AnnotatedCrates { names } => annotated::run(&names),
         Task::AnnotationCost { names } => annotated::cost::run(&names),

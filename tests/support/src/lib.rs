@@ -10,4 +10,4 @@ mod tools;
 
 pub use backends::call;
 pub use cuda::{Cuda, Function, Module};
-pub use tools::{assemble, assemble_with, compile_cuda};
+pub use tools::{assemble, assemble_with, compile_cuda, compile_library};

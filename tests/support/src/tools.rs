@@ -4,6 +4,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use libloading::Library;
 
 /// Assembles `ptx` for `architecture`, such as `sm_70`, and returns the cubin. A warning is an error.
 ///
@@ -27,9 +28,22 @@ pub fn compile_cuda(source: &str, architecture: &str, flags: &[&str]) -> Result<
     translate(nvcc, "kernel.cu", source)
 }
 
+/// Compiles CUDA C++ with host code for this machine's GPU, and loads it as a shared library.
+///
+/// # Safety
+/// Loading it runs its constructors.
+pub unsafe fn compile_library(source: &str) -> Result<Library> {
+    let mut nvcc = Command::new("nvcc");
+    nvcc.args(["-O3", "-shared", "-Xcompiler=-fPIC", "-arch=native"]);
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, translate(nvcc, "library.cu", source)?)?;
+    // SAFETY: the caller's promise.
+    Ok(unsafe { Library::new(file.path()) }?)
+}
+
 fn translate(mut tool: Command, file_name: &str, source: &str) -> Result<Vec<u8>> {
     let folder = tempfile::tempdir()?;
-    let (input, output) = (folder.path().join(file_name), folder.path().join("kernel.cubin"));
+    let (input, output) = (folder.path().join(file_name), folder.path().join("output"));
     fs::write(&input, source)?;
     let name = tool.get_program().display().to_string();
     let run = tool.arg(input).arg("-o").arg(&output).output();
