@@ -45,6 +45,21 @@ macro_rules! one_liners {
     )*};
 }
 
+/// The functions that `num_traits::Float` and simba's `ComplexField` both declare.
+macro_rules! elementary_functions {
+    () => {
+        forward!(sqrt cbrt exp exp2 exp_m1 ln ln_1p log2 log10);
+        forward!(sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh);
+        forward! {
+            mul_add(factor: Self, addend: Self) -> Self;
+            powf(exponent: Self) -> Self;
+            log(base: Self) -> Self;
+            hypot(other: Self) -> Self;
+            sin_cos() -> (Self, Self);
+        }
+    };
+}
+
 /// The traits of `num-traits` that need only the type's constants and methods.
 macro_rules! number_traits {
     ([@constants] $($function:ident $what:literal: $side:ident $name:ident;)*) => {
@@ -185,4 +200,7 @@ macro_rules! field {
     };
 }
 
-pub(crate) use {constants, dual_methods, field, forward, number_traits, one_liners, real_part};
+pub(crate) use {
+    constants, dual_methods, elementary_functions, field, forward, number_traits, one_liners,
+    real_part,
+};

@@ -9,7 +9,9 @@ use gpu_math_intrinsics::dispatch::{Operand, operand, try_cast};
 use num_dual::{DualNum, DualNumFloat};
 use num_traits::{NumCast, Signed, ToPrimitive};
 
-use crate::forward::{constants, dual_methods, forward, one_liners, real_part};
+use crate::forward::{
+    constants, dual_methods, elementary_functions, forward, one_liners, real_part,
+};
 use crate::policy::{Rd, Rn, Ru};
 use crate::{Constant, Decorated, Float, Interval, Rounded};
 
@@ -102,18 +104,12 @@ macro_rules! traits {
         impl<F: Float> num_traits::Float for $type<F> {
             constants!(nan: EMPTY, neg_zero: ZERO);
             forward!(floor ceil round trunc fract abs recip to_degrees to_radians);
-            forward!(sqrt cbrt exp exp2 exp_m1 ln ln_1p log2 log10);
-            forward!(sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh);
+            elementary_functions!();
             forward! {
-                mul_add(factor: Self, addend: Self) -> Self;
                 powi(n: i32) -> Self;
-                powf(exponent: Self) -> Self;
-                log(base: Self) -> Self;
                 min(other: Self) -> Self;
                 max(other: Self) -> Self;
-                hypot(other: Self) -> Self;
                 atan2(other: Self) -> Self;
-                sin_cos() -> (Self, Self);
             }
             one_liners! {
                 fn infinity() -> Self = only_of_floats("infinite member");

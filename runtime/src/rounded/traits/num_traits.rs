@@ -11,7 +11,7 @@ use num_traits::{
 };
 
 use super::{constants, forward, one_liners};
-use crate::forward::number_traits;
+use crate::forward::{elementary_functions, number_traits};
 use crate::policy::Policy;
 use crate::rounded::as_primitive;
 use crate::{Float, Rounded};
@@ -86,17 +86,11 @@ impl<F: Float, P: Policy> FloatCore for Rounded<F, P> {
 
 impl<F: Float, P: Policy> num_traits::Float for Rounded<F, P> {
     core_methods!();
-    forward!(sqrt cbrt exp exp2 exp_m1 ln ln_1p log2 log10);
-    forward!(sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh);
+    elementary_functions!();
     forward! {
-        mul_add(factor: Self, addend: Self) -> Self;
-        powf(exponent: Self) -> Self;
-        log(base: Self) -> Self;
         abs_sub(other: Self) -> Self;
-        hypot(other: Self) -> Self;
         atan2(other: Self) -> Self;
         copysign(sign: Self) -> Self;
-        sin_cos() -> (Self, Self);
     }
 }
 

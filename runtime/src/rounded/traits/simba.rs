@@ -4,7 +4,7 @@ use num_traits::AsPrimitive;
 use simba::scalar::{ComplexField, RealField, SubsetOf};
 
 use super::{constants, forward, one_liners};
-use crate::forward::field;
+use crate::forward::{elementary_functions, field};
 use crate::policy::Policy;
 use crate::{Float, Rounded};
 
@@ -37,15 +37,9 @@ impl<F: Float, P: Policy> ComplexField for Rounded<F, P> {
     type RealField = Self;
 
     forward!(floor ceil round trunc fract abs signum recip);
-    forward!(sqrt cbrt exp exp2 exp_m1 ln ln_1p log2 log10);
-    forward!(sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh);
+    elementary_functions!();
     forward! {
-        mul_add(factor: Self, addend: Self) -> Self;
-        hypot(other: Self) -> Self;
-        log(base: Self) -> Self;
         powi(n: i32) -> Self;
-        powf(exponent: Self) -> Self;
-        sin_cos() -> (Self, Self);
     }
     forward! { &is_finite() -> bool; }
     one_liners! {
