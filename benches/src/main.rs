@@ -11,6 +11,7 @@ mod gpu;
 mod intervals;
 mod kernels;
 mod launch;
+mod narrow;
 mod photons;
 mod products;
 mod report;
@@ -42,6 +43,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("functions-cpu", Suite::Host(functions::cpu::run_single)),
     ("f64", Suite::Gpu(functions::double::run)),
     ("f64-others", Suite::Gpu(functions::double::run_others)),
+    ("narrow", Suite::Gpu(narrow::run)),
     ("photons", Suite::Gpu(photons::run)),
     ("f64-cpu", Suite::Host(functions::cpu::run_double)),
     ("unannotated", Suite::Gpu(unannotated::run)),

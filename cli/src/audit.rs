@@ -94,18 +94,14 @@ impl<'a> Findings<'a> {
     }
 }
 
-fn width(is_double: bool) -> &'static str {
-    if is_double { "f64" } else { "f32" }
-}
-
 fn mode_of(policy: Option<Policy>) -> String {
     policy.map_or("approximate".to_owned(), |policy| policy.to_string())
 }
 
-fn operation(name: &str, is_double: bool, policy: Option<Policy>, count: usize) -> Value {
+fn operation(name: &str, float: &str, policy: Option<Policy>, count: usize) -> Value {
     json!({
         "name": name,
-        "type": width(is_double),
+        "type": float,
         "approximate": policy.is_none(),
         "rounding": policy.map(|policy| policy.rounding()),
         "ftz": policy.map(|policy| policy.flushes),
@@ -116,11 +112,10 @@ fn operation(name: &str, is_double: bool, policy: Option<Policy>, count: usize) 
 fn print_rows(findings @ Findings { entry, inventory, .. }: Findings<'_>) {
     let mut by_mode = BTreeMap::<_, Vec<_>>::new();
     for (operation, count) in &inventory.operations {
-        by_mode.entry(mode_of(operation.policy)).or_default().push(format!(
-            "{count} {}.{}",
-            operation.name,
-            width(operation.is_double)
-        ));
+        by_mode
+            .entry(mode_of(operation.policy))
+            .or_default()
+            .push(format!("{count} {}.{}", operation.name, operation.float));
     }
     anstream::println!("{LITERAL}{entry}{LITERAL:#}\n  {:<14}{}", "policy", inventory.policy);
     for (mode, operations) in by_mode {
@@ -128,8 +123,8 @@ fn print_rows(findings @ Findings { entry, inventory, .. }: Findings<'_>) {
     }
     let row = |label: &str, text: &str| anstream::println!("  {label:<14}{text}");
     let mut by_crate = BTreeMap::<_, Vec<_>>::new();
-    for (Rewrite { crate_name, policy, name, is_double }, count) in &inventory.rewritten {
-        let operation = format!("{count} {name}.{}", width(*is_double));
+    for (Rewrite { crate_name, policy, name, float }, count) in &inventory.rewritten {
+        let operation = format!("{count} {name}.{float}");
         by_crate.entry((crate_name, mode_of(*policy))).or_default().push(operation);
     }
     for ((crate_name, mode), operations) in by_crate {
@@ -154,9 +149,9 @@ fn report<'a>(kernels: impl Iterator<Item = Findings<'a>>, compiled: &Compiled) 
     let kernels = kernels.map(|findings @ Findings { entry, inventory, .. }| {
         let operations = inventory.operations.iter();
         let operations =
-            operations.map(|(it, count)| operation(&it.name, it.is_double, it.policy, *count));
+            operations.map(|(it, count)| operation(&it.name, it.float, it.policy, *count));
         let rewritten = inventory.rewritten.iter().map(|(it, count)| {
-            let mut entry = operation(&it.name, it.is_double, it.policy, *count);
+            let mut entry = operation(&it.name, it.float, it.policy, *count);
             entry["crate"] = json!(it.crate_name);
             entry
         });

@@ -31,6 +31,11 @@ impl Architecture {
         KNOWN[self.0].1
     }
 
+    /// 70 for `sm_70`.
+    pub(crate) fn number(self) -> u32 {
+        KNOWN[self.0].0
+    }
+
     fn all() -> impl Iterator<Item = Self> {
         (0..KNOWN.len()).map(Self)
     }
@@ -42,7 +47,7 @@ impl Architecture {
 
 impl fmt::Display for Architecture {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "sm_{}", KNOWN[self.0].0)
+        write!(formatter, "sm_{}", self.number())
     }
 }
 

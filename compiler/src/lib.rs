@@ -27,6 +27,7 @@ mod lower;
 mod markers;
 mod marks;
 mod mir;
+mod narrow;
 mod portable;
 mod process;
 mod ptx;

@@ -1,6 +1,8 @@
 //! Rust names for symbols. A crate's name can be trusted: see `identity.rs`.
 
-use gpu_math_protocol::paths::{BYTEMUCK, DISPATCH, INTRINSICS, POLICY, RUNTIME, TYPEID};
+use gpu_math_protocol::paths::{
+    BYTEMUCK, DISPATCH, INTRINSICS, NARROW, NARROW_OPERATIONS, POLICY, RUNTIME, TYPEID,
+};
 
 use crate::llvm::Value;
 
@@ -45,9 +47,11 @@ pub fn is_library(crate_name: &str) -> bool {
     is_standard(crate_name) || matches!(crate_name, RUNTIME | INTRINSICS | BYTEMUCK)
 }
 
-/// Whether this is what the macros expand to, which folds away and leaves an operation.
+/// Whether this is what the macros expand to, or a narrow float's operator or method. Either folds
+/// away and leaves an operation.
 pub fn is_dispatch(path: &str) -> bool {
     [DISPATCH, POLICY, TYPEID].iter().any(|module| is_in(path, module))
+        || is_in(path, NARROW) && !is_in(path, NARROW_OPERATIONS)
 }
 
 /// Whether this is one of our operations, which say how they round.

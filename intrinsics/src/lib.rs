@@ -12,7 +12,6 @@ extern crate std;
 
 mod backend;
 mod format;
-mod half;
 mod real;
 #[allow(missing_docs, reason = "only `gpu-math` uses what is exported")]
 mod soft;
@@ -23,13 +22,14 @@ pub mod dispatch;
 pub mod fast;
 pub mod intrinsics;
 pub mod math;
+pub mod narrow;
 pub mod ops;
 pub mod policy;
 #[doc(hidden)]
 pub mod quotients;
 
 pub use dispatch::Float;
-pub use half::{bf16, f16};
+pub use narrow::{bf16, f8e4m3, f8e5m2, f16};
 pub use real::Real;
 #[doc(hidden)]
 pub use soft::Unpacked;

@@ -54,6 +54,23 @@ pub const FLUSHING_INTRINSICS: &str = "gpu_math_intrinsics::intrinsics::ftz";
 pub const POLICY: &str = "gpu_math_intrinsics::policy";
 /// The policy type that adds ftz to another.
 pub const FTZ: &str = "gpu_math_intrinsics::policy::Ftz";
+/// The narrow floats, whose operators and methods only pass their operands on.
+pub const NARROW: &str = "gpu_math_intrinsics::narrow";
+/// What those call. The first type argument of each that rounds is a policy, or [`NARROW_PLAIN`].
+pub const NARROW_OPERATIONS: &str = "gpu_math_intrinsics::narrow::operations";
+/// The mode of an operation that unannotated code does on a narrow float.
+pub const NARROW_PLAIN: &str = "gpu_math_intrinsics::narrow::operations::Plain";
+/// The format of `f16`.
+pub const BINARY16: &str = "gpu_math_intrinsics::narrow::format::Binary16";
+/// The format of `bf16`.
+pub const BFLOAT16: &str = "gpu_math_intrinsics::narrow::format::BFloat16";
+/// The format of `f8e4m3`.
+pub const OFP8_E4M3: &str = "gpu_math_intrinsics::narrow::format::Ofp8E4M3";
+/// The format of `f8e5m2`.
+pub const OFP8_E5M2: &str = "gpu_math_intrinsics::narrow::format::Ofp8E5M2";
+/// Each narrow float, with its format.
+pub const NARROW_FLOATS: [(&str, &str); 4] =
+    [("f16", BINARY16), ("bf16", BFLOAT16), ("f8e4m3", OFP8_E4M3), ("f8e5m2", OFP8_E5M2)];
 /// What the macros expand to, which the audit folds away.
 pub const DISPATCH: &str = "gpu_math_intrinsics::dispatch";
 /// The trait whose methods are plain outside annotated code.

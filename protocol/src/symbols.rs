@@ -101,6 +101,9 @@ macro_rules! symbol {
     };
 
     // Calls that the compiler replaces. A type follows `read`, and a number of bits `freeze`.
+    (architecture) => {
+        "gpu_math.architecture"
+    };
     (shared) => {
         "gpu_math.shared"
     };

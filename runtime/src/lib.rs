@@ -29,7 +29,7 @@
 //! | `half` | conversions to and from the `half` crate's types |
 //! | `cudarc` | the slices of `cudarc`, whose version of CUDA your own dependency on it chooses |
 //! | `cust` | the buffers and streams of `cust` |
-//! | `num-traits`, `simba`, `approx`, `ndarray`, `num-dual` | that crate's traits for [`Rounded`] and [`Interval`] |
+//! | `num-traits`, `simba`, `approx`, `ndarray`, `num-dual` | that crate's traits for [`Rounded`] and [`Interval`]; the first also serves [`narrow`] floats |
 //! | `euclid` | its traits for [`Rounded`] |
 //! | `serde` | `Serialize` and `Deserialize` for intervals |
 
@@ -45,7 +45,7 @@ pub use float_mode::ForeignMode;
 #[cfg(all(feature = "build", not(any(gpu_math_device, gpu_math_cpu_build))))]
 pub use gpu_math_compiler::build;
 pub use gpu_math_intrinsics::{
-    Float, Real, bf16, consts, f16, fast, intrinsics, math, ops, policy,
+    Float, Real, bf16, consts, f8e4m3, f8e5m2, f16, fast, intrinsics, math, narrow, ops, policy,
 };
 pub use interval::{Comparand, Decorated, Decoration, Interval, Overlap, ParseIntervalError};
 pub use macros::{constant, gpu_math, instances, interval, kernel, lit, plain, round};

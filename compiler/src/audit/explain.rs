@@ -11,16 +11,12 @@ const CONVERT: &str =
 
 pub type Explanation = (String, String);
 
-fn width(plain: &Plain) -> &'static str {
-    if plain.is_single { "f32" } else { "f64" }
-}
-
 fn described(plain: &Plain) -> String {
-    format!("a plain {} {}", width(plain), plain.what)
+    format!("a plain {} {}", plain.float, plain.what)
 }
 
 pub fn escape(plain: &Plain, policy: Policy, chain: &[Frame]) -> Explanation {
-    let (width, options) = (width(plain), policy.options());
+    let (width, options) = (plain.float, policy.options());
     if plain.is_relaxed {
         let problem = format!(
             "an {width} {} with fast-math flags escapes `{options}`, since each device may reorder or fuse it in its own way",
@@ -38,6 +34,9 @@ pub fn escape(plain: &Plain, policy: Policy, chain: &[Frame]) -> Explanation {
         [.., caller, last] if !last.function.starts_with(&format!("{}::{{", caller.function)) => {
             format!("put `#[gpu_math({options})]` on `{}`, or {MARK}", last.name())
         }
+        _ if plain.is_narrow() && plain.what == "cast" => format!(
+            "`#[gpu_math]` cannot see into a macro, a trait or an alias of the type; write `{width}::cast(..)`, or {MARK}"
+        ),
         _ => format!(
             "`#[gpu_math]` cannot see into a macro or the standard library, nor through a `Deref`; \
              write the operation out on the float itself, or {MARK}"

@@ -7,12 +7,15 @@
 use std::collections::{HashMap, HashSet};
 
 use gpu_math_protocol::markers::Marker;
-use gpu_math_protocol::paths::{CONSTANT_METHOD, CUDA, FLOAT, HOST, MARKERS, ON_FLOAT, PRODUCTS};
+use gpu_math_protocol::paths::{
+    CONSTANT_METHOD, CUDA, FLOAT, HOST, MARKERS, NARROW_OPERATIONS, ON_FLOAT, PRODUCTS,
+};
 use gpu_math_protocol::symbol;
 
 use super::plain::{Plain, has_floats};
 use super::pointers::Route;
 use crate::llvm::{Builder, Module, Value};
+use crate::narrow::PlainNarrow;
 use crate::symbol::{crate_of, demangled, is_dispatch, is_in, is_operation, is_standard, within};
 use crate::{Error, markers};
 
@@ -43,6 +46,8 @@ pub fn fold(
             let plain =
                 Plain::of_function(method, function.signature()).for_call_of(function, &path);
             make_opaque(function, &plain.marker(function.signature()));
+        } else if let Some(narrow) = PlainNarrow::of(function, &path) {
+            make_opaque(function, &Plain::of_narrow(narrow).marker(function.signature()));
         } else if is_opaque(&path) {
             make_opaque(
                 function,
@@ -96,10 +101,15 @@ pub fn fold(
 /// Removes the float operations and comparisons that nothing uses, and says whether there were any.
 fn remove_unused(module: &Module<'_>) -> bool {
     let is_float_operation = |call: &Value| match Plain::of_marker(*call) {
-        Some(plain) => has_floats(call.ty()) || plain.is_comparison(),
-        None => {
+        Some(plain) => {
             has_floats(call.ty())
-                && call.callee().is_some_and(|callee| callee.name().starts_with(OPERATION))
+                || plain.is_comparison()
+                || plain.is_narrow() && !plain.is_conversion()
+        }
+        None => {
+            let name = call.callee().map(Value::name).unwrap_or_default();
+            let path = name.strip_prefix(OPERATION);
+            path.is_some_and(|path| has_floats(call.ty()) || is_in(path, NARROW_OPERATIONS))
         }
     };
     let declared = module.functions().into_iter().filter(|function| function.is_declaration());

@@ -9,6 +9,7 @@ use super::graph::{Action, Graph};
 use super::plain::ALGEBRAIC;
 use super::scope::Policy;
 use crate::llvm::{Context, Type, TypeKind, Value};
+use crate::narrow;
 use crate::rewrite::Rewrite;
 use crate::symbol::{is_in, last_name};
 
@@ -32,19 +33,20 @@ pub struct Operation {
     pub policy: Option<Policy>,
     /// As in `add`, `sin`, `fast_sinf` or `__nv_sinf`.
     pub name: String,
-    /// Whether it takes or gives an f64.
-    pub is_double: bool,
+    /// Its narrow float if it has one, such as `bf16`. Otherwise `f64` if it takes or gives one, or `f32`.
+    pub float: &'static str,
 }
 
 impl Operation {
     /// `name` is a path and a symbol, as `fold` writes them, or a function of libdevice.
     pub(super) fn of(name: &str, signature: Type) -> Option<Self> {
         let is_double = signature.holds(|kind| kind == TypeKind::F64);
+        let float = narrow::float_in(name).unwrap_or(if is_double { "f64" } else { "f32" });
         if name.starts_with(symbol!(pure)) && name.contains("tex.") {
-            return Some(Self { policy: None, name: "texture".to_owned(), is_double });
+            return Some(Self { policy: None, name: "texture".to_owned(), float });
         }
         if let Some(start) = name.find(symbol!(libdevice)) {
-            return Some(Self { policy: None, name: name[start..].to_owned(), is_double });
+            return Some(Self { policy: None, name: name[start..].to_owned(), float });
         }
         let (path, symbol) = name.split_once(' ').filter(|(path, _)| is_in(path, INTRINSICS))?;
         let last = last_name(path);
@@ -52,7 +54,7 @@ impl Operation {
             return Some(Self {
                 policy: None,
                 name: format!("fast_{}", last.trim_start_matches("fast_")),
-                is_double,
+                float,
             });
         }
         let mode = Rounding::ALL.into_iter().find(|mode| {
@@ -61,9 +63,9 @@ impl Operation {
         });
         let flushes = symbol.contains(&format!("{FTZ}<")) || is_in(path, FLUSHING_INTRINSICS);
         // These name a policy, but round nothing.
-        let is_exact = ["flush", "fabs", "compare", "widen", "__gpu_math_tag"].contains(&last);
+        let is_exact = ["flush", "fabs", "compare", "widen"].contains(&last);
         let policy = Some(Policy::new(mode.filter(|_| !is_exact)?, flushes));
-        Some(Self { policy, name: last.replace("to_float", "cast"), is_double })
+        Some(Self { policy, name: last.replace("to_float", "cast"), float })
     }
 
     pub(super) fn is_fast(&self) -> bool {
@@ -85,12 +87,12 @@ impl Inventory {
                     Action::Plain(plain) if plain.is_relaxed => Some(Operation {
                         policy: None,
                         name: format!("{ALGEBRAIC}{}", plain.name()),
-                        is_double: !plain.is_single,
+                        float: plain.float,
                     }),
                     Action::Plain(plain) if plain.rounds() => Some(Operation {
                         policy: Some(Policy::default()),
                         name: plain.name().to_owned(),
-                        is_double: !plain.is_single,
+                        float: plain.float,
                     }),
                     _ => None,
                 };

@@ -99,7 +99,7 @@ impl Drop for Machine {
 /// An LLVM context, with a machine for one GPU architecture, or for a CPU.
 pub struct Context {
     pub(super) raw: Raw,
-    pub(super) architecture: Architecture,
+    pub architecture: Architecture,
     pub(super) machine: Machine,
     /// Whether its modules stay code for the CPU that rustc made them for.
     pub is_for_cpu: bool,

@@ -76,6 +76,10 @@ pub fn define(module: &Module<'_>) {
             define_assembly(module, function, template, false);
         } else if let Some(template) = name.strip_prefix(symbol!(effectful)) {
             define_assembly(module, function, template, true);
+        } else if name == symbol!(architecture) {
+            for call in function.calls() {
+                call.supersede(call.ty().constant(module.context.architecture.number().into()));
+            }
         }
     }
 }

@@ -24,7 +24,7 @@ impl Instance {
     pub fn symbol(&self) -> String {
         let Self { operation, policy, library } = self;
         let (operands, _) = operation.kind.signature();
-        let (name, float) = (operation.kind.name(), operation.float());
+        let (name, float) = (operation.kind.name(), operation.float);
         let library = library.map_or("exact", MathLibrary::name);
         format!("{}{name}.{}.{float}.{policy}.{library}", symbol!(instance), operands[0])
             .replace(", ", ".")
@@ -36,6 +36,11 @@ impl Instance {
             Vec::from_iter((0..operands.len()).map(each)).join(", ")
         };
         match self.operation.kind {
+            kind if self.operation.is_narrow() => {
+                let source = if let Kind::Cast(_) = kind { ", _" } else { "" };
+                let (name, operands) = (kind.method_name(), listed(&|index| format!("x{index}")));
+                format!("dispatch::narrow::{name}::<P, _{source}>({operands})")
+            }
             Kind::Function(name) => {
                 let module = match self.library {
                     None => "math::generic",
@@ -63,7 +68,7 @@ impl Instance {
 pub fn source(instances: &BTreeSet<Instance>) -> String {
     let mut text = format!(
         "#![no_std]\nmod {} {{\n\
-         use ours::{{dispatch::{{self, method, operand}}, math, ops, policy::*}};\n",
+         use ours::{{dispatch::{{self, method, operand}}, math, narrow::*, ops, policy::*}};\n",
         last_name(DISPATCH)
     );
     for (number, instance) in instances.iter().enumerate() {
@@ -71,7 +76,7 @@ pub fn source(instances: &BTreeSet<Instance>) -> String {
         let parameters = operands.iter().zip(0..).map(|(ty, index)| format!("x{index}: {ty}"));
         let (parameters, body) =
             (Vec::from_iter(parameters).join(", "), instance.expression(&operands));
-        let (policy, float) = (instance.policy.type_name(), instance.operation.float());
+        let (policy, float) = (instance.policy.type_name(), instance.operation.float);
         let symbol = instance.symbol();
         let _ = writeln!(
             text,

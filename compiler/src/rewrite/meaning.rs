@@ -7,6 +7,7 @@ use gpu_math_protocol::symbol;
 use super::operation::{Kind, Operation, function, method};
 use crate::llvm::{Opcode, Type, TypeKind, Value};
 use crate::mir::text;
+use crate::narrow::PlainNarrow;
 use crate::symbol::{crate_of, demangled, is_in, is_rust, is_standard, last_name};
 
 /// The crates whose traits give floats the methods of std.
@@ -42,6 +43,9 @@ impl Meaning {
         let (symbol, signature) = (callee.name(), callee.signature());
         if let Some((info, _)) = float_method(callee, path) {
             return Self::of_method(info, callee, path);
+        }
+        if let Some(PlainNarrow { float, kind }) = PlainNarrow::of(callee, path) {
+            return kind.map(|kind| Self::Portable(Operation { kind, float }));
         }
         if symbol.starts_with(symbol!(builtin)) {
             return Self::of_builtin(&symbol, signature);
@@ -137,13 +141,13 @@ impl Meaning {
         if !is_single || comparison.is_nan_test() || crate::audit::ignores_flushing(&operands) {
             return Self::Unaffected;
         }
-        Self::Portable(Operation { kind: Kind::Flush, is_double: false })
+        Self::Portable(Operation { kind: Kind::Flush, float: "f32" })
     }
 
     /// Whether a kernel without `deep` may have it replaced, at least under some `math =`.
     pub fn may_be_replaced(self) -> bool {
         match self {
-            Self::Portable(operation) => operation.kind.is_approximated(),
+            Self::Portable(operation) => operation.kind.is_approximated() && !operation.is_narrow(),
             Self::Unportable(_) => true,
             Self::Unaffected => false,
         }

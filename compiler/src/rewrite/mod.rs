@@ -46,8 +46,8 @@ pub struct Rewrite {
     pub policy: Option<Policy>,
     /// As in `add` or `sin`.
     pub name: String,
-    /// Whether it takes or gives an f64.
-    pub is_double: bool,
+    /// As in [`Operation`](crate::Operation).
+    pub float: &'static str,
 }
 
 /// What became of one kernel.

@@ -23,8 +23,8 @@ pub enum Kind {
 #[derive(Clone, Copy, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub struct Operation {
     pub kind: Kind,
-    /// Whether its float is f64. That of a cast is its result.
-    pub is_double: bool,
+    /// The name of its type, such as `f32` or `bf16`. That of a cast is its result.
+    pub float: &'static str,
 }
 
 /// The functions that LLVM or the `libm` crate names otherwise than C does.
@@ -59,6 +59,11 @@ impl Kind {
             Self::Cast(_) => "cast",
             Self::Flush => "flush",
         }
+    }
+
+    /// Its name as a method, where that is not C's.
+    pub fn method_name(self) -> &'static str {
+        self.as_method().map_or(self.name(), |info| info.name)
     }
 
     fn as_function(self) -> Option<&'static FunctionInfo> {
@@ -121,7 +126,7 @@ impl Operation {
                 && operation.is_type(result, parts[0].lane())
                 && operands.iter().zip(&parts[1..]).all(is_operand)
         };
-        [false, true].map(|is_double| Self { kind, is_double }).into_iter().find(fits)
+        ["f32", "f64"].map(|float| Self { kind, float }).into_iter().find(fits)
     }
 
     fn is_type(self, name: &str, ty: Type) -> bool {
@@ -130,7 +135,7 @@ impl Operation {
             return names.len() == parts.len()
                 && names.iter().zip(parts).all(|(name, part)| self.is_type(name, part));
         }
-        let name = if name == "F" { self.float() } else { name };
+        let name = if name == "F" { self.float } else { name };
         match ty.kind() {
             TypeKind::F32 => name == "f32",
             TypeKind::F64 => name == "f64",
@@ -140,15 +145,19 @@ impl Operation {
         }
     }
 
-    pub fn float(self) -> &'static str {
-        if self.is_double { "f64" } else { "f32" }
+    pub fn is_narrow(self) -> bool {
+        !matches!(self.float, "f32" | "f64")
     }
 
     /// Whether its result under `policy` may differ from plain Rust's.
     pub fn is_changed_by(self, policy: Policy) -> bool {
+        // Only a narrow operation that rounds is plain, and none flushes.
+        if self.is_narrow() {
+            return policy.is_directed();
+        }
         let may_flush = match self.kind {
             Kind::Cast(source) => source.starts_with('f'),
-            _ => !self.is_double,
+            _ => self.float == "f32",
         };
         // `fract` is exact, but std subtracts, which gives a zero the sign of the mode.
         let is_rounded = |info: &MethodInfo| info.treatment == Treatment::Rounded;

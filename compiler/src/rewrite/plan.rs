@@ -267,7 +267,8 @@ fn replacement(
     }
     let library = library.filter(|&library| {
         let is_reached = is_deep && keeper.is_none() || operation.kind.is_approximated();
-        let has_width = library == MathLibrary::Cuda || !operation.is_double;
+        let has_width =
+            operation.float == "f32" || operation.float == "f64" && library == MathLibrary::Cuda;
         is_reached && has_width && operation.kind.has_form_in(library)
     });
     let is_replaced =

@@ -54,11 +54,12 @@ pub fn probe(module: Module<'_>, entry: &Entry, plan: &Plan) -> Result<Findings,
                 crates.find(|name| !is_library(name)).map(str::to_owned)
             };
             let crate_name = user(call.frames(context)).or_else(|| user(chain(call)));
+            let is_from_double = operation.kind == Kind::Cast("f64") && !operation.is_narrow();
             let rewrite = Rewrite {
                 crate_name: crate_name.unwrap_or_else(|| "core".to_owned()),
                 policy: library.is_none().then_some(policy),
                 name: operation.kind.name().to_owned(),
-                is_double: operation.is_double || operation.kind == Kind::Cast("f64"),
+                float: if is_from_double { "f64" } else { operation.float },
             };
             *findings.replaced.entry(rewrite).or_default() += 1;
             findings.instances.insert(instance);

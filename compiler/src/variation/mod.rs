@@ -5,7 +5,9 @@
 mod calls;
 mod owned;
 
-use gpu_math_protocol::paths::{ATOMIC, EXACT_IN_KERNEL, INTRINSICS, OWNED_ITEMS, RUNTIME};
+use gpu_math_protocol::paths::{
+    ATOMIC, EXACT_IN_KERNEL, INTRINSICS, NARROW_OPERATIONS, OWNED_ITEMS, RUNTIME,
+};
 use gpu_math_protocol::symbol;
 
 use crate::abi::Entry;
@@ -129,12 +131,16 @@ fn is_exact_atomic(path: &str) -> bool {
     within(path, EXACT_IN_KERNEL).is_some_and(|name| name.starts_with("atomic_"))
 }
 
+fn is_narrow_operation(call: Value) -> bool {
+    callee_name(call).strip_prefix(OPAQUE).is_some_and(|path| is_in(path, NARROW_OPERATIONS))
+}
+
 fn computes_float(instruction: Value) -> bool {
     use Opcode::*;
     let is_float = |kind| matches!(kind, TypeKind::F32 | TypeKind::F64);
     match instruction.opcode() {
         FloatAdd | FloatSub | FloatMul | FloatDiv | FloatRem | FloatNarrow | FloatWiden => true,
-        Call => instruction.signature().holds(is_float),
+        Call => instruction.signature().holds(is_float) || is_narrow_operation(instruction),
         _ => false,
     }
 }

@@ -2,6 +2,7 @@
 
 use core::borrow::Borrow;
 
+use super::any_float::{AnyFloat, each_narrow, may_be_narrow};
 use super::operand::{Operand, is, operand, read, same, update};
 use crate::Real;
 use crate::backend::Conversion;
@@ -14,6 +15,7 @@ use op::Operator;
 pub mod op {
     use super::super::operand::same;
     use super::{Policy, Real, ops};
+    use crate::narrow::{NarrowFloat, NarrowFormat, operations};
 
     /// An operator, named for the `match` in const code, which cannot call trait methods.
     pub enum Kind {
@@ -28,10 +30,14 @@ pub mod op {
         const KIND: Kind;
 
         fn apply<P: Policy, F: Real>(a: F, b: F) -> F;
+        fn apply_narrow<P: Policy, E: NarrowFormat>(
+            a: NarrowFloat<E>,
+            b: NarrowFloat<E>,
+        ) -> NarrowFloat<E>;
     }
 
     macro_rules! operators {
-        ($($name:ident: $kind:ident = $function:expr;)*) => {$(
+        ($($name:ident: $kind:ident = $function:expr, $narrow:expr;)*) => {$(
             pub struct $name;
 
             impl Operator for $name {
@@ -41,17 +47,22 @@ pub mod op {
                 fn apply<P: Policy, F: Real>(a: F, b: F) -> F {
                     $function(a, b)
                 }
+
+                #[inline]
+                fn apply_narrow<P: Policy, E: NarrowFormat>(a: NarrowFloat<E>, b: NarrowFloat<E>) -> NarrowFloat<E> {
+                    $narrow(a, b)
+                }
             }
         )*};
     }
 
     operators! {
-        Add: Add = ops::add::<P, F>;
-        Sub: Sub = ops::sub::<P, F>;
-        Mul: Mul = ops::mul::<P, F>;
-        Div: Div = ops::div::<P, F>;
-        Rem: Rem = crate::math::generic::fmod::<P, F>;
-        FastDiv: Div = fast_div::<P, F>;
+        Add: Add = ops::add::<P, F>, operations::add::<P, E>;
+        Sub: Sub = ops::sub::<P, F>, operations::sub::<P, E>;
+        Mul: Mul = ops::mul::<P, F>, operations::mul::<P, E>;
+        Div: Div = ops::div::<P, F>, operations::div::<P, E>;
+        Rem: Rem = crate::math::generic::fmod::<P, F>, operations::rem::<E>;
+        FastDiv: Div = fast_div::<P, F>, operations::div::<P, E>;
     }
 
     #[inline]
@@ -77,20 +88,51 @@ macro_rules! if_float {
     };
 }
 
+/// The same, but `F` may also be a narrow float.
+macro_rules! if_any_float {
+    ($output:ty, $body:expr) => {
+        if const { may_be_narrow::<$output>() } {
+            macro_rules! attempt {
+                ($narrow:ty) => {
+                    if const { size_of::<$output>() == size_of::<$narrow>() }
+                        && is::<$output, $narrow>()
+                    {
+                        type F = $narrow;
+                        return $body;
+                    }
+                };
+            }
+            each_narrow!(attempt);
+            None
+        } else {
+            if_float!($output, $body)
+        }
+    };
+}
+
 /// Whether `T` has the size of a float or of a reference.
 pub(super) const fn may_be_operand<T>() -> bool {
     let size = size_of::<T>();
-    size == size_of::<f32>() || size == size_of::<f64>() || size == size_of::<usize>()
+    may_be_narrow::<T>()
+        || size == size_of::<f32>()
+        || size == size_of::<f64>()
+        || size == size_of::<usize>()
+}
+
+/// Whether `T` has the size of `F`, or is like a reference: as large as one, with a value to spare.
+const fn may_be_or_refer_to<T, F>() -> bool {
+    let size = size_of::<T>();
+    size == size_of::<F>() || size == size_of::<usize>() && size_of::<Option<T>>() == size
 }
 
 #[inline]
 pub(super) fn try_binary<P: Policy, Op: Operator, A, B, O>(a: &A, b: &B) -> Option<O> {
-    if_float!(O, both::<P, Op, F, O>(read(a), read(b)))
+    if_any_float!(O, both::<P, Op, F, O>(F::read(a), F::read(b)))
 }
 
 #[inline]
-fn both<P: Policy, Op: Operator, F: Real, O>(a: Option<F>, b: Option<F>) -> Option<O> {
-    same(Op::apply::<P, F>(a?, b?))
+fn both<P: Policy, Op: Operator, F: AnyFloat, O>(a: Option<F>, b: Option<F>) -> Option<O> {
+    same(F::operate::<P, Op>(a?, b?))
 }
 
 /// Copies of the operands of `a * b`, or of `-(a * b)`.
@@ -105,20 +147,15 @@ impl Factors {
 
     /// The product plus `c`, with each negated as the flags say. `None` unless the factors are `F`.
     #[inline]
-    fn fma<P: Policy, F: Real>(self, c: F, negate: [bool; 2]) -> Option<F> {
+    fn fma<P: Policy, F: AnyFloat>(self, c: F, negate: [bool; 2]) -> Option<F> {
         let Self([a, b], is_negated) = self;
-        let (a, b): (F, F) = (a.get()?, b.get()?);
-        Some(ops::fma::<P, F>(
-            if negate[0] != is_negated { negated(a) } else { a },
-            b,
-            if negate[1] { negated(c) } else { c },
-        ))
+        Some(F::fused::<P>(F::of(a)?, F::of(b)?, c, [negate[0] != is_negated, negate[1]]))
     }
 }
 
 #[inline]
 pub fn try_fma<P: Policy, C, O>(factors: Factors, c: &C, negate: [bool; 2]) -> Option<O> {
-    if_float!(O, same(factors.fma::<P, F>(read(c)?, negate)?))
+    if_any_float!(O, same(factors.fma::<P, F>(F::read(c)?, negate)?))
 }
 
 #[inline]
@@ -130,7 +167,7 @@ pub fn try_neg<P: Policy, A, O>(a: &A) -> Option<O> {
 pub trait Fusion: Copy {
     /// `old` plus or minus the product.
     #[inline]
-    fn onto<P: Policy, F: Real>(self, _old: F, _subtracts: bool) -> Option<F> {
+    fn onto<P: Policy, F: AnyFloat>(self, _old: F, _subtracts: bool) -> Option<F> {
         None
     }
 }
@@ -139,7 +176,7 @@ impl Fusion for () {}
 
 impl Fusion for Factors {
     #[inline]
-    fn onto<P: Policy, F: Real>(self, old: F, subtracts: bool) -> Option<F> {
+    fn onto<P: Policy, F: AnyFloat>(self, old: F, subtracts: bool) -> Option<F> {
         self.fma::<P, F>(old, [subtracts, false])
     }
 }
@@ -153,10 +190,10 @@ pub fn try_assign<P: Policy, Op: Operator, T: ?Sized, A>(
 ) -> bool {
     macro_rules! attempt {
         ($float:ty) => {
-            if const { may_be_operand::<A>() } && is::<T, $float>() {
+            if const { may_be_or_refer_to::<A, $float>() } && is::<T, $float>() {
                 // SAFETY: `T` is this type.
                 let place = unsafe { &mut *(&raw mut *place).cast::<$float>() };
-                let Some(new) = updated::<P, Op, $float>(*place, read(value), factors) else {
+                let Some(new) = updated::<P, Op, $float, A>(*place, value, factors) else {
                     return false;
                 };
                 *place = new;
@@ -166,6 +203,7 @@ pub fn try_assign<P: Policy, Op: Operator, T: ?Sized, A>(
     }
     attempt!(f32);
     attempt!(f64);
+    each_narrow!(attempt);
     false
 }
 
@@ -182,8 +220,8 @@ pub trait Assignee {
     ) -> Option<O> {
         macro_rules! attempt {
             ($float:ty) => {
-                if let Some(value) = value.get()
-                    && update(self, |old| Op::apply::<P, $float>(old, value))
+                if let Some(value) = AnyFloat::of(value)
+                    && update(self, |old| <$float>::operate::<P, Op>(old, value))
                 {
                     return same(());
                 }
@@ -192,6 +230,7 @@ pub trait Assignee {
         if const { size_of::<W>() != 0 } && is::<O, ()>() {
             attempt!(f32);
             attempt!(f64);
+            each_narrow!(attempt);
         }
         None
     }
@@ -206,17 +245,17 @@ pub fn try_update<P: Policy, Op: Operator, T, A>(
     value: &A,
     factors: impl Fusion,
 ) -> Option<T> {
-    if_float!(T, same(updated::<P, Op, F>(read::<T, F>(old.borrow())?, read(value), factors)?))
+    if_any_float!(T, same(updated::<P, Op, F, A>(F::read::<T>(old.borrow())?, value, factors)?))
 }
 
 #[inline]
-fn updated<P: Policy, Op: Operator, F: Real>(
+fn updated<P: Policy, Op: Operator, F: AnyFloat, A>(
     old: F,
-    value: Option<F>,
+    value: &A,
     factors: impl Fusion,
 ) -> Option<F> {
     match factors.onto::<P, F>(old, const { matches!(Op::KIND, op::Kind::Sub) }) {
-        None => Some(Op::apply::<P, F>(old, value?)),
+        None => Some(F::operate::<P, Op>(old, F::read(value)?)),
         fused => fused,
     }
 }

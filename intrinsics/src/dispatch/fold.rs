@@ -2,10 +2,10 @@
 
 use core::marker::PhantomData;
 
+use super::any_float::{AnyFloat, each_narrow, may_hold_narrow};
 use super::arithmetic::op::{Kind, Operator};
-use super::operand::{is, read, same};
+use super::operand::{is, same};
 use super::probe::TypeOf;
-use crate::Real;
 use crate::policy::Policy;
 
 /// The type of a result that has yet to be computed.
@@ -27,7 +27,7 @@ impl<O> Output<O> {
 }
 
 #[inline]
-fn folds<Item, O, F: Real>() -> bool {
+fn folds<Item, O, F: AnyFloat>() -> bool {
     if const { has_layout::<O, F>() } {
         is::<O, F>() && (is::<Item, F>() || is::<Item, &F>())
     } else if const { has_layout::<O, Option<F>>() } {
@@ -53,6 +53,14 @@ pub trait IteratorType {
 impl<I: Iterator> IteratorType for TypeOf<I> {
     #[inline]
     fn __gpu_math_folds<O>(&self, _: &Output<O>) -> bool {
+        macro_rules! attempt {
+            ($narrow:ty) => {
+                if const { may_hold_narrow::<O>() } && folds::<I::Item, O, $narrow>() {
+                    return true;
+                }
+            };
+        }
+        each_narrow!(attempt);
         folds::<I::Item, O, f32>() || folds::<I::Item, O, f64>()
     }
 }
@@ -70,13 +78,17 @@ impl<T: ?Sized> AnyType for &TypeOf<T> {}
 pub trait IteratorFold: Iterator + Sized {
     #[inline]
     fn __gpu_math_fold<P: Policy, Op: Operator, O>(self) -> Option<O> {
-        if const { may_hold::<O, f32>() } && folds::<Self::Item, O, f32>() {
-            fold::<P, Op, f32, Self, O>(self)
-        } else if const { may_hold::<O, f64>() } {
-            fold::<P, Op, f64, Self, O>(self)
-        } else {
-            None
+        macro_rules! attempt {
+            ($float:ty) => {
+                if const { may_hold::<O, $float>() } && folds::<Self::Item, O, $float>() {
+                    return fold::<P, Op, $float, Self, O>(self);
+                }
+            };
         }
+        attempt!(f32);
+        attempt!(f64);
+        each_narrow!(attempt);
+        None
     }
 }
 
@@ -93,18 +105,17 @@ pub trait AnyFold {
 impl<T: ?Sized> AnyFold for T {}
 
 #[inline]
-fn fold<P: Policy, Op: Operator, F: Real, I: Iterator, O>(items: I) -> Option<O> {
-    // As in std, an empty sum is -0.
-    let mut total = F::exactly(if const { matches!(Op::KIND, Kind::Add) } { -0.0 } else { 1.0 });
+fn fold<P: Policy, Op: Operator, F: AnyFloat, I: Iterator, O>(items: I) -> Option<O> {
+    let mut total = F::identity(const { matches!(Op::KIND, Kind::Add) });
     for item in items {
         let Some(term) = term::<I::Item, F>(&item) else { return same(None::<F>) };
-        total = Op::apply::<P, F>(total, term);
+        total = F::operate::<P, Op>(total, term);
     }
     if is::<O, F>() { same(total) } else { same(Some(total)) }
 }
 
 #[inline]
-fn term<Item, F: Real>(item: &Item) -> Option<F> {
+fn term<Item, F: AnyFloat>(item: &Item) -> Option<F> {
     let place = core::ptr::from_ref(item);
     // SAFETY: each read is of the type that `Item` is.
     unsafe {
@@ -113,7 +124,7 @@ fn term<Item, F: Real>(item: &Item) -> Option<F> {
         } else if is::<Item, Option<&F>>() {
             (*place.cast::<Option<&F>>()).copied()
         } else {
-            read(item)
+            F::read(item)
         }
     }
 }

@@ -4,12 +4,17 @@
 
 use core::cmp::Ordering;
 
+use super::any_float::may_hold_narrow;
 use super::fast::fast_or;
 use super::libdevice;
 use super::operand::{Operand, same};
 use super::table::{call, with_methods, with_rows};
 use crate::Real;
+use crate::math::rows::typed;
 use crate::math::{exact, generic};
+use crate::narrow::methods::classify;
+use crate::narrow::operations::{self, is_nearest};
+use crate::narrow::{BFloat16, Binary16, NarrowFloat, NarrowFormat, Ofp8E4M3, Ofp8E5M2};
 use crate::ops;
 use crate::policy::Policy;
 
@@ -19,6 +24,12 @@ type Comparison = Option<Ordering>;
 pub trait Method<const N: usize> {
     /// `None` if the operands or the result are not those of the float method.
     fn apply<P: Policy, F: Real, O>(operands: [Operand; N]) -> Option<O>;
+
+    /// The same for a narrow float. A method that does not round is left to the native call.
+    #[inline]
+    fn apply_narrow<P: Policy, E: NarrowFormat, O>(_: [Operand; N]) -> Option<O> {
+        None
+    }
 }
 
 /// The method `M` under `math = "fast"`, which leaves f64 as it is.
@@ -32,6 +43,21 @@ pub fn try_method<P: Policy, M: Method<N>, O, const N: usize>(operands: [Operand
     match operands[0] {
         Operand::F32(_) => M::apply::<P, f32, O>(operands),
         Operand::F64(_) => M::apply::<P, f64, O>(operands),
+        // To nearest, a narrow float's own method is right.
+        _ if const { may_hold_narrow::<O>() && !is_nearest::<P>() } => {
+            try_narrow::<P, M, O, N>(operands)
+        }
+        _ => None,
+    }
+}
+
+#[inline]
+fn try_narrow<P: Policy, M: Method<N>, O, const N: usize>(operands: [Operand; N]) -> Option<O> {
+    match operands[0] {
+        Operand::F16(_) => M::apply_narrow::<P, Binary16, O>(operands),
+        Operand::Bf16(_) => M::apply_narrow::<P, BFloat16, O>(operands),
+        Operand::E4M3(_) => M::apply_narrow::<P, Ofp8E4M3, O>(operands),
+        Operand::E5M2(_) => M::apply_narrow::<P, Ofp8E5M2, O>(operands),
         _ => None,
     }
 }
@@ -56,14 +82,16 @@ macro_rules! method_types {
     )*) => {$(
         pub struct $name;
 
-        method!($name: $operands $types -> $result = $body);
+        method!($name: $operands $types -> $result = $body, {
+            classify!(apply_narrow $origin $treatment $name $types -> $result);
+        });
         $(method!(Cuda<$name>: $operands $types -> $result = call!(libdevice::generic::$function $types));)?
         $(method!(Fast<$name>: $operands $types -> $result = fast_or!($fast $types, $body));)?
     )*};
 }
 
 macro_rules! method {
-    ($method:ty: [$($operand:ident),*] ($($x:ident: $type:ty),*) -> $result:ty = $body:expr) => {
+    ($method:ty: [$($operand:ident),*] ($($x:ident: $type:ty),*) -> $result:ty = $body:expr $(, { $($narrow:tt)* })?) => {
         impl Method<{ count!($($x)*) }> for $method {
             #[inline]
             fn apply<P: Policy, F: Real, O>([$($operand),*]: [Operand; count!($($x)*)]) -> Option<O> {
@@ -73,6 +101,22 @@ macro_rules! method {
                 }
                 None
             }
+
+            $($($narrow)*)?
+        }
+    };
+}
+
+macro_rules! apply_narrow {
+    (other) => {};
+    (exact $($row:tt)*) => {};
+    ($rounded_or_operator:ident $name:ident($($x:ident: $type:tt),*) -> $result:tt) => {
+        #[inline]
+        fn apply_narrow<P: Policy, E: NarrowFormat, O>([$($x),*]: [Operand; count!($($x)*)]) -> Option<O> {
+            if const { size_of::<O>() == size_of::<typed!(NarrowFloat<E>, $result)>() } {
+                return same(operations::$name::<P, E>($($x.get_narrow()?),*));
+            }
+            None
         }
     };
 }

@@ -4,6 +4,7 @@
 //! native operation unless they are floats. The type comparisons fold away in optimised builds,
 //! and they hold in generic code.
 
+mod any_float;
 mod arithmetic;
 mod binary;
 mod comparison;
@@ -26,7 +27,7 @@ mod table;
 pub use crate::math as libdevice;
 use crate::policy::{Ftz, Rd, Rn, Ru, Rz};
 
-pub use crate::half::Untagged;
+pub use crate::narrow::convert::{Untagged, tagged};
 pub use crate::policy::Unnamed;
 pub use crate::real::negated;
 pub use arithmetic::{Assignee, Factors, op, try_assign, try_cast, try_fma, try_neg, try_update};
@@ -38,6 +39,7 @@ pub use float::Float;
 pub use fold::Output;
 pub use method::{apply_method, try_method};
 pub use namesake::{Namesake, UsersFunction};
+pub(crate) use operand::same;
 pub use operand::{Field, Operand, before, copied, field_operand, operand};
 pub use probe::{TypeOf, Witness, field_receiver, is_float, is_float_function, receiver, type_of};
 pub use table::{METHODS, MethodInfo, Origin, Treatment, row_names};
@@ -59,6 +61,11 @@ pub type FtzRn = Ftz<Rn>;
 pub type FtzRz = Ftz<Rz>;
 pub type FtzRu = Ftz<Ru>;
 pub type FtzRd = Ftz<Rd>;
+
+/// The operations on narrow floats, with the policy as a type parameter.
+pub mod narrow {
+    pub use crate::narrow::operations::*;
+}
 
 /// Traits whose methods choose by the receiver's declared type. Import them with `*`.
 pub mod probes {

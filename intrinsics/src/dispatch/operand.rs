@@ -4,7 +4,7 @@ use core::any::TypeId;
 use core::borrow::Borrow;
 use core::mem::needs_drop;
 
-use crate::Real;
+use crate::{bf16, f8e4m3, f8e5m2, f16};
 
 /// Whether the types are the same, lifetimes aside.
 #[inline]
@@ -50,7 +50,7 @@ macro_rules! pointers {
         /// `place` must point to a value of the type that `id` names.
         #[cfg_attr(debug_assertions, inline)]
         #[cfg_attr(not(debug_assertions), inline(always))]
-        unsafe fn $read<F: Real>(place: *const u8, id: TypeId) -> Option<F> {
+        unsafe fn $read<F: Copy + 'static>(place: *const u8, id: TypeId) -> Option<F> {
             // SAFETY: each read is of the type that `id` names.
             unsafe {
                 $(if id == const { TypeId::of::<$pointer>() } {
@@ -82,9 +82,31 @@ pointers!(through_owner:
 
 /// The `F` that `value` is, or that it reaches through a [`Pointer`] or two references.
 #[inline]
-pub fn read<T: ?Sized, F: Real>(value: &T) -> Option<F> {
+pub fn read<T: ?Sized, F: Copy + 'static>(value: &T) -> Option<F> {
     // SAFETY: the place comes from a reference, and the id names its type.
     unsafe { read_at(value as *const T as _, typeid::of::<T>(), const { needs_drop::<T>() }) }
+}
+
+/// [`read`] for a narrow float, which may lie only behind references. Every crate that calls a method
+/// compiles this for each format, and the other pointers would add much to that.
+#[inline]
+pub fn read_reference<T: ?Sized, F: Copy + 'static>(value: &T) -> Option<F> {
+    // SAFETY: the place comes from a reference, and the id names its type.
+    unsafe { read_reference_at(value as *const T as _, typeid::of::<T>()) }
+}
+
+/// # Safety
+/// As for [`read_at`].
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn read_reference_at<F: Copy + 'static>(place: *const u8, id: TypeId) -> Option<F> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if id == const { TypeId::of::<F>() } {
+            return Some(*place.cast::<F>());
+        }
+        through_reference(place, id)
+    }
 }
 
 /// The work of [`read`], which a debug build then compiles once and not for each type. Guards and
@@ -94,13 +116,10 @@ pub fn read<T: ?Sized, F: Real>(value: &T) -> Option<F> {
 /// `place` must point to a value of the type that `id` names.
 #[cfg_attr(debug_assertions, inline)]
 #[cfg_attr(not(debug_assertions), inline(always))]
-unsafe fn read_at<F: Real>(place: *const u8, id: TypeId, may_own: bool) -> Option<F> {
+unsafe fn read_at<F: Copy + 'static>(place: *const u8, id: TypeId, may_own: bool) -> Option<F> {
     // SAFETY: the caller's promise.
     unsafe {
-        if id == const { TypeId::of::<F>() } {
-            return Some(*place.cast::<F>());
-        }
-        if let found @ Some(_) = through_reference(place, id) {
+        if let found @ Some(_) = read_reference_at(place, id) {
             return found;
         }
         if !may_own {
@@ -116,7 +135,7 @@ unsafe fn read_at<F: Real>(place: *const u8, id: TypeId, may_own: bool) -> Optio
 
 /// Changes the `F` that `place` is, or that it lends for writing, and says whether there was one.
 #[inline]
-pub fn update<T: ?Sized, F: Real>(place: &mut T, change: impl FnOnce(F) -> F) -> bool {
+pub fn update<T: ?Sized, F: Copy + 'static>(place: &mut T, change: impl FnOnce(F) -> F) -> bool {
     macro_rules! through {
         ($($type:ty $(: $star:tt)?),*) => {$(
             if is::<T, $type>() {
@@ -139,6 +158,10 @@ pub enum Operand {
     F32(f32),
     F64(f64),
     I32(i32),
+    F16(f16),
+    Bf16(bf16),
+    E4M3(f8e4m3),
+    E5M2(f8e5m2),
     Other,
 }
 
@@ -149,7 +172,20 @@ impl Operand {
             Self::F32(x) => same(x),
             Self::F64(x) => same(x),
             Self::I32(n) => same(n),
-            Self::Other => None,
+            _ => None,
+        }
+    }
+
+    /// [`Self::get`] for an operand of a narrow float's method.
+    #[inline]
+    pub(super) fn get_narrow<T>(self) -> Option<T> {
+        match self {
+            Self::F16(x) => same(x),
+            Self::Bf16(x) => same(x),
+            Self::E4M3(x) => same(x),
+            Self::E5M2(x) => same(x),
+            Self::I32(n) => same(n),
+            _ => None,
         }
     }
 }
@@ -180,6 +216,14 @@ unsafe fn operand_at(place: *const u8, id: TypeId, may_own: bool) -> Operand {
             Operand::F64(x)
         } else if id == const { TypeId::of::<i32>() } {
             Operand::I32(*place.cast())
+        } else if let Some(x) = read_reference_at(place, id) {
+            Operand::F16(x)
+        } else if let Some(x) = read_reference_at(place, id) {
+            Operand::Bf16(x)
+        } else if let Some(x) = read_reference_at(place, id) {
+            Operand::E4M3(x)
+        } else if let Some(x) = read_reference_at(place, id) {
+            Operand::E5M2(x)
         } else {
             Operand::Other
         }

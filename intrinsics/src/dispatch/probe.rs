@@ -4,11 +4,13 @@
 //! `&mut self`, so a fallback is found only when the better method does not apply. In generic code
 //! the answer comes from the bounds, and not from the type that the parameter turns out to be.
 
+use core::any::{TypeId, type_name};
 use core::borrow::Borrow;
 use core::marker::PhantomData;
 use core::ops;
 
 use super::operand::{Operand, Pointer, dereferenced, is};
+use crate::{bf16, f8e4m3, f8e5m2, f16};
 
 gpu_math_protocol::anchor!(ON_FLOAT, OnFloat);
 
@@ -22,7 +24,15 @@ pub const fn type_of<T: ?Sized>(_: *const T) -> TypeOf<T> {
 
 #[inline]
 pub fn is_float<T: ?Sized>(_: TypeOf<T>) -> bool {
-    is::<T, f32>() || is::<T, f64>()
+    is::<T, f32>() || is::<T, f64>() || is_narrow(typeid::of::<T>())
+}
+
+#[inline(always)]
+fn is_narrow(id: TypeId) -> bool {
+    id == const { TypeId::of::<f16>() }
+        || id == const { TypeId::of::<bf16>() }
+        || id == const { TypeId::of::<f8e4m3>() }
+        || id == const { TypeId::of::<f8e5m2>() }
 }
 
 impl<T: ?Sized> TypeOf<T> {
@@ -238,28 +248,43 @@ verdicts! {
 /// `<f32 as Activation>::exp` are neither.
 #[inline]
 pub fn is_float_function<F>(_: &F) -> bool {
-    names_float_function(core::any::type_name::<F>())
+    names_float_function(type_name::<F>())
+}
+
+/// Compares eight bytes at once, so that the comparison folds with no call to `memcmp`.
+macro_rules! is_one_of {
+    ($word:ident: $($text:literal)*) => {
+        ($(u64::from_ne_bytes(*$word) == const { u64::from_ne_bytes(*$text) })||*)
+    };
 }
 
 #[inline(always)]
 fn names_float_function(name: &str) -> bool {
-    // Eight bytes at once, so that the comparison folds with no call to `memcmp`.
-    let ([first, second, rest @ ..], _) = name.as_bytes().as_chunks::<8>() else { return false };
-    macro_rules! is_one_of {
-        ($word:ident: $($text:literal)*) => {
-            ($(u64::from_ne_bytes(*$word) == const { u64::from_ne_bytes(*$text) })||*)
-        };
-    }
-    let is_known_trait = match rest {
-        _ if is_one_of!(second: b"core::op" b"core::cm" b"simba::s") => true,
-        [[b':', b':', ..], ..] => is_one_of!(second: b"cuda_std"),
-        [[b't', b's', b':', b':', ..], ..] => is_one_of!(second: b"num_trai"),
-        [third, ..] => is_one_of!(second: b"gpu_math") && is_one_of!(third: b"_intrins"),
-        [] => false,
+    let name = name.as_bytes();
+    let ([first, second, ..], _) = name.as_chunks::<8>() else { return false };
+    // The names of all four narrow floats are as long as this one.
+    let narrow = type_name::<f16>().len();
+    let trait_start = if is_one_of!(first: b"<f32 as " b"<f64 as ") {
+        "<f32 as ".len()
+    } else if is_one_of!(first: b"<&f32 as" b"<&f64 as") {
+        return is_one_of!(second: b" core::o");
+    } else if is_one_of!(first: b"<gpu_mat") && is_one_of!(second: b"h_intrin") {
+        "< as ".len() + narrow
+    } else if is_one_of!(first: b"<&gpu_ma") && is_one_of!(second: b"th_intri") {
+        "<& as ".len() + narrow
+    } else {
+        return is_one_of!(first: b"std::f32" b"std::f64" b"core::f3" b"core::f6")
+            || is_one_of!(first: b"gpu_math") && is_one_of!(second: b"_intrins");
     };
-    is_one_of!(first: b"std::f32" b"std::f64" b"core::f3" b"core::f6")
-        || is_one_of!(first: b"<f32 as " b"<f64 as ") && is_known_trait
-        || is_one_of!(first: b"<&f32 as" b"<&f64 as") && is_one_of!(second: b" core::o")
+    let Some((_, the_trait)) = name.split_at_checked(trait_start) else { return false };
+    let ([first, rest @ ..], _) = the_trait.as_chunks::<8>() else { return false };
+    match rest {
+        _ if is_one_of!(first: b"core::op" b"core::cm" b"simba::s") => true,
+        [[b':', b':', ..], ..] => is_one_of!(first: b"cuda_std"),
+        [[b't', b's', b':', b':', ..], ..] => is_one_of!(first: b"num_trai"),
+        [second, ..] => is_one_of!(first: b"gpu_math") && is_one_of!(second: b"_intrins"),
+        [] => false,
+    }
 }
 
 #[test]
@@ -268,4 +293,19 @@ fn a_crate_is_known_by_its_whole_name() {
     assert!(!names_float_function("<f32 as gpu_math_demo::Activation>::exp"));
     assert!(!names_float_function("<f32 as cuda_std_extras::Activation>::exp"));
     assert!(!names_float_function("<f32 as num_training::Activation>::exp"));
+}
+
+#[test]
+fn a_narrow_float_has_its_own_functions_and_those_of_known_traits() {
+    macro_rules! check {
+        ($narrow:ty) => {
+            assert!(is_float_function(&<$narrow>::exp));
+            assert!(is_float_function(&<$narrow as ops::Add>::add));
+            assert!(is_float_function(&<&$narrow as ops::Add>::add));
+            let own = std::format!("<{} as app::Activation>::exp", type_name::<$narrow>());
+            assert!(!names_float_function(&own));
+        };
+    }
+    extern crate std;
+    super::any_float::each_narrow!(check);
 }

@@ -187,7 +187,7 @@ impl Rewriter<'_> {
             return None;
         }
         if let (Some(argument), 1) = (call.args.first(), call.args.len()) {
-            if let conversion @ Some(_) = self.half_conversion(path, argument) {
+            if let conversion @ Some(_) = self.narrow_conversion(path, argument) {
                 return conversion;
             }
         }
@@ -279,12 +279,14 @@ impl Rewriter<'_> {
             return other;
         }
         let x = Ident::new("x", generated(Span::call_site()));
-        if let Some(conversion) = self.half_conversion(path, &x) {
+        if let Some(conversion) = self.narrow_conversion(path, &x) {
             return Some(quote!(|#x| #conversion));
         }
         let (owner, name) = associated_function(path)?;
         let is_float = |owner: &Ident| {
             syntax::is_float_name(owner)
+                || syntax::is_narrow_name(owner)
+                || owner == "NarrowFloat"
                 || self.may_be_type_parameter(owner)
                 || FLOAT_TRAITS.iter().any(|name| owner == name)
         };
@@ -325,5 +327,6 @@ fn associated_function(path: &ExprPath) -> Option<(Option<&Ident>, &Ident)> {
         return Some((syntax::type_name(&qualified.ty), name));
     }
     let owner = segments.next()?;
-    (syntax::is_float_name(owner) || syntax::is_capitalised(owner)).then_some((Some(owner), name))
+    let is_float = syntax::is_float_name(owner) || syntax::is_narrow_name(owner);
+    (is_float || syntax::is_capitalised(owner)).then_some((Some(owner), name))
 }

@@ -8,12 +8,16 @@ use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned, ToTokens};
 use syn::{ExprPath, Ident, PathArguments};
 
-use super::syntax::{generated, on_line_of};
+use super::syntax::{generated, is_narrow_name, on_line_of};
 use super::Rewriter;
 use crate::options::Library;
 
 /// Many programs have a `matmul` of their own, so these count only after `gpu_math::`.
 const PRODUCTS: [&str; 2] = ["matmul", "matmul_add"];
+
+/// The conversions to a narrow float that take the policy.
+pub const CONVERSIONS: [&str; 5] =
+    ["cast", "from_f32", "from_f64", "from_f32_saturating", "from_f64_saturating"];
 
 /// The name in `fast` of the f32 function `name`.
 fn fast_form(name: &str) -> Option<&'static str> {
@@ -113,22 +117,28 @@ impl Rewriter<'_> {
 
     /// `f16::from_f32(argument)` and its like. The `half` crate has the same names and no type
     /// parameter, so the policy travels with the argument, and only if the type is ours.
-    pub(super) fn half_conversion(
+    pub(super) fn narrow_conversion(
         &self,
         path: &ExprPath,
         argument: &impl ToTokens,
     ) -> Option<TokenStream> {
         let mut segments = path.path.segments.iter().rev();
         let (function, owner) = (segments.next()?, &segments.next()?.ident);
-        let is_conversion = (owner == "f16" || owner == "bf16")
-            && (function.ident == "from_f32" || function.ident == "from_f64");
+        let is_generic = owner == "NarrowFloat";
+        let is_conversion = (is_generic || is_narrow_name(owner))
+            && CONVERSIONS.iter().any(|name| function.ident == name);
         if !is_conversion || !function.arguments.is_none() || self.context.is_const {
             return None;
         }
         let (span, policy) = (generated(function.ident.span()), self.policy().to_type());
+        let call = |tag: &dyn ToTokens| quote_spanned!(function.ident.span()=> #path(#tag::<#policy, _>(#argument)));
+        if is_generic {
+            // Its format may be left to inference, which would not reach a second mention of the type.
+            return Some(call(&quote_spanned!(span=> ::gpu_math::__private::tagged)));
+        }
         let mut tag = path.clone();
         tag.path.segments.last_mut()?.ident = Ident::new("__gpu_math_tag", span);
-        let call = quote_spanned!(function.ident.span()=> #path(#tag::<#policy, _>(#argument)));
+        let call = call(&tag);
         Some(quote_spanned!(span=> {
             #[allow(unused_imports)]
             use ::gpu_math::__private::Untagged as _;

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 
+use super::library::CONVERSIONS;
 use super::Rewriter;
 
 impl Rewriter<'_> {
@@ -16,8 +17,8 @@ impl Rewriter<'_> {
                 TokenTree::Group(group) => self.may_concern(group.stream()),
                 TokenTree::Ident(word) => match word.to_string().as_str() {
                     "gpu_math" | "kernel" | "round" | "lit" | "plain" => true,
-                    "math" | "consts" | "atomic" | "f16" | "bf16" => true,
-                    "mma" => true,
+                    "math" | "consts" | "atomic" | "mma" => true,
+                    other if CONVERSIONS.contains(&other) => true,
                     "as" | "f64" | "sum" | "product" => !is_default,
                     other if other.ends_with("_assign") => !is_default,
                     other => self.method_info(other).is_some(),

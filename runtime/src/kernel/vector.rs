@@ -4,7 +4,7 @@ use core::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{bf16, f16};
+use crate::{bf16, f8e4m3, f8e5m2, f16};
 
 /// Sixteen aligned bytes of `T`, such as `Vector<f32, 4>`, which a GPU loads or stores at once.
 ///
@@ -39,4 +39,4 @@ macro_rules! plain_vectors {
     )*};
 }
 
-plain_vectors!(u8 i8 u16 i16 f16 bf16 u32 i32 f32 u64 i64 f64);
+plain_vectors!(u8 i8 f8e4m3 f8e5m2 u16 i16 f16 bf16 u32 i32 f32 u64 i64 f64);

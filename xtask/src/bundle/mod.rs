@@ -20,6 +20,7 @@ const SUITES: &[(&str, &str, Target)] = &[
     ("deep", "gpu-math-deep-tests", Target::Test("deep")),
     ("crates", "gpu-math-crate-tests", Target::Test("crates")),
     ("interval", "gpu-math-interval-tests", Target::Test("interval")),
+    ("narrow", "gpu-math-narrow-tests", Target::Test("narrow")),
     ("sweep", "gpu-math-accuracy", Target::Program("sweep")),
     ("tiers", "gpu-math-tiers", Target::Program("tiers")),
     ("ladder", "gpu-math-ladder", Target::Program("ladder")),

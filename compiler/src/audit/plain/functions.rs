@@ -5,6 +5,7 @@ use gpu_math_intrinsics::dispatch::{METHODS, Origin, Treatment};
 use super::{ALGEBRAIC, Plain, Replaced};
 use crate::llvm::Value;
 use crate::mir::text;
+use crate::narrow::PlainNarrow;
 use crate::rewrite::{Meaning, float_method};
 use crate::symbol::{crate_of, demangled, last_name};
 
@@ -38,6 +39,9 @@ impl Plain {
     /// What a call of a Rust function stands for, if its name says more than its body. `path` is
     /// from debug information, which a declaration lacks.
     pub fn of_rust_function(function: Value, path: &str) -> Option<Self> {
+        if let Some(narrow) = PlainNarrow::of(function, path) {
+            return Some(Self::of_narrow(narrow));
+        }
         let name = last_name(path);
         if name == "from_str" || name.is_empty() && function.name().contains("from_str") {
             let symbol = demangled(function);

@@ -6,12 +6,14 @@ mod mir;
 
 use gpu_math_intrinsics::dispatch::Treatment;
 use gpu_math_protocol::build::MathLibrary;
+use gpu_math_protocol::paths::NARROW_FLOATS;
 use gpu_math_protocol::symbol;
 
 pub use instructions::is_relaxed;
 
 use super::Policy;
 use crate::llvm::{Type, TypeKind, Value};
+use crate::narrow::PlainNarrow;
 use crate::rewrite::{self, Kind, Meaning};
 
 const MARKER: &str = concat!(symbol!(ours), "plain|");
@@ -20,6 +22,10 @@ const COMPARISON: &str = "comparison";
 /// Starts the names of std's methods that carry fast-math flags.
 pub const ALGEBRAIC: &str = "algebraic_";
 
+/// Each operator, with the name of its method.
+const OPERATORS: [(&str, &str); 5] =
+    [("+", "add"), ("-", "sub"), ("*", "mul"), ("/", "div"), ("%", "rem")];
+
 /// Functions that treat a subnormal as they do a zero.
 const UNAFFECTED: [&str; 3] = ["trunc", "round", "rint"];
 
@@ -27,7 +33,8 @@ const UNAFFECTED: [&str; 3] = ["trunc", "round", "rint"];
 pub struct Plain {
     /// Such as "`*`" or "cast".
     pub what: String,
-    pub is_single: bool,
+    /// The name of its type, such as `f32` or `bf16`.
+    pub float: &'static str,
     rounds: bool,
     may_flush: bool,
     replaced: Replaced,
@@ -87,7 +94,20 @@ impl Plain {
     fn of_width(what: &str, is_single: bool, rounds: bool) -> Self {
         let (what, replaced) = (what.to_owned(), Replaced::Never);
         let (may_flush, is_relaxed, is_rewritten) = (is_single, false, false);
-        Self { what, is_single, rounds, may_flush, replaced, is_relaxed, is_rewritten }
+        let float = if is_single { "f32" } else { "f64" };
+        Self { what, float, rounds, may_flush, replaced, is_relaxed, is_rewritten }
+    }
+
+    pub fn of_narrow(PlainNarrow { float, kind }: PlainNarrow) -> Self {
+        let what = match kind {
+            None => "`parse`".to_owned(),
+            Some(Kind::Cast(_)) => "cast".to_owned(),
+            Some(kind) => {
+                let name = kind.method_name();
+                format!("`{}`", OPERATORS.iter().find(|it| it.1 == name).map_or(name, |it| it.0))
+            }
+        };
+        Self { float, ..Self::of_width(&what, false, true) }
     }
 
     fn new(what: &str, types: &[Type], rounds: bool) -> Self {
@@ -121,10 +141,9 @@ impl Plain {
 
     /// The name of an undefined function that stands for it.
     pub fn marker(&self, signature: Type) -> String {
-        let flags =
-            [self.is_single, self.rounds, self.may_flush, self.is_relaxed, self.is_rewritten];
+        let flags = [self.rounds, self.may_flush, self.is_relaxed, self.is_rewritten];
         let flags = flags.map(|flag| if flag { "1" } else { "0" }).join("|");
-        format!("{MARKER}{}|{flags}|{}|{signature}", self.what, self.replaced as u8)
+        format!("{MARKER}{}|{}|{flags}|{}|{signature}", self.what, self.float, self.replaced as u8)
     }
 
     /// What this call of a marker stands for.
@@ -132,12 +151,14 @@ impl Plain {
         let name = call.callee()?.name();
         let mut fields = name.strip_prefix(MARKER)?.split('|');
         let what = fields.next()?.to_owned();
-        let [is_single, rounds, may_flush, is_relaxed, is_rewritten] =
-            [(); 5].map(|()| fields.next() == Some("1"));
+        let floats = ["f32", "f64"].into_iter().chain(NARROW_FLOATS.map(|(float, _)| float));
+        let float = fields.next().and_then(|field| floats.into_iter().find(|it| *it == field))?;
+        let [rounds, may_flush, is_relaxed, is_rewritten] =
+            [(); 4].map(|()| fields.next() == Some("1"));
         let replaced = [Replaced::Never, Replaced::UnderFtz, Replaced::Always];
         let replaced = replaced[fields.next()?.parse::<usize>().ok()?];
         let may_flush = may_flush && !(what == COMPARISON && ignores_flushing(&call.arguments()));
-        Some(Self { what, is_single, rounds, may_flush, replaced, is_relaxed, is_rewritten })
+        Some(Self { what, float, rounds, may_flush, replaced, is_relaxed, is_rewritten })
     }
 
     /// `is_written` says that annotated code has it in its own text, or in a macro that it calls.
@@ -161,7 +182,7 @@ impl Plain {
     /// Whether `math = "fast"` replaces it in unannotated code.
     pub fn has_fast_form(&self, is_deep: bool) -> bool {
         let kind = kind_named(self.name()).filter(|kind| is_deep || kind.is_approximated());
-        self.is_single && kind.is_some_and(|kind| kind.has_form_in(MathLibrary::Fast))
+        self.float == "f32" && kind.is_some_and(|kind| kind.has_form_in(MathLibrary::Fast))
     }
 
     /// Whether it can break even the default policy.
@@ -171,14 +192,12 @@ impl Plain {
 
     /// As our own operation is named.
     pub fn name(&self) -> &str {
-        match self.what.trim_matches('`') {
-            "+" => "add",
-            "-" => "sub",
-            "*" => "mul",
-            "/" => "div",
-            "%" => "rem",
-            other => other,
-        }
+        let what = self.what.trim_matches('`');
+        OPERATORS.iter().find(|it| it.0 == what).map_or(what, |it| it.1)
+    }
+
+    pub fn is_narrow(&self) -> bool {
+        !matches!(self.float, "f32" | "f64")
     }
 
     pub fn is_conversion(&self) -> bool {

@@ -1,5 +1,6 @@
 //! What a path or a type is called, and what Rust's conventions say of that name.
 
+use gpu_math_protocol::paths::NARROW_FLOATS;
 use syn::{Expr, ExprPath, Ident, Type};
 
 use super::peel;
@@ -39,6 +40,10 @@ pub fn type_name(ty: &Type) -> Option<&Ident> {
 
 pub fn is_float_name(name: &Ident) -> bool {
     name == "f32" || name == "f64"
+}
+
+pub fn is_narrow_name(name: &Ident) -> bool {
+    NARROW_FLOATS.iter().any(|(narrow, _)| name == narrow)
 }
 
 pub(super) fn is_integer_name(name: &Ident) -> bool {

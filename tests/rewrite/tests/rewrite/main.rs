@@ -4,12 +4,12 @@
 #![forbid(unsafe_code)]
 
 mod constants;
-mod halves;
 mod kernels;
 mod library;
 mod manual;
 mod meaning;
 mod methods;
+mod narrow;
 mod operations;
 mod options;
 mod panics;

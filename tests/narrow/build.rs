@@ -1,0 +1,5 @@
+//! Compiles the kernels.
+
+fn main() {
+    gpu_math::build();
+}
