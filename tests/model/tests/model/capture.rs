@@ -3,8 +3,8 @@
 use std::ptr;
 
 use cudarc::driver::sys::{self, CUgraphExec, CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_GLOBAL};
-use gpu_math::Stream;
 use gpu_math::prelude::*;
+use gpu_math::{Stream, algorithms};
 
 use crate::Outcome;
 use crate::delivery::{borrow, increment, is_panic};
@@ -107,8 +107,49 @@ fn a_launch_makes_no_call_that_a_capture_forbids() -> Outcome {
     })
 }
 
+/// Captures a scan, which needs working memory, and then a reduction, which would have to wait.
+fn capture_algorithms<G>(
+    capture: impl Fn(&Stream, &mut dyn FnMut() -> Outcome) -> anyhow::Result<G>,
+    replay: impl FnOnce(G, &Stream) -> Outcome,
+) -> anyhow::Result<Vec<u32>> {
+    let device = Device::cuda(0)?;
+    let (theirs, x, mut y) = (device.stream()?, device.upload(&[1; LONG])?, device.zeros(LONG)?);
+    let graph = capture(&theirs, &mut || {
+        algorithms::scan(&theirs, &x, &mut y, 0, u32::wrapping_add)?;
+        let total = algorithms::reduce(&theirs, &x, u32::wrapping_add);
+        assert!(matches!(total, Err(gpu_math::Error::WaitInCapture)), "{total:?}");
+        Ok(())
+    })?;
+    replay(graph, &theirs)?;
+    theirs.synchronize()?;
+    Ok(y.to_vec()?)
+}
+
+/// More than one block's share of a scan.
+const LONG: usize = 10_000;
+
+#[test]
+fn only_an_algorithm_that_waits_is_refused_in_a_capture() -> Outcome {
+    alone(Some(""), || {
+        capture_algorithms(|theirs, work| while_capturing(theirs, work), |_, _| Ok(())).map(drop)
+    })
+}
+
 mod needs_gpu {
     use super::*;
+
+    #[test]
+    #[ignore = "needs a GPU"]
+    fn a_graph_repeats_a_scan() -> Outcome {
+        alone(None, || {
+            let sums = capture_algorithms(
+                |theirs, work| Graph::capture(theirs, work),
+                |graph, theirs| (0..2).try_for_each(|_| graph.replay(theirs)),
+            );
+            assert_eq!(sums?, Vec::from_iter(1..=LONG as u32));
+            Ok(())
+        })
+    }
 
     #[test]
     #[ignore = "needs a GPU"]
