@@ -33,7 +33,8 @@ pub fn add_all<F: Summand>(total: &mut Accumulator<F>, terms: &[F]) {
     for (number, group) in
         groups.filter(|(_, group)| group.iter().fold(0, |bits, sum| bits | sum) != 0)
     {
-        (16 * number..).zip(group).for_each(|(bin, &sum)| add_bin(total, bin, sum.into()));
+        // Each bin weighs twice the one before.
+        add_bin(total, 16 * number, group.iter().rfold(0, |sum, &bin| 2 * sum + u128::from(bin)));
     }
 }
 
@@ -41,5 +42,5 @@ pub fn add_all<F: Summand>(total: &mut Accumulator<F>, terms: &[F]) {
 fn add_bin<F: Summand>(total: &mut Accumulator<F>, bin: usize, magnitude: u128) {
     let field = bin as u32 % (1 << F::FORMAT.exponent_bits);
     let position = Term::<F, 1>::position(field);
-    total.add_scaled(Scaled { is_negative: bin as u32 != field, magnitude, position }, 65);
+    total.add_scaled(Scaled { is_negative: bin as u32 != field, magnitude, position }, 80);
 }

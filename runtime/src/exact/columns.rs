@@ -84,12 +84,6 @@ impl<F: Summand, const FACTORS: usize> Columns<F, FACTORS> {
         }
     }
 
-    #[inline(always)]
-    pub fn is_clear(self, row: usize) -> bool {
-        // SAFETY: the promise that was made to `new`.
-        (0..self.count).fold(0, |bits, column| bits | unsafe { *self.word(row, column) }) == 0
-    }
-
     /// The sum of one row of all the columns, which it clears.
     #[inline(always)]
     pub fn take_row(self, row: usize) -> i128 {

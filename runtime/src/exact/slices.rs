@@ -1,6 +1,7 @@
 //! Adds many terms on one CPU core.
 
 use core::mem::MaybeUninit;
+use core::ops::Range;
 
 use super::columns::{Columns, Pieces};
 use super::digits::Words;
@@ -61,17 +62,22 @@ fn add_many<F: Summand, const FACTORS: usize>(
     let (mut rows, mut amounts) = ([0; BATCH], [[0; BATCH]; 4]);
     for start in (0..terms.len()).step_by(capacity) {
         let end = terms.len().min(start.saturating_add(capacity));
+        let (mut least_row, mut greatest_row) = (u32::MAX, 0);
         for first in (start..end).step_by(BATCH) {
             let count = BATCH.min(end - first);
             for (index, term) in (0..count).zip(terms.iter(first..first + count)) {
                 let pieces = Columns::split(term);
-                rows[index] = pieces.row;
+                rows[index] = pieces.row as u32;
+                // A zero has the first row, and leaves nothing in it.
+                let is_zero = pieces.amounts[..Columns::<F, FACTORS>::PIECES].iter().fold(0, |bits, it| bits | it) == 0;
+                least_row = least_row.min(if is_zero { u32::MAX } else { rows[index] });
+                greatest_row = greatest_row.max(rows[index]);
                 for piece in 0..Columns::<F, FACTORS>::PIECES {
                     amounts[piece][index] = pieces.amounts[piece];
                 }
             }
             let pieces = |index: usize| Pieces {
-                row: rows[index],
+                row: rows[index] as usize,
                 amounts: core::array::from_fn(|piece| amounts[piece][index]),
             };
             if count == BATCH {
@@ -81,7 +87,8 @@ fn add_many<F: Summand, const FACTORS: usize>(
             }
         }
         total.raise(Term::flags_of_all(terms.iter(start..end)));
-        drain(columns, total);
+        let used = least_row as usize..greatest_row as usize + Columns::<F, FACTORS>::PIECES;
+        drain(columns, used, total);
     }
 }
 
@@ -89,16 +96,14 @@ fn add_many<F: Summand, const FACTORS: usize>(
 #[inline(always)]
 fn drain<F: Summand, const FACTORS: usize>(
     columns: Columns<F, FACTORS>,
+    rows: Range<usize>,
     total: &mut Accumulator<F>,
 ) {
-    let (first, rows) = (Columns::<F, FACTORS>::FIRST_DIGIT, Columns::<F, FACTORS>::ROWS);
-    let mut carry = 0i128;
-    for row in 0..rows {
-        if carry != 0 || !columns.is_clear(row) {
-            let sum = carry + columns.take_row(row);
-            total.add_to_digit(first + row, (sum as i32).into());
-            carry = (sum - i128::from(sum as i32)) >> 32;
-        }
+    let (first, mut carry) = (Columns::<F, FACTORS>::FIRST_DIGIT, 0i64);
+    for row in rows.clone() {
+        let sum = i128::from(carry) + columns.take_row(row);
+        total.add_to_digit(first + row, (sum as i32).into());
+        carry = ((sum - i128::from(sum as i32)) >> 32) as i64;
     }
-    total.add_scaled(Scaled::at_digit(first + rows, carry), 64);
+    total.add_scaled(Scaled::at_digit(first + rows.end, carry.into()), 64);
 }
