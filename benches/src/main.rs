@@ -4,6 +4,7 @@
 //! and of the second only the rows whose names contain `divide`.
 
 mod arithmetic;
+mod barriers;
 mod build;
 mod cpu;
 mod functions;
@@ -54,6 +55,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("sums-cpu", Suite::Host(sums::cpu::run)),
     ("launch", Suite::Gpu(launch::run)),
     ("cpu", Suite::Host(cpu::run)),
+    ("barriers-cpu", Suite::Host(barriers::run)),
     ("build", Suite::Source(build::run)),
 ];
 

@@ -2,10 +2,10 @@
 
 use core::cell::Cell;
 use core::ptr;
+use std::vec::Vec;
 
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
-use super::cooperation::Request;
 use super::stacks::{Lease, STACK_BYTES};
 use super::status::Status;
 use super::{panics, traps};
@@ -13,10 +13,15 @@ use crate::Error;
 
 /// Why a fiber gives control back before its end.
 pub(super) enum Pause {
-    Waits(Request),
+    /// Its thread waits for others.
+    Waits,
+    /// It has no thread to run. It is resumed with [`GO_ON`] when there is one, and otherwise ends.
+    Idles,
     /// It has seen that its launch failed.
     Stops,
 }
+
+pub(super) const GO_ON: u32 = 1;
 
 #[derive(Clone, Copy)]
 #[allow(dead_code, reason = "only Linux has traps")]
@@ -39,7 +44,7 @@ pub(super) fn pause(reason: Pause) -> Option<u32> {
     let yielder = YIELDER.get();
     // To stop it the worker would have to unwind it, and a second unwinding aborts.
     let must_go_on = |status: &Status| !status.can_abandon && panics::is_unwinding(status);
-    if yielder.is_null() || Status::with_current(must_go_on)? {
+    if yielder.is_null() || std::thread::panicking() && Status::with_current(must_go_on)? {
         return None;
     }
     // SAFETY: the worker clears the pointer whenever the fiber that set it is not running.
@@ -65,20 +70,31 @@ impl Fiber {
 pub(super) struct Worker<'a> {
     pub status: &'a Status,
     stacks: Lease,
+    idle: Vec<Fiber>,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(status: &'a Status, stacks: Lease) -> Self {
         panics::prepare();
         traps::prepare();
-        Self { status, stacks }
+        Self { status, stacks, idle: Vec::new() }
     }
 
-    /// Runs `body` in a new fiber, until it ends or waits.
+    /// Runs `body` until it ends, waits or idles. If a fiber is idle, that one goes on instead.
     ///
     /// # Safety
-    /// A fiber that waits must be ended, stopped or dropped while `body` still lives.
-    pub unsafe fn start(&mut self, body: &dyn Fn()) -> Option<(Request, Fiber)> {
+    /// A fiber that waits or idles must be ended, stopped or dropped while `body` still lives.
+    #[inline(always)]
+    pub unsafe fn start(&mut self, body: &dyn Fn()) -> Option<Fiber> {
+        // SAFETY: the caller's promise.
+        let mut fiber = self.idle.pop().or_else(|| unsafe { self.new_fiber(body) });
+        self.resume(&mut fiber, GO_ON);
+        fiber
+    }
+
+    /// # Safety
+    /// As for [`Self::start`].
+    unsafe fn new_fiber(&mut self, body: &dyn Fn()) -> Option<Fiber> {
         let status = self.status;
         let stack = self.stacks.take().map_err(|error| status.fail(error)).ok()?;
         let run = move |yielder: &Yielder<u32, Pause>, _| {
@@ -87,27 +103,30 @@ impl<'a> Worker<'a> {
             End::Returned
         };
         // SAFETY: the caller's promise.
-        let mut fiber = Fiber(unsafe { Coroutine::with_stack_unchecked(stack, run) });
-        match fiber.switch_to(|coroutine| coroutine.resume(0)) {
-            CoroutineResult::Yield(Pause::Waits(request)) => return Some((request, fiber)),
-            last => self.retire(fiber, last),
-        }
-        None
+        Some(Fiber(unsafe { Coroutine::with_stack_unchecked(stack, run) }))
     }
 
-    /// Runs a fiber that waited until it waits again, or else ends it and leaves `None`.
+    /// Lets each idle fiber return from its `body`.
+    pub fn end_idle(&mut self) {
+        while let Some(fiber) = self.idle.pop() {
+            self.resume(&mut Some(fiber), !GO_ON);
+        }
+    }
+
+    /// Runs a fiber until it waits. If it ends or idles instead, this leaves `None`.
     #[inline(always)]
-    pub fn resume(&mut self, waiting: &mut Option<(Request, Fiber)>, answer: u32) {
-        let Some((request, fiber)) = waiting else { return };
+    pub fn resume(&mut self, waiting: &mut Option<Fiber>, answer: u32) {
+        let Some(fiber) = waiting else { return };
         match fiber.switch_to(|coroutine| coroutine.resume(answer)) {
-            CoroutineResult::Yield(Pause::Waits(next)) => *request = next,
-            last => waiting.take().map_or((), |(_, fiber)| self.retire(fiber, last)),
+            CoroutineResult::Yield(Pause::Waits) => {}
+            last => waiting.take().map_or((), |fiber| self.retire(fiber, last)),
         }
     }
 
     #[inline(always)]
     fn retire(&mut self, fiber: Fiber, last: CoroutineResult<Pause, End>) {
         match last {
+            CoroutineResult::Yield(Pause::Idles) => self.idle.push(fiber),
             CoroutineResult::Yield(_) => self.stop(fiber),
             CoroutineResult::Return(End::Returned | End::Aborted) => {
                 self.stacks.put_back(fiber.0.into_stack());

@@ -11,6 +11,7 @@ pub(crate) mod shared_memory;
 mod stacks;
 mod status;
 pub(crate) mod waiting;
+mod warp;
 
 #[cfg(target_os = "linux")]
 mod fork;
@@ -126,11 +127,13 @@ impl Launch<'_> {
         let Some(stacks) = Lease::new(self.stacks_per_worker(), when_busy) else { return };
         let (mut worker, turns) = (Worker::new(status, stacks), || core::iter::from_fn(take_turn));
         if self.may_wait {
-            let mut scheduler = Scheduler::new(worker, self.grid.threads.volume() as u32);
+            let (size, body) = (self.grid.threads.volume() as u32, || self.run_batch(0..0, false));
+            // SAFETY: it is dropped at the end of this branch.
+            let mut scheduler = unsafe { Scheduler::new(worker, size, &body) };
             for block in turns().flatten().take_while(|_| !status.has_failed()) {
                 position::enter_block(self.grid, block);
                 shared_memory::enter_block(self.grid.shared_bytes);
-                scheduler.run(&|| self.run_batch(0..0, false));
+                scheduler.run();
             }
         } else {
             // SAFETY: with no scheduler the fiber cannot wait, and it would be dropped here if it did.

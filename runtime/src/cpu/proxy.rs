@@ -93,7 +93,10 @@ pub(crate) mod cooperation {
 
     #[inline]
     pub(super) fn start_thread() -> Option<u32> {
-        (services().start_thread)()
+        let thread = (services().start_thread)();
+        // It may be in a later block.
+        (services().current_block)().enter();
+        thread
     }
 }
 

@@ -69,7 +69,10 @@ fn add_many<F: Summand, const FACTORS: usize>(
                 let pieces = Columns::split(term);
                 rows[index] = pieces.row as u32;
                 // A zero has the first row, and leaves nothing in it.
-                let is_zero = pieces.amounts[..Columns::<F, FACTORS>::PIECES].iter().fold(0, |bits, it| bits | it) == 0;
+                let is_zero = pieces.amounts[..Columns::<F, FACTORS>::PIECES]
+                    .iter()
+                    .fold(0, |bits, it| bits | it)
+                    == 0;
                 least_row = least_row.min(if is_zero { u32::MAX } else { rows[index] });
                 greatest_row = greatest_row.max(rows[index]);
                 for piece in 0..Columns::<F, FACTORS>::PIECES {

@@ -34,7 +34,8 @@ pub fn size() -> usize {
 ///
 /// Every thread must call it. The order depends only on the block's size: [`warp::reduce`] within
 /// each warp, then over the warps.
-#[inline]
+#[cfg_attr(gpu_math_device, inline)]
+#[cfg_attr(not(gpu_math_device), inline(always))]
 #[track_caller]
 pub fn reduce<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
     meeting::in_block();
@@ -57,7 +58,8 @@ pub fn reduce<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
 ///
 /// Every thread must call it. The order is fixed: [`warp::scan`] within each warp and over the
 /// warps' totals, then the total of the earlier warps on the left of each value.
-#[inline]
+#[cfg_attr(gpu_math_device, inline)]
+#[cfg_attr(not(gpu_math_device), inline(always))]
 #[track_caller]
 pub fn scan<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
     meeting::in_block();
@@ -78,7 +80,8 @@ pub fn scan<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
 
 /// Publishes a value for each warp. The caller reads them before its next barrier, and writes its
 /// own results after this one, so that calls in a row do not race.
-#[inline]
+#[cfg_attr(gpu_math_device, inline)]
+#[cfg_attr(not(gpu_math_device), inline(always))]
 #[track_caller]
 fn warp_totals<T: Pod>(total: T) -> Shared<T> {
     let totals = crate::shared!(T; WARP_SIZE as usize);

@@ -90,7 +90,8 @@ shuffles! {
     fn warp_shuffle_xor(bits) = Xor;
 }
 
-#[inline]
+#[cfg_attr(gpu_math_device, inline)]
+#[cfg_attr(not(gpu_math_device), inline(always))]
 #[track_caller]
 fn checked_shuffle<T: Pod>(kind: Shuffle, mask: u32, value: T, lane: u32, width: u32) -> T {
     assert!(
@@ -108,7 +109,8 @@ fn checked_shuffle<T: Pod>(kind: Shuffle, mask: u32, value: T, lane: u32, width:
 }
 
 /// The caller checks that the lanes meet.
-#[inline]
+#[cfg_attr(gpu_math_device, inline)]
+#[cfg_attr(not(gpu_math_device), inline(always))]
 #[track_caller]
 pub(super) fn shuffle<T: Pod>(kind: Shuffle, mask: u32, mut value: T, lane: u32, width: u32) -> T {
     for piece in bytemuck::bytes_of_mut(&mut value).chunks_mut(4) {
@@ -143,7 +145,8 @@ pub(super) fn lanes() -> u32 {
 ///
 /// The order is fixed: neighbours, then neighbouring pairs, and so on, with the lower lanes on the
 /// left. `combine` has the policy of the place where it is written.
-#[inline]
+#[cfg_attr(gpu_math_device, inline)]
+#[cfg_attr(not(gpu_math_device), inline(always))]
 #[track_caller]
 pub fn reduce<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
     meeting::of_lanes(WarpCall::Reduce(size_of::<T>()), lanes());
@@ -151,7 +154,8 @@ pub fn reduce<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
 }
 
 /// [`reduce`] over the first `count` lanes. The caller checks that the lanes meet.
-#[inline]
+#[cfg_attr(gpu_math_device, inline)]
+#[cfg_attr(not(gpu_math_device), inline(always))]
 #[track_caller]
 pub(super) fn reduce_first<T: Pod>(count: u32, mut value: T, combine: impl Fn(T, T) -> T) -> T {
     for step in 0..WARP_SIZE.ilog2() {
@@ -166,7 +170,8 @@ pub(super) fn reduce_first<T: Pod>(count: u32, mut value: T, combine: impl Fn(T,
 /// Combines the values of the lanes up to and including this one, all of which must call it.
 ///
 /// The order is fixed: a lane takes in, on its left, the lane 1 below, then 2 below, up to 16.
-#[inline]
+#[cfg_attr(gpu_math_device, inline)]
+#[cfg_attr(not(gpu_math_device), inline(always))]
 #[track_caller]
 pub fn scan<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
     meeting::of_lanes(WarpCall::Scan(size_of::<T>()), first_lanes(lane_id() + 1));
@@ -174,7 +179,8 @@ pub fn scan<T: Pod>(value: T, combine: impl Fn(T, T) -> T) -> T {
 }
 
 /// [`scan`]. The caller checks that the lanes meet.
-#[inline]
+#[cfg_attr(gpu_math_device, inline)]
+#[cfg_attr(not(gpu_math_device), inline(always))]
 #[track_caller]
 pub(super) fn scan_unchecked<T: Pod>(mut value: T, combine: impl Fn(T, T) -> T) -> T {
     for step in 0..WARP_SIZE.ilog2() {

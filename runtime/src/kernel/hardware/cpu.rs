@@ -35,11 +35,14 @@ pub fn common_lanes(_: u32, _: u32) -> u32 {
     unreachable!("only a kernel that checks its own meetings calls it")
 }
 
+// Whatever waits is inlined into the kernel, for the reason that `wait` gives.
+#[inline(always)]
 #[track_caller]
 pub fn barrier() {
     barrier_count(false);
 }
 
+#[inline(always)]
 #[track_caller]
 pub fn barrier_count(predicate: bool) -> u32 {
     wait(Wait::Block, predicate.into())
@@ -50,21 +53,25 @@ pub fn fence(_: Scope) {
     atomic::fence(atomic::Ordering::SeqCst);
 }
 
+#[inline(always)]
 #[track_caller]
 pub fn shuffle(kind: Shuffle, mask: u32, value: u32, lane: u32, width: u32) -> u32 {
     wait(Wait::Shuffle { mask, source: kind.source(lane, width) }, value)
 }
 
+#[inline(always)]
 #[track_caller]
 pub fn ballot(mask: u32, predicate: bool) -> u32 {
     wait(Wait::Ballot { mask }, predicate.into())
 }
 
+#[inline(always)]
 #[track_caller]
 pub fn sync_warp(mask: u32) {
     ballot(mask, false);
 }
 
+#[inline(always)]
 #[track_caller]
 pub fn active_lanes() -> u32 {
     wait(Wait::Active, 0)

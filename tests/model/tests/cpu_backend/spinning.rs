@@ -59,6 +59,28 @@ fn a_thread_that_spins_lets_the_rest_of_its_block_run() -> Outcome {
     })
 }
 
+/// Each warp votes until the next one has counted itself, so they must end from the last to the first.
+#[kernel]
+fn relay(ended: &Scatter<u32>) {
+    let later_warps = (block::size() - 1 - thread::index_in_block()) as u32 / 32;
+    while !warp::warp_vote_all(warp::ALL_LANES, atomic::load(ended, block::index()) == later_warps)
+    {
+    }
+    if warp::lane_id() == 0 {
+        atomic::fetch_add(ended, block::index(), 1);
+    }
+}
+
+#[test]
+fn a_warp_that_spins_on_votes_lets_the_later_warps_run() -> Outcome {
+    on_four_workers(|device| {
+        let mut ended = device.zeros(9)?;
+        relay::launch(device, Grid::new(9, 128), &mut ended)?;
+        assert_eq!(ended.to_vec()?, [4; 9]);
+        Ok(())
+    })
+}
+
 /// Every block loops until thread 0 of the launch, which panics first, says that it is time to stop.
 #[kernel]
 fn rounds(x: &[u32], stop: &Scatter<u32>) {
