@@ -11,6 +11,19 @@ gpu_math_protocol::anchor!(FTZ, Ftz);
 /// A rounding direction, and whether f32 subnormals count as zero.
 ///
 /// The policies are [`Rn`], [`Rz`], [`Ru`], [`Rd`], and [`Ftz`] of each.
+///
+/// ```
+/// # use gpu_math_intrinsics as gpu_math;
+/// use gpu_math::ops;
+/// use gpu_math::policy::{Policy, Rd, Ru};
+///
+/// // Under `#[gpu_math(policy = P)]`, the body can be `x / 3.0`.
+/// fn third<P: Policy>(x: f32) -> f32 {
+///     ops::div::<P, _>(x, 3.0)
+/// }
+///
+/// assert_eq!(third::<Rd>(1.0).next_up(), third::<Ru>(1.0));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a rounding policy",
     note = "use `Rn`, `Rz`, `Ru`, `Rd` or `Ftz<_>` from `gpu_math::policy`, or a parameter bound by `Policy`"
@@ -55,12 +68,44 @@ macro_rules! directions {
 
 directions! {
     /// Rounds to nearest, ties to even, as plain Rust does.
+    ///
+    /// ```
+    /// # use gpu_math_intrinsics as gpu_math;
+    /// use gpu_math::{ops, policy::Rn};
+    ///
+    /// let sums = [ops::add::<Rn, f32>(1.0, 1e-7), ops::add::<Rn, f32>(-1.0, -1e-7)];
+    /// assert_eq!(sums, [1f32.next_up(), -1f32.next_up()]);
+    /// ```
     Rn: Nearest, opposite Rn;
     /// Rounds toward zero.
+    ///
+    /// ```
+    /// # use gpu_math_intrinsics as gpu_math;
+    /// use gpu_math::{ops, policy::Rz};
+    ///
+    /// let sums = [ops::add::<Rz, f32>(1.0, 1e-7), ops::add::<Rz, f32>(-1.0, -1e-7)];
+    /// assert_eq!(sums, [1.0, -1.0]);
+    /// ```
     Rz: TowardZero, opposite Rz;
     /// Rounds toward positive infinity.
+    ///
+    /// ```
+    /// # use gpu_math_intrinsics as gpu_math;
+    /// use gpu_math::{ops, policy::Ru};
+    ///
+    /// let sums = [ops::add::<Ru, f32>(1.0, 1e-7), ops::add::<Ru, f32>(-1.0, -1e-7)];
+    /// assert_eq!(sums, [1f32.next_up(), -1.0]);
+    /// ```
     Ru: Up, opposite Rd;
     /// Rounds toward negative infinity.
+    ///
+    /// ```
+    /// # use gpu_math_intrinsics as gpu_math;
+    /// use gpu_math::{ops, policy::Rd};
+    ///
+    /// let sums = [ops::add::<Rd, f32>(1.0, 1e-7), ops::add::<Rd, f32>(-1.0, -1e-7)];
+    /// assert_eq!(sums, [1.0, -1f32.next_up()]);
+    /// ```
     Rd: Down, opposite Ru;
 }
 
@@ -68,6 +113,15 @@ directions! {
 ///
 /// A result is flushed when it is below 2^-126 after rounding to 24 bits with an unbounded
 /// exponent, which is what NVIDIA GPUs do. f64 is untouched.
+///
+/// ```
+/// # use gpu_math_intrinsics as gpu_math;
+/// use gpu_math::ops;
+/// use gpu_math::policy::{Ftz, Ru};
+///
+/// assert!(ops::mul::<Ru, f32>(1e-20, 1e-20) > 0.0);
+/// assert_eq!(ops::mul::<Ftz<Ru>, f32>(1e-20, 1e-20), 0.0);
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ftz<P>(PhantomData<P>);
 

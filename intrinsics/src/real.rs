@@ -7,6 +7,18 @@ use crate::backend::Arithmetic;
 use crate::format::Format;
 
 /// `f32` or `f64`: the operand of the functions in [`ops`](crate::ops).
+///
+/// ```
+/// # use gpu_math_intrinsics as gpu_math;
+/// use gpu_math::policy::{Rd, Ru};
+/// use gpu_math::{Real, ops};
+///
+/// fn is_exact_sum<F: Real>(a: F, b: F) -> bool {
+///     ops::add::<Rd, F>(a, b) == ops::add::<Ru, F>(a, b)
+/// }
+///
+/// assert!(is_exact_sum(0.5f32, 0.25) && !is_exact_sum(0.1f64, 0.2));
+/// ```
 pub trait Real:
     Arithmetic
     + Encoding
@@ -29,24 +41,32 @@ impl Real for f64 {}
 
 /// Access to the bits. The names avoid std's, because a `Real` bound brings them into scope.
 pub trait Encoding: Copy {
+    #[doc(hidden)]
     const FORMAT: Format;
 
+    #[doc(hidden)]
     fn encode(self) -> u64;
+    #[doc(hidden)]
     fn decode(bits: u64) -> Self;
     /// The absolute value, with no flushing.
+    #[doc(hidden)]
     fn unsigned(self) -> Self;
     /// Converts a constant that the type holds exactly.
+    #[doc(hidden)]
     fn exactly(value: f64) -> Self;
     /// Converts to f64, with no flushing.
+    #[doc(hidden)]
     fn widened(self) -> f64;
 
     #[inline]
+    #[doc(hidden)]
     fn has_sign_bit(self) -> bool {
         self.encode() & Self::FORMAT.sign_bit() != 0
     }
 
     /// 2^`exponent`, which must be normal.
     #[inline]
+    #[doc(hidden)]
     fn power_of_two(exponent: i32) -> Self {
         Self::decode(Self::FORMAT.power_of_two(exponent))
     }

@@ -1,6 +1,12 @@
 //! The one type for a rounding mode.
 
 /// An IEEE 754 rounding direction.
+///
+/// ```
+/// # use gpu_math_protocol::Rounding;
+/// let bounds_from_above = |rounding| rounding == Rounding::Up;
+/// assert_eq!(Rounding::ALL.map(bounds_from_above), [false, false, true, false]);
+/// ```
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub enum Rounding {
     /// To nearest, ties to even (`rn`).

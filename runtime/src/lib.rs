@@ -27,13 +27,15 @@
 //! | `runtime` (default) | devices, buffers and kernels; without it the crate is `no_std` |
 //! | `build` | `build()`, for a build script |
 //! | `half` | conversions to and from the `half` crate's types |
-//! | `cudarc` | the slices of `cudarc`, whose version of CUDA your own dependency on it chooses |
+//! | `cudarc` | `cudarc` and its slices, whose version of CUDA your own dependency on it chooses |
 //! | `cust` | the buffers and streams of `cust` |
 //! | `num-traits`, `simba`, `approx`, `ndarray`, `num-dual` | that crate's traits for [`Rounded`] and [`Interval`]; the first also serves [`narrow`] floats |
 //! | `euclid` | its traits for [`Rounded`] |
 //! | `serde` | `Serialize` and `Deserialize` for intervals |
 
 #![no_std]
+// On docs.rs, each item then shows the feature that it needs.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(any(feature = "runtime", feature = "build"))]
 extern crate std;
@@ -41,6 +43,8 @@ extern crate std;
 extern crate self as gpu_math;
 
 pub use bytemuck;
+#[cfg(feature = "cudarc")]
+pub use cudarc;
 pub use float_mode::ForeignMode;
 #[cfg(all(feature = "build", not(any(gpu_math_device, gpu_math_cpu_build))))]
 pub use gpu_math_compiler::build;

@@ -16,15 +16,25 @@ pub use gpu::*;
 
 /// Each method is the function of the same name in [`ops`](crate::ops).
 pub trait Arithmetic: Copy {
+    #[doc(hidden)]
     fn add_in<P: Policy>(self, other: Self) -> Self;
+    #[doc(hidden)]
     fn mul_in<P: Policy>(self, other: Self) -> Self;
+    #[doc(hidden)]
     fn div_in<P: Policy>(self, other: Self) -> Self;
+    #[doc(hidden)]
     fn fma_in<P: Policy>(self, factor: Self, addend: Self) -> Self;
+    #[doc(hidden)]
     fn recip_in<P: Policy>(self) -> Self;
+    #[doc(hidden)]
     fn sqrt_in<P: Policy>(self) -> Self;
+    #[doc(hidden)]
     fn min_in<P: Policy>(self, other: Self) -> Self;
+    #[doc(hidden)]
     fn max_in<P: Policy>(self, other: Self) -> Self;
+    #[doc(hidden)]
     fn flush_in<P: Policy>(self) -> Self;
+    #[doc(hidden)]
     fn integral_in<P: Policy>(self) -> Self;
 }
 

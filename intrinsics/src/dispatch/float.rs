@@ -42,6 +42,17 @@ macro_rules! method {
 ///
 /// Under `#[gpu_math]` the methods follow the policy. Elsewhere they round to nearest.
 /// [`math::generic`](crate::math::generic) has the functions that std lacks, such as `erf`.
+///
+/// ```
+/// # use gpu_math_intrinsics as gpu_math;
+/// use gpu_math::Float;
+///
+/// fn length<F: Float>(x: F, y: F) -> F {
+///     (x * x + y * y).sqrt()
+/// }
+///
+/// assert_eq!((length(3f32, 4.0), length(3f64, 4.0)), (5.0, 5.0));
+/// ```
 pub trait Float:
     Real
     + From<u16>

@@ -104,6 +104,13 @@ macro_rules! optional_name {
 pub(crate) use {optional_name, promise, typed};
 
 /// What a function promises in one width.
+///
+/// ```
+/// # use gpu_math_intrinsics as gpu_math;
+/// use gpu_math::math::Guarantee;
+///
+/// assert!(Guarantee::CorrectlyRounded.differs_between_libraries());
+/// ```
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Guarantee {
     /// The true value rounded once in the mode, where other libraries only approximate it.
@@ -134,6 +141,12 @@ impl Guarantee {
 }
 
 /// A row of the list.
+///
+/// ```
+/// # use gpu_math_intrinsics as gpu_math;
+/// let erf = gpu_math::math::FUNCTIONS.iter().find(|function| function.name == "erf").unwrap();
+/// assert_eq!(erf.single, Some("erff"));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct FunctionInfo {
     /// The name of the f64 form, and of the generic one.

@@ -5,12 +5,33 @@ use core::fmt::Debug;
 use crate::format::Format;
 
 /// [`Binary16`], [`BFloat16`], [`Ofp8E4M3`] or [`Ofp8E5M2`]. See [`NarrowFloat`](super::NarrowFloat).
+///
+/// ```
+/// # use gpu_math_intrinsics as gpu_math;
+/// use gpu_math::f16;
+/// use gpu_math::narrow::{NarrowFloat, NarrowFormat};
+///
+/// fn square<E: NarrowFormat>(x: NarrowFloat<E>) -> NarrowFloat<E> {
+///     x * x
+/// }
+///
+/// assert_eq!(square(f16::cast(3)), f16::cast(9));
+/// ```
 pub trait NarrowFormat: Layout + Copy + Debug + Default + Send + Sync + 'static {
     /// `u16` or `u8`.
     type Bits: bytemuck::Pod + Debug + Default + Eq + Into<u32> + Send + Sync;
 }
 
 /// Every format but [`Ofp8E4M3`].
+///
+/// ```
+/// # use gpu_math_intrinsics as gpu_math;
+/// use gpu_math::narrow::{HasInfinity, NarrowFloat};
+///
+/// fn least<E: HasInfinity>(values: &[NarrowFloat<E>]) -> NarrowFloat<E> {
+///     values.iter().fold(NarrowFloat::INFINITY, |least, &x| least.min(x))
+/// }
+/// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` has no infinity")]
 pub trait HasInfinity: NarrowFormat {}
 
@@ -39,6 +60,13 @@ pub const fn is<A: Layout, B: Layout>() -> bool {
 macro_rules! formats {
     ($($name:ident of $float:literal: $bits:ty, $format:expr, max $max:literal;)*) => {$(
         #[doc = concat!("The format of [`", $float, "`](type@super::", $float, ").")]
+        ///
+        /// ```
+        /// # use gpu_math_intrinsics as gpu_math;
+        #[doc = concat!("use gpu_math::narrow::{", stringify!($name), ", NarrowFloat};")]
+        ///
+        #[doc = concat!("assert_eq!(NarrowFloat::<", stringify!($name), ">::ONE, gpu_math::", $float, "::ONE);")]
+        /// ```
         #[derive(Clone, Copy, Debug, Default)]
         pub struct $name;
 

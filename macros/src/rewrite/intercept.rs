@@ -464,7 +464,7 @@ impl Rewriter<'_> {
     ) -> TokenStream {
         let span = generated(name);
         let bindings = self.settled(&mut operands, name);
-        // No const function can tell a type.
+        // Const code cannot branch on whether an operand is a float, so it passes each one in the same way.
         for operand in operands.iter_mut().filter(|it| !matches!(it.passing, Passing::InPlace)) {
             operand.passing = Passing::ByValue;
         }

@@ -6,6 +6,15 @@ use super::map_reduce;
 use crate::{Device, Error, Input};
 
 /// An integer of up to 64 bits, `f32` or `f64`: what [`min`] and [`max`] compare.
+///
+/// ```
+/// use gpu_math::algorithms::{self, Ordered};
+/// use gpu_math::{Buffer, Error};
+///
+/// fn argmax<T: Ordered>(x: &Buffer<T>) -> Result<Option<usize>, Error> {
+///     Ok(algorithms::max(x.device(), x)?.map(|(index, _)| index))
+/// }
+/// ```
 pub trait Ordered: Pod + sealed::Ordered {}
 
 mod sealed {

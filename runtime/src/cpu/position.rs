@@ -43,7 +43,8 @@ pub(super) fn enter_block(grid: Grid, block: usize) {
     Block { grid, coordinates, first }.enter();
 }
 
-/// The block follows when it is asked for, so that one loop can run many blocks.
+/// Sets only the thread's launch-wide index. `catch_up` works out its block if the kernel asks for
+/// that, so one loop over indices can run many blocks, and can vectorise.
 #[inline]
 pub(super) fn enter_index(index: usize) {
     INDEX.set(index);

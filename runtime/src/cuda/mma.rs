@@ -87,7 +87,7 @@ fn passes_trial(context: &'static Context, form: Form) -> Result<bool, Error> {
     Ok(are_chains_of_fmas(&operands, &results?))
 }
 
-/// Each thread reads its [`Operands`], and writes its [`Sums`] in each of [`Rounding::ALL`].
+/// Each thread reads its `Operands`, and writes its `Sums` in each of [`Rounding::ALL`].
 pub fn trial_ptx(form: Form) -> String {
     let load = |index| format!("ld.f64 %x{}, [%from+{}];\n", 4 + index, 8 * index);
     let mode = |rounding: Rounding| {

@@ -13,6 +13,17 @@ use crate::policy::{Policy, Rd, Rn, Ru};
 use crate::{Float, Interval};
 
 /// `f32` or `f64`: what an [`Accumulator`] adds.
+///
+/// ```
+/// use gpu_math::exact::{Accumulator, Summand};
+/// use gpu_math::policy::Rn;
+///
+/// fn sum<F: Summand>(terms: &[F]) -> F {
+///     Accumulator::from_iter(terms.iter().copied()).round::<Rn>()
+/// }
+///
+/// assert_eq!(sum(&[1e30f32, 1.0, -1e30]), 1.0);
+/// ```
 pub trait Summand: Float + Pod + sealed::Sealed {}
 
 mod sealed {

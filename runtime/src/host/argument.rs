@@ -71,6 +71,19 @@ pub(crate) enum Owner<'a> {
 /// Memory that a kernel can take as `&[T]`: a [`Buffer`](crate::Buffer), a view of one,
 /// [`Pinned`](crate::Pinned) memory, or with the feature of that name, a slice of `cudarc` or `cust`.
 ///
+/// ```
+/// use gpu_math::{Input, exact, prelude::*};
+///
+/// fn total(device: &Device, x: &impl Input<f32>) -> Result<f32, gpu_math::Error> {
+///     Ok(exact::sum(device, x)?.round::<Rn>())
+/// }
+///
+/// let device = Device::cpu();
+/// let x = device.upload(&[1.0, 2.0, 4.0])?;
+/// assert_eq!((total(&device, &x)?, total(&device, &x.view(1..)?)?), (7.0, 6.0));
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
+///
 /// # Safety
 /// The loan must cover valid elements that nothing else writes while it lasts.
 #[diagnostic::on_unimplemented(
@@ -85,6 +98,20 @@ pub unsafe trait Input<T> {
 
 /// Memory that a kernel can take as [`Disjoint`] or [`Scatter`]: the mutable kinds of [`Input`], and
 /// for the layouts that have rows, a [`Matrix`](crate::Matrix).
+///
+/// ```
+/// use gpu_math::{Output, algorithms, prelude::*};
+///
+/// fn set_to_one(device: &Device, out: &mut impl Output<f32>) -> Result<(), gpu_math::Error> {
+///     algorithms::fill(device, out, 1.0)
+/// }
+///
+/// let device = Device::cpu();
+/// let mut x = device.zeros(3)?;
+/// set_to_one(&device, &mut x.view_mut(1..)?)?;
+/// assert_eq!(x.to_vec()?, [0.0, 1.0, 1.0]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
 ///
 /// # Safety
 /// The loan must cover valid elements that nothing else uses while it lasts.
@@ -170,6 +197,18 @@ pub trait PlainValue: Copy {}
 #[diagnostic::do_not_recommend]
 impl<T: NoUninit> PlainValue for T {}
 
+/// An element of a buffer. It stands for `Pod`, whose own error names no remedy.
+#[diagnostic::on_unimplemented(
+    message = "a buffer cannot hold `{Self}`",
+    label = "not `bytemuck::Pod`",
+    note = "any bits must be a valid element, so store a `bool`, a `char` or an enum as an integer, such as `u8`",
+    note = "for a struct of numbers, add `#[repr(C)]` and derive `bytemuck::Pod`; for a type parameter, add that bound"
+)]
+pub trait Element: Pod {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Pod> Element for T {}
+
 /// Defines a parameter kind whose `pass` relies on the caller's promise.
 macro_rules! parameters {
     ($(
@@ -204,12 +243,12 @@ parameters! {
         assert!(size_of::<T>() == size_of::<usize>(), "a kernel cannot take a wide pointer");
         Abi::of::<T>(Kind::Pointer)
     }, |pointer: T, _| -> T { pointer }
-    Slice<T: Pod> = Abi::of::<T>(Kind::Slice), |span: Span, _| -> &'a [T] {
+    Slice<T: Element> = Abi::of::<T>(Kind::Slice), |span: Span, _| -> &'a [T] {
         slice::from_raw_parts(span.start.cast(), span.rows)
     }
-    Exclusive<T: Pod, L: Layout> = Abi::of::<T>(if L::IS_MATRIX { Kind::Matrix } else { Kind::Disjoint }); L::covers,
+    Exclusive<T: Element, L: Layout> = Abi::of::<T>(if L::IS_MATRIX { Kind::Matrix } else { Kind::Disjoint }); L::covers,
     |span: Span, thread| -> Disjoint<T, L> { Disjoint::new(span, thread) }
-    Scattered<T: Pod> = Abi::of::<T>(Kind::Scatter), |span: Span, _| -> Scatter<T> {
+    Scattered<T: Element> = Abi::of::<T>(Kind::Scatter), |span: Span, _| -> Scatter<T> {
         Scatter::new(span.start.cast(), span.rows)
     }
 }

@@ -15,6 +15,16 @@ use crate::{Device, Error, Matrix, View, ViewMut};
 
 /// An array on a [`Device`]. Reading it waits for the launches that use it. So does dropping it,
 /// unless it is [borrowed](Device::borrow).
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// let device = Device::cpu();
+/// let mut x: Buffer<f32> = device.zeros(3)?;
+/// x.copy_from(&[1.0, 2.0, 3.0])?;
+/// assert_eq!(x.to_vec()?, [1.0, 2.0, 3.0]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
 pub struct Buffer<T> {
     pub(super) memory: Memory,
     len: usize,

@@ -12,6 +12,15 @@ use crate::cuda::suspect::Interest;
 ///
 /// On a GPU, work runs in the order that it was given, on the default stream of the primary
 /// context, and a launch returns before it ends. On the CPU a launch returns when it is done.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// let device = Device::best()?; // a GPU if there is one, else the CPU
+/// let x = device.upload(&[1.0f32, 2.0])?;
+/// assert_eq!(x.to_vec()?, [1.0, 2.0]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Device {
     /// `None` on the CPU.

@@ -5,24 +5,38 @@ use std::string::String;
 use gpu_math_protocol::symbols::without_modules;
 
 /// Why a device, a buffer or a launch failed.
+///
+/// ```
+/// use gpu_math::{Device, Error};
+///
+/// let device = Device::cpu();
+/// let x = device.upload(&[1u32, 2])?;
+/// assert_eq!(x.view(1..5).unwrap_err(), Error::OutOfBounds { start: 1, end: 5, len: 2 });
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]
 pub enum Error {
+    /// A GPU was asked for, and the machine has no driver, or only the toolkit's stub.
     #[error("no NVIDIA driver was found; install one, or use `Device::cpu()`")]
     NoDriver,
 
+    /// [`Device::cuda`](crate::Device::cuda) was given a number that is not below the count of GPUs.
     #[error("there is no GPU number {ordinal}; the driver sees {count}")]
     NoSuchDevice { ordinal: usize, count: usize },
 
+    /// The driver does not know the version of PTX that the kernel was built with.
     #[error(
         "the NVIDIA driver is too old for the PTX of `{kernel}`; update it, or build for an older `arch`"
     )]
     DriverTooOld { kernel: &'static str },
 
+    /// The driver refused the PTX, as it does if the build's `arch` is newer than the GPU.
     #[error("the NVIDIA driver cannot compile `{kernel}` for this GPU: {log}")]
     Rejected { kernel: &'static str, log: String },
 
+    /// The build made no PTX for this kernel, usually since no build script calls `gpu_math::build()`.
     #[error("`{kernel}` cannot run on a GPU, because {reason}; `Device::cpu()` can run it")]
     NoPtx { kernel: &'static str, reason: &'static str },
 
@@ -39,15 +53,19 @@ pub enum Error {
     )]
     DeviceLayout { kernel: &'static str },
 
+    /// The device or the host could not allocate a buffer.
     #[error("out of memory: cannot allocate {bytes} bytes")]
     OutOfMemory { bytes: u128 },
 
+    /// The grid, the block or the shared memory is larger than the device or the kernel allows.
     #[error("cannot launch `{kernel}`: {quantity} is {requested}, and the limit is {limit}")]
     LaunchLimit { kernel: &'static str, quantity: &'static str, requested: u128, limit: u128 },
 
+    /// A buffer is on another device than the launch or the copy that was given it.
     #[error("`{argument}` is on {found}, but the work is on {expected}; copy it there first")]
     WrongDevice { argument: &'static str, found: String, expected: String },
 
+    /// The two sides of a copy differ in length.
     #[error("cannot copy {from} elements into {to}; the lengths must be equal")]
     LengthMismatch { from: usize, to: usize },
 
@@ -63,12 +81,15 @@ pub enum Error {
     #[error("cannot wait for a result while the stream is being captured into a graph")]
     WaitInCapture,
 
+    /// A view's range is reversed, or ends past its buffer.
     #[error("the range {start}..{end} is not within a buffer of {len} elements")]
     OutOfBounds { start: usize, end: usize, len: usize },
 
+    /// A buffer's length is not a multiple of the length of a row.
     #[error("{len} elements are not a whole number of rows of {columns}")]
     NotAMatrix { len: usize, columns: usize },
 
+    /// A view cannot be cast to another type of element.
     #[error(
         "cannot view these {bytes} bytes as `{target}`: they must be aligned for it, and a whole number of them"
     )]
@@ -91,9 +112,12 @@ pub enum Error {
     )]
     MatrixOutOfBounds { matrix: &'static str, needed: u128, len: usize },
 
+    /// Something that only CUDA has, such as another library's stream, was asked of the CPU.
     #[error("{what} needs a GPU, and this device is the CPU")]
     NeedsGpu { what: &'static str },
 
+    /// A thread panicked, failed a bounds check or missed a barrier. The launch's outputs are
+    /// unspecified, and the device stays usable.
     #[error("kernel `{kernel}` panicked at {file}:{line}: {message}")]
     KernelPanic { kernel: &'static str, message: String, file: String, line: u32 },
 
@@ -107,6 +131,7 @@ pub enum Error {
     #[error("cannot run `{kernel}` on the CPU: {mode}")]
     ForeignMode { kernel: &'static str, mode: crate::ForeignMode },
 
+    /// Any other failure of the driver. `code` is its `CUresult`.
     #[error("the NVIDIA driver failed to {action}: {description} (error {code})")]
     Driver { action: &'static str, code: u32, description: String },
 }

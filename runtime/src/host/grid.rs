@@ -3,6 +3,12 @@
 use crate::Error;
 
 /// Three sizes or coordinates. It converts from `x`, `(x, y)` and `(x, y, z)`; a missing size is 1.
+///
+/// ```
+/// use gpu_math::Dim3;
+///
+/// assert_eq!(Dim3::from((8, 4)), Dim3 { x: 8, y: 4, z: 1 });
+/// ```
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 #[allow(missing_docs)]
 #[repr(C)]
@@ -67,6 +73,14 @@ pub(crate) struct Limits {
 ///
 /// Both backends keep CUDA's limits: 1,024 threads in a block, 64 of them along z, and 2^31 - 1
 /// blocks along x and 65,535 along y and z. A grid with no threads launches nothing.
+///
+/// ```
+/// use gpu_math::Grid;
+///
+/// let for_a_buffer = Grid::cover(1_000_000);
+/// let for_an_image = Grid::cover_2d(1920, 1080, (16, 16));
+/// assert_eq!(for_an_image, Grid::new((120, 68), (16, 16)));
+/// ```
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 #[repr(C)]
 pub struct Grid {

@@ -9,6 +9,17 @@ use super::users::Usage;
 use crate::{Buffer, Device, Error};
 
 /// Page-locked host memory, so that [`Device::copy`] can overlap with other work.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// let device = Device::cpu();
+/// let (mut host, mut x) = (device.pinned::<f32>(2)?, device.zeros(2)?);
+/// host.as_mut_slice()?.fill(0.5);
+/// device.copy(&host, &mut x)?; // on a GPU, this returns at once
+/// assert_eq!(x.to_vec()?, [0.5; 2]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Pinned<T>(Buffer<T>);
 

@@ -1,6 +1,7 @@
 //! Work that may overlap, and points in it.
 
 use core::ffi::c_void;
+use core::fmt;
 use core::ops::Deref;
 use core::time::Duration;
 use std::time::Instant;
@@ -13,6 +14,18 @@ use crate::{Device, Error};
 ///
 /// Launches and copies that share a buffer still run in the order that they were given, if one of
 /// them writes it.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// let device = Device::cpu();
+/// let (first, second) = (device.stream()?, device.stream()?);
+/// let (x, mut y, mut z) = (device.upload(&[7u32])?, device.zeros(1)?, device.zeros(1)?);
+/// first.copy(&x, &mut y)?;
+/// second.copy(&y, &mut z)?; // it waits for the first, which writes `y`
+/// assert_eq!(z.to_vec()?, [7]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Stream(Device);
 
@@ -25,6 +38,17 @@ impl Deref for Stream {
 }
 
 /// A point in a device's work, from [`Device::record`].
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// let device = Device::cpu();
+/// let (x, mut y) = (device.zeros::<f32>(1000)?, device.zeros(1000)?);
+/// let start = device.record()?;
+/// device.copy(&x, &mut y)?;
+/// println!("the copy took {:?}", device.record()?.duration_since(&start)?);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
 pub struct Event {
     marker: Option<Marker>,
     recorded: Instant,
@@ -86,6 +110,12 @@ impl Device {
             (Some(queue), Some(marker)) => marker.hold_back(queue.context, queue.stream),
             _ => event.synchronize(),
         }
+    }
+}
+
+impl fmt::Debug for Event {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Event").field("recorded", &self.recorded).finish_non_exhaustive()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 use core::ops::{Bound, RangeBounds};
-use core::ptr;
+use core::{fmt, ptr};
 use std::vec::Vec;
 
 use bytemuck::Pod;
@@ -16,6 +16,15 @@ use crate::disjoint::TwoDimensional;
 use crate::{Device, Error};
 
 /// Some elements of a [`Buffer`](crate::Buffer), to read.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// let device = Device::cpu();
+/// let x = device.upload(&[1u32, 2, 3, 4])?;
+/// assert_eq!(x.view(1..3)?.to_vec()?, [2, 3]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct View<'a, T> {
     memory: &'a Memory,
@@ -25,12 +34,46 @@ pub struct View<'a, T> {
 }
 
 /// Some elements of a [`Buffer`](crate::Buffer), to read and write.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// let device = Device::cpu();
+/// let mut x = device.zeros::<u32>(4)?;
+/// x.view_mut(2..)?.copy_from(&[7, 8])?;
+/// assert_eq!(x.to_vec()?, [0, 0, 7, 8]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
+#[derive(Debug)]
 pub struct ViewMut<'a, T>(pub(crate) View<'a, T>);
 
 /// Elements as the rows of a matrix, for a [`Disjoint`](crate::Disjoint) with such a layout.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// #[kernel]
+/// fn reverse_rows(matrix: &mut Disjoint<u32, Rows>) {
+///     matrix.owned().for_each(|(_, row)| row.reverse());
+/// }
+///
+/// let device = Device::cpu();
+/// let mut x = device.upload(&[1, 2, 3, 4, 5, 6])?;
+/// reverse_rows::launch(&device, Grid::cover(2), &mut x.matrix(3)?)?;
+/// assert_eq!(x.to_vec()?, [3, 2, 1, 6, 5, 4]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
+#[derive(Debug)]
 pub struct Matrix<'a, T> {
     elements: View<'a, T>,
     columns: usize,
+}
+
+impl<T> fmt::Debug for View<'_, T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let element = core::any::type_name::<T>();
+        write!(formatter, "View([{element}; {}] on {})", self.len, self.memory.device)
+    }
 }
 
 impl<'a, T: Pod> View<'a, T> {

@@ -11,9 +11,26 @@ use crate::policy::{Policy, Rn};
 gpu_math_protocol::anchor!(ATOMIC);
 
 /// A type that has atomic operations: a 32- or 64-bit integer or float.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// fn keep_range<T: atomic::Atom>(ends: &Scatter<T>, value: T) {
+///     atomic::fetch_min(ends, 0, value);
+///     atomic::fetch_max(ends, 1, value);
+/// }
+/// ```
 pub trait Atom: Pod + sealed::Atom {}
 
 /// An integer [`Atom`].
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// fn raise<T: atomic::Integer>(flags: &Scatter<T>, bits: T) {
+///     atomic::fetch_or(flags, 0, bits);
+/// }
+/// ```
 pub trait Integer: Atom + sealed::Integer {}
 
 mod sealed {

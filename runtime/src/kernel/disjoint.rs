@@ -4,7 +4,7 @@
 //! has element 1, and by elements thread 1 has it.
 
 use core::marker::PhantomData;
-use core::{array, iter, slice};
+use core::{array, fmt, iter, slice};
 
 use bytemuck::Pod;
 
@@ -20,6 +20,23 @@ gpu_math_protocol::anchor!(OWNED_COLUMNS, strided);
 /// That holds for any launch shape: with too few threads each gets several elements, and with too
 /// many some get none. A kernel takes `&mut Disjoint<T>`, and its launch a `&mut Buffer<T>`. For
 /// the layouts of a matrix, the launch takes [`&mut buffer.matrix(columns)?`](crate::Buffer::matrix).
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// #[kernel]
+/// fn squares(out: &mut Disjoint<usize>) {
+///     for (i, element) in out.owned() {
+///         *element = i * i;
+///     }
+/// }
+///
+/// let device = Device::cpu();
+/// let mut x = device.zeros(4)?;
+/// squares::launch(&device, Grid::cover(4), &mut x)?;
+/// assert_eq!(x.to_vec()?, [0, 1, 4, 9]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
 pub struct Disjoint<T, L = Elements> {
     start: *mut T,
     rows: usize,
@@ -29,6 +46,14 @@ pub struct Disjoint<T, L = Elements> {
 }
 
 /// How a [`Disjoint`] deals out its elements.
+///
+/// ```
+/// use gpu_math::{Disjoint, disjoint::Layout};
+///
+/// fn bytes<L: Layout>(output: &Disjoint<f32, L>) -> usize {
+///     output.len() * size_of::<f32>()
+/// }
+/// ```
 pub trait Layout: sealed::Sealed {
     /// [`Elements`], or [`TwoDimensional`] if the launch must say how long a row is.
     type Shape;
@@ -44,19 +69,99 @@ mod sealed {
 }
 
 /// Thread `t` of `n` owns the elements `t`, `t + n` and so on.
+///
+/// ```
+/// use gpu_math::{disjoint::Elements, prelude::*};
+///
+/// #[kernel]
+/// fn owners(out: &mut Disjoint<usize, Elements>) {
+///     out.owned().for_each(|(_, element)| *element = thread::index());
+/// }
+///
+/// let device = Device::cpu();
+/// let mut x = device.zeros(5)?;
+/// owners::launch(&device, Grid::new(1, 2), &mut x)?;
+/// assert_eq!(x.to_vec()?, [0, 1, 0, 1, 0]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
+#[derive(Debug)]
 pub enum Elements {}
 
 /// Thread `t` of `n` owns the rows `t`, `t + n` and so on.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// #[kernel]
+/// fn owners(out: &mut Disjoint<usize, Rows>) {
+///     out.owned().for_each(|(_, row)| row.fill(thread::index()));
+/// }
+///
+/// let device = Device::cpu();
+/// let mut x = device.zeros(6)?;
+/// owners::launch(&device, Grid::new(1, 2), &mut x.matrix(2)?)?;
+/// assert_eq!(x.to_vec()?, [0, 0, 1, 1, 0, 0]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
+#[derive(Debug)]
 pub enum Rows {}
 
 /// Block `b` of `n` owns the rows `b`, `b + n` and so on, and its threads take the columns in turn.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// #[kernel]
+/// fn owners(out: &mut Disjoint<usize, BlockRows>) {
+///     for (_, mut row) in out.owned() {
+///         row.owned().for_each(|(_, element)| *element = thread::index());
+///     }
+/// }
+///
+/// let device = Device::cpu();
+/// let mut x = device.zeros(6)?;
+/// owners::launch(&device, Grid::new(2, 2), &mut x.matrix(3)?)?;
+/// assert_eq!(x.to_vec()?, [0, 1, 0, 2, 3, 2]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
+#[derive(Debug)]
 pub enum BlockRows {}
 
 /// The matrix is cut into tiles of `HEIGHT` by `WIDTH` elements. The thread at (x, y) in the grid
 /// owns the tile in column x and row y, and those a whole grid further. Threads past z = 0 own none.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// #[kernel]
+/// fn owners(out: &mut Disjoint<usize, Tiles<1, 2>>) {
+///     for mut tile in out.owned() {
+///         if let Some([row]) = tile.whole_mut() {
+///             row.fill(thread::index());
+///         }
+///     }
+/// }
+///
+/// let device = Device::cpu();
+/// let mut x = device.zeros(8)?;
+/// owners::launch(&device, Grid::new(1, (2, 2)), &mut x.matrix(4)?)?;
+/// assert_eq!(x.to_vec()?, [0, 0, 1, 1, 2, 2, 3, 3]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
+#[derive(Debug)]
 pub enum Tiles<const HEIGHT: usize = 1, const WIDTH: usize = 1> {}
 
 /// The shape of the layouts that have rows.
+///
+/// ```
+/// use gpu_math::Disjoint;
+/// use gpu_math::disjoint::{Layout, TwoDimensional};
+///
+/// fn is_square(matrix: &Disjoint<f32, impl Layout<Shape = TwoDimensional>>) -> bool {
+///     matrix.rows() == matrix.columns()
+/// }
+/// ```
+#[derive(Debug)]
 pub enum TwoDimensional {}
 
 macro_rules! layouts {
@@ -154,6 +259,16 @@ impl<T, L: Layout> Disjoint<T, L> {
     }
 }
 
+impl<T, L> fmt::Debug for Disjoint<T, L> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Disjoint")
+            .field("rows", &self.rows)
+            .field("columns", &self.columns)
+            .finish_non_exhaustive()
+    }
+}
+
 impl<T, L: Layout<Shape = TwoDimensional>> Disjoint<T, L> {
     /// The number of rows.
     #[inline]
@@ -208,10 +323,29 @@ impl<T> Disjoint<T, BlockRows> {
 }
 
 /// One thread's share of a row that its block owns.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// /// Divides each row by its sum.
+/// #[kernel]
+/// fn normalise(matrix: &mut Disjoint<f32, BlockRows>) {
+///     for (_, mut row) in matrix.owned() {
+///         let sum = block::reduce(row.owned().map(|(_, x)| *x).sum(), |a: f32, b| a + b);
+///         row.owned().for_each(|(_, x)| *x /= sum);
+///     }
+/// }
+/// ```
 pub struct BlockRow<'a, T> {
     start: *mut T,
     columns: usize,
     borrow: PhantomData<&'a mut T>,
+}
+
+impl<T> fmt::Debug for BlockRow<'_, T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("BlockRow").field("columns", &self.columns).finish_non_exhaustive()
+    }
 }
 
 impl<T> BlockRow<'_, T> {
@@ -262,6 +396,20 @@ impl<T, const HEIGHT: usize, const WIDTH: usize> Disjoint<T, Tiles<HEIGHT, WIDTH
 }
 
 /// A tile that one thread owns. It may overhang the matrix.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// #[kernel]
+/// fn identity(matrix: &mut Disjoint<f32, Tiles>) {
+///     for mut tile in matrix.owned() {
+///         let (row, column) = tile.origin();
+///         if let Some(element) = tile.get_mut(0, 0) {
+///             *element = if row == column { 1.0 } else { 0.0 };
+///         }
+///     }
+/// }
+/// ```
 pub struct Tile<'a, T, const HEIGHT: usize, const WIDTH: usize> {
     start: *mut T,
     rows: usize,
@@ -269,6 +417,16 @@ pub struct Tile<'a, T, const HEIGHT: usize, const WIDTH: usize> {
     row: usize,
     column: usize,
     borrow: PhantomData<&'a mut T>,
+}
+
+impl<T, const HEIGHT: usize, const WIDTH: usize> fmt::Debug for Tile<'_, T, HEIGHT, WIDTH> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Tile")
+            .field("row", &self.row)
+            .field("column", &self.column)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<T, const HEIGHT: usize, const WIDTH: usize> Tile<'_, T, HEIGHT, WIDTH> {

@@ -11,6 +11,22 @@ gpu_math_protocol::anchor!(SCATTER);
 /// A kernel takes `&Scatter<T>`, and its launch a `&mut Buffer<T>`. If one thread writes an element
 /// while another uses it, the value is unspecified, but nothing else is affected. Order such
 /// accesses with a barrier, or use [`atomic`](crate::atomic).
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// #[kernel]
+/// fn backwards(out: &Scatter<usize>) {
+///     out.set(out.len() - 1 - thread::index(), thread::index());
+/// }
+///
+/// let device = Device::cpu();
+/// let mut x = device.zeros(3)?;
+/// backwards::launch(&device, Grid::new(1, 3), &mut x)?;
+/// assert_eq!(x.to_vec()?, [2, 1, 0]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
+#[derive(Debug)]
 pub struct Scatter<T> {
     start: *mut T,
     len: usize,

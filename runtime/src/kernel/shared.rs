@@ -17,6 +17,25 @@ pub(crate) const ALIGNMENT: usize = 16;
 
 /// An array in shared memory, from [`shared!`](crate::shared!) or [`dynamic`]. It has the methods
 /// of [`Scatter`].
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// #[kernel]
+/// fn reverse(values: &Scatter<u32>) {
+///     let (tile, own) = (shared!(u32; 4), thread::index_in_block());
+///     tile.set(own, values.get(own));
+///     thread::sync_threads();
+///     values.set(own, tile.get(3 - own));
+/// }
+///
+/// let device = Device::cpu();
+/// let mut x = device.upload(&[1, 2, 3, 4])?;
+/// reverse::launch(&device, Grid::new(1, 4), &mut x)?;
+/// assert_eq!(x.to_vec()?, [4, 3, 2, 1]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
+#[derive(Debug)]
 pub struct Shared<T>(Scatter<T>);
 
 impl<T> Deref for Shared<T> {

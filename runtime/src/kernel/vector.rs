@@ -9,6 +9,21 @@ use crate::{bf16, f8e4m3, f8e5m2, f16};
 /// Sixteen aligned bytes of `T`, such as `Vector<f32, 4>`, which a GPU loads or stores at once.
 ///
 /// [`View::cast`](crate::View::cast) turns a buffer of `T` into one of vectors.
+///
+/// ```
+/// use gpu_math::prelude::*;
+///
+/// #[kernel]
+/// fn double(values: &mut Disjoint<Vector<f32, 4>>) {
+///     values.owned().for_each(|(_, four)| *four = Vector(four.map(|x| 2.0 * x)));
+/// }
+///
+/// let device = Device::cpu();
+/// let mut x = device.upload(&[1.5f32; 8])?;
+/// double::launch(&device, Grid::cover(2), &mut x.view_mut(..)?.cast()?)?;
+/// assert_eq!(x.to_vec()?, [3.0; 8]);
+/// # Ok::<(), gpu_math::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C, align(16))]
 pub struct Vector<T, const N: usize>(pub [T; N]);

@@ -7,6 +7,13 @@ use crate::policy::Policy;
 use crate::{Float, ops};
 
 /// A primitive integer or float: what [`Rounded::from_number`] takes.
+///
+/// ```
+/// use gpu_math::Rounded;
+/// use gpu_math::policy::Ru;
+///
+/// assert_eq!(Rounded::<f32, Ru>::from_number(16_777_217).get(), 16_777_218.0);
+/// ```
 pub trait Number: sealed::Sealed {}
 
 mod sealed {
