@@ -37,10 +37,9 @@ enum Task {
     },
     /// Installs MPICH, and checks that an exact sum has the same bits on 1 to 4 ranks
     Mpi,
-    /// Rewrites the tables and the chart of docs/performance.md
+    /// Adds figures to docs/performance.csv, and rewrites the tables and the chart from it
     Performance {
         /// The `bench.json` of one or more runs of the benchmark
-        #[arg(required = true)]
         files: Vec<PathBuf>,
     },
     /// Annotates every function of four crates from the registry, and runs their tests
