@@ -152,7 +152,11 @@ pub fn run(report: &mut Report) -> Result<()> {
     let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build();
     let mut rows = pool(1)?.install(single::rows)?;
     rows.extend(pool(1)?.install(double::rows)?);
-    report.add(Table::new("y = x * c + y toward zero, on one CPU core", GIGA_RESULTS, rows));
+    while let Some(peer) = rows.first().map(|row| row.peer_name.clone()) {
+        let title = format!("y = x * c + y toward zero, on one CPU core, against {peer}");
+        let rows = rows.extract_if(.., |row| row.peer_name == peer).collect();
+        report.add(Table::new(&title, GIGA_RESULTS, rows));
+    }
 
     let cores = thread::available_parallelism()?.get();
     let mut rows = Vec::new();

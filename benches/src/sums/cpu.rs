@@ -39,16 +39,11 @@ pub fn run(report: &mut Report) -> Result<()> {
         })?;
         let small = (timed(&x, |x| with_xsum(XsumSmall::new(), x))?, "XsumSmall");
         let large = (timed(&x, |x| with_xsum(XsumLarge::new(), x))?, "XsumLarge");
-        let ((peer, peers_sum), peer_name) = if small.0.0 < large.0.0 { small } else { large };
+        // `XsumLarge` 0.1.6 loses terms from long sums, so only its time is used.
+        let differs = sum != small.0.1;
+        let ((peer, _), peer_name) = if small.0.0 < large.0.0 { small } else { large };
         let (name, peer_name) = (format!("{len} terms, {}", kind.0), peer_name.into());
-        rows.push(Row {
-            name,
-            ours,
-            peer,
-            peer_name,
-            target: Some(1.0),
-            differs: sum != peers_sum,
-        });
+        rows.push(Row { name, ours, peer, peer_name, target: Some(1.0), differs });
     }
     report.add(Table::new("Exact sums of f64 on one core", Unit::Cost("ns a term"), rows));
     Ok(())

@@ -86,7 +86,7 @@ fn add_run(figures: &mut Vec<Figure>, file: &Path) -> Result<()> {
             let (benchmark, unit, hardware) = (title.clone(), unit.clone(), hardware.clone());
             let [ours, peer, ratio] = [row.ours, row.peer, row.ratio].map(four_digits);
             let new = Figure { benchmark, unit, hardware, ours, peer, ratio, ..row };
-            match kept.iter_mut().find(|old| old.name == new.name && old.target == new.target) {
+            match kept.iter_mut().find(|old| old.name == new.name) {
                 Some(old) => *old = new,
                 None => kept.push(new),
             }

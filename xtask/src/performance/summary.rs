@@ -26,7 +26,8 @@ pub fn tables(figures: &[Figure]) -> Result<String> {
         let Figure { ratio, name, .. } = rows
             .iter()
             .fold(&rows[0], |least, row| if row.ratio < least.ratio { row } else { least });
-        writeln!(text, "| {benchmark} | {hardware} | {mean:.2} | {ratio:.2} | {name} |")?;
+        let [mean, lowest] = [mean, *ratio].map(rounded);
+        writeln!(text, "| {benchmark} | {hardware} | {mean} | {lowest} | {name} |")?;
     }
 
     let mut functions = BTreeMap::<&str, [Option<f64>; COLUMNS.len()]>::new();
@@ -42,8 +43,12 @@ pub fn tables(figures: &[Figure]) -> Result<String> {
     let headings = COLUMNS.map(|(heading, _)| heading).join(" | ");
     writeln!(text, "\n| function | {headings} |\n|---|{}", "--:|".repeat(COLUMNS.len()))?;
     for (function, ratios) in functions {
-        let cells = ratios.map(|ratio| ratio.map_or(String::new(), |ratio| format!("{ratio:.2}")));
+        let cells = ratios.map(|ratio| ratio.map_or(String::new(), rounded));
         writeln!(text, "| `{function}` | {} |", cells.join(" | "))?;
     }
     Ok(text)
+}
+
+fn rounded(ratio: f64) -> String {
+    format!("{ratio:.*}", if ratio < 0.01 { 4 } else { 2 })
 }
