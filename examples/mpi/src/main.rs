@@ -10,7 +10,7 @@ use mpi::traits::*;
 
 const TERMS: usize = 1_000_000;
 
-/// Large terms that cancel in pairs, and small ones that add up to about 13.
+/// Large terms that cancel in pairs, and small ones that add up to about 14.
 fn term(index: usize) -> f64 {
     let pair = index.min(TERMS - 1 - index);
     let large = (pair as f64).sqrt() * 1e12;
