@@ -12,7 +12,8 @@ mod terminal;
 use std::env;
 use std::process::ExitCode;
 
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+use gpu_math_migrate::Flags;
 
 /// Tools for kernels that are written with gpu-math.
 #[derive(Parser)]
@@ -56,13 +57,19 @@ fn main() -> ExitCode {
 fn run() -> anyhow::Result<ExitCode> {
     // Cargo passes the subcommand's own name first.
     let words = env::args_os().enumerate().filter(|(at, word)| *at != 1 || word != "gpu-math");
-    let Arguments { command, color } = Arguments::parse_from(words.map(|(_, word)| word));
+    let (mut words, mut nvcc) = (Vec::from_iter(words.map(|(_, word)| word)), Flags::default());
+    // nvcc has long flags with one dash, such as `-arch`, which clap cannot read.
+    let subcommand = Arguments::command().ignore_errors(true).try_get_matches_from(&words);
+    if subcommand.is_ok_and(|it| it.subcommand_name() == Some("migrate")) {
+        (nvcc, words) = Flags::extract(words, "".as_ref())?;
+    }
+    let Arguments { command, color } = Arguments::parse_from(words);
     terminal::use_color(color);
     match command {
         Command::New(arguments) => new::run(&arguments),
         Command::Ptx(arguments) => ptx::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Doctor => doctor::run(),
-        Command::Migrate(arguments) => migrate::run(arguments),
+        Command::Migrate(arguments) => migrate::run(arguments, &nvcc),
     }
 }

@@ -1,21 +1,43 @@
 //! `cargo gpu-math migrate`
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::PossibleValuesParser;
-use gpu_math_migrate::{Clang, Error, Options, Package, Translation, Verdict, translate};
+use gpu_math_migrate::{
+    Clang, Error, Flags, Options, Package, Source, Translation, Variation, Verdict, read_database,
+    translate,
+};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde_json::json;
 
+const NVCC_HELP: &str = "\
+The flags that nvcc is given, in any of its spellings:
+  -I DIR, -isystem DIR, -include FILE, -D NAME[=VALUE], -U NAME
+  --std c++17            c++03, c++11, c++14, c++17 or c++20
+  --arch sm_75           The GPU that `__CUDA_ARCH__` stands for; of several -gencode, the newest
+  --ftz BOOL             Flush f32 subnormals to zero [default: false]
+  --fmad BOOL            Fuse a product and a sum [default: true]
+  --prec-div BOOL        Round f32 division correctly [default: true]
+  --prec-sqrt BOOL       Round f32 square roots correctly [default: true]
+  --use_fast_math        Use the fast intrinsics, and default to --ftz=true --prec-div=false --prec-sqrt=false
+  --restrict             Assume that a kernel's pointers never alias
+  --target-dir NAME      The host, such as sbsa-linux or x86_64-linux; `char` is unsigned on Arm [default: this one]
+Flags such as -O3, -rdc, -lineinfo, -Xcompiler and --options-file are accepted too.";
+
 #[derive(clap::Args)]
+#[command(after_help = NVCC_HELP)]
 pub struct Arguments {
-    /// The CUDA files; each becomes a module
-    #[arg(required = true, value_name = "FILE")]
+    /// The CUDA or HIP files, or a compile_commands.json; each file becomes a module
+    #[arg(required_unless_present = "compile_commands", value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Take each file's flags from this compile_commands.json, or from the one in this folder
+    #[arg(short = 'p', long, value_name = "PATH")]
+    compile_commands: Option<PathBuf>,
     /// The folder of the crate to write
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
@@ -40,76 +62,63 @@ pub struct Arguments {
     /// Depend on this copy of gpu-math's repository
     #[arg(long, value_name = "DIR")]
     gpu_math_path: Option<PathBuf>,
-    #[command(flatten)]
-    nvcc: NvccFlags,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "The flags that nvcc is given")]
-struct NvccFlags {
-    /// Search this folder for headers
-    #[arg(short = 'I', value_name = "DIR")]
-    include: Vec<PathBuf>,
-    /// Define a macro
-    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
-    define: Vec<String>,
-    /// The C++ standard
-    #[arg(long, default_value = "c++17", value_parser = PossibleValuesParser::new(["c++11", "c++14", "c++17", "c++20"]))]
-    std: String,
-    /// The GPU that `__CUDA_ARCH__` stands for
-    #[arg(long, default_value = "sm_75", value_parser = architecture)]
-    arch: u32,
-    /// Flush f32 subnormals to zero [default: false]
-    #[arg(long, value_name = "BOOL")]
-    ftz: Option<bool>,
-    /// Fuse a product and a sum [default: true]
-    #[arg(long, value_name = "BOOL")]
-    fmad: Option<bool>,
-    /// Round f32 division correctly [default: true]
-    #[arg(long, value_name = "BOOL")]
-    prec_div: Option<bool>,
-    /// Round f32 square roots correctly [default: true]
-    #[arg(long, value_name = "BOOL")]
-    prec_sqrt: Option<bool>,
-    /// Use the fast intrinsics, and default to --ftz=true --prec-div=false --prec-sqrt=false
-    #[arg(long = "use_fast_math", alias = "use-fast-math")]
-    use_fast_math: bool,
-    /// Assume that a kernel's pointers never alias
-    #[arg(long)]
-    restrict: bool,
-}
-
-fn architecture(name: &str) -> Result<u32> {
-    name.strip_prefix("sm_")
-        .and_then(|number| number.parse().ok())
-        .context("expected a name such as sm_90")
 }
 
 impl Arguments {
-    fn options(&self) -> Options {
-        let (nvcc, is_fast) = (&self.nvcc, self.nvcc.use_fast_math);
-        Options {
-            include_folders: nvcc.include.clone(),
-            definitions: nvcc.define.clone(),
-            standard: nvcc.std.clone(),
-            architecture: nvcc.arch,
-            instances: self.instantiate.clone(),
-            kernels: self.kernel.clone(),
-            ftz: nvcc.ftz.unwrap_or(is_fast),
-            fmad: nvcc.fmad.unwrap_or(true),
-            precise_division: nvcc.prec_div.unwrap_or(!is_fast),
-            precise_sqrt: nvcc.prec_sqrt.unwrap_or(!is_fast),
-            fast_functions: is_fast,
-            restrict: nvcc.restrict,
-            cuda_math: self.math == "cuda",
+    /// The files to translate, and all those in which a device function may be defined.
+    fn sources(&self, flags: &Flags) -> Result<(Vec<Source>, Vec<Source>)> {
+        let source = |path: &PathBuf, own: Flags| -> Result<Source> {
+            let options = Options {
+                instances: self.instantiate.clone(),
+                kernels: self.kernel.clone(),
+                cuda_math: self.math == "cuda",
+                ..own.overridden_by(flags).options()?
+            };
+            Ok(Source { path: path.clone(), options })
+        };
+        let is_database = |path: &&PathBuf| path.extension().is_some_and(|it| it == "json");
+        let mut project = Vec::new();
+        for database in self.files.iter().filter(is_database).chain(&self.compile_commands) {
+            for (path, own) in read_database(database)? {
+                let source = source(&path, own).with_context(|| path.display().to_string())?;
+                // A build may compile one file in the same way for several targets.
+                if !project.contains(&source) {
+                    project.push(source);
+                }
+            }
         }
+        let mut chosen = Vec::new();
+        for path in self.files.iter().filter(|path| !is_database(path)) {
+            if project.is_empty() {
+                chosen.push(source(path, Flags::default())?);
+                continue;
+            }
+            let real = fs::canonicalize(path).with_context(|| path.display().to_string())?;
+            let is_same = |it: &&Source| fs::canonicalize(&it.path).is_ok_and(|it| it == real);
+            let entries: Vec<_> = project.iter().filter(is_same).cloned().collect();
+            ensure!(!entries.is_empty(), "{} is not in the compilation database", path.display());
+            chosen.extend(entries);
+        }
+        Ok(match (chosen.is_empty(), project.is_empty()) {
+            (true, _) => (project.clone(), project),
+            (_, true) => (chosen.clone(), chosen),
+            _ => (chosen, project),
+        })
     }
 }
 
-pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let options = arguments.options();
-    let Arguments { files, output: folder, gpu_math_path: library, verify, force, json, .. } =
-        arguments;
+pub fn run(arguments: Arguments, flags: &Flags) -> Result<ExitCode> {
+    let (files, project) = arguments.sources(flags)?;
+    let Arguments {
+        output: folder,
+        gpu_math_path: library,
+        verify,
+        force,
+        json,
+        instantiate,
+        kernel,
+        ..
+    } = arguments;
     let package = Package { folder, library, verify, force };
     package.check()?;
     if let Some(path) = json.as_ref().filter(|path| path.exists() && !force) {
@@ -119,7 +128,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 
     let bar = ProgressBar::new(files.len() as u64);
     let outcomes =
-        files.par_iter().map(|file| translate(&clang, file, &options)).inspect(|_| bar.inc(1));
+        files.par_iter().map(|file| translate(&clang, file, &project)).inspect(|_| bar.inc(1));
     let (translations, errors): (Vec<_>, Vec<Error>) = outcomes.partition_map(|it| match it {
         Ok(translation) => rayon::iter::Either::Left(translation),
         Err(error) => rayon::iter::Either::Right(error),
@@ -127,22 +136,25 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     bar.finish_and_clear();
     errors.iter().for_each(crate::terminal::error);
     if errors.is_empty() {
-        check_requests(&translations, &options)?;
+        check_requests(&translations, &instantiate, &kernel)?;
     }
 
     let (mut translated, mut refused) = (0, 0);
     for translation in &translations {
         let count = report_refusals(translation);
+        report_notes(translation);
         (translated, refused) = (translated + translation.kernels.len() - count, refused + count);
     }
-    let modules = if translated > 0 { package.write(&translations, &options)? } else { Vec::new() };
+    report_shared_notes(&translations);
+    let unresolved: usize = translations.iter().map(|it| it.unresolved_launches.len()).sum();
+    let modules = if translated > 0 { package.write(&translations)? } else { Vec::new() };
     if let Some(path) = json {
         let mut files = serde_json::to_value(&translations)?;
         for (position, module) in modules.iter().enumerate() {
             files[position]["module"] = json!(module);
         }
         let errors: Vec<_> = errors.iter().map(Error::to_string).collect();
-        let summary = json!({ "translated": translated, "refused": refused, "files": files, "errors": errors });
+        let summary = json!({ "translated": translated, "refused": refused, "unresolved": unresolved, "files": files, "errors": errors });
         fs::write(&path, format!("{summary:#}\n")).with_context(|| path.display().to_string())?;
     }
     ensure!(
@@ -158,17 +170,31 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         translated + refused,
         package.folder.display()
     );
+    if unresolved > 0 {
+        println!(
+            "instances may be missing, since {unresolved} of the launches could not be resolved; \
+             add the folders of missing headers with -I, or name the instances with --instantiate"
+        );
+    }
     if verify {
         println!(
             "to compare them with nvcc's build, edit verify.toml there and run `cargo run --release --example verify`"
         );
     }
-    Ok(if refused == 0 && errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if refused + unresolved == 0 && errors.is_empty() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 /// Each `--instantiate` and `--kernel` must apply to some file.
-fn check_requests(translations: &[Translation], options: &Options) -> Result<()> {
-    for instance in &options.instances {
+fn check_requests(
+    translations: &[Translation],
+    instances: &[String],
+    names: &[String],
+) -> Result<()> {
+    for instance in instances {
         let failures = translations
             .iter()
             .map(|it| it.failed_instances.iter().find(|(name, _)| name == instance));
@@ -176,7 +202,7 @@ fn check_requests(translations: &[Translation], options: &Options) -> Result<()>
             bail!("cannot instantiate `{instance}`: {reason}");
         }
     }
-    for name in &options.kernels {
+    for name in names {
         let mut kernels = translations.iter().flat_map(|it| &it.kernels);
         ensure!(kernels.any(|kernel| kernel.answers_to(name)), "no kernel is named `{name}`");
     }
@@ -192,6 +218,29 @@ fn report_refusals(translation: &Translation) -> usize {
             count += 1;
         }
     }
+    for launch in &translation.unresolved_launches {
+        eprintln!("{}: unresolved launch of `{}`: {}", launch.at, launch.name, launch.reason);
+    }
+    count
+}
+
+/// What several files may have in common through a header is said once.
+fn report_shared_notes(translations: &[Translation]) {
+    let misencoded: BTreeSet<_> = translations.iter().flat_map(|it| &it.misencoded_files).collect();
+    for file in misencoded {
+        eprintln!(
+            "{file}: note: this is not UTF-8; save it as UTF-8 to keep the letters in its comments"
+        );
+    }
+    let variations: BTreeSet<_> = translations.iter().flat_map(|it| &it.variations).collect();
+    for Variation { at, function, gpu } in variations {
+        eprintln!(
+            "{at}: note: `{function}` has other code for {gpu}, which is left out; --arch chooses the GPU"
+        );
+    }
+}
+
+fn report_notes(translation: &Translation) {
     if !translation.missing_headers.is_empty() {
         let (source, headers) =
             (translation.source.display(), translation.missing_headers.join(", "));
@@ -202,5 +251,4 @@ fn report_refusals(translation: &Translation) -> usize {
     for error in &translation.header_errors {
         eprintln!("{}: note: {error}", translation.source.display());
     }
-    count
 }

@@ -2,17 +2,16 @@
 // The overloads decide precision, so they mirror those of nvcc 13 on Linux.
 #pragma once
 
-#define __CUDACC__ 1
-#define __NVCC__ 1
-#define __CUDACC_VER_MAJOR__ 13
-#define __CUDACC_VER_MINOR__ 0
 #define CUDART_VERSION 13000
-#define CUDA_VERSION 13000
+#define __CUDART_API_VERSION 13000
+#define __CUDA_RUNTIME_API_H__
+#define __VECTOR_TYPES_H__
 #define __CUDA_RUNTIME_H__
 #define __DRIVER_TYPES_H__
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
-#define __global__ __attribute__((global))
+// The warning reports each use of a kernel.
+#define __global__ __attribute__((global, deprecated("kernel")))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device))
@@ -24,9 +23,13 @@
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __maxnreg__(n)
 #define __both __host__ __device__
+#define __CUDA_ARCH_HAS_FEATURE__(name) __CUDA_ARCH_FEAT_##name
 
+#ifndef __REAL_LIBRARY
 #include "libc.h"
 #include "traits.h"
+#include "utilities.h"
+#endif
 #include "math_library.h"
 #include "host_api.h"
 
@@ -86,10 +89,10 @@ template <class T> __device__ T __ldcs(const T*);
 template <class T> __device__ T __ldlu(const T*);
 template <class T> __device__ T __ldcg(const T*);
 template <class T> __device__ T __ldcv(const T*);
-template <class T> __device__ void __stwb(T*, typename std::type_identity<T>::type);
-template <class T> __device__ void __stcs(T*, typename std::type_identity<T>::type);
-template <class T> __device__ void __stcg(T*, typename std::type_identity<T>::type);
-template <class T> __device__ void __stwt(T*, typename std::type_identity<T>::type);
+template <class T> __device__ void __stwb(T*, typename std::enable_if<true, T>::type);
+template <class T> __device__ void __stcs(T*, typename std::enable_if<true, T>::type);
+template <class T> __device__ void __stcg(T*, typename std::enable_if<true, T>::type);
+template <class T> __device__ void __stwt(T*, typename std::enable_if<true, T>::type);
 
 __device__ int __popc(unsigned), __popcll(unsigned long long), __clz(int), __clzll(long long);
 __device__ int __ffs(int), __ffsll(long long), __mul24(int, int), __mulhi(int, int);
@@ -101,8 +104,16 @@ __device__ unsigned __byte_perm(unsigned, unsigned, unsigned);
 __device__ unsigned __funnelshift_l(unsigned, unsigned, unsigned), __funnelshift_r(unsigned, unsigned, unsigned);
 __device__ unsigned long long __brevll(unsigned long long), __umul64hi(unsigned long long, unsigned long long);
 __device__ long long __mul64hi(long long, long long);
-__device__ clock_t clock();
+__device__ int __dp4a_signed(int, int, int);
+__device__ unsigned __dp4a_unsigned(unsigned, unsigned, unsigned);
+// Refuses each kernel that reaches it, unless a constant condition rules the call out.
+__device__ void __refuse(const char* reason);
+__device__ long clock();
 __device__ long long clock64();
+
+// They order a kernel only against one that was launched to overlap with it, and no translation is.
+__device__ inline void cudaGridDependencySynchronize() {}
+__device__ inline void cudaTriggerProgrammaticLaunchCompletion() {}
 
 #define __REDUCE(name, T, result)                                     \
     __device__ inline T name(unsigned mask, T value) {                \
@@ -117,7 +128,7 @@ __REDUCE(__reduce_add_sync, int, all + next) __REDUCE(__reduce_add_sync, unsigne
 __REDUCE(__reduce_min_sync, int, min(all, next)) __REDUCE(__reduce_min_sync, unsigned, min(all, next))
 __REDUCE(__reduce_max_sync, int, max(all, next)) __REDUCE(__reduce_max_sync, unsigned, max(all, next))
 
-template <class T> __device__ std::enable_if_t<__is_integral(T), unsigned> __match_any_sync(unsigned mask, T value) {
+template <class T> __device__ typename std::enable_if<__is_integral(T), unsigned>::type __match_any_sync(unsigned mask, T value) {
     unsigned same = 0;
     for (unsigned rest = mask; rest; rest &= rest - 1)
         if (__shfl_sync(mask, value, __ffs(rest) - 1) == value) same |= rest & -rest;

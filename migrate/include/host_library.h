@@ -2,6 +2,7 @@
 // that has an error, and so none of the kernels that it launches.
 #pragma once
 
+#ifndef __REAL_LIBRARY
 namespace std {
 struct __anything { template <class... A> __anything(const A&...); };
 
@@ -53,6 +54,7 @@ typedef struct mt19937 : __anything {
 __DISTRIBUTION(uniform_real_distribution, double) __DISTRIBUTION(normal_distribution, double)
 __DISTRIBUTION(uniform_int_distribution, int)
 }
+#endif
 
 namespace thrust {
 template <class T> struct device_ptr { T* get() const; };

@@ -1,6 +1,11 @@
 // <math.h> and CUDA's floating-point intrinsics.
 #pragma once
 
+#ifdef __REAL_LIBRARY
+// The real library has the host's functions, which these then overload.
+#undef __both
+#define __both __device__
+#else
 #define M_E 2.718281828459045
 #define M_LOG2E 1.4426950408889634
 #define M_LOG10E 0.4342944819032518
@@ -18,6 +23,21 @@
 #define HUGE_VALF __builtin_inff()
 #define HUGE_VAL __builtin_inf()
 #define NAN __builtin_nanf("")
+#define MAXFLOAT __FLT_MAX__
+#define M_Ef 2.718281828459045f
+#define M_LOG2Ef 1.4426950408889634f
+#define M_LOG10Ef 0.4342944819032518f
+#define M_LN2f 0.6931471805599453f
+#define M_LN10f 2.302585092994046f
+#define M_PIf 3.141592653589793f
+#define M_PI_2f 1.5707963267948966f
+#define M_PI_4f 0.7853981633974483f
+#define M_1_PIf 0.3183098861837907f
+#define M_2_PIf 0.6366197723675814f
+#define M_2_SQRTPIf 1.1283791670955126f
+#define M_SQRT2f 1.4142135623730951f
+#define M_SQRT1_2f 0.7071067811865476f
+#endif
 
 template <class A, class B = A, class C = A>
 using __if_arithmetic = std::enable_if_t<__is_arithmetic(A) && __is_arithmetic(B) && __is_arithmetic(C), int>;
@@ -31,6 +51,9 @@ __both long long abs(long long), llabs(long long);
 __both float abs(float);
 __both double abs(double);
 namespace std { using ::abs, ::labs, ::llabs; }
+
+#undef __both
+#define __both __host__ __device__
 
 #define __MIN_MAX(R, A, B) __both R min(A, B), max(A, B);
 #define __MIXED_MIN_MAX(Narrow, Wide) \

@@ -1,17 +1,13 @@
 // The parts of the C++ library that kernels use.
 #pragma once
 
+#ifndef __REAL_LIBRARY
 namespace std {
-template <class T> constexpr const T& min(const T& a, const T& b) { return b < a ? b : a; }
-template <class T> constexpr const T& max(const T& a, const T& b) { return a < b ? b : a; }
 template <class T> constexpr const T& clamp(const T& x, const T& low, const T& high) {
     return x < low ? low : high < x ? high : x;
 }
-template <class T> constexpr void swap(T& a, T& b) { T old = a; a = b; b = old; }
 template <class To, class From> constexpr To bit_cast(const From& x) { return __builtin_bit_cast(To, x); }
 
-template <class A, class B> struct pair { A first; B second; };
-template <class A, class B> constexpr pair<A, B> make_pair(A first, B second) { return {first, second}; }
 template <class T, size_t n> struct array {
     T elements[n];
     constexpr T& operator[](size_t i) { return elements[i]; }
@@ -22,33 +18,36 @@ template <class T, size_t n> struct array {
     constexpr const T* begin() const { return elements; }
     constexpr const T* end() const { return elements + n; }
     constexpr size_t size() const { return n; }
+    constexpr bool empty() const { return n == 0; }
+    constexpr const T* data() const { return elements; }
+    constexpr T& front() { return elements[0]; }
+    constexpr T& back() { return elements[n - 1]; }
+    constexpr const T& front() const { return elements[0]; }
+    constexpr const T& back() const { return elements[n - 1]; }
+    constexpr void fill(T value) { for (size_t i = 0; i < n; i++) elements[i] = value; }
+    typedef T value_type;
+    typedef size_t size_type;
 };
+#if __cplusplus >= 201703L
+template <class T, class... More> array(T, More...) -> array<T, 1 + sizeof...(More)>;
+#endif
 
-enum float_denorm_style { denorm_indeterminate = -1, denorm_absent, denorm_present };
-enum float_round_style { round_indeterminate = -1, round_toward_zero, round_to_nearest };
-template <class T> struct numeric_limits {
-    static constexpr bool is_signed = is_signed_v<T>, is_integer = is_integral_v<T>;
-    static constexpr int digits = enable_if_t<is_integer, int>(8 * sizeof(T) - is_signed);
-    static constexpr T max() { return T(~0ULL >> (64 - digits)); }
-    static constexpr T min() { return is_signed ? T(~0ULL << (digits & 63)) : T(0); }
-    static constexpr T lowest() { return min(); }
-};
-template <> struct numeric_limits<bool>;
-#define __FLOAT_LIMITS(T, F, f)                                                                      \
-    template <> struct numeric_limits<T> {                                                           \
-        static constexpr bool is_signed = true, is_integer = false, has_infinity = true, is_iec559 = true; \
-        static constexpr int radix = 2, digits = F##_MANT_DIG__;                                     \
-        static constexpr int min_exponent = F##_MIN_EXP__, max_exponent = F##_MAX_EXP__;             \
-        static constexpr T min() { return F##_MIN__; }                                               \
-        static constexpr T max() { return F##_MAX__; }                                               \
-        static constexpr T lowest() { return -F##_MAX__; }                                           \
-        static constexpr T epsilon() { return F##_EPSILON__; }                                       \
-        static constexpr T denorm_min() { return F##_DENORM_MIN__; }                                 \
-        static constexpr T round_error() { return 0.5; }                                             \
-        static constexpr T infinity() { return __builtin_inf##f(); }                                 \
-        static constexpr T quiet_NaN() { return __builtin_nan##f(""); }                              \
-    };
-__FLOAT_LIMITS(float, __FLT, f) __FLOAT_LIMITS(double, __DBL, )
+// What `auto [a, b] = array` looks for.
+template <class> struct tuple_size;
+template <size_t, class> struct tuple_element;
+template <class T, size_t n> struct tuple_size<array<T, n>> : integral_constant<size_t, n> {};
+template <class T, size_t n> struct tuple_size<const array<T, n>> : integral_constant<size_t, n> {};
+template <size_t i, class T, size_t n> struct tuple_element<i, array<T, n>> { typedef T type; };
+template <size_t i, class T, size_t n> struct tuple_element<i, const array<T, n>> { typedef const T type; };
+template <size_t i, class T, size_t n> constexpr T& get(array<T, n>& all) { return all.elements[i]; }
+template <size_t i, class T, size_t n> constexpr T&& get(array<T, n>&& all) { return static_cast<T&&>(all.elements[i]); }
+template <size_t i, class T, size_t n> constexpr const T& get(const array<T, n>& all) { return all.elements[i]; }
+
+#define __FUNCTOR(name, result)                                                                                  \
+    template <class T = void> struct name { constexpr T operator()(T a, T b) const { return result; } }; \
+    template <> struct name<void> { template <class A, class B> constexpr auto operator()(A a, B b) const { return result; } };
+__FUNCTOR(plus, a + b) __FUNCTOR(minus, a - b) __FUNCTOR(multiplies, a * b) __FUNCTOR(divides, a / b)
+__FUNCTOR(bit_and, a & b) __FUNCTOR(bit_or, a | b) __FUNCTOR(bit_xor, a ^ b)
 
 #if __cplusplus >= 202002L
 struct partial_ordering;
@@ -62,7 +61,14 @@ __NUMBER(egamma, 0.5772156649015329) __NUMBER(phi, 1.618033988749895)
 }
 #endif
 }
+#endif
 
-namespace cuda { namespace std { using namespace ::std; } }
+namespace cuda {
+namespace std { using namespace ::std; }
+#define __EXTREME(name, result)                                                                          \
+    template <class T = void> struct name { constexpr T operator()(T a, T b) const { return result; } }; \
+    template <> struct name<void> { template <class T> constexpr T operator()(T a, T b) const { return result; } };
+__EXTREME(maximum, a < b ? b : a) __EXTREME(minimum, a < b ? a : b)
+}
 
 #include "host_library.h"

@@ -19,6 +19,8 @@ pub enum Error {
     Io { path: PathBuf, cause: io::Error },
     #[error("{}: {reason}", path.display())]
     Unreadable { path: PathBuf, reason: String },
+    #[error("invalid flag `{flag}`: {reason}")]
+    Flag { flag: String, reason: String },
     #[error("{} is not empty; choose another folder, or pass --force to overwrite it", .0.display())]
     OutputExists(PathBuf),
     #[error("the crate was written, but rustfmt failed: {0}")]

@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use itertools::Itertools;
-
 use crate::clang::{Diagnostic, Node};
 use crate::index::Index;
 use crate::source::{decode, is_word};
@@ -23,25 +21,6 @@ pub fn kernels<'a>(index: &Index<'a>) -> Vec<&'a Node> {
     }));
     found.sort_by_key(|node| node.position().map(|it| (it.file, it.offset)));
     found
-}
-
-/// Each `kernel<..>` that stands before a `<<<` and has no instance yet. clang drops a launch whose
-/// arguments have an error, as they do where a host header is missing.
-pub fn launched_instances(index: &Index) -> Vec<String> {
-    let mut found = Vec::new();
-    for template in kernels(index).into_iter().filter(|node| !node.is_function()) {
-        for (_, file) in index.sources.user_files() {
-            for start in file.occurrences(template.name()) {
-                let rest = &file.all_code()[start as usize + template.name().len()..];
-                let statement =
-                    decode(rest.split(|byte| b";{}".contains(byte)).next().unwrap_or_default());
-                let arguments = statement.split_once("<<<").map(|(arguments, _)| arguments.trim());
-                let arguments = arguments.filter(|it| it.starts_with('<') && it.ends_with('>'));
-                found.extend(arguments.map(|it| index.qualified_name(template) + it));
-            }
-        }
-    }
-    found.into_iter().unique().collect()
 }
 
 /// The name of each kernel whose heading clang could not read, and the error in it.

@@ -9,6 +9,7 @@ use crate::error::{Outcome, Problem};
 use crate::source::Sources;
 
 pub struct Index<'a> {
+    pub root: &'a Node,
     pub sources: &'a Sources,
     pub errors: &'a [Diagnostic],
     declarations: HashMap<NodeId, &'a Node>,
@@ -25,6 +26,8 @@ pub struct Index<'a> {
     first_templates: HashMap<NodeId, NodeId>,
     /// The name that `typedef struct { .. } name` gives.
     typedef_names: HashMap<NodeId, &'a str>,
+    /// The lambda that each closure type comes from.
+    lambdas: HashMap<NodeId, &'a Node>,
     /// In the order of the source.
     pub functions: Vec<&'a Node>,
     pub kernel_templates: Vec<&'a Node>,
@@ -33,6 +36,7 @@ pub struct Index<'a> {
 impl<'a> Index<'a> {
     pub fn new(parsed: &'a Parsed) -> Self {
         let mut index = Self {
+            root: &parsed.root,
             sources: &parsed.sources,
             errors: &parsed.errors,
             declarations: HashMap::new(),
@@ -44,6 +48,7 @@ impl<'a> Index<'a> {
             templates: HashMap::new(),
             first_templates: HashMap::new(),
             typedef_names: HashMap::new(),
+            lambdas: HashMap::new(),
             functions: Vec::new(),
             kernel_templates: Vec::new(),
         };
@@ -78,6 +83,9 @@ impl<'a> Index<'a> {
         let is_injected_name = node.is_record() && node.flag("isImplicit") && node.inner.is_empty();
         if is_injected_name || kind.contains("PartialSpecialization") || kind == "ConceptDecl" {
             return;
+        }
+        if let ("LambdaExpr", Some(closure)) = (kind, node.inner.first()) {
+            self.lambdas.insert(closure.id, node);
         }
         if kind.ends_with("TemplateDecl") {
             // The first declaration in a template is its pattern, which has no types yet.
@@ -120,6 +128,11 @@ impl<'a> Index<'a> {
 
     pub fn get(&self, id: NodeId) -> Option<&'a Node> {
         self.declarations.get(&id).copied()
+    }
+
+    /// Every declaration, in no order.
+    pub fn all(&self) -> impl Iterator<Item = &'a Node> {
+        self.declarations.values().copied()
     }
 
     pub fn named(&self, name: &str) -> &[&'a Node] {
@@ -186,6 +199,14 @@ impl<'a> Index<'a> {
 
     pub fn is_builtin(&self, node: &Node) -> bool {
         self.sources.is_builtin(self.first(node).position())
+    }
+
+    /// The value that each field of a closure starts with.
+    pub fn captures(&self, closure: NodeId) -> &'a [Node] {
+        match self.lambdas.get(&closure).map(|lambda| &lambda.inner[..]) {
+            Some([_, captures @ .., _]) => captures,
+            _ => &[],
+        }
     }
 
     pub fn typedef_name(&self, record: NodeId) -> Option<&'a str> {

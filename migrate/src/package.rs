@@ -8,7 +8,7 @@ use heck::ToSnakeCase;
 use toml::{Table, Value, toml};
 
 use crate::rust::names::{Names, identifier};
-use crate::{Error, Options, Translation, verify};
+use crate::{Error, Translation, verify};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -49,11 +49,7 @@ impl Package {
     }
 
     /// Writes a module for each translation that has a kernel, and returns the modules' names.
-    pub fn write(
-        &self,
-        translations: &[Translation],
-        options: &Options,
-    ) -> Result<Vec<Option<String>>, Error> {
+    pub fn write(&self, translations: &[Translation]) -> Result<Vec<Option<String>>, Error> {
         self.check()?;
         let name = self.name()?;
         let mut taken = Names::default();
@@ -78,7 +74,7 @@ impl Package {
         ];
         files.extend(modules.iter().map(|(name, it)| (format!("src/{name}.rs"), it.code.clone())));
         if self.verify {
-            files.extend(verify::files(&name, &modules, options)?);
+            files.extend(verify::files(&name, &modules)?);
         }
         for (name, text) in &files {
             let path = self.folder.join(name);

@@ -2,13 +2,14 @@
 
 use std::cell::OnceCell;
 use std::fs;
-use std::ops::Range;
-use std::path::Path;
+use std::ops::{Range, RangeInclusive};
+use std::path::{Path, PathBuf};
 
-use crate::clang::Position;
+use crate::clang::{Node, Position};
 
 pub struct Sources {
     files: Vec<SourceFile>,
+    builtin_folder: PathBuf,
 }
 
 pub struct SourceFile {
@@ -22,6 +23,7 @@ pub struct SourceFile {
 
 struct Scan {
     comments: Vec<Range<u32>>,
+    literals: Vec<Range<u32>>,
     /// The text, with comments and line splices blanked.
     code: Vec<u8>,
 }
@@ -37,6 +39,7 @@ impl Sources {
     pub fn read(names: Vec<String>, builtin_folder: &Path) -> Self {
         Self {
             files: names.into_iter().map(|name| SourceFile::read(name, builtin_folder)).collect(),
+            builtin_folder: builtin_folder.to_owned(),
         }
     }
 
@@ -56,9 +59,16 @@ impl Sources {
         std::str::from_utf8(self.file(file).code(offset..offset + length)).unwrap_or_default()
     }
 
+    /// The file that `node` is in, and its first and last lines.
+    pub fn lines_of(&self, node: &Node) -> Option<(&SourceFile, RangeInclusive<usize>)> {
+        let (file, range) = node.extent()?;
+        let file = self.file(file);
+        Some((file, file.line(range.start)..=file.line(range.end.saturating_sub(1))))
+    }
+
     pub fn position(&mut self, name: &str, line: usize, column: u32) -> Option<Position> {
         let file = self.files.iter().position(|file| file.name == name).unwrap_or_else(|| {
-            let file = SourceFile::read(name.to_owned(), Path::new("\0"));
+            let file = SourceFile::read(name.to_owned(), &self.builtin_folder);
             self.files.push(file);
             self.files.len() - 1
         });
@@ -68,11 +78,19 @@ impl Sources {
 }
 
 impl SourceFile {
-    fn read(name: String, builtin_folder: &Path) -> Self {
+    pub fn read(name: String, builtin_folder: &Path) -> Self {
         // Names such as `<built-in>` are no files.
         let bytes = fs::read(&name).unwrap_or_default();
         let is_builtin = Path::new(&name).starts_with(builtin_folder) || name.starts_with('<');
         Self { name, is_builtin, bytes, line_starts: OnceCell::new(), scan: OnceCell::new() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn is_in_literal(&self, offset: u32) -> bool {
+        self.scan().literals.iter().any(|literal| literal.contains(&offset))
     }
 
     pub fn display_name(&self) -> &str {
@@ -213,14 +231,21 @@ pub fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
-/// UTF-8, or else Latin-1.
 pub fn decode(bytes: &[u8]) -> String {
-    std::str::from_utf8(bytes)
-        .map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned)
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// The length of the string or character literal that `text` starts with.
+pub fn literal_length(text: &[u8]) -> usize {
+    let mut length = 1;
+    while text.get(length).is_some_and(|byte| ![text[0], b'\n', b'\r'].contains(byte)) {
+        length += 1 + usize::from(text[length] == b'\\');
+    }
+    text.len().min(length + 1)
 }
 
 fn scan(bytes: &[u8]) -> Scan {
-    let (mut code, mut comments) = (bytes.to_vec(), Vec::new());
+    let (mut code, mut comments, mut literals) = (bytes.to_vec(), Vec::new(), Vec::new());
     if bytes.starts_with("\u{feff}".as_bytes()) {
         code[..3].fill(b' ');
     }
@@ -241,11 +266,9 @@ fn scan(bytes: &[u8]) -> Scan {
             }
             // A quote after a digit separates digits.
             [quote @ (b'"' | b'\''), ..] if *quote == b'"' || at == 0 || !is_word(code[at - 1]) => {
-                let mut length = 1;
-                while rest.get(length).is_some_and(|byte| ![*quote, b'\n', b'\r'].contains(byte)) {
-                    length += 1 + usize::from(rest[length] == b'\\');
-                }
-                at += length + 1;
+                let end = at + literal_length(rest);
+                literals.push(at as u32..end as u32);
+                at = end;
                 continue;
             }
             _ => {
@@ -257,5 +280,5 @@ fn scan(bytes: &[u8]) -> Scan {
         comments.push(at as u32..(at + length) as u32);
         at += length;
     }
-    Scan { comments, code }
+    Scan { comments, literals, code }
 }

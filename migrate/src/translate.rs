@@ -1,22 +1,26 @@
 //! From one file to one module, with a verdict on each kernel.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::PathBuf;
 use std::{fmt, thread};
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::clang::{Node, Parsed, Position};
+use crate::clang::{Input, Node, Parsed, Position};
 use crate::error::Problem;
-use crate::find::{kernels, launched_instances, lost_kernels};
+use crate::find::{kernels, lost_kernels};
 use crate::index::Index;
+use crate::launches::{self, Resolved};
+use crate::link::Linked;
 use crate::lower::Unit;
 use crate::options::instantiations;
 use crate::rust::module::Module;
 use crate::rust::{argument_names, comment};
 use crate::types::Types;
+use crate::variation::Variations;
 use crate::verify::Interface;
-use crate::{Clang, Error, Options};
+use crate::{Clang, Error, Options, Source, UnresolvedLaunch, Variation};
 
 /// Enough for the deepest tree that is accepted. Only the part that is used takes memory.
 const STACK_BYTES: usize = 256 << 20;
@@ -28,6 +32,12 @@ pub struct Translation {
     pub source: PathBuf,
     /// Each kernel that was asked for, and each instance of a kernel template.
     pub kernels: Vec<Kernel>,
+    /// Host code that may launch instances which [`kernels`](Self::kernels) lacks.
+    pub unresolved_launches: Vec<UnresolvedLaunch>,
+    /// The translated functions that have other code for other GPUs.
+    pub variations: Vec<Variation>,
+    /// The files that are not UTF-8. Their comments lose the other bytes.
+    pub misencoded_files: Vec<String>,
     /// Headers that were not found. One that defines a macro may have chosen other code.
     pub missing_headers: Vec<String>,
     /// Each `#error` in a header that has no device code.
@@ -43,6 +53,8 @@ pub struct Translation {
     /// C++ that makes the instances which the file does not make itself.
     #[serde(skip)]
     pub(crate) epilogue: String,
+    #[serde(skip)]
+    pub(crate) options: Options,
 }
 
 /// A `__global__` function.
@@ -68,11 +80,17 @@ pub enum Verdict {
 }
 
 /// A line of a file.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 #[allow(missing_docs)]
 pub struct Place {
     pub file: String,
     pub line: usize,
+}
+
+impl Place {
+    pub(crate) fn new(file: &str, line: usize) -> Self {
+        Self { file: file.trim_start_matches("./").to_owned(), line }
+    }
 }
 
 impl fmt::Display for Place {
@@ -89,7 +107,7 @@ impl Kernel {
 }
 
 /// A name may leave out the namespaces and the template arguments.
-fn is_called(full_name: &str, name: &str) -> bool {
+pub(crate) fn is_called(full_name: &str, name: &str) -> bool {
     let full_name: String = full_name.split_whitespace().collect();
     let name: String = name.split_whitespace().collect();
     let template = full_name.split('<').next().unwrap_or_default();
@@ -99,18 +117,25 @@ fn is_called(full_name: &str, name: &str) -> bool {
     ends_in_name(template) || ends_in_name(&full_name)
 }
 
-/// Translates the kernels of a `.cu` file, and of the headers that it includes.
-pub fn translate(clang: &Clang, source: &Path, options: &Options) -> Result<Translation, Error> {
+/// Translates the kernels of a file, and of the headers that it includes. A device function or
+/// variable that it only declares is looked for in the other files of `project`.
+pub fn translate(clang: &Clang, file: &Source, project: &[Source]) -> Result<Translation, Error> {
+    let source = &file.path;
     let work = || {
-        let parsed = clang.parse(source, options)?;
-        let launched = launched_instances(&Index::new(&parsed));
-        if launched.is_empty() {
-            return Ok(translate_tree(&parsed, source, options));
-        }
-        drop(parsed);
-        let options =
-            Options { instances: [&options.instances[..], &launched].concat(), ..options.clone() };
-        Ok(translate_tree(&clang.parse(source, &options)?, source, &options))
+        let input = Input::new(clang, source, &file.options, String::new())?;
+        let Resolved { parsed, instances, unresolved } = launches::resolve(&input)?;
+        let Some(linked) = Linked::find(clang, file, &parsed, project) else {
+            let translation = translate_tree(&input, &parsed, &parsed)?;
+            let epilogue = instantiations(&instances);
+            return Ok(Translation { epilogue, unresolved_launches: unresolved, ..translation });
+        };
+        let (options, others) = (linked.options(&file.options), linked.epilogue()?);
+        let input = Input::new(clang, source, &options, others.clone())?;
+        let mut joint = input.parse(&instances)?;
+        linked.check(&mut joint, file);
+        let translation = translate_tree(&input, &joint, &parsed)?;
+        let epilogue = others + &instantiations(&instances);
+        Ok(Translation { epilogue, unresolved_launches: unresolved, ..translation })
     };
     thread::scope(|scope| {
         let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
@@ -122,17 +147,26 @@ pub fn translate(clang: &Clang, source: &Path, options: &Options) -> Result<Tran
     })
 }
 
-fn translate_tree(parsed: &Parsed, source: &Path, options: &Options) -> Translation {
-    let index = Index::new(parsed);
-    let types = Types::new(&index);
-    let mut unit = Unit::new(&types, options);
+/// `alone` is the file without the others that `parsed` may include, whose kernels are not its own.
+fn translate_tree(input: &Input, parsed: &Parsed, alone: &Parsed) -> Result<Translation, Error> {
+    let (source, options, index) = (input.path, input.options, Index::new(parsed));
+    let own_index = (!std::ptr::eq(parsed, alone)).then(|| Index::new(alone));
+    let own_index = own_index.as_ref().unwrap_or(&index);
+    let identity = |index: &Index, node: &Node| {
+        let position =
+            node.position().map(|it| (index.sources.file(it.file).name.clone(), it.offset));
+        (position, node.text("mangledName").to_owned())
+    };
+    let own: HashSet<_> = kernels(own_index).iter().map(|it| identity(own_index, it)).collect();
+    let types = Types::new(&index, options.is_char_unsigned);
+    let mut unit = Unit::new(&types, options, &input.tokens);
     let is_wanted = |name: &str| {
         options.kernels.is_empty() || options.kernels.iter().any(|it| is_called(name, it))
     };
     let mut outcomes = Vec::new();
     for node in kernels(&index) {
         let name = full_name(&types, node);
-        if !is_wanted(&name) {
+        if !is_wanted(&name) || !own.contains(&identity(&index, node)) {
             continue;
         }
         let outcome = match node.is_function() {
@@ -150,13 +184,17 @@ fn translate_tree(parsed: &Parsed, source: &Path, options: &Options) -> Translat
     let prefaces = files.map(|file| comment("//", &file.preface())).unique();
     let code = prefaces.chain([module.text()]).join("\n");
 
-    let place = |position: Option<Position>| match position {
+    let place = |index: &Index, position: Option<Position>| match position {
         Some(Position { file, offset, .. }) => {
             let file = index.sources.file(file);
-            Place { file: file.display_name().to_owned(), line: file.line(offset) }
+            Place::new(&file.name, file.line(offset))
         }
-        None => Place { file: source.display().to_string(), line: 1 },
+        None => Place::new(&source.to_string_lossy(), 1),
     };
+    let variations = Variations::new(input)?;
+    let functions = unit.definitions().filter(|(id, _)| items.contains_key(id)).map(|it| it.1);
+    let functions = functions.unique_by(|it| it.position());
+    let variations = functions.filter_map(|it| variations.of(it, &index)).sorted().collect();
     let (mut kernels, mut interfaces) = (Vec::new(), Vec::new());
     for (node, name, outcome) in outcomes {
         let verdict = match outcome {
@@ -167,33 +205,33 @@ fn translate_tree(parsed: &Parsed, source: &Path, options: &Options) -> Translat
             Err(Problem { position, reason }) => {
                 let position =
                     if index.sources.is_builtin(position) { node.position() } else { position };
-                Verdict::Refused { reason, at: place(position) }
+                Verdict::Refused { reason, at: place(&index, position) }
             }
         };
-        kernels.push(Kernel { name, place: place(node.position()), verdict });
+        kernels.push(Kernel { name, place: place(&index, node.position()), verdict });
     }
-    for (name, error) in lost_kernels(&index).into_iter().filter(|(name, _)| is_wanted(name)) {
-        let at = || place(Some(error.position));
+    for (name, error) in lost_kernels(own_index).into_iter().filter(|(name, _)| is_wanted(name)) {
+        let at = || place(own_index, Some(error.position));
         kernels.push(Kernel {
             name,
             place: at(),
             verdict: Verdict::Refused { reason: error.message.clone(), at: at() },
         });
     }
-    let (missing_headers, failed_instances) =
-        (parsed.missing_headers.clone(), parsed.failed_instances.clone());
-    let mut instances = options.instances.clone();
-    instances.retain(|it| failed_instances.iter().all(|(failed, _)| failed != it));
-    Translation {
-        header_errors: parsed.header_errors.clone(),
-        epilogue: instantiations(&instances),
+    Ok(Translation {
         source: source.to_owned(),
         kernels,
-        missing_headers,
-        failed_instances,
+        unresolved_launches: Vec::new(),
+        variations,
+        misencoded_files: input.misencoded.clone(),
+        missing_headers: input.missing_headers.clone(),
+        header_errors: parsed.header_errors.clone(),
+        failed_instances: alone.failed_instances.clone(),
         code,
         interfaces,
-    }
+        epilogue: String::new(),
+        options: options.clone(),
+    })
 }
 
 fn full_name(types: &Types, kernel: &Node) -> String {

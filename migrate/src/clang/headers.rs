@@ -1,52 +1,90 @@
 //! The headers that stand in for the CUDA toolkit's and the system's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
-
-macro_rules! headers {
-    ($($name:literal: $aliases:literal,)*) => {
-        [$(($name, include_str!(concat!("../../include/", $name)), $aliases)),*]
-    };
-}
-
-/// Each header, its text, and the other names that it answers to.
-const HEADERS: [(&str, &str, &str); 12] = headers! {
-    "cuda.h": "cuda_runtime.h cuda_runtime_api.h device_functions.h device_launch_parameters.h \
-        vector_types.h vector_functions.h builtin_types.h driver_types.h math_functions.h",
-    "libc.h": "stdio.h stdlib.h string.h stddef.h stdint.h inttypes.h stdbool.h limits.h float.h \
-        time.h assert.h stdarg.h unistd.h sys/time.h sys/types.h cstdio cstdlib cstring cstddef \
-        cstdint climits cfloat ctime cassert new",
-    "traits.h": "type_traits concepts",
-    "math_library.h": "math.h cmath",
-    "host_api.h": "",
-    "math_constants.h": "",
-    "half.h": "cuda_fp16.h cuda_bf16.h cublas_v2.h cublasLt.h mma.h",
-    "complex.h": "cuComplex.h cufft.h cufftXt.h",
-    "texture.h": "",
-    "host_library.h": "",
-    "cooperative_groups.h": "cooperative_groups/reduce.h",
-    "standard_library.h": "algorithm array bit limits numbers utility string vector map iostream \
-        fstream sstream cuda/std/limits cuda/std/type_traits cuda/std/array cuda/std/utility \
-        chrono compare random thrust/device_vector.h thrust/host_vector.h",
-};
 
 /// The folder that holds the headers' text. Only their aliases are on the include path, so that
 /// they never hide a user's header of the same name.
 pub const FOLDER: &str = "gpu-math";
 
-/// Writes the headers to `root`, and returns the folder to search.
-pub fn install(root: &Path) -> io::Result<std::path::PathBuf> {
-    let (texts, searched) = (root.join(FOLDER), root.join("include"));
+const SYSTEM: &str = "system";
+const TOOLKIT: &str = "toolkit";
+pub const HIP: &str = "hip";
+/// The folders of aliases, by whose headers they stand in for.
+pub const GROUPS: [&str; 3] = [SYSTEM, TOOLKIT, HIP];
+
+macro_rules! headers {
+    ($($name:literal: $group:ident $aliases:literal,)*) => {
+        &[$(($name, include_str!(concat!("../../include/", $name)), $group, $aliases)),*]
+    };
+}
+
+/// Each header, its text, its group, and the names that it answers to.
+const HEADERS: &[(&str, &str, &str, &str)] = headers! {
+    "cuda.h": TOOLKIT "cuda_runtime.h cuda_runtime_api.h device_functions.h \
+        device_launch_parameters.h vector_types.h vector_functions.h builtin_types.h driver_types.h \
+        math_functions.h",
+    "driver.h": TOOLKIT "cuda.h",
+    "libc.h": SYSTEM "stdio.h stdlib.h string.h stddef.h stdint.h inttypes.h stdbool.h limits.h \
+        float.h time.h assert.h stdarg.h unistd.h sys/time.h sys/types.h cstdio cstdlib cstring \
+        cstddef cstdint cinttypes climits cfloat ctime cassert new",
+    "traits.h": SYSTEM "type_traits concepts",
+    "utilities.h": SYSTEM "",
+    "math_library.h": SYSTEM "math.h cmath",
+    "host_api.h": TOOLKIT "",
+    "math_constants.h": TOOLKIT "math_constants.h",
+    "half.h": TOOLKIT "cuda_fp16.h cuda_bf16.h cublas_v2.h cublasLt.h mma.h",
+    "complex.h": TOOLKIT "cuComplex.h cufft.h cufftXt.h",
+    "texture.h": TOOLKIT "",
+    "random.h": TOOLKIT "curand_kernel.h",
+    "collectives.h": TOOLKIT "cub/cub.cuh cub/warp/warp_reduce.cuh cub/warp/warp_scan.cuh \
+        cub/block/block_reduce.cuh cub/block/block_scan.cuh cub/block/block_load.cuh \
+        cub/block/block_store.cuh",
+    "packed.h": TOOLKIT "",
+    "ptx.h": TOOLKIT "",
+    "survey.h": TOOLKIT "",
+    "host_library.h": SYSTEM "",
+    "cooperative_groups.h": TOOLKIT "cooperative_groups.h cooperative_groups/reduce.h",
+    "standard_library.h": SYSTEM "algorithm array bit limits numbers utility string vector map \
+        iostream fstream sstream chrono compare random functional cuda/std/limits \
+        cuda/std/type_traits cuda/std/array cuda/std/utility cuda/std/cmath cuda/std/cstdint \
+        cuda/std/cstddef cuda/std/bit cuda/functional cuda/std/functional thrust/device_vector.h thrust/host_vector.h",
+    "hip.h": HIP "hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_vector_types.h hip/math_functions.h",
+    "hip_library.h": HIP "hip/hip_fp16.h hip/hip_bf16.h hip/hip_complex.h \
+        hip/hip_cooperative_groups.h hip/hip_math_constants.h",
+};
+
+/// Writes the headers to `root`.
+pub fn install(root: &Path) -> io::Result<()> {
+    let texts = root.join(FOLDER);
     fs::create_dir_all(&texts)?;
     fs::write(texts.join("math_declarations.h"), super::declarations::math())?;
-    for (name, text, aliases) in HEADERS {
+    for (name, text, group, aliases) in HEADERS {
         fs::write(texts.join(name), text)?;
-        let is_toolkits = matches!(name, "cuda.h" | "math_constants.h" | "cooperative_groups.h");
-        for alias in aliases.split_whitespace().chain(is_toolkits.then_some(name)) {
-            let path = searched.join(alias);
-            fs::create_dir_all(path.parent().unwrap_or(&searched))?;
+        for alias in aliases.split_whitespace() {
+            let path = root.join(group).join(alias);
+            fs::create_dir_all(path.parent().unwrap_or(root))?;
             fs::write(path, format!("#include <../{FOLDER}/{name}>\n"))?;
         }
     }
-    Ok(searched)
+    Ok(())
+}
+
+/// The name in `#include <..>`, if `path` within the root is an alias of a real header.
+pub fn stands_in_for(path: &Path) -> Option<String> {
+    let name = [SYSTEM, TOOLKIT].iter().find_map(|group| path.strip_prefix(group).ok())?;
+    name.to_str().filter(|name| !name.starts_with("..")).map(str::to_owned)
+}
+
+/// Whether `folder` has the toolkit's own headers, or ROCm's.
+pub fn is_toolkits(folder: &Path) -> bool {
+    let marks = ["crt/host_defines.h", "cuda/std/__cccl", "hip/amd_detail"];
+    marks.iter().any(|mark| folder.join(mark).exists())
+}
+
+/// The folder of headers in the CUDA toolkit at `root`.
+pub fn toolkit_headers(root: &Path) -> Option<PathBuf> {
+    let target = format!("targets/{}-linux/include", std::env::consts::ARCH);
+    let candidates = ["include", &target, "targets/sbsa-linux/include"].map(|it| root.join(it));
+    candidates.into_iter().find(|folder| folder.join("cuda_runtime.h").is_file())
 }

@@ -62,7 +62,7 @@ const ATTRIBUTES: &str = "name value opcode castKind valueCategory isArrow isPos
     referencedMemberDecl storageClass tagUsed completeDefinition explicitlyDefaulted virtual \
     computeLHSType argType ctorType baseInit delegatingInit fixedUnderlyingType bases elidable \
     zeroing hasElse hasInit hasVar init qualifiers size declId targetLabelDeclId constexpr \
-    isGNURange definitionData";
+    isGNURange definitionData isArray isPlacement";
 const LINKS: [&str; 5] = ["referencedDecl", "decl", "anyInit", "field", "defaultArg"];
 
 impl Node {
@@ -137,7 +137,8 @@ impl Node {
     }
 
     pub fn is_variable(&self) -> bool {
-        self.kind == "VarDecl" || self.kind == "VarTemplateSpecializationDecl"
+        ["VarDecl", "VarTemplateSpecializationDecl", "DecompositionDecl"]
+            .contains(&self.kind.as_str())
     }
 
     pub fn is_place(&self) -> bool {

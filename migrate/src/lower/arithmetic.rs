@@ -7,7 +7,7 @@ use gpu_math_protocol::Rounding;
 
 use super::convert::{is_null, offset};
 use super::function::Lowering;
-use super::place::Place;
+use super::place::{Place, Storage};
 use super::usage::{Access, is_call};
 use super::value::{Range, Value};
 use crate::clang::Node;
@@ -112,7 +112,8 @@ fn integer_operation(
     int: Int,
     must_wrap: bool,
 ) -> Value {
-    let exact = result_range(left.bounds(), operator, right.bounds());
+    let exact =
+        (!int.is_wide()).then(|| result_range(left.bounds(), operator, right.bounds())).flatten();
     let fitting = exact.filter(|&(least, greatest)| int.min() <= least && greatest <= int.max());
     let constant =
         exact.filter(|(least, greatest)| least == greatest).map(|(value, _)| int.wrap(value));
@@ -154,7 +155,11 @@ impl<'a> Lowering<'_, 'a> {
         let (least, greatest) = operand.bounds();
         Ok(match (operator, operand.expr, operand.ty) {
             ("+" | "__extension__", expr, ty) => Value { expr, ty, range: operand.range },
-            ("!", expr, Type::Bool) => Value::new(expr.negated(), Type::Bool),
+            ("!", expr, Type::Bool) => Value::new(expr.negated(), Type::Bool)
+                .known_as((least == greatest).then_some(least == 0)),
+            ("~", expr, Type::Int(int)) if int.is_wide() => {
+                Value::new(expr.prefixed("!"), Type::Int(int))
+            }
             ("~", expr, Type::Int(int)) => Value::new(expr.prefixed("!"), Type::Int(int))
                 .within(int.wrap(!greatest), int.wrap(!least)),
             ("-", Expr::Int { value, .. }, ty) => Value::number(-value, &ty),
@@ -253,6 +258,9 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub fn element_count(&mut self, count: Value) -> Outcome<Expr> {
+        if count.ty.int().is_some_and(Int::is_wide) {
+            return Ok(self.convert(count, &Type::I64)?.expr);
+        }
         let count =
             if count.ty == Type::Bool { self.convert(count, &Type::I32)? } else { offset(count) };
         let is_default = count.ty == Type::I32
@@ -282,6 +290,13 @@ impl<'a> Lowering<'_, 'a> {
         if !left.ty.is_scalar() {
             refuse!("cannot tell the types of the operands of `{operator}`");
         }
+        let truth = left.constant().zip(right.constant()).map(|(a, b)| match operator {
+            "&&" => a != 0 && b != 0,
+            "||" => a != 0 || b != 0,
+            "!=" => a != b,
+            _ if a == b => operator.ends_with('='),
+            _ => operator.starts_with(if a < b { '<' } else { '>' }),
+        });
         let is_equality = matches!(operator, "==" | "!=");
         let if_equal = |test: Expr| if operator == "==" { test } else { test.negated() };
         let expr = match (left.expr, right.expr) {
@@ -299,7 +314,7 @@ impl<'a> Lowering<'_, 'a> {
             (a, b) if b.is_untyped() => a.anchored().binary(operator, b),
             (a, b) => a.binary(operator, b),
         };
-        Ok(Value::new(expr, Type::Bool))
+        Ok(Value::new(expr, Type::Bool).known_as(truth))
     }
 
     /// Whether `node` assigns a record by copying its bytes.
@@ -397,7 +412,9 @@ impl<'a> Lowering<'_, 'a> {
         self.mark_mutable(&place);
         if place.is_volatile {
             self.output.is_unsafe = true;
-            return Ok(self.address(place)?.expr.method("write_volatile", [value]));
+            let is_local = matches!(place.storage, Storage::Local(_));
+            let method = if is_local { "write_volatile" } else { "write_in_step" };
+            return Ok(self.address(place)?.expr.method(method, [value]));
         }
         Ok(assign(place.expr, value))
     }

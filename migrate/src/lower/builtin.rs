@@ -4,12 +4,13 @@ use gpu_math_intrinsics::math::FunctionInfo;
 
 use super::convert::to_usize;
 use super::function::Lowering;
-use super::place::Place;
+use super::text::string_bytes;
 use super::usage::{Access, Call};
 use super::value::Value;
 use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::Expr;
+use crate::source::decode;
 use crate::types::Type;
 
 /// Each index, its name in `thread`, and its least value and greatest values along x, y and z.
@@ -45,7 +46,7 @@ const COUNTERPARTS: &[(&str, &str, &str, char)] = &[
 ];
 /// The functions of `cuda_c` that have CUDA's names and types.
 const INTEGER_FUNCTIONS: &str = "mul24 umul24 mulhi umulhi mul64hi umul64hi hadd rhadd uhadd urhadd sad usad \
-    byte_perm funnelshift_l funnelshift_r ffs ffsll";
+    byte_perm funnelshift_l funnelshift_r ffs ffsll dp4a_signed dp4a_unsigned";
 
 impl<'a> Lowering<'_, 'a> {
     /// `threadIdx.x` and its kin.
@@ -144,6 +145,11 @@ impl<'a> Lowering<'_, 'a> {
             return Ok(value);
         }
         match name {
+            "__refuse" => {
+                let literal =
+                    arguments[0].cast_operand("ArrayToPointerDecay").unwrap_or(arguments[0]);
+                refuse!("{}", decode(&string_bytes(literal)?))
+            }
             "printf" => return self.printf(&arguments),
             "nan" | "nanf" if result.is_float() => {
                 return Ok(Value::float(f64::NAN, if name == "nan" { 64 } else { 32 }));
@@ -155,7 +161,10 @@ impl<'a> Lowering<'_, 'a> {
                 ));
             }
             "__grid_sync" => refuse!("synchronising a whole grid is not supported"),
-            "malloc" | "free" | "clock" | "clock64" => refuse!("`{name}` is not supported"),
+            "malloc" | "free" => {
+                refuse!("`{name}`, other than for one local pointer, is not supported")
+            }
+            "clock" | "clock64" => refuse!("`{name}` is not supported"),
             _ if name.starts_with("tex") => return self.sample(name, &arguments, result),
             _ => {}
         }
@@ -192,12 +201,12 @@ impl<'a> Lowering<'_, 'a> {
         };
         let value = match (name, arguments) {
             ("__ldg" | "__ldca" | "__ldcs" | "__ldlu" | "__ldcg" | "__ldcv", [pointer]) => {
+                let place = self.pointee(pointer, Access::Read)?;
                 // The last two pass the cache by, to see what other blocks have written.
-                let place = Place {
-                    is_volatile: name.ends_with("cg") || name.ends_with("cv"),
-                    ..self.pointee(pointer, Access::Read)?
-                };
-                return self.load(place).map(Some);
+                if !name.ends_with("cg") && !name.ends_with("cv") {
+                    return self.load(place).map(Some);
+                }
+                Value::new(self.address(place)?.expr.method("read_volatile", []), result.clone())
             }
             ("__stwb" | "__stcs" | "__stcg" | "__stwt", [pointer, value]) => {
                 let place = self.pointee(pointer, Access::Write)?;

@@ -1,8 +1,9 @@
 //! Calls of functions that have a body.
 
+use super::declaration::declares_shared;
 use super::function::Lowering;
 use super::place::{Place, Storage};
-use super::signature::This;
+use super::signature::{Bound, This, passed};
 use super::usage::{Access, Call, THIS, Use};
 use super::value::{Value, describe};
 use crate::clang::Node;
@@ -17,7 +18,7 @@ impl<'a> Lowering<'_, 'a> {
             let place = self.assignment(node, true, &mut before)?;
             return Ok(self.load(place)?.map(|expr| expr.after(before)));
         }
-        let call = self.unit.analysis.call(node, self.scope);
+        let call = self.call(node);
         let Some(call) = call.filter(|call| !call.callee.name().starts_with("__builtin_")) else {
             return self.clang_builtin(node);
         };
@@ -26,6 +27,47 @@ impl<'a> Lowering<'_, 'a> {
         }
         let place = self.call_place(node, Access::Read)?;
         self.load_result(place)
+    }
+
+    /// The function that an expression always stands for in this translation of the current one.
+    fn known_function(&self, node: &'a Node) -> Option<&'a Node> {
+        let mut name = node.bare();
+        while let ("ImplicitCastExpr" | "UnaryOperator", [inner]) =
+            (name.kind.as_str(), &name.inner[..])
+        {
+            name = inner.bare();
+        }
+        let function = match self.bound.iter().find(|it| Some(it.0) == name.named()) {
+            Some((_, function)) => self.index.get(*function),
+            None => self.unit.analysis.callee(node).filter(|it| it.1.is_none()).map(|it| it.0),
+        };
+        function.filter(|it| !super::usage::has_this(it)).map(|it| self.index.definition(it))
+    }
+
+    fn call(&self, node: &'a Node) -> Option<Call<'a>> {
+        self.unit.analysis.call(node, self.scope).or_else(|| {
+            let (callee, arguments) = node.inner.split_first()?;
+            Some(Call { callee: self.known_function(callee)?, object: None, arguments })
+        })
+    }
+
+    /// The parameters that are given a function by name, and keep it.
+    fn bound_parameters(&self, call: &Call<'a>) -> Bound {
+        // A second copy of the callee would have shared memory of its own.
+        let usage = self.unit.analysis.function(call.callee);
+        let Some(usage) = usage.filter(|_| !call.callee.contains(&declares_shared)) else {
+            return Bound::new();
+        };
+        let bind = |(parameter, argument): (&Node, &'a Node)| {
+            let (ty, it) = (self.types.of(parameter, call.callee).ok()?.ty, usage.of(parameter.id));
+            let is_kept = !ty.is_pointer() || it.writes == 0 && !it.escapes;
+            let takes_function = ty.pointee()?.ty == Type::Function;
+            Some((
+                parameter.id,
+                self.known_function(argument).filter(|_| is_kept && takes_function)?.id,
+            ))
+        };
+        call.callee.children("ParmVarDecl").zip(call.arguments).filter_map(bind).collect()
     }
 
     fn load_result(&mut self, place: Place) -> Outcome<Value> {
@@ -37,7 +79,7 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub fn call_place(&mut self, node: &'a Node, access: Access) -> Outcome<Place> {
-        let Some(call) = self.unit.analysis.call(node, self.scope) else {
+        let Some(call) = self.call(node) else {
             refuse!("calls through function pointers are not supported");
         };
         if call.callee.has("CUDAGlobalAttr") {
@@ -75,10 +117,11 @@ impl<'a> Lowering<'_, 'a> {
 
     /// The result is a reference if the callee returns a pointer for one.
     pub fn invoke(&mut self, call: &Call<'a>, wants_place: bool) -> Outcome<Value> {
-        let (id, signature) = self.unit.function(call.callee, wants_place)?;
+        let bound = self.bound_parameters(call);
+        let (id, signature) = self.unit.function(call.callee, wants_place, bound)?;
         let usage = self.unit.analysis.function(call.callee).expect("no analysis is under way");
         self.uses.push(id);
-        if call.arguments.len() != signature.parameters.len() {
+        if call.arguments.len() != signature.parameters.len() + signature.bound.len() {
             refuse!("functions with a variable number of arguments are not supported");
         }
         let access = |it: Use| match () {
@@ -117,10 +160,8 @@ impl<'a> Lowering<'_, 'a> {
         }
         // Rust would not let an argument change the receiver that the call has borrowed already.
         let is_early = borrows && call.arguments.iter().any(|argument| self.acts(argument));
-        let declarations = call.callee.children("ParmVarDecl");
-        for (position, (ty, declaration)) in
-            signature.parameters.iter().zip(declarations).enumerate()
-        {
+        let declarations = passed(call.callee, &signature.bound);
+        for (ty, (position, declaration)) in signature.parameters.iter().zip(declarations) {
             let argument = self.argument(call, position)?;
             // A copy that stands for a reference must not be taken before a later argument changes it.
             let is_copy =

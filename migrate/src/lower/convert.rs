@@ -33,7 +33,7 @@ pub fn is_null(expr: &Expr) -> bool {
 pub fn offset(value: Value) -> Value {
     match (value.expr, value.ty.int()) {
         (Expr::Cast { operand, from: from @ Type::Int(_), .. }, Some(to))
-            if to.bits == 64 || widens(&from, to) =>
+            if (to.bits == 64 || widens(&from, to)) && !from.int().is_some_and(Int::is_wide) =>
         {
             offset(Value { expr: *operand, ty: from, range: None })
         }
@@ -68,7 +68,7 @@ impl<'a> Lowering<'_, 'a> {
                 self.value(operand)
             }
             "ArrayToPointerDecay" if let Some(literal) = string_literal(operand) => {
-                string_pointer(literal)
+                string_pointer(literal, &self.types.char)
             }
             "ArrayToPointerDecay" => {
                 let array = self.place(operand, Access::Escape)?;
@@ -87,26 +87,7 @@ impl<'a> Lowering<'_, 'a> {
             }
             "LValueToRValueBitCast" => {
                 let (value, ty) = (self.value(operand)?, self.type_of(node)?);
-                match (&value.ty, &ty) {
-                    (Type::Float(bits), Type::Int(_)) => {
-                        return self.convert(
-                            Value::new(value.expr.method("to_bits", []), Type::unsigned(*bits)),
-                            &ty,
-                        );
-                    }
-                    (Type::Int(_), Type::Float(bits)) => {
-                        let word = self.convert(value, &Type::unsigned(*bits))?.expr;
-                        return Ok(Value::new(
-                            Expr::call(format!("f{bits}::from_bits"), [word]),
-                            ty,
-                        ));
-                    }
-                    (Type::Int(_), Type::Int(_)) => return self.convert(value, &ty),
-                    _ => {}
-                }
-                self.output.is_unsafe = true;
-                let name = "core::mem::transmute::<_, {}>".to_owned();
-                Ok(Value::new(Expr::Call(name, Some(ty.clone()), vec![value.expr.anchored()]), ty))
+                self.reinterpret(value, &ty)
             }
             "DerivedToBase" | "UncheckedDerivedToBase" if node.type_text().ends_with('*') => {
                 let base = self.pointee(node, Access::Escape)?;
@@ -119,6 +100,27 @@ impl<'a> Lowering<'_, 'a> {
             "FunctionToPointerDecay" => refuse!("function pointers are not supported"),
             other => refuse!("a cast of the kind `{other}` is not supported"),
         }
+    }
+
+    /// The value of the type `ty` that has the same bits.
+    pub fn reinterpret(&mut self, value: Value, ty: &Type) -> Outcome<Value> {
+        let expr = match (&value.ty, ty) {
+            (Type::Float(bits), Type::Int(_)) => {
+                let word = Value::new(value.expr.method("to_bits", []), Type::unsigned(*bits));
+                return self.convert(word, ty);
+            }
+            (Type::Int(_), Type::Float(bits)) => {
+                let word = self.convert(value, &Type::unsigned(*bits))?.expr;
+                Expr::call(format!("f{bits}::from_bits"), [word])
+            }
+            (Type::Int(_), Type::Int(_)) => return self.convert(value, ty),
+            _ => {
+                self.output.is_unsafe = true;
+                let name = "core::mem::transmute::<_, {}>".to_owned();
+                Expr::Call(name, Some(ty.clone()), vec![value.expr.anchored()])
+            }
+        };
+        Ok(Value::new(expr, ty.clone()))
     }
 
     pub fn null(&self, ty: &Type) -> Value {
@@ -166,8 +168,15 @@ impl<'a> Lowering<'_, 'a> {
         let from = value.ty.clone();
         Ok(match (&from, to) {
             _ if from == *to => value,
+            (Type::Int(int), Type::Float(_)) | (Type::Float(_), Type::Int(int))
+                if int.is_wide() =>
+            {
+                refuse!("converting between a float and `__int128` is not supported")
+            }
             (Type::Int(_), Type::Bool) => match value.expr {
-                Expr::Cast { operand, from: Type::Bool, .. } => Value::new(*operand, Type::Bool),
+                Expr::Cast { operand, from: Type::Bool, .. } => {
+                    Value { expr: *operand, ty: Type::Bool, ..value }
+                }
                 Expr::Int { value, .. } => Value::number(value, to),
                 _ => self.binary(value, "!=", Value::number(0, &from))?,
             },
@@ -261,6 +270,7 @@ fn to_integer(value: Value, int: Int) -> Value {
     let range = Some(value.bounds())
         .filter(|&(least, greatest)| int.min() <= least && greatest <= int.max());
     let range = range.or(value.constant().map(|constant| (int.wrap(constant), int.wrap(constant))));
+    let range = range.filter(|_| !int.is_wide());
     let expr = match value.expr {
         expr if value.ty == ty => expr,
         Expr::Bool(truth) => return Value::number(truth.into(), &ty),

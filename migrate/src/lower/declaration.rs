@@ -3,7 +3,7 @@
 use super::function::{Binding, Lowering};
 use super::place::Storage;
 use super::usage::Access;
-use super::value::{Value, describe};
+use super::value::Value;
 use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::{Expr, Stmt};
@@ -58,7 +58,18 @@ impl<'a> Lowering<'_, 'a> {
     ) -> Outcome<()> {
         match node.kind.as_str() {
             "VarDecl" => self.variable_declaration(node, block, out),
-            "DecompositionDecl" => refuse!("{} not supported", describe(&node.kind)),
+            "DecompositionDecl" => {
+                self.variable_declaration(node, None, out)?;
+                let names: Vec<_> = node.children("BindingDecl").map(Node::name).collect();
+                let whole = self.output.locals.last_mut().filter(|it| it.name.is_empty());
+                let Some(whole) = whole else {
+                    refuse!("a static structured binding is not supported")
+                };
+                (whole.name, whole.is_generated) = (names.join("_"), true);
+                // Those of a tuple are references of their own.
+                let mut parts = node.children("BindingDecl").flat_map(|it| it.children("VarDecl"));
+                parts.try_for_each(|part| self.define(part, part.initializer(), 0, out))
+            }
             _ => Ok(()),
         }
     }
@@ -82,6 +93,8 @@ impl<'a> Lowering<'_, 'a> {
             return Ok(());
         }
         if matches!(node.text("storageClass"), "static" | "extern")
+            || self.unit.analysis.fixed_function(node).is_some()
+            || self.allocation(node, out)?
             || block.is_some_and(|it| self.postpone(node, it))
         {
             return Ok(());

@@ -7,7 +7,8 @@ use gpu_math_protocol::Rounding;
 use gpu_math_protocol::signature::MAX_PARAMETER_BYTES;
 
 use super::place::Place;
-use super::signature::{Signature, This};
+use super::signature::{Bound, Signature, This, passed};
+use super::signs::negatively_indexed;
 use super::usage::{THIS, Usage};
 use super::value::{Range, Value};
 use super::{Unit, integrity};
@@ -46,6 +47,7 @@ pub struct Lowering<'u, 'a> {
     pub bindings: Vec<(NodeId, Binding)>,
     /// The declared result. It is a reference if a pointer is returned.
     pub result: Type,
+    pub bound: Bound,
     pub template_constants: Vec<(LocalId, Expr)>,
     pub modes: BTreeSet<Rounding>,
     /// Whether the attribute gives the approximate functions, so that calls need not name them.
@@ -56,6 +58,8 @@ pub struct Lowering<'u, 'a> {
     pub late_declarations: HashMap<NodeId, &'a Node>,
     /// The `i++` in the current statement that are done after it.
     pub deferred: HashSet<NodeId>,
+    /// The pointers whose allocated memory has become a local array.
+    pub allocations: Vec<NodeId>,
     pub break_targets: Vec<Label>,
     pub continue_targets: Vec<Label>,
     pub goto_targets: HashMap<NodeId, Label>,
@@ -76,12 +80,14 @@ impl<'u, 'a> Lowering<'u, 'a> {
             uses: Vec::new(),
             bindings: Vec::new(),
             result: Type::Void,
+            bound: Bound::new(),
             template_constants: Vec::new(),
             modes: BTreeSet::new(),
             is_fast: false,
             is_in_constant: !scope.is_function(),
             late_declarations: HashMap::new(),
             deferred: HashSet::new(),
+            allocations: Vec::new(),
             break_targets: Vec::new(),
             continue_targets: Vec::new(),
             goto_targets: HashMap::new(),
@@ -123,10 +129,24 @@ impl<'u, 'a> Lowering<'u, 'a> {
         Value { expr: Expr::Local(local), ..value }
     }
 
+    /// The value of `node`, for what is known of it. Its code must not be used.
+    pub fn aside(&mut self, node: &'a Node) -> Outcome<Value> {
+        let (uses, constants, modes) =
+            (self.uses.len(), self.template_constants.len(), self.modes.clone());
+        let locals = self.output.locals.len();
+        let value = self.value(node);
+        self.output.locals.truncate(locals);
+        self.uses.truncate(uses);
+        self.template_constants.truncate(constants);
+        self.modes = modes;
+        value
+    }
+
     pub fn function(mut self, signature: &Signature) -> Outcome<Item> {
         let definition = self.scope;
         integrity::check(self.index, definition)?;
         self.usage = self.unit.analysis.function(definition).expect("no analysis is under way");
+        self.bound = signature.bound.clone();
         self.result = signature.result.clone();
         self.output.is_kernel = definition.has("CUDAGlobalAttr");
         self.output.owner = signature.owner;
@@ -207,8 +227,12 @@ impl<'u, 'a> Lowering<'u, 'a> {
         self.is_fast = is_all_fast && !options.cuda_math && !names_mode;
         // The operations on 16-bit floats never flush.
         let file = self.scope.position().map(|it| self.index.sources.file(it.file));
-        self.output.ftz &=
-            !file.is_some_and(|file| file.is_builtin && file.name.ends_with("half.h"));
+        let is_in = |name| file.is_some_and(|file| file.is_builtin && file.name.ends_with(name));
+        self.output.ftz &= !is_in("half.h");
+        // An instruction of inline PTX means what it says, whatever the flags.
+        if is_in("ptx.h") {
+            self.output.ftz = self.scope.name().contains("_ftz");
+        }
     }
 
     fn declare_parameters(&mut self, signature: &Signature) -> Outcome<()> {
@@ -228,7 +252,10 @@ impl<'u, 'a> Lowering<'u, 'a> {
                 if let This::Receiver(receiver) = this { Some(receiver) } else { None };
             self.bindings.push((THIS, bind(local)));
         }
-        let declarations: Vec<_> = self.scope.children("ParmVarDecl").collect();
+        let declarations: Vec<_> =
+            passed(self.scope, &self.bound).into_iter().map(|it| it.1).collect();
+        let has_halo =
+            if self.output.is_kernel { negatively_indexed(self) } else { HashSet::new() };
         for (declaration, ty) in declarations.iter().zip(&signature.parameters) {
             let is_repeated =
                 declarations.iter().filter(|it| it.name() == declaration.name()).count() > 1;
@@ -247,8 +274,9 @@ impl<'u, 'a> Lowering<'u, 'a> {
                     (local, Binding::Direct(local, None))
                 }
             };
-            self.output.locals[local.0].is_slice =
-                self.output.is_kernel && self.is_slice(declaration, ty, signature);
+            self.output.locals[local.0].is_slice = self.output.is_kernel
+                && !has_halo.contains(&declaration.id)
+                && self.is_slice(declaration, ty, signature);
             self.output.parameters.push(local);
             self.bindings.push((declaration.id, binding));
         }

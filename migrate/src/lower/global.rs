@@ -178,8 +178,8 @@ impl<'a> Unit<'a> {
         if lowering.acts(initializer) || has_pointer {
             refuse!("the value of `{}` is not known in device code", variable.name());
         }
-        let value = match ty.int() {
-            Some(_) if initializer.bare().kind != "InitListExpr" => {
+        let value = match ty {
+            Type::Int(_) | Type::Bool if initializer.bare().kind != "InitListExpr" => {
                 lowering.value(initializer).and_then(|it| lowering.convert(it, &ty))?
             }
             _ => Value::new(lowering.initial_value(initializer, &ty)?, ty.clone()),
@@ -251,34 +251,22 @@ impl<'a> Lowering<'_, 'a> {
         }
         let sources = self.index.sources;
         let file = sources.file(begin.spelled.file);
-        let (name, comments) = match file.macro_at(begin.spelled.offset) {
-            Some(found) => {
-                let is_whole = found.body
-                    == (begin.spelled.offset..end.spelled.offset + end.spelled.length)
-                    && (is_enclosed
-                        || begin.used == end.used && sources.token(begin.used) == found.name);
-                if !is_whole || file.is_builtin && !found.name.starts_with(['M', 'C']) {
-                    return Ok(None);
-                }
-                let comments = || {
-                    [file.comments_above(found.start), file.comment_after(found.body.end)].concat()
-                };
-                (found.name.clone(), if file.is_builtin { Vec::new() } else { comments() })
-            }
-            None => {
-                let used = sources.token(begin.used);
-                let is_given = self
-                    .unit
-                    .options
-                    .definitions
-                    .iter()
-                    .any(|it| it.split('=').next() == Some(used));
-                if !is_given || !is_literal {
-                    return Ok(None);
-                }
-                (used.to_owned(), Vec::new())
-            }
-        };
+        let Some(found) = file.macro_at(begin.spelled.offset) else { return Ok(None) };
+        let is_whole = found.body
+            == (begin.spelled.offset..end.spelled.offset + end.spelled.length)
+            && (is_enclosed || begin.used == end.used && sources.token(begin.used) == found.name);
+        let mut given = self.unit.options.definitions.iter().filter_map(|it| it.split('=').next());
+        // Of the stand-ins' macros, only those like `M_PI` and `CUDART_PI` keep their names.
+        let is_kept = !file.is_builtin
+            || found.name.starts_with(['M', 'C'])
+            || given.any(|it| it == found.name);
+        if !is_whole || !is_kept {
+            return Ok(None);
+        }
+        let comments =
+            || [file.comments_above(found.start), file.comment_after(found.body.end)].concat();
+        let (name, comments) =
+            (found.name.clone(), if file.is_builtin { Vec::new() } else { comments() });
         let is_variable = |it: &Node| {
             it.kind.ends_with("Expr")
                 && !matches!(it.kind.as_str(), "ParenExpr" | "ImplicitCastExpr" | "CStyleCastExpr")

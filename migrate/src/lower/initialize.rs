@@ -169,6 +169,13 @@ impl<'a> Lowering<'_, 'a> {
             Type::Array(..) => {
                 refuse!("an array of objects whose constructor has side effects is not supported")
             }
+            // A union that has become its one type.
+            _ if ty.is_scalar() => {
+                return match node.inner.first() {
+                    Some(source) => self.value_as(source, ty),
+                    None => self.zero(ty),
+                };
+            }
             _ => refuse!("cannot tell which class this constructs"),
         };
         let record = self.types.record(id)?;
@@ -200,8 +207,13 @@ impl<'a> Lowering<'_, 'a> {
         let uses_this = |part: &Node| {
             part.contains(&|it| matches!(it.kind.as_str(), "CXXThisExpr" | "CXXDefaultInitExpr"))
         };
-        let is_stepwise =
-            record.is_union || self.scope.children("CXXCtorInitializer").any(uses_this);
+        let is_nested = |part: &Node| {
+            part.link("anyInit")
+                .and_then(|it| self.types.path_to(id, it.id))
+                .is_some_and(|(path, _)| path.len() > 1)
+        };
+        let mut parts = self.scope.children("CXXCtorInitializer");
+        let is_stepwise = record.is_union || parts.any(|part| uses_this(part) || is_nested(part));
         let (mut whole, mut fields) = (None, Vec::new());
         for part in self.scope.children("CXXCtorInitializer") {
             let Some(value) = part.inner.first() else { continue };
@@ -221,10 +233,12 @@ impl<'a> Lowering<'_, 'a> {
                     continue;
                 }
             };
-            let Some(field) = record.field(member) else {
-                refuse!("initialising a member of an anonymous struct or union is not supported");
+            let Some((path, ty)) = self.types.path_to(id, member) else {
+                refuse!("cannot find the member that this initialises");
             };
-            fields.push((field.name.clone(), self.member_value(value, field)?));
+            let field = Field { id: member, name: path.join("."), ty, offset: 0, extra_padding: 0 };
+            let value = self.member_value(value, &field)?;
+            fields.push((field.name, value));
         }
         let steps = if is_stepwise { std::mem::take(&mut fields) } else { Vec::new() };
         let start = whole.map_or_else(|| self.record_value(id, fields), Ok)?;
@@ -251,14 +265,6 @@ impl<'a> Lowering<'_, 'a> {
             refuse!("cannot read this lambda")
         };
         let record = self.types.record(declaration.id)?;
-        let variable = |capture: &Node| {
-            let mut found = None;
-            capture.walk(&mut |part| {
-                found = found.or(part.named()).or((part.kind == "CXXThisExpr").then_some(THIS))
-            });
-            found
-        };
-        self.unit.captures.insert(declaration.id, captures.iter().map(variable).collect());
         let mut fields = Vec::new();
         for (field, capture) in record.fields.iter().zip(captures) {
             fields.push((field.name.clone(), self.initial_value(capture, &field.ty)?));

@@ -56,6 +56,8 @@ impl<'a> Lowering<'_, 'a> {
         parts: &[&'a Node],
         has_tail: bool,
     ) -> Outcome<Vec<Stmt>> {
+        let meets = self.meets_after_round(parts[parts.len() - 1]);
+        let has_tail = has_tail || meets;
         let next = if has_tail { self.label(BODY) } else { label };
         self.break_targets.push(label);
         self.continue_targets.push(next);
@@ -71,6 +73,9 @@ impl<'a> Lowering<'_, 'a> {
             true if breaks_to(&statements, next) => out.push(Stmt::Block(Some(next), statements)),
             true => self.splice(statements, &mut out),
             false => out = statements,
+        }
+        if meets {
+            self.meet_after(0, &mut out);
         }
         Ok(out)
     }
@@ -127,8 +132,10 @@ impl<'a> Lowering<'_, 'a> {
             (None, [counter]) if start.kind == "DeclStmt" => (counter, counter.initializer()?),
             _ => return None,
         };
-        let ty =
-            self.type_of(counter).ok().filter(|ty| ty.int().is_some_and(|int| int.bits >= 32))?;
+        let ty = self
+            .type_of(counter)
+            .ok()
+            .filter(|ty| ty.int().is_some_and(|int| matches!(int.bits, 32 | 64)))?;
         let (condition, step) = (condition.bare(), step.bare());
         let ([tested, end], [stepped, amount @ ..]) = (&condition.inner[..], &step.inner[..])
         else {

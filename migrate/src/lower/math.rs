@@ -183,6 +183,9 @@ impl<'a> Lowering<'_, 'a> {
         let bare = &name[2..];
         let Some((operation, mode)) = mode_in_name(name) else {
             return match bare {
+                _ if let Some(name) = bare.strip_prefix("approximate_") => {
+                    self.approximate(name, operands)
+                }
                 "saturatef" => self.flushing_intrinsic(bare, operands),
                 _ if bare.contains("_as_")
                     || bare.contains("double")

@@ -55,6 +55,13 @@ impl<'a> Lowering<'_, 'a> {
     fn unqualified_place(&mut self, node: &'a Node, access: Access) -> Outcome<Place> {
         let (opcode, cast) = (node.text("opcode"), node.text("castKind"));
         match (node.kind.as_str(), &node.inner[..]) {
+            ("DeclRefExpr", _) if let Some(part) = self.unit.analysis.bound_part(node) => {
+                self.place(part, access)
+            }
+            ("DeclRefExpr", _) if let Some(field) = self.initialized_capture(node) => {
+                let closure = self.this()?;
+                self.field(closure, field)
+            }
             ("DeclRefExpr", _) => self.variable(node.named().unwrap_or_default()),
             ("MemberExpr", [base]) if self.thread_index(base, node.name()).is_none() => {
                 self.member(node, base, access)
@@ -120,11 +127,45 @@ impl<'a> Lowering<'_, 'a> {
         }
     }
 
+    /// The name, if the field of a closure comes from a capture such as `[name = value]`.
+    fn initialized_name(&self, field: &Node) -> Option<&'a str> {
+        let name = field.name_location?.spelled;
+        let after = self
+            .index
+            .sources
+            .file(name.file)
+            .all_code()
+            .get((name.offset + name.length) as usize..)?;
+        // A capture by default has the place of the variable's first use, which may assign to it.
+        let body = self.scope.body().and_then(|it| it.begin).map(|it| it.spelled.offset);
+        let is_listed = body.is_none_or(|start| name.offset < start);
+        (is_listed && matches!(after.trim_ascii_start(), [b'=' | b'(' | b'{', ..]))
+            .then(|| self.index.sources.token(name))
+    }
+
+    /// The field behind a use of such a capture, whose declaration the tree lacks.
+    fn initialized_capture(&self, node: &Node) -> Option<NodeId> {
+        let variable = node.link("referencedDecl").filter(|it| self.index.get(it.id).is_none())?;
+        let mut fields = self.index.get(self.output.owner?)?.children("FieldDecl");
+        Some(fields.find(|it| self.initialized_name(it) == Some(variable.name()))?.id)
+    }
+
     /// The field of the current closure that holds `variable`.
     fn capture(&mut self, variable: NodeId) -> Outcome<Option<Place>> {
         let Some(closure) = self.output.owner else { return Ok(None) };
-        let captures = self.unit.captures.get(&closure).into_iter().flatten();
-        let Some(position) = captures.into_iter().position(|it| *it == Some(variable)) else {
+        let holds = |capture: &Node| {
+            let mut found = None;
+            capture.walk(&mut |part| {
+                found = found.or(part.named()).or((part.kind == "CXXThisExpr").then_some(THIS))
+            });
+            found == Some(variable)
+        };
+        // In `[a = b + 1, b]`, both values name `b`.
+        let fields = self.index.get(closure).into_iter().flat_map(|it| it.children("FieldDecl"));
+        let mut captures = fields.zip(self.index.captures(closure));
+        let Some(position) =
+            captures.position(|(field, it)| holds(it) && self.initialized_name(field).is_none())
+        else {
             return Ok(None);
         };
         let (object, field) = (self.this()?, self.types.record(closure)?.fields[position].id);
@@ -239,6 +280,16 @@ impl<'a> Lowering<'_, 'a> {
 
     pub fn field(&mut self, object: Place, id: NodeId) -> Outcome<Place> {
         self.types.layout(&object.ty)?;
+        // The members of a union such as `union { float x, r; }` are all one field.
+        if object.ty.is_scalar()
+            && self
+                .index
+                .get(id)
+                .and_then(|it| self.index.scope(it))
+                .is_some_and(|it| self.types.only_type(it).as_ref() == Some(&object.ty))
+        {
+            return Ok(object);
+        }
         let record = if let Type::Record(record) = object.ty {
             Some(self.types.record(record)?)
         } else {
@@ -307,7 +358,9 @@ impl<'a> Lowering<'_, 'a> {
         }
         self.output.is_unsafe = true;
         let ty = place.ty.clone();
-        Ok(Value::new(self.address(place)?.expr.method("read_volatile", []), ty))
+        let is_local = matches!(place.storage, Storage::Local(_));
+        let method = if is_local { "read_volatile" } else { "read_in_step" };
+        Ok(Value::new(self.address(place)?.expr.method(method, []), ty))
     }
 
     pub fn mark_mutable(&mut self, place: &Place) {

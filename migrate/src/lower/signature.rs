@@ -42,10 +42,14 @@ const OPERATORS: [(&str, &str); 22] = [
     ("--", "decrement"),
 ];
 
+pub type Bound = Vec<(NodeId, NodeId)>;
+
 pub struct Signature {
     /// The record that it is a member of.
     pub owner: Option<NodeId>,
     pub this: Option<This>,
+    /// The parameters that always hold one function, each with that. Rust's signature lacks them.
+    pub bound: Bound,
     /// A reference that is left is passed as a pointer.
     pub parameters: Vec<Type>,
     pub result: Type,
@@ -53,6 +57,12 @@ pub struct Signature {
     pub name: String,
     pub detail: String,
     pub operator: Option<&'static str>,
+}
+
+/// The parameters that Rust's signature has, each with its position in C++.
+pub fn passed<'n>(definition: &'n Node, bound: &Bound) -> Vec<(usize, &'n Node)> {
+    let all = definition.children("ParmVarDecl").enumerate();
+    all.filter(|(_, parameter)| bound.iter().all(|it| it.0 != parameter.id)).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -66,10 +76,11 @@ impl<'a> Unit<'a> {
         &self,
         definition: &'a Node,
         returns_place: bool,
+        bound: Bound,
     ) -> Outcome<Signature> {
         self.index.check(definition)?;
         if definition.body().is_none() {
-            refuse!("`{}` is declared, but this file does not define it", definition.name());
+            refuse!("`{}` is declared, but none of the given files defines it", definition.name());
         }
         let usage = self.analysis.function(definition).expect("no analysis is under way");
         let owner = self.index.scope(definition).filter(|scope| scope.is_record()).map(|it| it.id);
@@ -91,7 +102,7 @@ impl<'a> Unit<'a> {
 
         let mut declared = Vec::new();
         let mut parameters = Vec::new();
-        for parameter in definition.children("ParmVarDecl") {
+        for (_, parameter) in passed(definition, &bound) {
             let ty = self.types.of(parameter, definition)?.ty;
             let is_copy = usage.is_pure()
                 && stays_inside(usage.of(parameter.id))
@@ -170,7 +181,10 @@ impl<'a> Unit<'a> {
                 arguments.into_iter().map(|(_, brief)| brief).filter(|it| !it.is_empty()).join("_")
             }
         };
+        let functions = bound.iter().filter_map(|it| self.index.get(it.1)).map(Node::name);
+        let detail = [&*detail].into_iter().chain(functions).filter(|it| !it.is_empty()).join("_");
         Ok(Signature {
+            bound,
             owner,
             this,
             parameters,

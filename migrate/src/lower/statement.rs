@@ -126,7 +126,7 @@ impl<'a> Lowering<'_, 'a> {
                 self.cursor = self.cursor.max(range.end);
             }
         }
-        self.bare_statement(node, block, out).map_err(|problem| problem.at(node))
+        self.statement_in_step(node, block, out).map_err(|problem| problem.at(node))
     }
 
     pub fn bare_statement(
@@ -155,6 +155,7 @@ impl<'a> Lowering<'_, 'a> {
                 let statements = self.scoped(|this, out| this.repetition(node, out))?;
                 self.splice(statements, out);
             }
+            ("GCCAsmStmt", _) => self.assembly(node, out)?,
             ("SwitchStmt", _) => self.switch(node, out)?,
             ("BreakStmt", _) => {
                 out.extend(self.break_targets.last().map(|label| Stmt::Break(*label)))
@@ -216,9 +217,18 @@ impl<'a> Lowering<'_, 'a> {
             refuse!("cannot read this `if`");
         };
         preludes.iter().try_for_each(|prelude| self.bare_statement(prelude, None, out))?;
-        if let Some(truth) = integer(condition).filter(|_| node.flag("isConstexpr")) {
-            let taken = if truth != 0 { Some(then) } else { otherwise.first() };
+        let is_entered = |it: &Node| it.kind == "LabelStmt";
+        let truth = match integer(condition).filter(|_| node.flag("isConstexpr")) {
+            Some(truth) => Some(truth != 0),
+            None => self.known_truth(condition).filter(|_| !node.contains(&is_entered)),
+        };
+        if let Some(truth) = truth {
+            let end = |this: &Self, node| this.text_of(node).map_or(0, |(_, range)| range.end);
+            // The comments in a branch go with it.
+            self.cursor = self.cursor.max(if truth { 0 } else { end(self, then) });
+            let taken = if truth { Some(then) } else { otherwise.first() };
             let statements = taken.map(|it| self.body(it)).transpose()?;
+            self.cursor = self.cursor.max(end(self, node));
             self.splice(statements.unwrap_or_default(), out);
             return Ok(());
         }

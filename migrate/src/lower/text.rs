@@ -3,6 +3,7 @@
 use super::function::Lowering;
 use super::value::Value;
 use crate::clang::Node;
+use crate::clang::tokens::unescape;
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::Expr;
 use crate::types::Type;
@@ -16,22 +17,7 @@ pub fn string_bytes(literal: &Node) -> Outcome<Vec<u8>> {
     let Some(text) = quoted.strip_prefix('"').and_then(|text| text.strip_suffix('"')) else {
         refuse!("wide strings are not supported");
     };
-    let (mut bytes, mut rest) = (Vec::new(), text.as_bytes());
-    loop {
-        let (byte, after) = match rest {
-            [] => return Ok(bytes),
-            [b'\\', a @ b'0'..=b'3', b, c, after @ ..] => {
-                ((a & 7) << 6 | (b & 7) << 3 | c & 7, after)
-            }
-            [b'\\', letter, after @ ..] => {
-                let control = b"abtnvfr".iter().position(|known| known == letter);
-                (control.map_or(*letter, |position| 7 + position as u8), after)
-            }
-            [byte, after @ ..] => (*byte, after),
-        };
-        bytes.push(byte);
-        rest = after;
-    }
+    Ok(unescape(text))
 }
 
 /// The literal that `array` is, or that `__func__` stands for.
@@ -52,10 +38,10 @@ fn c_string(literal: &Node) -> Outcome<Expr> {
 }
 
 /// A pointer to the first character.
-pub fn string_pointer(literal: &Node) -> Outcome<Value> {
+pub fn string_pointer(literal: &Node, char: &Type) -> Outcome<Value> {
     let pointer = c_string(literal)?.method("as_ptr", []);
-    let pointer = Expr::Method(pointer.into(), "cast", Some(Type::signed(8)), Vec::new());
-    Ok(Value::new(pointer, Type::signed(8).pointer(true)))
+    let pointer = Expr::Method(pointer.into(), "cast", Some(char.clone()), Vec::new());
+    Ok(Value::new(pointer, char.clone().pointer(true)))
 }
 
 impl<'a> Lowering<'_, 'a> {

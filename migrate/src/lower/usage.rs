@@ -5,6 +5,9 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use itertools::Itertools;
+
+use super::declaration::mentions;
 use crate::clang::{Node, NodeId};
 use crate::types::{Type, Types};
 
@@ -30,6 +33,8 @@ pub struct Use {
     pub indexed_reads: usize,
     pub is_returned: bool,
     pub escapes: bool,
+    /// For a pointer: whether the address of something that it points at is kept.
+    pub pointee_escapes: bool,
 }
 
 #[derive(Default)]
@@ -101,25 +106,47 @@ pub fn is_construction(node: &Node) -> bool {
     matches!(node.kind.as_str(), "CXXConstructExpr" | "CXXTemporaryObjectExpr")
 }
 
-/// The function that a callee expression names, and the expression before its `.` or `->`.
-fn callee(node: &Node) -> Option<(NodeId, Option<(&Node, bool)>)> {
-    match node.kind.as_str() {
-        "DeclRefExpr" => Some((node.named()?, None)),
-        "MemberExpr" => Some((
-            node.id_in("referencedMemberDecl")?,
-            Some((node.inner.first()?, node.flag("isArrow"))),
-        )),
-        "ImplicitCastExpr" if node.text("castKind") == "LValueToRValue" => None,
-        "ImplicitCastExpr" | "ParenExpr" | "SubstNonTypeTemplateParmExpr" | "UnaryOperator" => {
-            callee(node.inner.last()?)
-        }
-        _ => None,
-    }
-}
-
 impl<'a> Analysis<'a> {
     pub fn new(types: &'a Types<'a>) -> Self {
         Self { types, functions: RefCell::default() }
+    }
+
+    /// The function that a callee expression names, and the expression before its `.` or `->`.
+    pub fn callee(&self, node: &'a Node) -> Option<(&'a Node, Option<(&'a Node, bool)>)> {
+        let (id, object) = match node.kind.as_str() {
+            "DeclRefExpr" => (node.named()?, None),
+            "MemberExpr" => (
+                node.id_in("referencedMemberDecl")?,
+                Some((node.inner.first()?, node.flag("isArrow"))),
+            ),
+            "ImplicitCastExpr"
+            | "ParenExpr"
+            | "SubstNonTypeTemplateParmExpr"
+            | "UnaryOperator"
+            | "ConstantExpr" => {
+                return self.callee(node.inner.last()?);
+            }
+            _ => return None,
+        };
+        let declaration = self.types.index.get(id)?;
+        let function = Some(declaration).filter(|it| it.is_function());
+        Some((function.or_else(|| self.fixed_function(declaration))?, object))
+    }
+
+    /// The function that a constant pointer or a reference is bound to.
+    pub fn fixed_function(&self, variable: &'a Node) -> Option<&'a Node> {
+        let value = variable
+            .initializer()
+            .filter(|it| variable.is_variable() && !mentions(it, variable.id))?;
+        let declared = self.types.of(variable, variable).ok()?;
+        let is_fixed = declared.is_const || matches!(declared.ty, Type::Reference(_));
+        let is_function = declared.ty.pointee().is_some_and(|it| it.ty == Type::Function);
+        (is_fixed && is_function).then(|| self.callee(value))?.map(|(function, _)| function)
+    }
+
+    /// The member or the element that a name from `auto [a, b] = ..` stands for.
+    pub fn bound_part(&self, name: &Node) -> Option<&'a Node> {
+        self.types.index.get(name.named()?).filter(|it| it.kind == "BindingDecl")?.initializer()
     }
 
     /// `None` if it calls through a pointer, or calls one of clang's own functions.
@@ -135,8 +162,8 @@ impl<'a> Analysis<'a> {
                 arguments: &node.inner,
             });
         }
-        let (id, object) = callee(node.inner.first()?)?;
-        let callee = index.definition(index.get(id).filter(|it| it.is_function())?);
+        let (callee, object) = self.callee(node.inner.first()?)?;
+        let callee = index.definition(callee);
         Some(match &node.inner[1..] {
             [object, arguments @ ..]
                 if node.kind == "CXXOperatorCallExpr" && callee.is_member_function() =>
@@ -159,8 +186,13 @@ impl<'a> Analysis<'a> {
             it.kind == "CXXConstructorDecl"
                 && it.ty.as_ref().is_some_and(|ty| ty.written == signature)
         };
-        let mut found = members.filter(fits).filter_map(|it| index.get(it.id));
-        found.next().filter(|_| found.next().is_none()).map(|it| index.definition(it))
+        let found = members.filter(fits).filter_map(|it| index.get(it.id));
+        let mut found: Vec<_> = found.map(|it| index.definition(it)).collect();
+        // Overload resolution leaves the templates that it has only tried without a body.
+        if found.len() > 1 {
+            found.retain(|it| it.body().is_some() || !it.has("TemplateArgument"));
+        }
+        found.into_iter().unique_by(|it| it.id).exactly_one().ok()
     }
 
     /// Whether `function` is a constructor or an assignment that only copies bytes, or does nothing.
@@ -274,6 +306,10 @@ impl<'a> Walk<'_, 'a> {
             self.usage.writes_argument |=
                 access == Access::Write && self.function.kind != "CXXConstructorDecl";
         } else {
+            if let Some(id) = pointer.cast_operand("LValueToRValue").and_then(Node::named) {
+                self.usage.variables.entry(id).or_default().pointee_escapes |=
+                    matches!(access, Access::Escape | Access::Return);
+            }
             self.touch_memory(access);
             self.visit(pointer, Access::Read);
         }
@@ -294,6 +330,24 @@ impl<'a> Walk<'_, 'a> {
             self.usage.is_volatile = true;
         }
         match (node.kind.as_str(), &node.inner[..]) {
+            ("DeclRefExpr", _) if let Some(part) = self.analysis.bound_part(node) => {
+                self.visit(part, access)
+            }
+            ("BindingDecl", _) => {
+                node.children("VarDecl").for_each(|it| self.visit(it, Access::Read))
+            }
+            ("ArrayInitLoopExpr", [source, _]) => {
+                source.inner.iter().for_each(|it| self.visit(it, Access::Read))
+            }
+            // The tree has no declaration for a capture such as `[name = value]`.
+            ("DeclRefExpr", _)
+                if node.link("referencedDecl").is_some_and(|it| {
+                    it.kind == "VarDecl" && self.analysis.types.index.get(it.id).is_none()
+                }) =>
+            {
+                self.record(THIS, Access::Escape);
+                self.touch_memory(access);
+            }
             ("DeclRefExpr", _) => node.named().into_iter().for_each(|id| self.variable(id, access)),
             ("CXXThisExpr", _) => self.record(THIS, Access::Escape),
             ("MemberExpr", [base]) => {
@@ -352,7 +406,15 @@ impl<'a> Walk<'_, 'a> {
             ("LambdaExpr", [_, captures @ .., _]) => {
                 captures.iter().for_each(|it| self.operand(it))
             }
-            ("GCCAsmStmt", _) => self.touch_memory(Access::Write),
+            ("GCCAsmStmt", operands) => {
+                self.touch_memory(Access::Write);
+                for operand in operands {
+                    self.visit(
+                        operand,
+                        if operand.is_place() { Access::Write } else { Access::Read },
+                    );
+                }
+            }
             (_, [.., inner]) if node.attribute("castKind").is_some() => match node.text("castKind")
             {
                 "LValueToRValue" | "LValueToRValueBitCast" | "ToVoid" => {

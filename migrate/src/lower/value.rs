@@ -26,12 +26,18 @@ impl Value {
     /// A literal of a number type.
     pub fn number(value: i128, ty: &Type) -> Self {
         match *ty {
+            Type::Int(int) if int.is_wide() => Self::new(Expr::int(value, int), ty.clone()),
             Type::Int(int) => Self::new(Expr::int(int.wrap(value), int), ty.clone())
                 .within(int.wrap(value), int.wrap(value)),
             Type::Float(32) => Self::float((value as f32).into(), 32),
             Type::Float(bits) => Self::float(value as f64, bits),
-            _ => Self::new(Expr::Bool(value != 0), Type::Bool),
+            _ => Self::new(Expr::Bool(value != 0), Type::Bool).known_as(Some(value != 0)),
         }
+    }
+
+    /// Notes the value of a condition, if it always has the same.
+    pub fn known_as(self, truth: Option<bool>) -> Self {
+        Self { range: truth.map(|truth| (truth.into(), truth.into())), ..self }
     }
 
     pub fn float(value: f64, bits: u32) -> Self {
@@ -73,6 +79,31 @@ impl<'a> Lowering<'_, 'a> {
 
     pub fn condition(&mut self, node: &'a Node) -> Outcome<Expr> {
         self.value_as(node, &Type::Bool)
+    }
+
+    /// The value of a condition that is constant, and so need not be evaluated.
+    pub fn known_truth(&mut self, condition: &'a Node) -> Option<bool> {
+        let condition = condition.bare();
+        match (condition.text("opcode"), &condition.inner[..]) {
+            (opcode @ ("&&" | "||"), [first, second]) => {
+                let decisive = opcode == "||";
+                match self.known_truth(first) {
+                    Some(truth) if truth == decisive => Some(truth),
+                    Some(_) => self.known_truth(second),
+                    None => {
+                        self.known_truth(second).filter(|it| *it == decisive && self.is_idle(first))
+                    }
+                }
+            }
+            _ if !self.is_idle(condition) => None,
+            _ => self.aside(condition).ok()?.constant().map(|value| value != 0),
+        }
+    }
+
+    /// Whether leaving `node` out changes nothing. Other lanes may be waiting at a call.
+    fn is_idle(&self, node: &'a Node) -> bool {
+        !node.contains(&|it| is_call(it) || it.kind == "LambdaExpr")
+            && !self.usage_of(&[node]).has_effects()
     }
 
     pub fn unnamed_value(&mut self, node: &'a Node) -> Outcome<Value> {
@@ -144,9 +175,24 @@ impl<'a> Lowering<'_, 'a> {
                 let place = self.assignment(node, true, &mut before)?;
                 Ok(self.load(place)?.map(|expr| expr.after(before)))
             }
+            ("BinaryOperator", [left, right])
+                if matches!(opcode, "&&" | "||")
+                    && let Some(truth) = self.known_truth(left) =>
+            {
+                if truth == (opcode == "||") {
+                    Ok(Value::number(truth.into(), &Type::Bool))
+                } else {
+                    self.value(right)
+                }
+            }
             ("BinaryOperator", [left, right]) => {
                 let (left, right) = (self.value(left)?, self.value(right)?);
                 self.binary(left, opcode, right)
+            }
+            ("ConditionalOperator", [condition, then, otherwise])
+                if let Some(truth) = self.known_truth(condition) =>
+            {
+                self.value(if truth { then } else { otherwise })
             }
             ("ConditionalOperator", [condition, then, otherwise]) => {
                 let (condition, then, otherwise) =
@@ -162,6 +208,13 @@ impl<'a> Lowering<'_, 'a> {
             ) => {
                 let ty = self.type_of(node)?;
                 Ok(Value::new(self.initial_value(node, &ty)?, ty))
+            }
+            // A copy of an array, element by element.
+            ("ArrayInitLoopExpr", [source, element])
+                if let [array] = &source.inner[..]
+                    && !self.calls_constructor(element) =>
+            {
+                self.value(array)
             }
             ("LambdaExpr", _) => self.closure(node),
             ("MemberExpr", [base]) if let Some(value) = self.thread_index(base, node.name()) => {
@@ -179,6 +232,17 @@ impl<'a> Lowering<'_, 'a> {
             }
             (kind, _) => refuse!("{} not supported", describe(kind)),
         }
+    }
+
+    fn calls_constructor(&self, node: &'a Node) -> bool {
+        let (analysis, mut found) = (&self.unit.analysis, false);
+        node.walk(&mut |it| {
+            found |= is_construction(it)
+                && analysis
+                    .call(it, self.scope)
+                    .is_none_or(|call| !analysis.is_trivial(call.callee))
+        });
+        found
     }
 
     fn integer_literal(&mut self, node: &Node) -> Outcome<Value> {
@@ -252,6 +316,7 @@ impl<'a> Lowering<'_, 'a> {
                 this.effect(node, &mut statements).map(|()| statements)
             };
             match (node.kind.as_str(), node.text("opcode"), &node.inner[..]) {
+                _ if self.frees_local(node) => {}
                 ("BinaryOperator", ",", both) => {
                     both.iter().try_for_each(|part| self.effect(part, out))?
                 }
@@ -300,11 +365,11 @@ impl<'a> Lowering<'_, 'a> {
 
 pub fn describe(kind: &str) -> String {
     let known = match kind {
-        "GCCAsmStmt" => "inline PTX is",
-        "CXXNewExpr" | "CXXDeleteExpr" => "`new` and `delete` are",
+        "CXXNewExpr" | "CXXDeleteExpr" => {
+            "`new` and `delete`, other than for one local pointer, are"
+        }
         "CUDAKernelCallExpr" => "launching a kernel from a kernel is",
         "StringLiteral" | "PredefinedExpr" => "a string as an array is",
-        "DecompositionDecl" => "structured bindings are",
         "StmtExpr" => "statement expressions are",
         "CXXStdInitializerListExpr" => "`std::initializer_list` is",
         _ => return format!("this construct (clang's `{kind}`) is"),

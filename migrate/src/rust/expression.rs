@@ -45,6 +45,7 @@ fn binding(operator: &str) -> Binding {
 fn integer(value: i128, int: Int, is_hex: bool, has_suffix: bool) -> String {
     let suffix = if has_suffix { format!("_{}", int.name()) } else { String::new() };
     match value {
+        _ if int.is_wide() && !int.is_signed => format!("{}{suffix}", value as u128),
         _ if int.bits >= 32 && !is_hex && value == int.max() => format!("{}::MAX", int.name()),
         ..0 if int.bits >= 32 && value == int.min() => format!("{}::MIN", int.name()),
         0.. if is_hex => format!("{value:#x}{suffix}"),

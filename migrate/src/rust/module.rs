@@ -33,9 +33,9 @@ const ROOT_NAMES: [&str; 16] = [
     "warp",
 ];
 const PRELUDE_NAMES: [&str; 5] = ["assert", "panic", "unreachable", "size_of", "core"];
-const PRIMITIVES: [&str; 14] = [
+const PRIMITIVES: [&str; 16] = [
     "bool", "f32", "f64", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "usize", "isize",
-    "str",
+    "str", "i128", "u128",
 ];
 const OPERATOR_TRAITS: [(&str, &str); 4] = [("+", "Add"), ("-", "Sub"), ("*", "Mul"), ("/", "Div")];
 
@@ -263,7 +263,13 @@ impl<'a> Module<'a> {
     }
 
     pub fn import_trait(&mut self, method: &str) {
-        let traits = [("at", "At"), ("item", "Item"), ("stride", "Stride")];
+        let traits = [
+            ("at", "At"),
+            ("item", "Item"),
+            ("stride", "Stride"),
+            ("read_in_step", "Lockstep"),
+            ("write_in_step", "Lockstep"),
+        ];
         let provider = traits.iter().find(|(name, _)| *name == method);
         self.imports.extend(provider.map(|(_, name)| (*name).to_owned()));
     }

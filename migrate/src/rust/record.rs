@@ -10,6 +10,7 @@ use crate::types::{Record, Type, Types, integer, template_arguments};
 /// A type as part of a name, as in `dot_f32`.
 pub fn brief_name(types: &Types, ty: &Type) -> String {
     match ty {
+        Type::Pointer(target) if target.ty == Type::Function => String::new(),
         Type::Pointer(target) => format!("{}_ptr", brief_name(types, &target.ty)),
         Type::Reference(target) => brief_name(types, &target.ty),
         Type::Array(element, length) => format!("{}x{length}", brief_name(types, element)),
@@ -30,7 +31,18 @@ pub fn argument_names(types: &Types, id: NodeId) -> Vec<(String, String)> {
         let value = match (integer(argument), argument.link("decl")) {
             (Some(value), _) if is_bool => (value != 0).to_string(),
             (Some(value), _) => value.to_string(),
-            (_, Some(declaration)) => declaration.name().to_owned(),
+            (_, Some(function)) => {
+                let (written, brief): (Vec<_>, Vec<_>) =
+                    argument_names(types, function.id).into_iter().unzip();
+                if !written.is_empty() {
+                    let name = function.name();
+                    return (
+                        format!("{name}<{}>", written.join(", ")),
+                        format!("{name}_{}", brief.join("_")),
+                    );
+                }
+                function.name().to_owned()
+            }
             _ => {
                 let brief =
                     types.argument_type(argument, owner).map(|it| brief_name(types, &it.ty));

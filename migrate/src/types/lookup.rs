@@ -22,16 +22,38 @@ fn is_typedef(node: &Node) -> bool {
     matches!(node.kind.as_str(), "TypedefDecl" | "TypeAliasDecl")
 }
 
+/// The dump gives a template argument's bits as a signed number, so `true` is -1.
+fn has_bits(argument: i128, value: i128) -> bool {
+    argument == value
+        || argument < 0 && [1, 8, 16, 32, 64].iter().any(|n| argument + (1 << n) == value)
+}
+
 fn names_type(node: &Node) -> bool {
     is_typedef(node) || node.kind == "EnumDecl" || node.is_record()
 }
 
 impl<'a> Types<'a> {
     pub(super) fn look_up(&self, path: &str, scope: &'a Node) -> Outcome<Qualified> {
+        if path == "char" {
+            return Ok(Qualified { ty: self.char.clone(), is_const: false });
+        }
+        if let Some(argument) = self.template_argument(path, scope) {
+            return Ok(argument);
+        }
         self.search(path, scope).or_else(|problem| match self.aliases_in(scope).get(path) {
             Some(Some(meaning)) => self.resolve_text(meaning, scope),
             _ => Err(problem),
         })
+    }
+
+    /// The record of this name among the template arguments around `scope`. The tree gives it by id,
+    /// which also tells apart the closures that one lambda has in two instances of a template.
+    fn template_argument(&self, path: &str, scope: &'a Node) -> Option<Qualified> {
+        let arguments =
+            [scope].into_iter().chain(self.index.scopes(scope)).flat_map(template_arguments);
+        let trees = arguments.filter(|it| it.type_text() == path).filter_map(|it| it.inner.first());
+        let records = trees.filter(|tree| tree.kind == "RecordType");
+        records.map(|tree| self.described(tree, scope).ok()).all_equal_value().ok()?
     }
 
     fn search(&self, path: &str, scope: &'a Node) -> Outcome<Qualified> {
@@ -192,8 +214,10 @@ impl<'a> Types<'a> {
                         default.type_text() == argument.type_text()
                     }
                     (None, default) => {
-                        let literal = default.and_then(|it| it.inner.first()).and_then(integer);
-                        literal.is_some() && literal == integer(argument)
+                        let value = default.and_then(|it| self.constant(it.inner.first()?));
+                        value
+                            .zip(integer(argument))
+                            .is_some_and(|(value, actual)| has_bits(actual, value))
                     }
                 }
             })
@@ -212,11 +236,7 @@ impl<'a> Types<'a> {
             };
         }
         match (integer(argument), self.number(text, scope)) {
-            // The dump gives the bits as a signed number, so `true` is -1.
-            (Some(actual), Some(written)) => {
-                actual == written
-                    || actual < 0 && [1, 8, 16, 32, 64].iter().any(|n| actual + (1 << n) == written)
-            }
+            (Some(actual), Some(written)) => has_bits(actual, written),
             _ => true,
         }
     }
@@ -241,6 +261,12 @@ impl<'a> Types<'a> {
             };
             found.into_iter().map(value).all_equal_value().ok()?
         })
+    }
+
+    /// The value of a literal or of an enumerator's name.
+    fn constant(&self, node: &Node) -> Option<i128> {
+        let named = || self.index.get(node.named()?).filter(|it| it.kind == "EnumConstantDecl");
+        integer(node).or_else(|| self.enumerator(named()?))
     }
 
     pub fn enumerator(&self, constant: &Node) -> Option<i128> {

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use lookup::{integer, template_arguments};
-pub use parse::split_signature;
+pub use parse::{split, split_signature};
 pub use record::{Field, Record};
 
 use crate::clang::{Node, NodeId, TypeName};
@@ -45,16 +45,27 @@ pub struct Qualified {
 }
 
 impl Int {
+    /// No range is kept for values of 128 bits, and [`max`](Self::max) cannot hold that of `u128`.
+    pub fn is_wide(self) -> bool {
+        self.bits == 128
+    }
+
     pub fn min(self) -> i128 {
-        if self.is_signed { -(1 << (self.bits - 1)) } else { 0 }
+        if self.is_signed { i128::MIN >> (128 - self.bits) } else { 0 }
     }
 
     pub fn max(self) -> i128 {
-        self.min() + (1 << self.bits) - 1
+        i128::MAX >> (128 - self.bits).saturating_sub(u32::from(!self.is_signed))
     }
 
+    /// A `u128` with its top bit set comes out negative.
     pub fn wrap(self, value: i128) -> i128 {
-        (value - self.min()).rem_euclid(1 << self.bits) + self.min()
+        let unused = 128 - self.bits;
+        if self.is_signed {
+            value << unused >> unused
+        } else {
+            ((value as u128) << unused >> unused) as i128
+        }
     }
 
     pub fn name(self) -> String {
@@ -129,15 +140,18 @@ impl Type {
 /// Turns clang's names for types into [`Type`]s.
 pub struct Types<'a> {
     pub index: &'a Index<'a>,
+    /// What plain `char` is.
+    pub char: Type,
     records: RefCell<HashMap<NodeId, Outcome<Rc<Record>>>>,
     resolved: RefCell<HashMap<(NodeId, String), Outcome<Qualified>>>,
     aliases: RefCell<HashMap<NodeId, Rc<lookup::Aliases<'a>>>>,
 }
 
 impl<'a> Types<'a> {
-    pub fn new(index: &'a Index<'a>) -> Self {
+    pub fn new(index: &'a Index<'a>, is_char_unsigned: bool) -> Self {
         Self {
             index,
+            char: Type::Int(Int { bits: 8, is_signed: !is_char_unsigned }),
             records: RefCell::default(),
             resolved: RefCell::default(),
             aliases: RefCell::default(),

@@ -92,18 +92,20 @@ fn base_type(words: &[&str], look_up: LookUp) -> Outcome<Qualified> {
         ["float"] => Type::F32,
         ["double"] => Type::F64,
         ["std::nullptr_t" | "nullptr_t"] => Type::Void.pointer(false),
+        ["__int128_t"] => Type::signed(128),
+        ["__uint128_t"] => Type::unsigned(128),
         ["__size_t"] => Type::U64,
         ["__ptrdiff_t" | "__signed_size_t"] => Type::I64,
-        [name] if !NUMBER_WORDS.contains(name) => return look_up(name),
+        // Whether plain `char` is signed depends on the host.
+        [name] if *name == "char" || !NUMBER_WORDS.contains(name) => return look_up(name),
         _ if words.is_empty()
             || has("double")
-            || has("__int128")
             || !words.iter().all(|word| NUMBER_WORDS.contains(word)) =>
         {
             refuse!("the type `{}` is not supported", words.join(" "))
         }
         _ => {
-            let widths = [("char", 8), ("short", 16), ("long", 64)];
+            let widths = [("char", 8), ("short", 16), ("long", 64), ("__int128", 128)];
             let bits = widths.iter().find(|(word, _)| has(word)).map_or(32, |(_, bits)| *bits);
             Type::Int(Int { bits, is_signed: !has("unsigned") })
         }

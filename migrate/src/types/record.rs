@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::{Type, Types, integer};
@@ -81,6 +82,36 @@ impl<'a> Types<'a> {
         derived == base || bases.into_iter().flatten().any(|next| self.inherits(next.id, base))
     }
 
+    /// The type of a union that only gives one number several names, as in `union { float x, r; }`.
+    pub fn only_type(&self, union: &'a Node) -> Option<Type> {
+        let is_plain = |it: &Node| {
+            it.inner.is_empty() && !it.flag("isBitfield") && !it.type_text().contains("volatile")
+        };
+        let ty = |it| Some(self.of(it, union).ok().filter(|_| is_plain(it))?.ty);
+        let is_candidate = union.text("tagUsed") == "union" && !union.has("AlignedAttr");
+        let mut types = union.children("FieldDecl").filter(|_| is_candidate).map(ty);
+        types.all_equal_value().ok()?.filter(Type::is_scalar)
+    }
+
+    /// The names that lead to `member` through anonymous structs and unions, and its type.
+    pub fn path_to(&self, record: NodeId, member: NodeId) -> Option<(Vec<String>, Type)> {
+        let layout = self.record(record).ok()?;
+        if let Some(field) = layout.field(member) {
+            return Some((vec![field.name.clone()], field.ty.clone()));
+        }
+        let outer = self.index.get(record)?;
+        let mut around = self.index.scopes(self.index.get(member)?);
+        let anonymous = around.find(|it| self.index.scope(it).is_some_and(|it| it.id == record))?;
+        let field =
+            layout.field(outer.inner.iter().skip_while(|it| it.id != anonymous.id).nth(1)?.id)?;
+        let (mut path, ty) = match field.ty {
+            Type::Record(inner) => self.path_to(inner, member)?,
+            _ => (Vec::new(), field.ty.clone()),
+        };
+        path.insert(0, field.name.clone());
+        Some((path, ty))
+    }
+
     /// The alignment that attributes ask for.
     pub fn requested_alignment(&self, node: &Node) -> Outcome<u64> {
         node.children("AlignedAttr").try_fold(1, |most, attribute| {
@@ -127,8 +158,17 @@ impl<'a> Types<'a> {
             let name = [field.name(), captured.unwrap_or_default()]
                 .into_iter()
                 .find(|it| it.starts_with(|c: char| c.is_alphabetic() || c == '_'));
+            // An anonymous struct or union comes right before its field.
+            let before = node.inner.iter().take_while(|it| it.id != field.id).last();
+            let anonymous = before.filter(|it| {
+                it.is_record() && field.flag("isImplicit") && !node.flag("isImplicit")
+            });
+            let (name, ty) = match anonymous.map(|it| (it, self.only_type(it))) {
+                Some((union, Some(ty))) => (union.children("FieldDecl").next().map(Node::name), ty),
+                Some((inner, None)) => (None, Type::Record(inner.id)),
+                None => (name, self.of(field, node)?.ty),
+            };
             let name = name.unwrap_or("inner");
-            let ty = self.of(field, node)?.ty;
             members.push((
                 field.id,
                 names.unique(&identifier(name)),

@@ -135,6 +135,7 @@ fn list_parts(
     let bytes = size(types, ty)?;
     let content = match ty {
         Type::Bool => Content::Number(Number::Bool),
+        Type::Int(int) if int.is_wide() => return Err(format!("`{name}` has 128 bits")),
         Type::Int(_) => Content::Number(Number::Integer { bytes }),
         Type::Float(bits) => {
             Content::Number(Number::Float { bytes, exponent: if *bits == 32 { 8 } else { 11 } })

@@ -11,9 +11,10 @@ mod plan;
 #[cfg(feature = "check")]
 pub use check::run;
 pub(crate) use interface::Interface;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Options, Translation};
+use crate::{Error, Translation};
 
 pub(crate) const PROGRAM: &str = "examples/verify/main.rs";
 
@@ -24,6 +25,9 @@ struct Original {
     source: std::path::PathBuf,
     /// What nvcc needs to make the same template instances.
     epilogue: String,
+    /// Its own flags for nvcc, where the files do not all have the same.
+    #[serde(default)]
+    flags: Vec<String>,
     kernels: Vec<Interface>,
 }
 
@@ -31,7 +35,6 @@ struct Original {
 pub(crate) fn files(
     name: &str,
     modules: &[(&str, &Translation)],
-    options: &Options,
 ) -> Result<Vec<(String, String)>, Error> {
     let mut originals = Vec::new();
     for (module, translation) in modules {
@@ -40,8 +43,13 @@ pub(crate) fn files(
             source: std::path::absolute(&translation.source)
                 .map_err(Error::io(&translation.source))?,
             epilogue: translation.epilogue.clone(),
+            flags: translation.options.nvcc_arguments().map_err(Error::io("."))?,
             kernels: translation.interfaces.clone(),
         });
+    }
+    let flags = originals.iter().map(|it| it.flags.clone()).all_equal_value().unwrap_or_default();
+    if !flags.is_empty() {
+        originals.iter_mut().for_each(|it| it.flags.clear());
     }
     let paths = originals
         .iter()
@@ -55,7 +63,6 @@ pub(crate) fn files(
     );
     let facts = serde_json::to_string(&originals)
         .map_err(|cause| Error::io("kernels.json")(cause.into()))?;
-    let flags = options.nvcc_arguments().map_err(Error::io("."))?;
     Ok(vec![
         (PROGRAM.to_owned(), program),
         ("examples/verify/kernels.json".to_owned(), facts + "\n"),

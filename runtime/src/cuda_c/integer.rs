@@ -45,3 +45,30 @@ const fn joined(low: u32, high: u32) -> u64 {
 const fn byte(bytes: u64, pick: u32) -> u8 {
     (bytes >> (pick % 8 * 8)) as u8
 }
+
+macro_rules! dot_products {
+    ($($name:ident: $word:ty, $byte:ty, $types:literal;)*) => {$(
+        #[doc = concat!("`__dp4a`: `sum` plus the four products of the words' bytes, each an `", stringify!($byte), "`.")]
+        #[inline]
+        pub fn $name(a: $word, b: $word, sum: $word) -> $word {
+            #[cfg(gpu_math_device)]
+            {
+                unsafe extern "C" {
+                    #[link_name = concat!(gpu_math_protocol::symbol!(pure), "dp4a.", $types, " $0, $1, $2, $3;")]
+                    safe fn instruction(a: $word, b: $word, sum: $word) -> $word;
+                }
+                instruction(a, b, sum)
+            }
+            #[cfg(not(gpu_math_device))]
+            {
+                let byte = |word: $word, place: u32| (word >> (8 * place)) as $byte as $word;
+                (0..4).fold(sum, |sum, place| sum.wrapping_add(byte(a, place) * byte(b, place)))
+            }
+        }
+    )*};
+}
+
+dot_products! {
+    dp4a_signed: i32, i8, "s32.s32";
+    dp4a_unsigned: u32, u8, "u32.u32";
+}

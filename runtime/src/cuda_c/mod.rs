@@ -6,6 +6,7 @@ pub mod double;
 pub mod half;
 mod index;
 mod integer;
+mod lockstep;
 mod printf;
 pub mod texture;
 mod vector;
@@ -14,6 +15,7 @@ pub use core::ffi::c_void;
 
 pub use index::*;
 pub use integer::*;
+pub use lockstep::Lockstep;
 pub use printf::{PrintfArgument, PrintfArguments, printf};
 pub use vector::*;
 

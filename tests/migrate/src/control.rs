@@ -1,6 +1,6 @@
 // Loops, jumps and the order of evaluation.
 
-use gpu_math::cuda_c::{At, Stride};
+use gpu_math::cuda_c::{At, Lockstep, Stride};
 use gpu_math::{gpu_math, kernel, raw_shared};
 
 pub const ADD: i32 = 0;
@@ -198,7 +198,7 @@ pub unsafe fn once(lowest: u32, out: *mut i32, start: i32) {
     *place = value;
     let same: *mut i32 = out;
     let value_2 = next(&raw mut counter);
-    same.at(counter).write_volatile(value_2);
+    same.at(counter).write_in_step(value_2);
     let mut i: u32 = 5;
     while i > lowest {
         *out += 1;

@@ -7,6 +7,9 @@
 #![allow(arithmetic_overflow, unconditional_panic)]
 
 pub mod control;
+pub mod lanes;
+pub mod libraries;
+pub mod modern;
 pub mod numbers;
 pub mod objects;
 pub mod threads;

@@ -53,9 +53,7 @@ impl thread_block_tile {
     #[inline]
     #[gpu_math]
     pub fn first_lane() -> u32 {
-        const threads: u32 = 32;
-
-        if threads == 32 { 0 } else { warp::lane_id() / threads * threads }
+        0
     }
 
     #[inline]

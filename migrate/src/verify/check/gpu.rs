@@ -220,8 +220,13 @@ impl Gpu {
         for round in 0..TIMED_RUNS {
             for (side, build) in [&theirs, &ours].into_iter().enumerate() {
                 memory.copy_from(&pristine)?;
-                let time =
-                    self.run(build, launch).with_context(|| format!("{} failed", build.title))?;
+                let time = match self.run(build, launch) {
+                    // The original has just run on the same inputs.
+                    Err(error) if side == 1 => {
+                        return Ok(Outcome::Differs(format!("the translation failed: {error:#}")));
+                    }
+                    time => time.context("the original failed")?,
+                };
                 microseconds[side] = microseconds[side].min(time);
                 match (round, side) {
                     (0, _) => kept[side].copy_from(&memory)?,
@@ -232,17 +237,13 @@ impl Gpu {
         }
         let has_panicked = status.read()? != [0; 4];
         drop(turn);
-        ensure!(
-            !has_panicked,
-            "the translation panicked, as it does on an index out of bounds or a zero divisor"
-        );
-        let (original, translated, again) = (&kept[0].read()?, &kept[1].read()?, &kept[2].read()?);
-        Ok(match (inputs.differences(original, again), inputs.differences(original, translated)) {
-            (unsteady, _) if !unsteady.is_empty() => Outcome::Unsteady(unsteady.join("; ")),
-            (_, differences) if !differences.is_empty() => Outcome::Differs(differences.join("; ")),
-            _ if inputs.differences(original, &inputs.memory).is_empty() => Outcome::Idle,
-            _ => Outcome::Same { microseconds },
-        })
+        let [original, translated, again] = [kept[0].read()?, kept[1].read()?, kept[2].read()?];
+        Ok(judge(
+            &inputs,
+            [&original, &again],
+            (!has_panicked).then_some(&translated[..]),
+            microseconds,
+        ))
     }
 
     /// Returns the microseconds that the kernel took.
@@ -285,6 +286,28 @@ impl Gpu {
             })?;
         }
         Ok(f64::from(start.elapsed_ms(&end)?) * 1e3)
+    }
+}
+
+/// Compares the memory after two runs of the original with that after the translation, which is
+/// `None` if it panicked.
+fn judge(
+    inputs: &Inputs,
+    [original, again]: [&[u8]; 2],
+    translated: Option<&[u8]>,
+    microseconds: [f64; 2],
+) -> Outcome {
+    let Some(translated) = translated else {
+        return Outcome::Differs(
+            "only the translation panicked, as it does on an index out of bounds or a zero divisor"
+                .to_owned(),
+        );
+    };
+    match (inputs.differences(original, again), inputs.differences(original, translated)) {
+        (unsteady, _) if !unsteady.is_empty() => Outcome::Unsteady(unsteady.join("; ")),
+        (_, differences) if !differences.is_empty() => Outcome::Differs(differences.join("; ")),
+        _ if inputs.differences(original, &inputs.memory).is_empty() => Outcome::Idle,
+        _ => Outcome::Same { microseconds },
     }
 }
 

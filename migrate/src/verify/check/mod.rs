@@ -127,7 +127,9 @@ fn try_run(path: &Path, facts: &str, kernels: &[(&str, &str)]) -> Result<ExitCod
         Some(given) => fs::copy(&given, cubin(scratch.path(), original))
             .map(drop)
             .with_context(|| given.display().to_string()),
-        None => compile(original, &plan.nvcc_flags, scratch.path()),
+        None => {
+            compile(original, &[&original.flags[..], &plan.nvcc_flags].concat(), scratch.path())
+        }
     };
     let built: HashMap<_, _> = needed.par_iter().map(|it| (&it.module, build(it))).collect();
 

@@ -3,18 +3,22 @@
 use std::path::Path;
 use std::{env, fs};
 
-use gpu_math_migrate::{Clang, Options, Package, Verdict, translate};
+use gpu_math_migrate::{Clang, Options, Package, Source, Verdict, translate};
 
-const FILES: [&str; 4] = ["control", "numbers", "objects", "threads"];
+const FILES: [&str; 7] =
+    ["control", "lanes", "libraries", "modern", "numbers", "objects", "threads"];
 
 #[test]
 #[ignore = "needs clang"]
 fn needs_clang_translation_is_current() {
     let (root, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
     fs::copy(root.join("../../rustfmt.toml"), scratch.path().join("rustfmt.toml")).unwrap();
-    let (clang, options) = (Clang::find().unwrap(), Options::default());
-    let translations = FILES
-        .map(|name| translate(&clang, &root.join(format!("cuda/{name}.cu")), &options).unwrap());
+    let clang = Clang::find().unwrap();
+    let options = Options { is_arm_host: false, is_char_unsigned: false, ..Options::default() };
+    let translations = FILES.map(|name| {
+        let path = root.join(format!("cuda/{name}.cu"));
+        translate(&clang, &Source { path, options: options.clone() }, &[]).unwrap()
+    });
     for kernel in translations.iter().flat_map(|it| &it.kernels) {
         assert!(matches!(kernel.verdict, Verdict::Translated { .. }), "{kernel:?}");
     }
@@ -24,7 +28,7 @@ fn needs_clang_translation_is_current() {
         verify: false,
         force: false,
     };
-    package.write(&translations, &options).unwrap();
+    package.write(&translations).unwrap();
     for file in FILES.iter().chain(&["lib"]).map(|name| format!("src/{name}.rs")) {
         let new = fs::read_to_string(package.folder.join(&file)).unwrap();
         if env::var_os("UPDATE").is_some() {

@@ -4,6 +4,7 @@ use cudarc::driver::sys;
 use gpu_math::cuda_c::{float4, make_float4};
 use gpu_math::{Device, Grid};
 use gpu_math_migrate_tests::threads::{block_sums, greet, neighbours, sample, sample_plane};
+use gpu_math_migrate_tests::{lanes, libraries, modern};
 
 use crate::output;
 
@@ -74,7 +75,16 @@ fn needs_gpu_textures_fetch_and_filter() {
 #[test]
 #[ignore = "needs ptxas"]
 fn needs_ptxas_to_assemble() {
-    for ptx in [sample::PTX, sample_plane::PTX, greet::PTX, neighbours::PTX, block_sums::PTX] {
+    let others = [
+        lanes::running_sums::PTX,
+        modern::wide::PTX,
+        modern::instructions::PTX,
+        libraries::offsets::PTX,
+    ];
+    for ptx in [sample::PTX, sample_plane::PTX, greet::PTX, neighbours::PTX, block_sums::PTX]
+        .into_iter()
+        .chain(others)
+    {
         gpu_math_test_support::assemble(ptx, "sm_70").unwrap();
     }
 }

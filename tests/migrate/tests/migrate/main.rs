@@ -1,7 +1,18 @@
 //! `src/` is the translation of `cuda/`. It is checked in, so that running it needs no clang.
 
+/// The buffer after one thread has run the kernel, which takes the buffer last.
+macro_rules! alone {
+    ($device:ident, $start:expr, $module:ident::$kernel:ident($($argument:expr),*)) => {
+        // SAFETY: the buffers are as long as the kernel needs.
+        crate::output($device, &$start, |out| unsafe { $module::$kernel::launch($device, Grid::new(1, 1), $($argument,)* out) })
+    };
+}
+
 mod current;
 mod gpu;
+mod lanes;
+mod libraries;
+mod modern;
 mod values;
 
 use gpu_math::bytemuck::Pod;

@@ -5,14 +5,6 @@ use gpu_math_migrate_tests::{control, numbers, objects, threads};
 
 use crate::output;
 
-/// The buffer after one thread has run the kernel, which takes the buffer last.
-macro_rules! alone {
-    ($device:ident, $start:expr, $module:ident::$kernel:ident($($argument:expr),*)) => {
-        // SAFETY: the buffers are as long as the kernel needs.
-        output($device, &$start, |out| unsafe { $module::$kernel::launch($device, Grid::new(1, 1), $($argument,)* out) })
-    };
-}
-
 gpu_math_test_support::on_both_backends! {
     tests: integers_follow_c, bit_intrinsics, a_double_literal_widens, directed_rounding, fusing,
         functions, double_functions, halves, loops, switch_falls_through, order_and_aliasing,

@@ -43,8 +43,24 @@ fn without_clang_it_says_how_to_install_it() {
     assert_has(&printed, &["apt install clang"]);
 }
 
+#[test]
+fn a_bad_flag_is_named() {
+    let project = Project::new(SCALE);
+    project.fails_with(&["-arch=native"], "name the GPU to translate for");
+    project.fails_with(&["-ftz=yes"], "`--ftz=yes`: expected true or false");
+    project.fails_with(&["-std"], "a value is missing");
+    project.fails_with(&["--fmda=false"], "unexpected argument '--fmda'");
+    project.0.write("loop.rsp", "-optf loop.rsp");
+    project.fails_with(&["-optf", "loop.rsp"], "it includes itself");
+    project.0.write("db.json", "{}");
+    project.fails_with(&["-p", "db.json"], "db.json: this is not a compilation database");
+}
+
 mod needs_clang {
     use super::*;
+
+    mod instances;
+    mod projects;
 
     #[track_caller]
     fn translated(source: impl AsRef<[u8]>, flags: &[&str]) -> String {
@@ -63,7 +79,17 @@ mod needs_clang {
             "{clean}"
         );
         assert_eq!(translated(format!("\u{feff}{}", source.replace('\n', "\r\n")), &[]), clean);
-        assert_eq!(translated(Vec::from_iter(source.chars().map(|c| c as u8)), &[]), clean);
+        let latin = Project::new(Vec::from_iter(source.chars().map(|c| c as u8)));
+        assert_eq!(latin.succeeds(&[]).matches("k.cu: note: this is not UTF-8").count(), 1);
+        assert_eq!(latin.0.read("out/src/k.rs"), clean.replace('é', "\u{fffd}"));
+        for mark in ["\u{feff}", ""] {
+            let wide =
+                Vec::from_iter(format!("{mark}{source}").encode_utf16().flat_map(u16::to_le_bytes));
+            let project = Project::new("#include \"wide.h\"\n");
+            project.0.write("wide.h", &wide);
+            project.fails_with(&[], "wide.h: this is not UTF-8 text");
+            Project::new(wide).fails_with(&[], "k.cu: this is not UTF-8 text");
+        }
         let host = "#include <GL/glut.h>\nint main() { glutMainLoop(); }\n";
         assert_eq!(translated(source + host, &[]), clean);
     }
@@ -88,7 +114,7 @@ mod needs_clang {
         ));
         project.fails_with(
             &["--json", "summary.json"],
-            "k.cu:2: refused `odd`: inline PTX is not supported",
+            "k.cu:2: refused `odd`: `exit` in inline PTX is not supported",
         );
         let code = project.0.read("out/src/k.rs");
         assert!(code.contains("fn scale") && !code.contains("odd"), "{code}");
@@ -224,5 +250,63 @@ mod needs_clang {
         }
         assert!(project.0.read("out/examples/verify/main.rs").contains("out::k::k::PTX"));
         assert!(project.0.read("out/Cargo.toml").contains("runtime\""));
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn only_a_pointer_with_no_negative_index_is_a_slice() {
+        let bodies = [
+            (true, "*y = x[i + 1];"),
+            (true, "for (int j = 0; j < n; j++) *y += x[i * n + j];"),
+            (true, "if (i >= n) return; *y = x[i + n];"),
+            (true, "*y = x[threadIdx.x - 1];"),
+            (false, "*y = x[i - 1];"),
+            (false, "*y = x[i + n];"),
+            (false, "if (i < n) *y = 0; else *y = x[n];"),
+            (false, "int j = threadIdx.x - 1; *y = x[j];"),
+            (false, "size_t j = i; *y = x[j - 1];"),
+            (false, "for (int j = -1; j < 2; j++) *y += x[i + j];"),
+            (false, "int j = i; for (int r = 0; r < 2; r++) { int k = j; *y += x[k]; j--; }"),
+            (false, "int j = 0; back(j); *y = x[j];"),
+            (false, "*y = x[*y];"),
+        ];
+        let kernel = |(number, (_, body)): (usize, &(bool, &str))| {
+            format!(
+                "__global__ void k{number}(const int* __restrict__ x, int* y, int n) {{ int i = threadIdx.x; {body} }}\n"
+            )
+        };
+        let kernels: String = bodies.iter().enumerate().map(kernel).collect();
+        let code = translated(format!("__device__ void back(int& j) {{ j--; }}\n{kernels}"), &[]);
+        for (number, (is_slice, body)) in bodies.iter().enumerate() {
+            assert_eq!(code.contains(&format!("fn k{number}(x: &[i32]")), *is_slice, "{body}");
+        }
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn what_cannot_be_kept_is_refused() {
+        let cases = [
+            ("int* p = new int[n]; *y = *p;", "the size is known to be at most"),
+            (
+                "__shared__ int* s; int* p = new int[4]; s = p; *y = *s;",
+                "is never stored or changed",
+            ),
+            ("int* p = (int*)malloc(8); atomicAdd(&p[1], 1);", "is never stored or changed"),
+            ("asm(\"add.cc.u32 %0, %0, 1;\" : \"+r\"(*y));", "`add.cc.u32` in inline PTX"),
+            ("asm(\"mov.u32 %0, %smid;\" : \"=r\"(*y));", "the operand `%smid`"),
+            ("asm(\"bar.sync 1;\");", "named barriers"),
+            ("float x = n; cub::BlockScan<float, 64>().InclusiveSum(x, x);", "only on integers"),
+            ("*y = float((__int128)n);", "between a float and `__int128`"),
+        ];
+        let kernel = |(number, (body, _)): (usize, &(&str, &str))| {
+            format!("__global__ void k{number}(int* y, int n) {{ {body} }}\n")
+        };
+        let kernels: String = cases.iter().enumerate().map(kernel).collect();
+        let printed =
+            fails(&mut Project::new(format!("#include <cub/cub.cuh>\n{kernels}")).command(&[]));
+        for (number, (_, reason)) in cases.iter().enumerate() {
+            let line = printed.lines().find(|it| it.contains(&format!("refused `k{number}`")));
+            assert!(line.is_some_and(|it| it.contains(reason)), "{number}: {printed}");
+        }
     }
 }

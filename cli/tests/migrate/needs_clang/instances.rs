@@ -1,0 +1,63 @@
+//! Every instance that host code launches is translated, or its launch is listed.
+
+use super::*;
+
+const FILL: &str = "template <class T> __global__ void fill(T* y) { *y = 1; }\n";
+
+/// The names of the translated kernels, in order, and the lines of the unresolved launches.
+fn outcome(host: &str, flags: &[&str]) -> (Vec<String>, Vec<u64>) {
+    let project =
+        Project::new(format!("{FILL}void known(float* a) {{ fill<<<1, 1>>>(a); }}\n{host}"));
+    let status = project.command(flags).args(["--json", "summary.json"]).output().unwrap().status;
+    let summary: Value = serde_json::from_str(&project.0.read("summary.json")).unwrap();
+    let list = |key: &str| summary["files"][0][key].as_array().unwrap().iter();
+    let translated = list("kernels").filter(|it| it["verdict"] == "translated");
+    let mut names = Vec::from_iter(translated.map(|it| it["name"].as_str().unwrap().to_owned()));
+    names.sort();
+    let lines =
+        Vec::from_iter(list("unresolved_launches").map(|it| it["at"]["line"].as_u64().unwrap()));
+    assert_eq!(status.success(), lines.is_empty(), "{summary:#}");
+    (names, lines)
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn host_code_that_the_stand_ins_cannot_type_hides_nothing() {
+    let host = "#include <utility>\n#include <initializer_list>\n#include <nccl.h>\n\
+        void a(std::initializer_list<double*> all) { fill<<<1, 1>>>(*all.begin()); }\n\
+        template <class T> void b(ncclComm_t, T* y) { ncclGroupStart(); fill<T><<<1, 1>>>(y); }\n\
+        template void b(ncclComm_t, short*);\n\
+        template <class T> __device__ void set(char* y) { *y = sizeof(T); }\n\
+        template <void (*f)(char*)> __global__ void call(char* y) { f(y); }\n\
+        template <class T> void c() { auto s = ncclStream(); call<set<T>><<<1, 1, 0, s>>>(0); }\n\
+        void d() { c<int>(); c<long>(); }";
+    let (names, lines) = outcome(host, &[]);
+    assert_eq!(
+        names,
+        ["call<set<int>>", "call<set<long>>", "fill<double>", "fill<float>", "fill<short>"]
+    );
+    assert!(lines.is_empty(), "{lines:?}");
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn a_launch_that_nothing_can_type_is_listed() {
+    let host = "#define LAUNCH(p) fill<<<1, 1>>>(p)\n\
+        void a(lib::Tensor t) { LAUNCH(t.data()); }\n\
+        template <class T> struct Runner { static void go(T* y) { LAUNCH(y); } };\n\
+        template <class T> void outer(T* y) { Runner<T>::go(y); }\n\
+        void b(lib::Tensor t, float* y) {\n outer(t.data());\n }\n\
+        void c(lib::Tensor t) {\n#if 0\n LAUNCH(t.data());\n#endif\n fill<int><<<1, 1>>>(t.data()); }";
+    assert_eq!(outcome(host, &[]), (vec!["fill<float>".into(), "fill<int>".into()], vec![4, 8]));
+    let (names, lines) = outcome(host, &["--instantiate", "fill<double>"]);
+    assert!(names.contains(&"fill<double>".to_owned()) && lines.is_empty(), "{names:?} {lines:?}");
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn a_dead_branch_brings_no_instances() {
+    let source = "template <int N> __device__ int f() { if (N > 4) return f<N / 2>() + 1000; return N; }\n\
+        __global__ void k(int* y) { *y = f<3>(); }";
+    let code = translated(source, &[]);
+    assert!(code.matches("fn f").count() == 1 && !code.contains("1000"), "{code}");
+}

@@ -1,0 +1,33 @@
+// The integer intrinsics that treat a word as four bytes or as two halves.
+#pragma once
+
+#define __DOT_PRODUCTS(T, name, Bytes, Byte, Half)                                                          \
+    __device__ inline T __dp4a(T a, T b, T sum) { return __dp4a_##name(a, b, sum); }                        \
+    __device__ inline T __dp4a(Bytes a, Bytes b, T sum) {                                                   \
+        return __dp4a_##name(__builtin_bit_cast(T, a), __builtin_bit_cast(T, b), sum);                      \
+    }                                                                                                       \
+    __device__ inline T __dp2a_lo(T a, T b, T sum) { return sum + (Half)a * (Byte)b + (Half)(a >> 16) * (Byte)(b >> 8); } \
+    __device__ inline T __dp2a_hi(T a, T b, T sum) { return __dp2a_lo(a, b >> 16, sum); }
+__DOT_PRODUCTS(int, signed, char4, signed char, short)
+__DOT_PRODUCTS(unsigned, unsigned, uchar4, unsigned char, unsigned short)
+
+// `result` is computed from the parts `a` and `b`, each of the type `Part`.
+#define __PARTS(name, Part, least, most, result)                            \
+    __device__ inline unsigned name(unsigned left, unsigned right) {        \
+        const int width = 8 * sizeof(Part), low = least, high = most;       \
+        unsigned word = 0;                                                  \
+        for (int shift = 0; shift < 32; shift += width) {                   \
+            int a = (Part)(left >> shift), b = (Part)(right >> shift);      \
+            word |= (unsigned(result) & (1u << width) - 1) << shift;        \
+        }                                                                   \
+        return word;                                                        \
+    }
+#define __SIGNED(name, result) __PARTS(name##4, signed char, -128, 127, result) __PARTS(name##2, short, -32768, 32767, result)
+#define __UNSIGNED(name, result) __PARTS(name##4, unsigned char, 0, 255, result) __PARTS(name##2, unsigned short, 0, 65535, result)
+#define __EITHER(name, result) __SIGNED(name##s, result) __UNSIGNED(name##u, result)
+__UNSIGNED(__vadd, a + b) __UNSIGNED(__vsub, a - b)
+__SIGNED(__vaddss, max(low, min(a + b, high))) __SIGNED(__vsubss, max(low, min(a - b, high)))
+__UNSIGNED(__vaddus, min(a + b, high)) __UNSIGNED(__vsubus, max(a - b, low))
+__EITHER(__vmin, min(a, b)) __EITHER(__vmax, max(a, b)) __EITHER(__vabsdiff, abs(a - b))
+__UNSIGNED(__vcmpeq, -(a == b)) __UNSIGNED(__vcmpne, -(a != b))
+__EITHER(__vcmplt, -(a < b)) __EITHER(__vcmple, -(a <= b)) __EITHER(__vcmpgt, -(a > b)) __EITHER(__vcmpge, -(a >= b))

@@ -1,0 +1,53 @@
+//! `volatile` memory, through which the lanes of a warp may talk with no barrier between.
+
+use crate::warp;
+
+/// C's accesses through a `volatile` pointer, which the lanes that are together make at once.
+///
+/// In `v[i] += v[i + 1]`, old CUDA code relies on all lanes reading before any writes. Neither the
+/// CPU backend nor a GPU since Volta promises that for a plain volatile access.
+pub trait Lockstep<T>: Sized {
+    /// Reads after these lanes' earlier writes, and before their later ones.
+    ///
+    /// # Safety
+    /// As for [`core::ptr::read_volatile`].
+    unsafe fn read_in_step(self) -> T;
+
+    /// Writes after these lanes' earlier accesses, and before their later ones.
+    ///
+    /// # Safety
+    /// As for [`core::ptr::write_volatile`].
+    unsafe fn write_in_step(self, value: T);
+}
+
+#[inline]
+#[track_caller]
+fn in_step<R>(access: impl FnOnce() -> R) -> R {
+    let lanes = warp::activemask();
+    warp::sync_warp(lanes);
+    let result = access();
+    warp::sync_warp(lanes);
+    result
+}
+
+macro_rules! pointers {
+    ($($kind:tt)*) => {$(
+        impl<T> Lockstep<T> for *$kind T {
+            #[inline]
+            #[track_caller]
+            unsafe fn read_in_step(self) -> T {
+                // SAFETY: the caller's promise.
+                in_step(|| unsafe { self.read_volatile() })
+            }
+
+            #[inline]
+            #[track_caller]
+            unsafe fn write_in_step(self, value: T) {
+                // SAFETY: the caller's promise.
+                in_step(|| unsafe { (self as *mut T).write_volatile(value) })
+            }
+        }
+    )*};
+}
+
+pointers!(const mut);

@@ -1,0 +1,372 @@
+// Lambdas, bindings, wide integers, the heap and inline PTX.
+
+use gpu_math::cuda_c::{At, Stride, byte_perm, dp4a_signed, dp4a_unsigned, int2, make_int2};
+use gpu_math::{gpu_math, kernel, thread};
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct array {
+    pub elements: [i32; 2],
+}
+
+impl array {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Closure {
+    pub offset: i32,
+    pub scale: i32,
+}
+
+impl Closure {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn call(this: *const Closure, x: i32) -> i32 {
+        x * (*this).scale + (*this).offset
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Colour {
+    pub x: i32,
+    pub inner: Colour_inner,
+}
+
+impl Colour {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn new_i32_i32(x: i32, high: i32) -> Colour {
+        let mut this = Colour::ZERO;
+        this.x = x;
+        this.inner.inner.low = 1;
+        this.inner.inner.high = high as u16;
+        this
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn new_f32_u32(a: f32, b: u32) -> Colour {
+        let mut this = Colour::ZERO;
+        this.x = (a * 10.0) as i32;
+        this.inner.word = b;
+        this
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Closure_2 {
+    pub calls: i32,
+}
+
+impl Closure_2 {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn call(this: *mut Closure_2) -> i32 {
+        let place: *mut i32 = &raw mut (*this).calls;
+        *place += 1;
+        *place
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub union Colour_inner {
+    pub word: u32,
+    pub inner: Colour_inner_inner,
+}
+
+impl Colour_inner {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Colour_inner_inner {
+    pub low: u16,
+    pub high: u16,
+}
+
+impl Colour_inner_inner {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+}
+
+#[inline]
+#[gpu_math(rounding = "rz")]
+pub fn ptx_add_rz_f32(a: f32, b: f32) -> f32 {
+    a + b
+}
+
+#[inline]
+#[gpu_math(rounding = "ru")]
+pub fn ptx_add_rp_f32(a: f32, b: f32) -> f32 {
+    a + b
+}
+
+#[inline]
+#[gpu_math(rounding = "ru", ftz)]
+pub fn ptx_add_rp_ftz_f32(a: f32, b: f32) -> f32 {
+    a + b
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_mov_u32(a: u32) -> u32 {
+    a
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_add_u32(a: u32, b: u32) -> u32 {
+    a.wrapping_add(b)
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_shl_b32(a: u32, b: u32) -> u32 {
+    a.unbounded_shl(b)
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_low_b64(a: u64) -> u32 {
+    a as u32
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_high_b64(a: u64) -> u32 {
+    (a >> (8 * size_of::<u32>() as u64)) as u32
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_bfi_b32(field: u32, base: u32, start: u32, length: u32) -> u32 {
+    let mask = (!(!0_u32).unbounded_shl(length & 255)).unbounded_shl(start & 255);
+    (base & !mask) | (field.unbounded_shl(start & 255) & mask)
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_prmt_b32(a: u32, b: u32, selectors: u32) -> u32 {
+    let bytes = byte_perm(a, b, selectors);
+    let signs = ((bytes >> 7) & 0x1010101) * 255;
+    let filled = byte_perm(0xff00, 0, (selectors >> 3) & 0x1111);
+    (bytes & !filled) | (signs & filled)
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_special_ntid_x() -> u32 {
+    thread::block_dim_x()
+}
+
+#[inline]
+#[gpu_math]
+pub fn dp4a_i32_i32_i32(a: i32, b: i32, sum: i32) -> i32 {
+    dp4a_signed(a, b, sum)
+}
+
+#[inline]
+#[gpu_math]
+pub fn dp4a_u32_u32_u32(a: u32, b: u32, sum: u32) -> u32 {
+    dp4a_unsigned(a, b, sum)
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn vsubss4(left: u32, right: u32) -> u32 {
+    let width = (8 * size_of::<i8>() as u64) as i32;
+    let low: i32 = -128;
+    let high: i32 = 127;
+    let mut word: u32 = 0;
+    for shift in (0_i32..32).stride(width) {
+        let a = (left >> shift) as i8 as i32;
+        let b = (right >> shift) as i8 as i32;
+        word |= (low.max((a - b).min(high)) as u32 & ((1 << width) - 1)) << shift;
+    }
+    word
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn get_ptr_0_i32_2(all: *mut array) -> *mut i32 {
+    const i: u64 = 0;
+
+    &raw mut (*all).elements[i as usize]
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn get_ptr_1_i32_2(all: *mut array) -> *mut i32 {
+    const i: u64 = 1;
+
+    &raw mut (*all).elements[i as usize]
+}
+
+#[inline]
+#[gpu_math]
+pub fn twice(x: i32) -> i32 {
+    2 * x
+}
+
+#[inline]
+#[gpu_math]
+pub fn apply(x: i32) -> i32 {
+    twice(x)
+}
+
+#[inline]
+#[gpu_math]
+pub fn fold_min(a: i32, b: i32) -> i32 {
+    a.min(b)
+}
+
+#[inline]
+#[gpu_math]
+pub fn fold_gap(a: i32, b: i32) -> i32 {
+    gap(a, b)
+}
+
+#[inline]
+#[gpu_math]
+pub fn gap(a: i32, b: i32) -> i32 {
+    a - b
+}
+
+#[inline]
+#[gpu_math]
+pub fn forward_gap() -> i32 {
+    fold_gap(9, 2)
+}
+
+#[inline]
+#[gpu_math]
+pub fn forward_min() -> i32 {
+    fold_min(9, 2)
+}
+
+#[inline]
+#[gpu_math]
+pub fn triangle_2() -> i32 {
+    const n: i32 = 2;
+
+    n + triangle_1()
+}
+
+#[inline]
+#[gpu_math]
+pub fn triangle_1() -> i32 {
+    const n: i32 = 1;
+
+    n + triangle_0()
+}
+
+#[inline]
+#[gpu_math]
+pub fn triangle_0() -> i32 {
+    0
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn last(all: *const i32, count: i32) -> i32 {
+    *all.at(count - 1)
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn map_Closure(f: Closure, values: *mut i32) {
+    *values.at(thread::thread_idx_x()) =
+        Closure::call(&raw const f, *values.at(thread::thread_idx_x()));
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn language(n: i32, out: *mut i32) {
+    *out = apply(n) + twice(100) + triangle_2();
+
+    let plain = Colour::new_i32_i32(n, 2);
+    let generic = Colour::new_f32_u32(1.5, 7);
+    *out.at(1) = (plain.x as u32).wrapping_add(plain.inner.word) as i32;
+    *out.at(2) = generic.x + generic.inner.inner.low as i32;
+
+    let mut pair = make_int2(n, 20);
+    let copy_unused = pair;
+    let first_second: *mut int2 = &raw mut pair;
+    (*first_second).x += (*first_second).y;
+    let mut a_b = array { elements: [copy_unused.x, pair.x] };
+    let a: *mut i32 = get_ptr_0_i32_2(&raw mut a_b);
+    let b: *mut i32 = get_ptr_1_i32_2(&raw mut a_b);
+    *out.at(3) = *a * 100 + *b;
+
+    let mut count = Closure_2 { calls: n };
+    Closure_2::call(&raw mut count);
+    *out.at(4) = Closure_2::call(&raw mut count);
+
+    let mut squares_memory: [i32; 8] = [0; 8];
+    let squares: *mut i32 = (&raw mut squares_memory).cast::<i32>();
+    for i in 0..n.min(8) {
+        *squares.at(i) = i * i;
+    }
+    *out.at(5) = last(squares, n.min(8));
+
+    *out.at(6) = forward_gap() * 10 + forward_min();
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn wide(a: u64, out: *mut u64) {
+    let square = (a as u128).wrapping_mul(a as u128);
+    *out = (square >> 64) as u64;
+    *out.at(1) = (square % 1000000007) as u64;
+    *out.at(2) = (-(a as i128) >> 64) as u64;
+    *out.at(3) = ((!0_u128 / 18446744073709551615) >> 1) as u64;
+    *out.at(4) = dp4a_i32_i32_i32(a as i32, 0x1020304, 100) as u64;
+    *out.at(5) = dp4a_u32_u32_u32(a as u32, 0x1020304, 100) as u64;
+    *out.at(6) = vsubss4(0x807f0510, 0x1ff0720) as u64;
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn instructions(x: f32, tiny: f32, out: *mut u32) {
+    *out = ptx_add_rz_f32(x, -tiny).to_bits();
+    *out.at(1) = ptx_add_rp_f32(x, tiny).to_bits();
+    *out.at(2) = ptx_add_rp_ftz_f32(x, f32::from_bits(1)).to_bits();
+    let operand = x as f64;
+    let register = ptx_low_b64(operand.to_bits());
+    let register_2 = ptx_high_b64(operand.to_bits());
+    *out.at(3) = register;
+    *out.at(4) = register_2;
+    let register_3 = ptx_mov_u32(ptx_special_ntid_x());
+    let register_4 = ptx_bfi_b32(register_3, 0xffff, 8, 4);
+    *out.at(5) = register_4;
+    *out.at(6) = ptx_prmt_b32(0x8071, 0, 35073);
+    let mut n: u32 = 5;
+    n = ptx_add_u32(n, 2);
+    n = ptx_shl_b32(n, 2);
+    *out.at(7) = n;
+}

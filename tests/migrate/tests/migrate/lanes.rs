@@ -1,0 +1,49 @@
+//! Threads that read what their neighbours have.
+
+use gpu_math::{Device, Grid};
+use gpu_math_migrate_tests::lanes;
+
+use crate::output;
+
+gpu_math_test_support::on_both_backends! {
+    tests: a_warp_folds_in_step, a_warp_scans_in_step, a_lane_may_wait_for_another, a_halo_is_read
+}
+
+fn squares() -> Vec<i32> {
+    (0..64).map(|n| n * n).collect()
+}
+
+fn a_warp_folds_in_step(device: &Device) {
+    // SAFETY: there is a value for each thread.
+    let out = output(device, &squares(), |out| unsafe {
+        lanes::sum::launch(device, Grid::new(1, 64), out)
+    });
+    assert_eq!(out[..32], [squares().iter().sum::<i32>(); 32]);
+}
+
+fn a_warp_scans_in_step(device: &Device) {
+    let values = squares();
+    // SAFETY: there is a value for each thread.
+    let out = output(device, &values, |out| unsafe {
+        lanes::running_sums::launch(device, Grid::new(1, 64), out)
+    });
+    let rest_of_warp = |i: usize| values[i + 1..(i / 32 + 1) * 32].iter().sum::<i32>();
+    assert_eq!(out, Vec::from_iter((0..64).map(rest_of_warp)));
+}
+
+fn a_lane_may_wait_for_another(device: &Device) {
+    // SAFETY: there is a value for each thread.
+    let out = output(device, &[0; 4], |out| unsafe {
+        lanes::relay::launch(device, Grid::new(1, 4), out)
+    });
+    assert_eq!(out, [40, 30, 20, 10]);
+}
+
+fn a_halo_is_read(device: &Device) {
+    let input = device.upload(&squares()).unwrap();
+    // SAFETY: the input has an element before the pointer, and one for each thread.
+    let out = output(device, &[0; 4], |out| unsafe {
+        lanes::differences::launch(device, Grid::new(1, 4), input.as_ptr().wrapping_add(1), out)
+    });
+    assert_eq!(out, [1, 3, 5, 7]);
+}
