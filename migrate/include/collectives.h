@@ -32,18 +32,13 @@ __CUB_OPERATOR(Sum, a + b) __CUB_OPERATOR(Max, b > a ? b : a) __CUB_OPERATOR(Min
 __CUB_OPERATOR(ArgMax, b.value > a.value || a.value == b.value && b.key < a.key ? b : a)
 __CUB_OPERATOR(ArgMin, b.value < a.value || a.value == b.value && b.key < a.key ? b : a)
 
-#define __CUB_SHUFFLE(name, intrinsic)                                                                            \
-    template <class T> __device__ std::enable_if_t<__is_arithmetic(T), T> name(unsigned mask, T value, int lane, int width) { \
-        return intrinsic(mask, value, lane, width);                                                               \
-    }                                                                                                             \
-    template <class T> __device__ std::enable_if_t<!__is_arithmetic(T), T> name(unsigned, T value, int, int) {    \
-        __refuse("CUB's collectives are supported only on numbers and on `KeyValuePair`");                        \
-        return value;                                                                                             \
-    }                                                                                                             \
+// A pair may have padding, which is no part of its value.
+#define __CUB_SHUFFLE(name)                                                                                       \
+    using ::name;                                                                                                 \
     template <class K, class V> __device__ KeyValuePair<K, V> name(unsigned mask, KeyValuePair<K, V> pair, int lane, int width) { \
         return {name(mask, pair.key, lane, width), name(mask, pair.value, lane, width)};                          \
     }
-__CUB_SHUFFLE(__from_above, __shfl_down_sync) __CUB_SHUFFLE(__from_below, __shfl_up_sync) __CUB_SHUFFLE(__from_lane, __shfl_sync)
+__CUB_SHUFFLE(__from_above) __CUB_SHUFFLE(__from_below) __CUB_SHUFFLE(__from_lane)
 
 template <int lanes> __device__ unsigned __group_mask() {
     if (lanes > 32 || lanes & lanes - 1) __refuse("a warp of CUB's is supported only if its size is a power of two");

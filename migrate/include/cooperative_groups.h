@@ -40,12 +40,30 @@ template <unsigned threads> struct thread_block_tile {
     static __device__ int any(int vote) { return __any_sync(mask(), vote); }
     static __device__ int all(int vote) { return __all_sync(mask(), vote); }
     static __device__ unsigned ballot(int vote) { return (__ballot_sync(mask(), vote) & mask()) >> first_lane(); }
-    template <class T> static __device__ T shfl(T value, int lane) { return __shfl_sync(mask(), value, lane, threads); }
-    template <class T> static __device__ T shfl_up(T value, unsigned delta) { return __shfl_up_sync(mask(), value, delta, threads); }
-    template <class T> static __device__ T shfl_down(T value, unsigned delta) { return __shfl_down_sync(mask(), value, delta, threads); }
-    template <class T> static __device__ T shfl_xor(T value, unsigned bits) { return __shfl_xor_sync(mask(), value, bits, threads); }
+    template <class T> static __device__ unsigned match_any(T value) { return __match_any_sync(mask(), value) >> first_lane(); }
+    template <class T> static __device__ T shfl(T value, int lane) { return __from_lane(mask(), value, lane, threads); }
+    template <class T> static __device__ T shfl_up(T value, unsigned delta) { return __from_below(mask(), value, delta, threads); }
+    template <class T> static __device__ T shfl_down(T value, unsigned delta) { return __from_above(mask(), value, delta, threads); }
+    template <class T> static __device__ T shfl_xor(T value, unsigned bits) { return __from_partner(mask(), value, bits, threads); }
 };
 template <unsigned threads> __device__ thread_block_tile<threads> tiled_partition(thread_block) { return {}; }
+
+// The lanes that are together where it is made.
+struct coalesced_group {
+    unsigned lanes;
+    __device__ unsigned size() const { return __popc(lanes); }
+    __device__ unsigned num_threads() const { return size(); }
+    __device__ unsigned thread_rank() const { return __popc(lanes & (1u << __lane_id()) - 1); }
+    __device__ void sync() const { __syncwarp(lanes); }
+    __device__ int any(int vote) const { return __any_sync(lanes, vote); }
+    __device__ int all(int vote) const { return __all_sync(lanes, vote); }
+    template <class T> __device__ T shfl(T value, unsigned rank) const {
+        unsigned rest = lanes;
+        for (unsigned skipped = 0; skipped < rank; skipped++) rest &= rest - 1;
+        return __from_lane(lanes, value, __ffs(rest) - 1, 32);
+    }
+};
+__device__ inline coalesced_group coalesced_threads() { return {__activemask()}; }
 
 template <class Group> __device__ void sync(Group group) { group.sync(); }
 template <class Group> __device__ void synchronize(Group group) { group.sync(); }
@@ -59,6 +77,15 @@ template <unsigned threads, class T, class Combine>
 __device__ T reduce(thread_block_tile<threads> tile, T value, Combine combine) {
     // A butterfly from the widest step down, which is the order that CUDA rounds in.
     for (unsigned step = threads / 2; step > 0; step /= 2) value = combine(value, tile.shfl_xor(value, step));
+    return value;
+}
+
+template <unsigned threads, class T, class Combine = plus<T>>
+__device__ T inclusive_scan(thread_block_tile<threads> tile, T value, Combine combine = {}) {
+    for (unsigned step = 1; step < threads; step *= 2) {
+        T below = tile.shfl_up(value, step);
+        if (tile.thread_rank() >= step) value = combine(value, below);
+    }
     return value;
 }
 }

@@ -19,6 +19,7 @@
 #define __forceinline__ __inline__
 #define __inline_hint__
 #define __align__(n) __attribute__((aligned(n)))
+#define __Align _Alignas
 #define __builtin_align__(n) __align__(n)
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __maxnreg__(n)
@@ -83,6 +84,15 @@ __ATOMIC(atomicMin, long long) __ATOMIC(atomicMax, long long)
 __ATOMIC(atomicAdd, float) __ATOMIC(atomicAdd, double) __ATOMIC(atomicExch, float)
 __ATOMIC(atomicInc, unsigned) __ATOMIC(atomicDec, unsigned)
 
+// The hardware swaps whole words, so this starts again if only the other half has changed.
+__device__ inline unsigned short atomicCAS(unsigned short* place, unsigned short expected, unsigned short value) {
+    unsigned shift = (size_t)place % 4 * 8, *word = (unsigned*)(place - shift / 16), others = ~(0xffffu << shift);
+    for (unsigned rest = *word & others, seen;; rest = seen & others) {
+        seen = atomicCAS(word, rest | unsigned(expected) << shift, rest | unsigned(value) << shift);
+        if ((seen & others) == rest || (unsigned short)(seen >> shift) != expected) return seen >> shift;
+    }
+}
+
 template <class T> __device__ T __ldg(const T*);
 template <class T> __device__ T __ldca(const T*);
 template <class T> __device__ T __ldcs(const T*);
@@ -108,8 +118,12 @@ __device__ int __dp4a_signed(int, int, int);
 __device__ unsigned __dp4a_unsigned(unsigned, unsigned, unsigned);
 // Refuses each kernel that reaches it, unless a constant condition rules the call out.
 __device__ void __refuse(const char* reason);
-__device__ long clock();
 __device__ long long clock64();
+__device__ inline long clock() { return clock64(); }
+// It may sleep for any time up to twice that which is asked for.
+__device__ inline void __nanosleep(unsigned) {}
+__device__ inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned n) { return n < 32 ? __funnelshift_l(low, high, n) : low; }
+__device__ inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned n) { return n < 32 ? __funnelshift_r(low, high, n) : high; }
 
 // They order a kernel only against one that was launched to overlap with it, and no translation is.
 __device__ inline void cudaGridDependencySynchronize() {}
@@ -127,6 +141,23 @@ __device__ inline void cudaTriggerProgrammaticLaunchCompletion() {}
 __REDUCE(__reduce_add_sync, int, all + next) __REDUCE(__reduce_add_sync, unsigned, all + next)
 __REDUCE(__reduce_min_sync, int, min(all, next)) __REDUCE(__reduce_min_sync, unsigned, min(all, next))
 __REDUCE(__reduce_max_sync, int, max(all, next)) __REDUCE(__reduce_max_sync, unsigned, max(all, next))
+__REDUCE(__reduce_and_sync, unsigned, all & next) __REDUCE(__reduce_or_sync, unsigned, all | next)
+__REDUCE(__reduce_xor_sync, unsigned, all ^ next)
+
+// Shuffles of any type, which libraries pass word by word.
+#define __ANY_SHUFFLE(name, intrinsic)                                                                            \
+    template <class T> __device__ std::enable_if_t<__is_arithmetic(T), T> name(unsigned mask, T value, int lane, int width) { \
+        return intrinsic(mask, value, lane, width);                                                               \
+    }                                                                                                             \
+    template <class T> __device__ std::enable_if_t<!__is_arithmetic(T), T> name(unsigned mask, T value, int lane, int width) { \
+        unsigned words[(sizeof(T) + 3) / 4] = {};                                                                 \
+        memcpy(words, &value, sizeof(T));                                                                         \
+        for (unsigned i = 0; i < sizeof(words) / 4; i++) words[i] = intrinsic(mask, words[i], lane, width);       \
+        memcpy(&value, words, sizeof(T));                                                                         \
+        return value;                                                                                             \
+    }
+__ANY_SHUFFLE(__from_above, __shfl_down_sync) __ANY_SHUFFLE(__from_below, __shfl_up_sync)
+__ANY_SHUFFLE(__from_lane, __shfl_sync) __ANY_SHUFFLE(__from_partner, __shfl_xor_sync)
 
 template <class T> __device__ typename std::enable_if<__is_integral(T), unsigned>::type __match_any_sync(unsigned mask, T value) {
     unsigned same = 0;

@@ -87,3 +87,8 @@ __device__ unsigned __float_as_uint(float);
 __device__ long long __double_as_longlong(double);
 __device__ double __longlong_as_double(long long), __hiloint2double(int, int);
 __device__ double __int2double_rn(int), __uint2double_rn(unsigned);
+
+// The GPU's approximate instructions, under their names in `gpu_math::fast`.
+__device__ float __approximate_exp2(float), __approximate_log2(float), __approximate_sin(float), __approximate_cos(float);
+__device__ float __approximate_recip(float), __approximate_sqrt(float);
+__device__ float __approximate_div(float, float), __approximate_div_full(float, float);

@@ -40,12 +40,10 @@ __PTX(f64, cvt_f64_f32, a, f32 a)
 __PTX_FLOAT(f32, __f, _f32) __PTX_FLOAT(f32, __f, _ftz_f32) __PTX_FLOAT(f64, __d, _f64)
 
 #define __PTX_APPROXIMATE(name, function)                                   \
-    __device__ f32 __approximate_##function(f32);                           \
     __PTX(f32, name##_f32, __approximate_##function(a), f32 a)              \
     __PTX(f32, name##_ftz_f32, __approximate_##function(a), f32 a)
 __PTX_APPROXIMATE(ex2_approx, exp2) __PTX_APPROXIMATE(lg2_approx, log2) __PTX_APPROXIMATE(sin_approx, sin)
 __PTX_APPROXIMATE(cos_approx, cos) __PTX_APPROXIMATE(rcp_approx, recip) __PTX_APPROXIMATE(sqrt_approx, sqrt)
-__device__ f32 __approximate_div(f32, f32), __approximate_div_full(f32, f32);
 __PTX(f32, div_approx_f32, __approximate_div(a, b), f32 a, f32 b)
 __PTX(f32, div_approx_ftz_f32, __approximate_div(a, b), f32 a, f32 b)
 __PTX(f32, div_full_f32, __approximate_div_full(a, b), f32 a, f32 b)

@@ -47,6 +47,8 @@ template <size_t i, class T, size_t n> constexpr const T& get(const array<T, n>&
     template <class T = void> struct name { constexpr T operator()(T a, T b) const { return result; } }; \
     template <> struct name<void> { template <class A, class B> constexpr auto operator()(A a, B b) const { return result; } };
 __FUNCTOR(plus, a + b) __FUNCTOR(minus, a - b) __FUNCTOR(multiplies, a * b) __FUNCTOR(divides, a / b)
+template <class T> struct less { constexpr bool operator()(T a, T b) const { return a < b; } };
+template <class T> struct greater { constexpr bool operator()(T a, T b) const { return a > b; } };
 __FUNCTOR(bit_and, a & b) __FUNCTOR(bit_or, a | b) __FUNCTOR(bit_xor, a ^ b)
 
 #if __cplusplus >= 202002L
@@ -70,5 +72,12 @@ namespace std { using namespace ::std; }
     template <> struct name<void> { template <class T> constexpr T operator()(T a, T b) const { return result; } };
 __EXTREME(maximum, a < b ? b : a) __EXTREME(minimum, a < b ? a : b)
 }
+
+#ifndef __REAL_LIBRARY
+namespace thrust {
+using std::pair, std::make_pair, std::min, std::max, std::swap, std::plus, std::minus, std::multiplies, std::less, std::greater;
+using cuda::maximum, cuda::minimum;
+}
+#endif
 
 #include "host_library.h"

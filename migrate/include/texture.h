@@ -19,4 +19,6 @@ typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t, CUtexObject
     template <class T, int n> __device__ T name(texture<T, n, cudaReadModeElementType>, __VA_ARGS__); \
     __NORMALIZED(name, __VA_ARGS__)
 __SAMPLER(tex1Dfetch, int) __SAMPLER(tex1D, float) __SAMPLER(tex2D, float, float)
-__SAMPLER(tex3D, float, float, float)
+__SAMPLER(tex3D, float, float, float) __SAMPLER(texCubemap, float, float, float)
+__SAMPLER(tex1DLayered, float, int) __SAMPLER(tex2DLayered, float, float, int)
+__SAMPLER(tex1DLod, float, float) __SAMPLER(tex2DLod, float, float, float) __SAMPLER(tex3DLod, float, float, float, float)

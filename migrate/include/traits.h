@@ -32,7 +32,17 @@ template <class A, class B> constexpr bool is_convertible_v = is_convertible<A, 
     template <class T> constexpr bool name##_v = name<T>::value;
 __PREDICATE(is_integral) __PREDICATE(is_floating_point) __PREDICATE(is_arithmetic) __PREDICATE(is_signed)
 __PREDICATE(is_unsigned) __PREDICATE(is_pointer) __PREDICATE(is_const) __PREDICATE(is_enum)
-__PREDICATE(is_trivially_copyable)
+__PREDICATE(is_trivially_copyable) __PREDICATE(is_void) __PREDICATE(is_reference) __PREDICATE(is_class)
+__PREDICATE(is_fundamental) __PREDICATE(is_scalar) __PREDICATE(is_volatile) __PREDICATE(is_array) __PREDICATE(is_empty)
+__PREDICATE(is_trivial) __PREDICATE(is_standard_layout) __PREDICATE(is_lvalue_reference) __PREDICATE(is_function)
+template <class A, class B> struct is_base_of : bool_constant<__is_base_of(A, B)> {};
+template <class A, class B> constexpr bool is_base_of_v = is_base_of<A, B>::value;
+template <class T> struct alignment_of : integral_constant<size_t, alignof(T)> {};
+template <class T> struct negation : bool_constant<!T::value> {};
+template <class... T> struct conjunction : bool_constant<(T::value && ...)> {};
+template <class... T> struct disjunction : bool_constant<(T::value || ...)> {};
+template <class... T> constexpr bool conjunction_v = conjunction<T...>::value;
+template <class... T> constexpr bool disjunction_v = disjunction<T...>::value;
 
 #define __TRANSFORM(name, builtin)                                \
     template <class T> struct name { typedef builtin(T) type; };  \
@@ -41,9 +51,21 @@ __TRANSFORM(remove_reference, __remove_reference_t) __TRANSFORM(remove_cv, __rem
 __TRANSFORM(remove_const, __remove_const) __TRANSFORM(remove_cvref, __remove_cvref)
 __TRANSFORM(remove_pointer, __remove_pointer) __TRANSFORM(decay, __decay)
 __TRANSFORM(make_signed, __make_signed) __TRANSFORM(make_unsigned, __make_unsigned)
-__TRANSFORM(underlying_type, __underlying_type)
+__TRANSFORM(underlying_type, __underlying_type) __TRANSFORM(remove_volatile, __remove_volatile)
+__TRANSFORM(remove_extent, __remove_extent) __TRANSFORM(add_pointer, __add_pointer)
 
 template <class T> T&& declval();
+template <class T, class... More> struct common_type : decay<T> {};
+template <class A, class B, class... More>
+struct common_type<A, B, More...> : common_type<decltype(false ? declval<A>() : declval<B>()), More...> {};
+template <class... T> using common_type_t = typename common_type<T...>::type;
+template <class F, class... A> using invoke_result_t = decltype(declval<F>()(declval<A>()...));
+
+template <class T, T... values> struct integer_sequence {};
+template <size_t... values> using index_sequence = integer_sequence<size_t, values...>;
+template <class T, T n> using make_integer_sequence = __make_integer_seq<integer_sequence, T, n>;
+template <size_t n> using make_index_sequence = make_integer_sequence<size_t, n>;
+
 template <class T> constexpr remove_reference_t<T>&& move(T&& x) { return static_cast<remove_reference_t<T>&&>(x); }
 template <class T> constexpr T&& forward(remove_reference_t<T>& x) { return static_cast<T&&>(x); }
 

@@ -165,6 +165,13 @@ mod needs_clang {
 
     #[test]
     #[ignore = "needs clang"]
+    fn half_has_nvccs_instructions_only_on_request() {
+        let source = "#include <cuda_fp16.h>\n__global__ void k(half* h) { *h = hsqrt(*h); }";
+        assert_has(&translated(source, &["--math", "cuda"]), &["fast::sqrt::<policy::Rn>(x)"]);
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
     fn templates_need_an_instance() {
         let source = "template <class T, int N> __global__ void fill(T* x) { *x = N; }\n";
         let project = Project::new(source);

@@ -34,21 +34,31 @@ const HEADERS: &[(&str, &str, &str, &str)] = headers! {
     "host_api.h": TOOLKIT "",
     "math_constants.h": TOOLKIT "math_constants.h",
     "half.h": TOOLKIT "cuda_fp16.h cuda_bf16.h cublas_v2.h cublasLt.h mma.h",
+    "half_math.h": TOOLKIT "",
+    "fp8.h": TOOLKIT "cuda_fp8.h",
+    "atomic.h": TOOLKIT "cuda/atomic cuda/std/atomic",
+    "system_atomics.h": TOOLKIT "",
+    "copies.h": TOOLKIT "cuda_pipeline.h cuda_pipeline_primitives.h cuda/pipeline \
+        cooperative_groups/memcpy_async.h",
+    "scopes.h": TOOLKIT "",
+
     "complex.h": TOOLKIT "cuComplex.h cufft.h cufftXt.h",
     "texture.h": TOOLKIT "",
     "random.h": TOOLKIT "curand_kernel.h",
     "collectives.h": TOOLKIT "cub/cub.cuh cub/warp/warp_reduce.cuh cub/warp/warp_scan.cuh \
         cub/block/block_reduce.cuh cub/block/block_scan.cuh cub/block/block_load.cuh \
-        cub/block/block_store.cuh",
+        cub/block/block_store.cuh cub/util_type.cuh",
     "packed.h": TOOLKIT "",
     "ptx.h": TOOLKIT "",
     "survey.h": TOOLKIT "",
     "host_library.h": SYSTEM "",
-    "cooperative_groups.h": TOOLKIT "cooperative_groups.h cooperative_groups/reduce.h",
+    "cooperative_groups.h": TOOLKIT "cooperative_groups.h cooperative_groups/reduce.h \
+        cooperative_groups/scan.h",
     "standard_library.h": SYSTEM "algorithm array bit limits numbers utility string vector map \
         iostream fstream sstream chrono compare random functional cuda/std/limits \
         cuda/std/type_traits cuda/std/array cuda/std/utility cuda/std/cmath cuda/std/cstdint \
-        cuda/std/cstddef cuda/std/bit cuda/functional cuda/std/functional thrust/device_vector.h thrust/host_vector.h",
+        cuda/std/cstddef cuda/std/bit cuda/functional cuda/std/functional thrust/device_vector.h thrust/host_vector.h \
+        thrust/pair.h thrust/functional.h",
     "hip.h": HIP "hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_vector_types.h hip/math_functions.h",
     "hip_library.h": HIP "hip/hip_fp16.h hip/hip_bf16.h hip/hip_complex.h \
         hip/hip_cooperative_groups.h hip/hip_math_constants.h",

@@ -176,10 +176,16 @@ impl<'a> Input<'a> {
             prelude += "#include <hip/hip_runtime.h>\n";
         }
         // These are long, and few files need them.
-        let is_packed = |it: &Token| it.text.starts_with("__v") || it.text.starts_with("__dp");
-        for (header, needs) in
-            [("ptx.h", Token::is_asm as fn(&Token) -> bool), ("packed.h", is_packed)]
-        {
+        type Test = fn(&Token) -> bool;
+        let optional: [(_, Test); 4] = [
+            ("atomic.h", |it| it.text.starts_with("__nv_atomic_")),
+            ("ptx.h", Token::is_asm),
+            ("packed.h", |it| it.text.starts_with("__v") || it.text.starts_with("__dp")),
+            ("system_atomics.h", |it| {
+                it.text.starts_with("atomic") && it.text.ends_with("_system")
+            }),
+        ];
+        for (header, needs) in optional {
             if self.tokens.iter().any(needs) {
                 prelude += &format!("#include <../{}/{header}>\n", headers::FOLDER);
             }

@@ -19,6 +19,7 @@ pub fn directives(options: &Options, architecture: Architecture) -> String {
         format!("__CUDA_ARCH__={number}0"),
         format!("__CUDA_ARCH_LIST__={}", listed.sorted().dedup().join(",")),
     ];
+    own.extend(options.cuda_math.then(|| "__CUDA_MATH".to_owned()));
     own.extend(suffix.map(|_| format!("__CUDA_ARCH_FAMILY_SPECIFIC__={number}0")));
     if suffix == Some('a') {
         own.push(format!("__CUDA_ARCH_SPECIFIC__={number}0"));

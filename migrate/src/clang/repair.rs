@@ -25,9 +25,19 @@ pub fn repaired(file: &SourceFile) -> Option<Vec<u8>> {
         let statement = (end..code.len()).take_while(|&at| code[at] != b';');
         let mut closers = statement.filter_map(|at| Some(at..triple(code, at, b'>')?));
         let closer = closers.find(|it| code[it.end..].trim_ascii_start().starts_with(b"("));
-        for chevrons in [start..end].into_iter().chain(closer) {
+        for chevrons in [Some(start..end), closer].into_iter().flatten() {
             // The sort is stable, so the spaces and line breaks follow in their order.
             text[chevrons].sort_by_key(|byte| !b"<>".contains(byte));
+        }
+    }
+    // clang takes no `alignas` after `__shared__`, but it takes C's spelling, which `cuda.h` has as this macro.
+    for start in file.occurrences("alignas").map(|at| at as usize) {
+        let before = code[..start].trim_ascii_end();
+        if ["__shared__", "__device__", "__constant__"]
+            .iter()
+            .any(|it| before.ends_with(it.as_bytes()))
+        {
+            text[start..][..7].copy_from_slice(b"__Align");
         }
     }
     // To clang, `%l` in `%laneid` would modify an operand.

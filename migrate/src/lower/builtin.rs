@@ -4,10 +4,11 @@ use gpu_math_intrinsics::math::FunctionInfo;
 
 use super::convert::to_usize;
 use super::function::Lowering;
+use super::narrow::fp8_conversion;
 use super::text::string_bytes;
 use super::usage::{Access, Call};
 use super::value::Value;
-use crate::clang::{Node, NodeId};
+use crate::clang::Node;
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::Expr;
 use crate::source::decode;
@@ -43,6 +44,7 @@ const COUNTERPARTS: &[(&str, &str, &str, char)] = &[
     ("__shfl_down_sync", "warp::warp_shuffle_down", "u_uu", '_'),
     ("__shfl_xor_sync", "warp::warp_shuffle_xor", "u_uu", '_'),
     ("__assert", "assert!", "b", '_'),
+    ("clock64", "clock64", "", '_'),
 ];
 /// The functions of `cuda_c` that have CUDA's names and types.
 const INTEGER_FUNCTIONS: &str = "mul24 umul24 mulhi umulhi mul64hi umul64hi hadd rhadd uhadd urhadd sad usad \
@@ -137,9 +139,14 @@ impl<'a> Lowering<'_, 'a> {
             } else {
                 self.place(object, Access::Read)?
             };
-            if name == "operator float" {
-                return Ok(Value::new(self.load(half)?.expr.method("to_f32", []), Type::F32));
-            }
+            let half = self.load(half)?.expr;
+            let expr = match result {
+                Type::Record(raw) => {
+                    self.record_value(raw, vec![("x".to_owned(), half.method("to_bits", []))])?
+                }
+                _ => half.method("to_f32", []),
+            };
+            return Ok(Value::new(expr, result));
         }
         if let Some(value) = self.memory_function(name, &arguments, &result)? {
             return Ok(value);
@@ -164,7 +171,7 @@ impl<'a> Lowering<'_, 'a> {
             "malloc" | "free" => {
                 refuse!("`{name}`, other than for one local pointer, is not supported")
             }
-            "clock" | "clock64" => refuse!("`{name}` is not supported"),
+
             _ if name.starts_with("tex") => return self.sample(name, &arguments, result),
             _ => {}
         }
@@ -177,11 +184,12 @@ impl<'a> Lowering<'_, 'a> {
             _ if name.starts_with("make_") => {
                 Ok(Value::new(Expr::call(name, operands.into_iter().map(|it| it.expr)), result))
             }
-            _ if half(&result) && (name.starts_with("__h") || name.starts_with("op"))
+            _ if half(&result) && name.trim_start_matches('_').starts_with('h')
                 || name.contains("ushort") =>
             {
                 self.half_function(name, operands, result)
             }
+            _ if name.starts_with("__f8") => Ok(fp8_conversion(name, operands, result)),
             _ if result.int().is_some() && operands.iter().all(|it| it.ty.int().is_some()) => {
                 self.integer_function(name, operands, result)
             }
@@ -235,13 +243,23 @@ impl<'a> Lowering<'_, 'a> {
             {
                 return self.of_vector(info, [length, components], result).map(Some);
             }
-            (_, [pointer, operands @ ..]) if name.starts_with("atomic") => {
+            (_, [pointer, operands @ ..])
+                if name.starts_with("atomic")
+                    || matches!(name, "__cas_system" | "__atomicLoad") =>
+            {
                 let mut all = vec![self.value_as(pointer, &result.clone().pointer(false))?];
                 for operand in operands {
                     all.push(self.value_as(operand, result)?);
                 }
-                let operation = name["atomic".len()..].trim_end_matches("_block").to_lowercase();
-                Value::new(Expr::call(format!("atomic::raw::{operation}"), all), result.clone())
+                let path = match name
+                    .trim_start_matches('_')
+                    .strip_prefix("atomic")
+                    .map(|it| it.trim_end_matches("_block"))
+                {
+                    Some(operation) => format!("atomic::raw::{}", operation.to_lowercase()),
+                    None => format!("cas_system_{}", result.primitive_name().unwrap_or_default()),
+                };
+                Value::new(Expr::call(path, all), result.clone())
             }
             _ => return Ok(None),
         };
@@ -281,37 +299,5 @@ impl<'a> Lowering<'_, 'a> {
             }
             _ => refuse!("`{name}` is not supported"),
         }
-    }
-
-    fn half_function(&mut self, name: &str, operands: Vec<Value>, result: Type) -> Outcome<Value> {
-        let mut operands: Vec<_> = operands.into_iter().map(|it| it.expr).collect();
-        let ty = crate::rust::brief_name(self.types, &result);
-        let expr = match name {
-            "__hadd" | "__hsub" | "__hmul" | "__hneg" => {
-                Expr::call(format!("half::{}", &name[3..]), operands)
-            }
-            "__hfma" => Expr::call("half::fma", operands),
-            _ if name.ends_with("_as_ushort") => operands.remove(0).method("to_bits", []),
-            _ if name.starts_with("__ushort_as") => {
-                Expr::call(format!("{ty}::from_bits"), operands)
-            }
-            _ => refuse!("`{name}` on `{ty}` is not supported"),
-        };
-        Ok(Value::new(expr, result))
-    }
-
-    /// Rounds once: every `int` is a double.
-    pub fn narrow_to_half(&mut self, number: Value, half: NodeId) -> Outcome<Expr> {
-        let target = if self.types.record(half)?.library_name.as_deref() == Some("f16") {
-            "half"
-        } else {
-            "bfloat16"
-        };
-        let (source, number) = if number.ty == Type::F32 {
-            ("float", number)
-        } else {
-            ("double", self.convert(number, &Type::F64)?)
-        };
-        Ok(Expr::call(format!("intrinsics::{source}2{target}"), [number.expr]))
     }
 }

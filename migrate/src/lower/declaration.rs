@@ -161,10 +161,14 @@ impl<'a> Lowering<'_, 'a> {
                 (Value::new(self.zero(&ty)?, ty), false)
             }
         };
-        if self.types.requested_alignment(variable)? > self.types.layout(&value.ty)?.1
-            && self.usage.of(variable.id).escapes
-        {
-            refuse!("an alignment on the local variable `{}` is not supported", variable.name());
+        if !is_pointer && self.needs_alignment(variable, &value.ty)? {
+            let memory = self.local(&format!("{}_memory", variable.name()), Type::Void, true);
+            self.output.locals[memory.0].is_mutable = true;
+            out.push(Stmt::Let(memory, Expr::call("Aligned", [value.expr.anchored()])));
+            let local = self.local(variable.name(), value.ty.pointer(false), false);
+            out.push(Stmt::Let(local, Expr::Local(memory).field("0").prefixed("&raw mut ")));
+            self.bindings.push((variable.id, Binding::Pointer(local)));
+            return Ok(());
         }
         let it = self.usage.of(variable.id);
         let is_fixed =
@@ -185,11 +189,29 @@ impl<'a> Lowering<'_, 'a> {
         Ok(())
     }
 
+    /// Whether a local may be read as a type with more alignment. Code relies on that even where it
+    /// does not ask for it, since nvcc keeps such an array in registers.
+    fn needs_alignment(&self, variable: &'a Node, ty: &Type) -> Outcome<bool> {
+        let own = self.types.layout(ty)?.1;
+        let is_widened = |node: &Node| {
+            let alignment = || {
+                let ty = self.type_of(node).ok()?;
+                Some(self.types.layout(ty.pointee().map_or(&ty, |it| &it.ty)).ok()?.1)
+            };
+            node.text("castKind").ends_with("BitCast")
+                && mentions(node, variable.id)
+                && alignment() > Some(own)
+        };
+        Ok(self.usage.of(variable.id).escapes
+            && !ty.is_pointer()
+            && (self.types.requested_alignment(variable)? > own
+                || self.scope.contains(&is_widened)))
+    }
+
     /// A pointer to a `__shared__` variable, or to the first element if it is an array.
     pub fn shared_storage(&mut self, variable: &Node, ty: &Type) -> Outcome<Value> {
-        if self.types.requested_alignment(variable)?.max(self.types.layout(ty)?.1)
-            > SHARED_ALIGNMENT
-        {
+        // A variable asks for more only for the sake of instructions that have no translation.
+        if self.types.layout(ty)?.1 > SHARED_ALIGNMENT {
             refuse!(
                 "shared memory that is aligned to more than {SHARED_ALIGNMENT} bytes is not supported"
             );

@@ -228,7 +228,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
         // The operations on 16-bit floats never flush.
         let file = self.scope.position().map(|it| self.index.sources.file(it.file));
         let is_in = |name| file.is_some_and(|file| file.is_builtin && file.name.ends_with(name));
-        self.output.ftz &= !is_in("half.h");
+        self.output.ftz &= !["half.h", "half_math.h", "fp8.h"].into_iter().any(is_in);
         // An instruction of inline PTX means what it says, whatever the flags.
         if is_in("ptx.h") {
             self.output.ftz = self.scope.name().contains("_ftz");
@@ -262,9 +262,6 @@ impl<'u, 'a> Lowering<'u, 'a> {
             let name = if declaration.name().is_empty() { "_unused" } else { declaration.name() };
             let is_generated = is_repeated || declaration.name().is_empty();
             let (local, binding) = match ty {
-                Type::Reference(_) if self.output.is_kernel => {
-                    refuse!("a kernel's parameter `{name}` is a reference")
-                }
                 Type::Reference(target) => {
                     let local = self.local(name, Type::Pointer(target.clone()), is_generated);
                     (local, Binding::Pointer(local))

@@ -188,7 +188,7 @@ impl<'a> Lowering<'_, 'a> {
             [source] if is_trivial || node.flag("elidable") => self.value_as(source, ty),
             [number] if record.is_half() => {
                 let number = self.value(number)?;
-                self.narrow_to_half(number, id)
+                Ok(self.narrow_to_half(number, ty))
             }
             arguments => Ok(self.invoke(&Call { callee, object: None, arguments }, false)?.expr),
         }

@@ -102,7 +102,7 @@ impl<'a> Lowering<'_, 'a> {
             && let Some(call) = self.unit.analysis.call(node, function)
         {
             let name = if self.index.is_builtin(call.callee) { call.callee.name() } else { "" };
-            all.uses_atomics = name.starts_with("atomic");
+            all.uses_atomics = name.trim_start_matches('_').starts_with("atomic");
             all.waits = name.contains("sync") || name == "__activemask";
             all = all.or(self.function_exchange(call.callee));
         }

@@ -105,6 +105,7 @@ impl<'a> Unit<'a> {
         for (_, parameter) in passed(definition, &bound) {
             let ty = self.types.of(parameter, definition)?.ty;
             let is_copy = usage.is_pure()
+                && !definition.has("CUDAGlobalAttr")
                 && stays_inside(usage.of(parameter.id))
                 && is_small(ty.without_reference());
             parameters.push(if is_copy { ty.without_reference().clone() } else { ty.clone() });

@@ -41,7 +41,9 @@ impl<'a> Lowering<'_, 'a> {
             refuse!("a texture of this type is not supported");
         }
         self.output.is_unsafe = true;
-        let path = format!("texture::{}::<{{}}>", name.to_lowercase().replace("fetch", "_fetch"));
+        let (shape, kind) = name.split_at(name.find('D').map_or("tex".len(), |at| at + 1));
+        let name = [shape, kind].join("_").to_lowercase();
+        let path = format!("texture::{}::<{{}}>", name.trim_end_matches('_'));
         Ok(Value::new(Expr::Call(path, Some(texel.clone()), operands), texel))
     }
 

@@ -74,7 +74,7 @@ pub struct Call<'a> {
 }
 
 pub struct Analysis<'a> {
-    types: &'a Types<'a>,
+    pub types: &'a Types<'a>,
     /// `None` while a function is being analysed, which a recursive call finds.
     functions: RefCell<HashMap<NodeId, Option<Rc<Usage>>>>,
 }
@@ -141,7 +141,9 @@ impl<'a> Analysis<'a> {
         let declared = self.types.of(variable, variable).ok()?;
         let is_fixed = declared.is_const || matches!(declared.ty, Type::Reference(_));
         let is_function = declared.ty.pointee().is_some_and(|it| it.ty == Type::Function);
-        (is_fixed && is_function).then(|| self.callee(value))?.map(|(function, _)| function)
+        let named = || self.callee(value).map(|(function, _)| function);
+        (is_fixed && is_function)
+            .then(|| named().or_else(|| self.chosen_function(value, variable)))?
     }
 
     /// The member or the element that a name from `auto [a, b] = ..` stands for.

@@ -14,11 +14,13 @@ use crate::clang::{NodeId, Position};
 use crate::types::{Type, Types};
 
 /// The names that come from the root of `gpu_math`. The library's others come from `cuda_c`.
-const ROOT_NAMES: [&str; 16] = [
+const ROOT_NAMES: [&str; 18] = [
     "atomic",
     "bf16",
     "bytemuck",
     "f16",
+    "f8e4m3",
+    "f8e5m2",
     "fast",
     "gpu_math",
     "intrinsics",

@@ -8,6 +8,7 @@ mod index;
 mod integer;
 mod lockstep;
 mod printf;
+mod system;
 pub mod texture;
 mod vector;
 
@@ -17,6 +18,7 @@ pub use index::*;
 pub use integer::*;
 pub use lockstep::Lockstep;
 pub use printf::{PrintfArgument, PrintfArguments, printf};
+pub use system::*;
 pub use vector::*;
 
 gpu_math_protocol::anchor!(CUDA_C);

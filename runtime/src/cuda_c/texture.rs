@@ -52,7 +52,7 @@ macro_rules! words {
             #[link_name = concat!(
                 gpu_math_protocol::symbol!(pure),
                 "{ .reg .b32 t<4>; tex.", $shape, ".v4.", $result, ".", $index,
-                " {t0, t1, t2, t3}, [$1, {", $place, "}]; mov.b64 $0, {", $words, "}; }"
+                " {t0, t1, t2, t3}, [$1, ", $place, "; mov.b64 $0, {", $words, "}; }"
             )]
             fn fetch(texture: Texture, $($at: $type),+) -> u64;
         }
@@ -95,8 +95,14 @@ macro_rules! samplers {
 }
 
 samplers! {
-    "tex1Dfetch": tex1d_fetch(index: i32) = "1d" "s32" "$2";
-    "tex1D": tex1d(x: f32) = "1d" "f32" "$2";
-    "tex2D": tex2d(x: f32, y: f32) = "2d" "f32" "$2, $3";
-    "tex3D": tex3d(x: f32, y: f32, z: f32) = "3d" "f32" "$2, $3, $4, $4";
+    "tex1Dfetch": tex1d_fetch(index: i32) = "1d" "s32" "{$2}]";
+    "tex1D": tex1d(x: f32) = "1d" "f32" "{$2}]";
+    "tex2D": tex2d(x: f32, y: f32) = "2d" "f32" "{$2, $3}]";
+    "tex3D": tex3d(x: f32, y: f32, z: f32) = "3d" "f32" "{$2, $3, $4, $4}]";
+    "texCubemap": tex_cubemap(x: f32, y: f32, z: f32) = "cube" "f32" "{$2, $3, $4, $4}]";
+    "tex1DLayered": tex1d_layered(x: f32, layer: i32) = "a1d" "f32" "{$3, $2}]";
+    "tex2DLayered": tex2d_layered(x: f32, y: f32, layer: i32) = "a2d" "f32" "{$4, $2, $3, $3}]";
+    "tex1DLod": tex1d_lod(x: f32, level: f32) = "level.1d" "f32" "{$2}], $3";
+    "tex2DLod": tex2d_lod(x: f32, y: f32, level: f32) = "level.2d" "f32" "{$2, $3}], $4";
+    "tex3DLod": tex3d_lod(x: f32, y: f32, z: f32, level: f32) = "level.3d" "f32" "{$2, $3, $4, $4}], $5";
 }

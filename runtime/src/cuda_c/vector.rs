@@ -4,6 +4,16 @@
 
 use bytemuck::{Pod, Zeroable, zeroed};
 
+/// A local variable that may be read as vectors of up to 16 bytes: C++'s `alignas(16)`.
+///
+/// ```
+/// let values = gpu_math::cuda_c::Aligned([0f32; 4]);
+/// assert!(values.0.as_ptr().cast::<gpu_math::cuda_c::float4>().is_aligned());
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(16))]
+pub struct Aligned<T>(pub T);
+
 macro_rules! vector {
     ($name:ident $make:ident $element:ty, $($align:literal)? [$($field:ident)+]) => {
         #[doc = concat!("CUDA's `", stringify!($name), "`.")]

@@ -1,7 +1,9 @@
-// cuRAND, CUB and cuComplex.
+// cuRAND, CUB, cuComplex, libcu++ and cooperative groups.
 
+#include <cooperative_groups/memcpy_async.h>
 #include <cuComplex.h>
 #include <cub/cub.cuh>
+#include <cuda/atomic>
 #include <curand_kernel.h>
 
 template <class State>
@@ -41,4 +43,22 @@ __global__ void quotient(float* out) {
     out[0] = cuCrealf(q);
     out[1] = cuCimagf(q);
     out[2] = cuCabsf(a) * 0x1p-100f;
+}
+
+// The first eight values are read, and the three after them are totals.
+__global__ void tally(int* values) {
+    namespace cg = cooperative_groups;
+    __shared__ alignas(128) int copy[8];
+    auto block = cg::this_thread_block();
+    auto tile = cg::tiled_partition<4>(block);
+    cg::memcpy_async(block, copy, values, sizeof(copy));
+    cg::wait(block);
+    int2 both = tile.shfl_xor(make_int2(copy[threadIdx.x], 1), 1);
+    values[threadIdx.x] = cg::inclusive_scan(tile, both.x) + both.y;
+    cuda::atomic_ref<int, cuda::thread_scope_device>(values[8]).fetch_sub(both.x);
+    atomicMax_system(&values[9], both.x);
+    if (threadIdx.x % 2 == 1) {
+        auto odd = cg::coalesced_threads();
+        if (odd.thread_rank() == 0) __nv_atomic_add(&values[10], odd.size(), __NV_ATOMIC_RELAXED);
+    }
 }

@@ -87,3 +87,26 @@ __global__ void instructions(float x, float tiny, unsigned* out) {
     MIX(n, 2);
     out[7] = n;
 }
+
+enum Step { keep, doubled, negated };
+__device__ int negative(int x) { return -x; }
+constexpr __device__ int (*choose(Step step))(int) {
+    switch (step) {
+        case keep: break;
+        case doubled: return twice;
+        default: return step == negated ? negative : nullptr;
+    }
+    return apply<twice>;
+}
+
+__global__ void chosen(int n, int* out) {
+    constexpr auto first = choose(doubled), second = choose(negated);
+    char before = n;
+    int parts[4];
+    *(int4*)parts = make_int4(first(n), second(n), before, 0);
+    out[0] = parts[0] * 100 + parts[1] + parts[2] * 2;
+    out[1] = (size_t)parts % 16;
+    long long start = clock64();
+    while (clock64() - start < 1000) out[2] = 1;
+    out[2] = clock64() > start;
+}

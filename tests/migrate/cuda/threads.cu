@@ -45,3 +45,7 @@ __global__ void sample_plane(cudaTextureObject_t texture, float x, float y, floa
 __global__ void greet(float x, int* out) {
     *out = printf("\"%s\" {%5.2f} %g %d%%\n", "caf\xc3\xa9", x, 1e-5, -7);
 }
+
+__global__ void sample_stack(cudaTextureObject_t layers, cudaTextureObject_t levels, float* out) {
+    out[0] = tex2DLayered<float>(layers, 0.5f, 1.5f, 2) + tex2DLod<float>(levels, 0.5f, 0.25f, 1);
+}

@@ -10,6 +10,7 @@ pub mod control;
 pub mod lanes;
 pub mod libraries;
 pub mod modern;
+pub mod narrow;
 pub mod numbers;
 pub mod objects;
 pub mod threads;

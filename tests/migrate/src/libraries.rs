@@ -1,14 +1,212 @@
-// cuRAND, CUB and cuComplex.
+// cuRAND, CUB, cuComplex, libcu++ and cooperative groups.
 
-use gpu_math::cuda_c::{At, Item, float2, make_float2, make_uint2, make_uint4, uint2, uint4};
-use gpu_math::{gpu_math, intrinsics, kernel, raw_shared, thread, warp};
+use gpu_math::cuda_c::{
+    At, Item, Stride, c_void, cas_system_u32, float2, int2, make_float2, make_int2, make_uint2,
+    make_uint4, uint2, uint4,
+};
+use gpu_math::{atomic, gpu_math, intrinsics, kernel, raw_shared, thread, warp};
 
+pub const THREAD_SCOPE_SYSTEM: i32 = 0;
+pub const THREAD_SCOPE_DEVICE: i32 = 1;
+pub const MEMORY_ORDER_RELAXED: i32 = 0;
+pub const MEMORY_ORDER_SEQ_CST: i32 = 5;
+pub const __NV_ATOMIC_RELAXED: i32 = 0;
+pub const __NV_THREAD_SCOPE_SYSTEM: i32 = 4;
 pub const THREADS_BLOCKREDUCE_F32_96_2_1_1: i32 = 96 * 1 * 1;
 pub const LANES_BLOCKREDUCE_F32_96_2_1_1: i32 = 32;
 pub const WARPS_BLOCKREDUCE_F32_96_2_1_1: i32 = (THREADS_BLOCKREDUCE_F32_96_2_1_1 + 31) / 32;
 pub const THREADS_BLOCKSCAN_I32_64_0_1_1: i32 = 64 * 1 * 1;
 pub const LANES_BLOCKSCAN_I32_64_0_1_1: i32 = 32;
 pub const WARPS_BLOCKSCAN_I32_64_0_1_1: i32 = (THREADS_BLOCKSCAN_I32_64_0_1_1 + 31) / 32;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct atomic_ref_i32_1 {
+    pub place: *mut i32,
+}
+
+impl atomic_ref_i32_1 {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new(place: *mut i32) -> atomic_ref_i32_1 {
+        atomic_ref_i32_1 { place }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn fetch_add(this: *const atomic_ref_i32_1, value: i32, order: i32) -> i32 {
+        const scope: i32 = 1;
+
+        atomic_thread_fence(order, scope);
+        let old = atomic::raw::add((*this).place.cast::<u32>(), value as u32);
+        atomic_thread_fence(order, scope);
+        old as i32
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn fetch_sub(this: *const atomic_ref_i32_1, value: i32, order: i32) -> i32 {
+        const scope: i32 = 1;
+
+        atomic_thread_fence(order, scope);
+        let old = atomic::raw::add((*this).place.cast::<u32>(), (value as u32).wrapping_neg());
+        atomic_thread_fence(order, scope);
+        old as i32
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct atomic_ref_i32_0 {
+    pub place: *mut i32,
+}
+
+impl atomic_ref_i32_0 {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new(place: *mut i32) -> atomic_ref_i32_0 {
+        atomic_ref_i32_0 { place }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn fetch_add(this: *const atomic_ref_i32_0, value: i32, order: i32) -> i32 {
+        const scope: i32 = 0;
+
+        atomic_thread_fence(order, scope);
+        let old = atomicAdd_system((*this).place.cast::<u32>(), value as u32);
+        atomic_thread_fence(order, scope);
+        old as i32
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct thread_block {
+    pub _padding0: [u8; 1],
+}
+
+impl thread_block {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn sync() {
+        thread::sync_threads();
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn size() -> u32 {
+        thread::block_dim_x() * thread::block_dim_y() * thread::block_dim_z()
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn thread_rank() -> u32 {
+        (thread::thread_idx_z() * thread::block_dim_y() + thread::thread_idx_y())
+            * thread::block_dim_x()
+            + thread::thread_idx_x()
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct thread_block_tile {
+    pub _padding0: [u8; 1],
+}
+
+impl thread_block_tile {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn thread_rank() -> u32 {
+        const threads: u32 = 4;
+
+        thread_block::thread_rank() % threads
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn first_lane() -> u32 {
+        const threads: u32 = 4;
+
+        warp::lane_id() / threads * threads
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn mask() -> u32 {
+        const threads: u32 = 4;
+
+        (0xffffffff_u32 >> (32 - threads)).unbounded_shl(thread_block_tile::first_lane())
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn shfl_up(value: i32, delta: u32) -> i32 {
+        const threads: u32 = 4;
+
+        from_below(thread_block_tile::mask(), value, delta as i32, threads as i32)
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn shfl_xor(value: int2, bits: u32) -> int2 {
+        const threads: u32 = 4;
+
+        from_partner(thread_block_tile::mask(), value, bits as i32, threads as i32)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct coalesced_group {
+    pub lanes: u32,
+}
+
+impl coalesced_group {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn size(&self) -> u32 {
+        self.lanes.count_ones()
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn thread_rank(&self) -> u32 {
+        (self.lanes & ((1 << warp::lane_id()) - 1)).count_ones()
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct plus {
+    pub _padding0: [u8; 1],
+}
+
+impl plus {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn call(self, a: i32, b: i32) -> i32 {
+        a + b
+    }
+}
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -359,6 +557,165 @@ impl curandStatePhilox4_32_10 {
 }
 
 #[inline]
+#[gpu_math]
+pub fn from_above(mask: u32, value: f32, lane: i32, width: i32) -> f32 {
+    warp::warp_shuffle_down(mask, value, lane as u32, width as u32)
+}
+
+#[inline]
+#[gpu_math]
+pub fn from_below(mask: u32, value: i32, lane: i32, width: i32) -> i32 {
+    warp::warp_shuffle_up(mask, value, lane as u32, width as u32)
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn from_partner(mask: u32, mut value: int2, lane: i32, width: i32) -> int2 {
+    let mut words: [u32; 2] = [0; 2];
+    (&raw mut words).cast::<u8>().copy_from_nonoverlapping(
+        (&raw mut value).cast::<c_void>().cast_const().cast::<u8>(),
+        size_of::<int2>(),
+    );
+    let mut i: u32 = 0;
+    while (i as u64) < size_of::<[u32; 2]>() as u64 / 4 {
+        words[i as usize] =
+            warp::warp_shuffle_xor(mask, words[i as usize], lane as u32, width as u32);
+        i = i.wrapping_add(1);
+    }
+    (&raw mut value).cast::<u8>().copy_from_nonoverlapping(
+        (&raw mut words).cast::<c_void>().cast_const().cast::<u8>(),
+        size_of::<int2>(),
+    );
+    value
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn atomicCAS_system_u32(place: *mut u32, expected: u32, value: u32) -> u32 {
+    cas_system_u32(place, expected, value)
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn atomicCAS_system_i32(place: *mut i32, expected: i32, value: i32) -> i32 {
+    cas_system_u32(place.cast::<u32>(), expected as u32, value as u32) as i32
+}
+
+#[inline]
+#[gpu_math]
+pub fn flushed(x: u32) -> u32 {
+    x
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn atomicAdd_system(place: *mut u32, value: u32) -> u32 {
+    let mut old: u32 = 0;
+    let mut seen: u32 = 0;
+    loop {
+        seen = atomicCAS_system_u32(place, old, flushed(flushed(old).wrapping_add(flushed(value))));
+        if seen == old {
+            return old;
+        }
+        old = seen;
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn atomicMax_system(place: *mut i32, value: i32) -> i32 {
+    let mut old: i32 = 0;
+    let mut seen: i32 = 0;
+    loop {
+        seen = atomicCAS_system_i32(place, old, old.max(value));
+        if seen as u32 == old as u32 {
+            return old;
+        }
+        old = seen;
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub fn atomic_thread_fence(order: i32, scope: i32) {
+    if order == MEMORY_ORDER_RELAXED {
+        return;
+    }
+    if scope == THREAD_SCOPE_SYSTEM {
+        thread::system_fence();
+    } else if scope == THREAD_SCOPE_DEVICE {
+        thread::device_fence();
+    } else {
+        thread::block_fence();
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn nv_atomic_add(place: *mut i32, value: i32, order: i32, scope: i32) {
+    if scope == __NV_THREAD_SCOPE_SYSTEM {
+        atomic_ref_i32_0::fetch_add(&atomic_ref_i32_0::new(place), value, order);
+    } else {
+        atomic_ref_i32_1::fetch_add(&atomic_ref_i32_1::new(place), value, order);
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub fn this_thread_block() -> thread_block {
+    thread_block::ZERO
+}
+
+#[inline]
+#[gpu_math]
+pub fn tiled_partition(_unused: thread_block) -> thread_block_tile {
+    thread_block_tile::ZERO
+}
+
+#[inline]
+#[gpu_math]
+pub fn coalesced_threads() -> coalesced_group {
+    coalesced_group { lanes: warp::activemask() }
+}
+
+#[inline]
+#[gpu_math]
+pub fn inclusive_scan(tile: thread_block_tile, mut value: i32, combine: plus) -> i32 {
+    const threads: u32 = 4;
+
+    let mut step: u32 = 1;
+    while step < threads {
+        let below = thread_block_tile::shfl_up(value, step);
+        if thread_block_tile::thread_rank() >= step {
+            value = combine.call(value, below);
+        }
+        step = step.wrapping_mul(2);
+    }
+    value
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn memcpy_async(group: thread_block, to: *mut i32, from: *const i32, bytes: u64) {
+    let count = bytes / size_of::<i32>() as u64;
+    for i in (thread_block::thread_rank() as u64..count).stride(thread_block::size() as u64) {
+        *to.at(i) = *from.at(i);
+    }
+    if thread_block::thread_rank() == 0 {
+        to.at(count).cast::<u8>().copy_from_nonoverlapping(
+            from.at(count).cast::<u8>(),
+            (bytes % size_of::<i32>() as u64) as usize,
+        );
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub fn wait(group: thread_block) {
+    thread_block::sync();
+}
+
+#[inline]
 #[gpu_math(contract)]
 pub fn cuCdivf(mut a: float2, mut b: float2) -> float2 {
     let scale = 1.0 / (b.x.abs() + b.y.abs());
@@ -398,18 +755,6 @@ pub fn cuCabsf(z: float2) -> f32 {
 #[gpu_math]
 pub fn make_cuComplex(real: f32, imaginary: f32) -> float2 {
     make_float2(real, imaginary)
-}
-
-#[inline]
-#[gpu_math]
-pub fn from_above(mask: u32, value: f32, lane: i32, width: i32) -> f32 {
-    warp::warp_shuffle_down(mask, value, lane as u32, width as u32)
-}
-
-#[inline]
-#[gpu_math]
-pub fn from_below(mask: u32, value: i32, lane: i32, width: i32) -> i32 {
-    warp::warp_shuffle_up(mask, value, lane as u32, width as u32)
 }
 
 #[inline]
@@ -792,4 +1137,32 @@ pub unsafe fn quotient(out: *mut f32) {
     *out = cuCrealf(q);
     *out.at(1) = cuCimagf(q);
     *out.at(2) = cuCabsf(a) * 7.888609e-31;
+}
+
+// The first eight values are read, and the three after them are totals.
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn tally(values: *mut i32) {
+    let copy: *mut i32 = raw_shared!([i32; 8]).cast();
+    let block = this_thread_block();
+    let tile = tiled_partition(block);
+    memcpy_async(block, copy, values, size_of::<[i32; 8]>() as u64);
+    wait(block);
+    let both = thread_block_tile::shfl_xor(make_int2(*copy.at(thread::thread_idx_x()), 1), 1);
+    *values.at(thread::thread_idx_x()) = inclusive_scan(tile, both.x, plus::ZERO) + both.y;
+    atomic_ref_i32_1::fetch_sub(&atomic_ref_i32_1::new(values.at(8)), both.x, MEMORY_ORDER_SEQ_CST);
+    atomicMax_system(values.at(9), both.x);
+    if thread::thread_idx_x() % 2 == 1 {
+        let odd = coalesced_threads();
+        if odd.thread_rank() == 0 {
+            nv_atomic_add(
+                values.at(10),
+                odd.size() as i32,
+                __NV_ATOMIC_RELAXED,
+                __NV_THREAD_SCOPE_SYSTEM,
+            );
+        }
+    }
 }

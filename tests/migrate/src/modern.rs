@@ -1,6 +1,9 @@
 // Lambdas, bindings, wide integers, the heap and inline PTX.
 
-use gpu_math::cuda_c::{At, Stride, byte_perm, dp4a_signed, dp4a_unsigned, int2, make_int2};
+use gpu_math::cuda_c::{
+    Aligned, At, Stride, byte_perm, clock64, dp4a_signed, dp4a_unsigned, int2, int4, make_int2,
+    make_int4,
+};
 use gpu_math::{gpu_math, kernel, thread};
 
 #[derive(Clone, Copy)]
@@ -289,6 +292,12 @@ pub unsafe fn last(all: *const i32, count: i32) -> i32 {
     *all.at(count - 1)
 }
 
+#[inline]
+#[gpu_math]
+pub fn negative(x: i32) -> i32 {
+    -x
+}
+
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
@@ -369,4 +378,22 @@ pub unsafe fn instructions(x: f32, tiny: f32, out: *mut u32) {
     n = ptx_add_u32(n, 2);
     n = ptx_shl_b32(n, 2);
     *out.at(7) = n;
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn chosen(n: i32, out: *mut i32) {
+    let before = n as i8;
+    let mut parts_memory = Aligned([0_i32; 4]);
+    let parts: *mut [i32; 4] = &raw mut parts_memory.0;
+    *parts.cast::<int4>() = make_int4(twice(n), negative(n), before as i32, 0);
+    *out = (*parts)[0] * 100 + (*parts)[1] + (*parts)[2] * 2;
+    *out.at(1) = (parts.cast::<i32>() as u64 % 16) as i32;
+    let start = clock64();
+    while clock64() - start < 1000 {
+        *out.at(2) = 1;
+    }
+    *out.at(2) = (clock64() > start) as i32;
 }

@@ -12,6 +12,27 @@ pub const TENTH: f64 = 0.1;
 
 #[inline]
 #[gpu_math]
+pub unsafe fn atomicCAS(place: *mut u16, expected: u16, value: u16) -> u16 {
+    let shift = (place as u64 % 4 * 8) as u32;
+    let word: *mut u32 = place.at(-((shift / 16) as i64)).cast::<u32>();
+    let others: u32 = !(0xffff << shift);
+    let mut rest = *word & others;
+    let mut seen: u32 = 0;
+    loop {
+        seen = atomic::raw::cas(
+            word,
+            rest | ((expected as u32) << shift),
+            rest | ((value as u32) << shift),
+        );
+        if (seen & others) == rest || (seen >> shift) as u16 as i32 != expected as i32 {
+            return (seen >> shift) as u16;
+        }
+        rest = seen & others;
+    }
+}
+
+#[inline]
+#[gpu_math]
 pub fn add(a: f16, b: f16) -> f16 {
     half::add(a, b)
 }
@@ -31,16 +52,12 @@ pub fn neg(a: f16) -> f16 {
 #[inline]
 #[gpu_math]
 pub unsafe fn atomicAdd(place: *mut f16, value: f16) -> f16 {
-    let shift = (place as u64 % 4 * 8) as u32;
-    let word: *mut u32 = place.at(-((shift / 16) as i64)).cast::<u32>();
-    let mut old = *word;
-    let mut seen: u32 = 0;
+    let mut old = (*place).to_bits();
+    let mut seen: u16 = 0;
     loop {
-        let before = f16::from_bits((old >> shift) as u16);
-        let sum = add(before, value).to_bits() as u32;
-        seen = atomic::raw::cas(word, old, (old & !(0xffff << shift)) | (sum << shift));
-        if seen == old {
-            return before;
+        seen = atomicCAS(place.cast::<u16>(), old, add(f16::from_bits(old), value).to_bits());
+        if seen as i32 == old as i32 {
+            return f16::from_bits(old);
         }
         old = seen;
     }

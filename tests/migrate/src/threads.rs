@@ -69,7 +69,7 @@ impl thread_block_tile {
     pub fn shfl_xor(value: i32, bits: u32) -> i32 {
         const threads: u32 = 32;
 
-        warp::warp_shuffle_xor(thread_block_tile::mask(), value, bits, threads)
+        from_partner(thread_block_tile::mask(), value, bits as i32, threads as i32)
     }
 }
 
@@ -88,6 +88,12 @@ impl plus {
     pub fn call(self, a: i32, b: i32) -> i32 {
         a + b
     }
+}
+
+#[inline]
+#[gpu_math]
+pub fn from_partner(mask: u32, value: i32, lane: i32, width: i32) -> i32 {
+    warp::warp_shuffle_xor(mask, value, lane as u32, width as u32)
 }
 
 #[inline]
@@ -193,4 +199,13 @@ pub unsafe fn greet(x: f32, out: *mut i32) {
         c"\"%s\" {%5.2f} %g %d%%\n",
         (c"caf\xc3\xa9".as_ptr().cast::<i8>(), x as f64, 1e-5_f64, -7),
     );
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+#[kernel]
+#[gpu_math]
+pub unsafe fn sample_stack(layers: u64, levels: u64, out: *mut f32) {
+    *out = texture::tex2d_layered::<f32>(layers, 0.5, 1.5, 2)
+        + texture::tex2d_lod::<f32>(levels, 0.5, 0.25, 1.0);
 }

@@ -3,8 +3,10 @@
 use cudarc::driver::sys;
 use gpu_math::cuda_c::{float4, make_float4};
 use gpu_math::{Device, Grid};
-use gpu_math_migrate_tests::threads::{block_sums, greet, neighbours, sample, sample_plane};
-use gpu_math_migrate_tests::{lanes, libraries, modern};
+use gpu_math_migrate_tests::threads::{
+    block_sums, greet, neighbours, sample, sample_plane, sample_stack,
+};
+use gpu_math_migrate_tests::{lanes, libraries, modern, narrow};
 
 use crate::output;
 
@@ -80,6 +82,12 @@ fn needs_ptxas_to_assemble() {
         modern::wide::PTX,
         modern::instructions::PTX,
         libraries::offsets::PTX,
+        libraries::tally::PTX,
+        modern::chosen::PTX,
+        narrow::pairs::PTX,
+        narrow::conversions::PTX,
+        narrow::functions_bf16::PTX,
+        sample_stack::PTX,
     ];
     for ptx in [sample::PTX, sample_plane::PTX, greet::PTX, neighbours::PTX, block_sums::PTX]
         .into_iter()

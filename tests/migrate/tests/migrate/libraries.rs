@@ -6,7 +6,7 @@ use gpu_math_migrate_tests::libraries;
 use crate::output;
 
 gpu_math_test_support::on_both_backends! {
-    tests: random_numbers_are_curands, a_block_sums_in_cubs_order, a_block_scans, complex_division_scales
+    tests: random_numbers_are_curands, a_block_sums_in_cubs_order, a_block_scans, groups_and_atomics, complex_division_scales
 }
 
 /// The expected values are those of cuRAND 10.4's own header, compiled for the host.
@@ -64,4 +64,12 @@ fn a_block_scans(device: &Device) {
 
 fn complex_division_scales(device: &Device) {
     assert_eq!(alone!(device, [0.0; 3], libraries::quotient()), [3.5, 0.5, 5.0]);
+}
+
+fn groups_and_atomics(device: &Device) {
+    // SAFETY: there is a value for each thread, and three more.
+    let out = output(device, &[1, 2, 3, 4, 50, 60, 70, 80, 0, -1, 0], |out| unsafe {
+        libraries::tally::launch(device, Grid::new(1, 8), out)
+    });
+    assert_eq!(out, [3, 4, 8, 11, 61, 111, 191, 261, -270, 80, 4]);
 }

@@ -13,6 +13,7 @@ mod gpu;
 mod lanes;
 mod libraries;
 mod modern;
+mod narrow;
 mod values;
 
 use gpu_math::bytemuck::Pod;

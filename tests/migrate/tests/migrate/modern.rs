@@ -4,7 +4,7 @@ use gpu_math::{Device, Grid};
 use gpu_math_migrate_tests::modern;
 
 gpu_math_test_support::on_both_backends! {
-    tests: a_host_lambda_brings_its_captures, language, wide_integers, inline_ptx
+    tests: a_host_lambda_brings_its_captures, language, wide_integers, inline_ptx, a_constant_chooses_a_function
 }
 
 fn a_host_lambda_brings_its_captures(device: &Device) {
@@ -35,4 +35,8 @@ fn inline_ptx(device: &Device) {
     let one = 1f32.to_bits();
     let expected = [one - 1, one + 1, one, 0, 0x3ff0_0000, 0xf1ff, 0x00ff_7180, 28];
     assert_eq!(alone!(device, [9; 8], modern::instructions(1.0, 1e-20)), expected);
+}
+
+fn a_constant_chooses_a_function(device: &Device) {
+    assert_eq!(alone!(device, [9; 3], modern::chosen(7)), [1407, 0, 1]);
 }

@@ -1,0 +1,93 @@
+//! Floats of 16 and 8 bits.
+
+use gpu_math_protocol::Rounding;
+
+use super::function::Lowering;
+use super::value::Value;
+use crate::error::{Outcome, refuse};
+use crate::rust::brief_name;
+use crate::rust::syntax::Expr;
+use crate::types::Type;
+
+/// CUDA's functions that are methods in Rust.
+const METHODS: [(&str, &str); 17] = [
+    ("hsqrt", "sqrt"),
+    ("hrcp", "recip"),
+    ("hexp", "exp"),
+    ("hexp2", "exp2"),
+    ("hlog", "ln"),
+    ("hlog2", "log2"),
+    ("hlog10", "log10"),
+    ("hsin", "sin"),
+    ("hcos", "cos"),
+    ("htanh", "tanh"),
+    ("hceil", "ceil"),
+    ("hfloor", "floor"),
+    ("hrint", "round_ties_even"),
+    ("htrunc", "trunc"),
+    ("__habs", "abs"),
+    ("__hmax", "max"),
+    ("__hmin", "min"),
+];
+
+/// One of the functions that `fp8.h` declares, such as `__f8e4m3_from_f32`.
+pub fn fp8_conversion(name: &str, operands: Vec<Value>, result: Type) -> Value {
+    let (format, function) = name[2..].split_once('_').unwrap_or_default();
+    let operands = operands.into_iter().map(|it| it.expr.anchored());
+    let expr = match function {
+        "to_f32" => Expr::call(format!("{format}::from_bits"), operands).method("to_f32", []),
+        _ => Expr::call(format!("{format}::{function}::<policy::Rn>"), operands)
+            .method("to_bits", []),
+    };
+    Value::new(expr, result)
+}
+
+impl Lowering<'_, '_> {
+    pub fn half_function(
+        &mut self,
+        name: &str,
+        operands: Vec<Value>,
+        result: Type,
+    ) -> Outcome<Value> {
+        let mut operands: Vec<_> = operands.into_iter().map(|it| it.expr).collect();
+        let ty = brief_name(self.types, &result);
+        let mut nearest = |operation| self.rounded(operation, Rounding::Nearest, false);
+        let expr = match name {
+            "__hadd" | "__hsub" | "__hmul" | "__hneg" | "__hfma" => {
+                Expr::call(format!("half::{}", &name[3..]), operands)
+            }
+            "__hdiv" => nearest(operands.remove(0).binary("/", operands.remove(0))),
+            "hexp10" => {
+                let ten = Expr::call(
+                    format!("{ty}::cast"),
+                    [Value::number(10, &Type::U8).expr.anchored()],
+                );
+                nearest(ten.method("powf", operands))
+            }
+            _ if let Some((_, method)) = METHODS.iter().find(|it| it.0 == name) => {
+                nearest(operands.remove(0).method(method, operands))
+            }
+            _ if name.ends_with("_as_ushort") => operands.remove(0).method("to_bits", []),
+            _ if name.starts_with("__ushort_as") => {
+                Expr::call(format!("{ty}::from_bits"), operands)
+            }
+            _ => refuse!("`{name}` on `{ty}` is not supported"),
+        };
+        Ok(Value::new(expr, result))
+    }
+
+    /// A constructor of `half` or `bfloat16`, from a number or from its raw bits. It rounds once.
+    pub fn narrow_to_half(&mut self, source: Value, half: &Type) -> Expr {
+        let ty = brief_name(self.types, half);
+        let target = if ty == "f16" { "half" } else { "bfloat16" };
+        match source.ty {
+            Type::Record(_) => Expr::call(format!("{ty}::from_bits"), [source.expr.field("x")]),
+            Type::F32 => Expr::call(format!("intrinsics::float2{target}"), [source.expr]),
+            Type::F64 => Expr::call(format!("intrinsics::double2{target}"), [source.expr]),
+            _ => {
+                let cast = Expr::call(format!("{ty}::cast"), [source.expr.anchored()]);
+                self.rounded(cast, Rounding::Nearest, false)
+            }
+        }
+    }
+}
