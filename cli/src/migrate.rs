@@ -53,6 +53,12 @@ pub struct Arguments {
     /// Take math functions from gpu-math (correctly rounded) or from NVIDIA's libdevice
     #[arg(long, default_value = "exact", value_parser = PossibleValuesParser::new(["exact", "cuda"]))]
     math: String,
+    /// Keep every kernel `unsafe`, with raw pointers and no bounds checks
+    #[arg(long)]
+    raw_pointers: bool,
+    /// Assume that no kernel reaches before a pointer that it is given, so that more are safe
+    #[arg(long)]
+    no_halos: bool,
     /// Add a program that compares the translation with nvcc's build on a GPU
     #[arg(long)]
     verify: bool,
@@ -72,6 +78,8 @@ impl Arguments {
                 instances: self.instantiate.clone(),
                 kernels: self.kernel.clone(),
                 cuda_math: self.math == "cuda",
+                raw_pointers: self.raw_pointers,
+                no_halos: self.no_halos,
                 ..own.overridden_by(flags).options()?
             };
             Ok(Source { path: path.clone(), options })
@@ -170,6 +178,13 @@ pub fn run(arguments: Arguments, flags: &Flags) -> Result<ExitCode> {
         translated + refused,
         package.folder.display()
     );
+    let safe = translations.iter().flat_map(|it| &it.kernels).filter(|it| it.is_safe).count();
+    if safe < translated && !arguments.raw_pointers {
+        println!(
+            "{} of them are unsafe, and the documentation of each says why",
+            translated - safe
+        );
+    }
     if unresolved > 0 {
         println!(
             "instances may be missing, since {unresolved} of the launches could not be resolved; \

@@ -50,6 +50,10 @@ pub struct Options {
     pub restrict: bool,
     /// Whether math functions come from NVIDIA's libdevice.
     pub cuda_math: bool,
+    /// Whether every kernel is `unsafe` and keeps its raw pointers, even if it has a safe form.
+    pub raw_pointers: bool,
+    /// Whether no kernel reaches before a pointer that it is given, so that any index suits a slice.
+    pub no_halos: bool,
 }
 
 /// A GPU as nvcc names it.
@@ -114,6 +118,8 @@ impl Default for Options {
             fast_functions: false,
             restrict: false,
             cuda_math: false,
+            raw_pointers: false,
+            no_halos: false,
         }
     }
 }

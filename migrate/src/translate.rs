@@ -1,7 +1,7 @@
 //! From one file to one module, with a verdict on each kernel.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::{fmt, thread};
 
 use itertools::Itertools;
@@ -68,6 +68,11 @@ pub struct Kernel {
     /// What became of it.
     #[serde(flatten)]
     pub verdict: Verdict,
+    /// Whether its translation needs no `unsafe`.
+    pub is_safe: bool,
+    /// Why it does, unless [`Options::raw_pointers`] has asked for that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why_unsafe: Option<String>,
 }
 
 /// Whether a kernel has a translation.
@@ -163,27 +168,6 @@ fn translate_tree(input: &Input, parsed: &Parsed, alone: &Parsed) -> Result<Tran
     let is_wanted = |name: &str| {
         options.kernels.is_empty() || options.kernels.iter().any(|it| is_called(name, it))
     };
-    let mut outcomes = Vec::new();
-    for node in kernels(&index) {
-        let name = full_name(&types, node);
-        if !is_wanted(&name) || !own.contains(&identity(&index, node)) {
-            continue;
-        }
-        let outcome = match node.is_function() {
-            true => unit.kernel(node),
-            false => Err(index.uninstantiated(node)),
-        };
-        outcomes.push((node, name, outcome));
-    }
-
-    let items =
-        unit.reached(outcomes.iter().filter_map(|(_, _, it)| it.as_ref().ok().copied()).collect());
-    let mut module = Module::new(&types, &items);
-    let files = items.values().filter_map(|item| Some(item.position?.file)).sorted().dedup();
-    let files = files.map(|file| index.sources.file(file)).filter(|file| !file.is_builtin);
-    let prefaces = files.map(|file| comment("//", &file.preface())).unique();
-    let code = prefaces.chain([module.text()]).join("\n");
-
     let place = |index: &Index, position: Option<Position>| match position {
         Some(Position { file, offset, .. }) => {
             let file = index.sources.file(file);
@@ -191,24 +175,57 @@ fn translate_tree(input: &Input, parsed: &Parsed, alone: &Parsed) -> Result<Tran
         }
         None => Place::new(&source.to_string_lossy(), 1),
     };
+    let users_place = |position, kernel: &Node| {
+        place(&index, if index.sources.is_builtin(position) { kernel.position() } else { position })
+    };
+    let mut wanted = kernels(&index);
+    wanted.retain(|it| is_wanted(&full_name(&types, it)) && own.contains(&identity(&index, it)));
+    let (mut outcomes, mut reasons) = (Vec::new(), HashMap::new());
+    for instances in wanted.chunk_by(|a, b| a.position() == b.position() && a.name() == b.name()) {
+        let (lowered, obstacle) = unit.instances(instances);
+        for (&node, outcome) in instances.iter().zip(lowered) {
+            if let (Ok(id), Some(Problem { position, reason })) = (&outcome, &obstacle) {
+                let Place { file, line } = users_place(position.or(node.position()), node);
+                let file = Path::new(&file).file_name().unwrap_or_default().to_string_lossy();
+                reasons.insert(*id, format!("{reason} ({}:{line})", file.escape_debug()));
+            }
+            outcomes.push((node, full_name(&types, node), outcome));
+        }
+    }
+
+    let items =
+        unit.reached(outcomes.iter().filter_map(|(_, _, it)| it.as_ref().ok().copied()).collect());
+    let mut module = Module::new(&types, &items, &reasons);
+    let files = items.values().filter_map(|item| Some(item.position?.file)).sorted().dedup();
+    let files = files.map(|file| index.sources.file(file)).filter(|file| !file.is_builtin);
+    let prefaces = files.map(|file| comment("//", &file.preface())).unique();
+    let code = prefaces.chain([module.text()]).join("\n");
+
     let variations = Variations::new(input)?;
     let functions = unit.definitions().filter(|(id, _)| items.contains_key(id)).map(|it| it.1);
     let functions = functions.unique_by(|it| it.position());
     let variations = functions.filter_map(|it| variations.of(it, &index)).sorted().collect();
     let (mut kernels, mut interfaces) = (Vec::new(), Vec::new());
     for (node, name, outcome) in outcomes {
+        let id = outcome.as_ref().ok();
+        let is_safe = id.is_some_and(|id| module.function(*id).is_checked);
+        let why_unsafe = id.and_then(|id| reasons.get(id).cloned());
         let verdict = match outcome {
             Ok(id) => {
                 interfaces.push(Interface::new(&module, id, node));
                 Verdict::Translated { rust_name: module.item_name(id) }
             }
             Err(Problem { position, reason }) => {
-                let position =
-                    if index.sources.is_builtin(position) { node.position() } else { position };
-                Verdict::Refused { reason, at: place(&index, position) }
+                Verdict::Refused { reason, at: users_place(position, node) }
             }
         };
-        kernels.push(Kernel { name, place: place(&index, node.position()), verdict });
+        kernels.push(Kernel {
+            name,
+            place: place(&index, node.position()),
+            verdict,
+            is_safe,
+            why_unsafe,
+        });
     }
     for (name, error) in lost_kernels(own_index).into_iter().filter(|(name, _)| is_wanted(name)) {
         let at = || place(own_index, Some(error.position));
@@ -216,6 +233,8 @@ fn translate_tree(input: &Input, parsed: &Parsed, alone: &Parsed) -> Result<Tran
             name,
             place: at(),
             verdict: Verdict::Refused { reason: error.message.clone(), at: at() },
+            is_safe: false,
+            why_unsafe: None,
         });
     }
     Ok(Translation {

@@ -61,6 +61,7 @@ mod needs_clang {
 
     mod instances;
     mod projects;
+    mod safety;
 
     #[track_caller]
     fn translated(source: impl AsRef<[u8]>, flags: &[&str]) -> String {
@@ -75,7 +76,8 @@ mod needs_clang {
         let source = SCALE.replace("twice", "doublé");
         let clean = translated(&source, &[]);
         assert!(
-            clean.contains("// Scales it.\n") && clean.contains("*x *= 2.0; // doublé\n"),
+            clean.contains("// Scales it.\n")
+                && clean.contains("x.set(0, x.get(0) * 2.0); // doublé\n"),
             "{clean}"
         );
         assert_eq!(translated(format!("\u{feff}{}", source.replace('\n', "\r\n")), &[]), clean);
@@ -182,7 +184,7 @@ mod needs_clang {
             &["--instantiate", "fill<float, 3>", "--instantiate", "fill<char, 4>"],
         );
         assert!(
-            code.contains("fn fill_f32_3(x: *mut f32)") && code.contains("fn fill_i8_4("),
+            code.contains("fn fill_f32_3(x: &Scatter<f32>)") && code.contains("fn fill_i8_4("),
             "{code}"
         );
         let code = translated(
@@ -201,7 +203,7 @@ mod needs_clang {
             ("--fmad=false --ftz=true", "#[gpu_math(ftz)]"),
             ("--fmad=false --math cuda", "#[gpu_math(math = \"cuda\")]"),
             ("--use_fast_math", "#[gpu_math(ftz, contract, math = \"fast\")]"),
-            ("--prec-div=false", "fast::div_full::<policy::Rn>(a, *x)"),
+            ("--prec-div=false", "fast::div_full::<policy::Rn>(a, x.get(0))"),
         ] {
             let code = translated(
                 source,
@@ -257,36 +259,6 @@ mod needs_clang {
         }
         assert!(project.0.read("out/examples/verify/main.rs").contains("out::k::k::PTX"));
         assert!(project.0.read("out/Cargo.toml").contains("runtime\""));
-    }
-
-    #[test]
-    #[ignore = "needs clang"]
-    fn only_a_pointer_with_no_negative_index_is_a_slice() {
-        let bodies = [
-            (true, "*y = x[i + 1];"),
-            (true, "for (int j = 0; j < n; j++) *y += x[i * n + j];"),
-            (true, "if (i >= n) return; *y = x[i + n];"),
-            (true, "*y = x[threadIdx.x - 1];"),
-            (false, "*y = x[i - 1];"),
-            (false, "*y = x[i + n];"),
-            (false, "if (i < n) *y = 0; else *y = x[n];"),
-            (false, "int j = threadIdx.x - 1; *y = x[j];"),
-            (false, "size_t j = i; *y = x[j - 1];"),
-            (false, "for (int j = -1; j < 2; j++) *y += x[i + j];"),
-            (false, "int j = i; for (int r = 0; r < 2; r++) { int k = j; *y += x[k]; j--; }"),
-            (false, "int j = 0; back(j); *y = x[j];"),
-            (false, "*y = x[*y];"),
-        ];
-        let kernel = |(number, (_, body)): (usize, &(bool, &str))| {
-            format!(
-                "__global__ void k{number}(const int* __restrict__ x, int* y, int n) {{ int i = threadIdx.x; {body} }}\n"
-            )
-        };
-        let kernels: String = bodies.iter().enumerate().map(kernel).collect();
-        let code = translated(format!("__device__ void back(int& j) {{ j--; }}\n{kernels}"), &[]);
-        for (number, (is_slice, body)) in bodies.iter().enumerate() {
-            assert_eq!(code.contains(&format!("fn k{number}(x: &[i32]")), *is_slice, "{body}");
-        }
     }
 
     #[test]

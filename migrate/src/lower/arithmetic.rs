@@ -5,6 +5,7 @@
 
 use gpu_math_protocol::Rounding;
 
+use super::checked::without_zero_offset;
 use super::convert::{is_null, offset};
 use super::function::Lowering;
 use super::place::{Place, Storage};
@@ -186,19 +187,20 @@ impl<'a> Lowering<'_, 'a> {
         match (&left.ty, operator, &right.ty) {
             (Type::Pointer(target), "-", Type::Pointer(_)) => {
                 self.types.layout(&target.ty)?;
-                self.output.is_unsafe = true;
+                self.require_unsafe("it subtracts pointers");
                 Ok(Value::new(
                     left.expr.method("offset_from", [right.expr]).cast(&Type::Void, "i64"),
                     Type::I64,
                 ))
             }
-            (Type::Pointer(_), "-", _) => {
+            (Type::Pointer(_) | Type::Cursor(_), "-", Type::Int(_) | Type::Bool) => {
                 let count = self.convert(right, &Type::I64)?;
                 let back = self.unary("-", count)?;
                 self.advance(left, back)
             }
-            (Type::Pointer(_), ..) => self.advance(left, right),
-            (_, _, Type::Pointer(_)) => self.advance(right, left),
+            (Type::Cursor(_), "-", _) => refuse!("it subtracts pointers"),
+            (Type::Pointer(_) | Type::Cursor(_), ..) => self.advance(left, right),
+            (_, _, Type::Pointer(_) | Type::Cursor(_)) => self.advance(right, left),
             (&Type::Int(int), "<<" | ">>", _) => self.shift(left, operator, right, int),
             (&Type::Int(int), ..) => {
                 let right = self.convert(right, &left.ty)?;
@@ -248,11 +250,15 @@ impl<'a> Lowering<'_, 'a> {
 
     /// `pointer + count`
     pub fn advance(&mut self, pointer: Value, count: Value) -> Outcome<Value> {
+        if let Type::Cursor(_) = pointer.ty {
+            let count = self.element_count(count)?;
+            return Ok(pointer.map(|it| without_zero_offset(it).method("offset", [count])));
+        }
         self.types.layout(pointer.ty.pointee().map_or(&pointer.ty, |target| &target.ty))?;
         if matches!(count.expr, Expr::Int { value: 0, .. }) {
             return Ok(pointer);
         }
-        self.output.is_unsafe = true;
+        self.require_unsafe("it follows a pointer to a variable");
         let count = self.element_count(count)?;
         Ok(pointer.map(|pointer| pointer.method("at", [count])))
     }
@@ -287,6 +293,7 @@ impl<'a> Lowering<'_, 'a> {
 
     fn comparison(&mut self, left: Value, operator: &'static str, right: Value) -> Outcome<Value> {
         let (left, right) = self.unified(left, right)?;
+        self.types.layout(&left.ty)?;
         if !left.ty.is_scalar() {
             refuse!("cannot tell the types of the operands of `{operator}`");
         }
@@ -356,7 +363,10 @@ impl<'a> Lowering<'_, 'a> {
         let is_named_twice = is_used || !is_plain;
         let source_acts = source.is_some_and(|source| self.acts(source));
         let target_acts = (is_named_twice || source_acts) && self.acts(target);
-        if target_acts || source_acts && (!is_plain || super::usage::is_volatile(target)) {
+        // Where the store is a call, Rust evaluates the place first.
+        let is_stored_by_call =
+            super::usage::is_volatile(target) || self.is_checked && target.named().is_none();
+        if target_acts || source_acts && (!is_plain || is_stored_by_call) {
             value = value.map(|value| self.hold("value", value, out));
         }
         let mut place = if is_indirect {
@@ -409,9 +419,14 @@ impl<'a> Lowering<'_, 'a> {
                 "writing to a `mutable` member, or through `const_cast`, is not supported here"
             );
         }
+        if let (Storage::Element, false, Expr::Method(array, "get", _, index)) =
+            (place.storage, place.is_volatile, &place.expr)
+        {
+            return Ok(Expr::Method(array.clone(), "set", None, vec![index[0].clone(), value]));
+        }
         self.mark_mutable(&place);
         if place.is_volatile {
-            self.output.is_unsafe = true;
+            self.require_unsafe("it uses `volatile` memory");
             let is_local = matches!(place.storage, Storage::Local(_));
             let method = if is_local { "write_volatile" } else { "write_in_step" };
             return Ok(self.address(place)?.expr.method(method, [value]));
@@ -430,9 +445,10 @@ impl<'a> Lowering<'_, 'a> {
         let old = Value { range: None, ..self.load(place.clone())? };
         let promoted =
             if old.ty.int().is_some_and(|int| int.bits < 32) { Type::I32 } else { old.ty.clone() };
-        let computed = computed.filter(|_| !old.ty.is_pointer()).unwrap_or(promoted);
+        let is_pointer = matches!(old.ty, Type::Pointer(_) | Type::Cursor(_));
+        let computed = computed.filter(|_| !is_pointer).unwrap_or(promoted);
         let operand = operand.unwrap_or_else(|| {
-            Value::number(1, &if old.ty.is_pointer() { Type::I32 } else { computed.clone() })
+            Value::number(1, &if is_pointer { Type::I32 } else { computed.clone() })
         });
         // The low bits of these results depend only on the operands' low bits.
         let modular = ["+", "-", "*", "&", "|", "^"].into_iter().find(|known| *known == operator);
@@ -441,7 +457,7 @@ impl<'a> Lowering<'_, 'a> {
             return Ok(integer_operation(old, operator, operand, int, must_wrap));
         }
         let old = self.convert(old, &computed)?;
-        let is_count = computed.is_pointer() || matches!(operator, "<<" | ">>");
+        let is_count = is_pointer || matches!(operator, "<<" | ">>");
         let operand = if is_count { operand } else { self.convert(operand, &computed)? };
         let new = self.binary(old, operator, operand)?;
         self.convert(new, &place.ty)

@@ -175,6 +175,7 @@ impl<'a> Lowering<'_, 'a> {
             }
             _ => {
                 out.push(Stmt::Expr(call(opcode, operands)?.expr));
+                self.require_unsafe("its inline PTX stores or waits");
                 Ok(Vec::new())
             }
         }
@@ -192,7 +193,7 @@ impl<'a> Lowering<'_, 'a> {
         else {
             refuse!("`{opcode}` in inline PTX is not supported");
         };
-        let (id, signature) = self.unit.function(function, false, Vec::new())?;
+        let (id, signature) = self.unit.function(function, false, Vec::new(), false)?;
         self.uses.push(id);
         if operands.len() != signature.parameters.len() {
             refuse!("`{opcode}` with these operands is not supported");

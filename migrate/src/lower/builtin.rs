@@ -219,7 +219,7 @@ impl<'a> Lowering<'_, 'a> {
             ("__stwb" | "__stcs" | "__stcg" | "__stwt", [pointer, value]) => {
                 let place = self.pointee(pointer, Access::Write)?;
                 let value = self.value_as(value, &place.ty)?;
-                Value::new(self.store(place, value)?, Type::Void)
+                return Ok(Some(Value::new(self.store(place, value)?, Type::Void)));
             }
             ("memcpy", [to, from, count]) => {
                 let (to, from, count) = (
@@ -243,6 +243,9 @@ impl<'a> Lowering<'_, 'a> {
             {
                 return self.of_vector(info, [length, components], result).map(Some);
             }
+            (_, [pointer, operands @ ..]) if self.is_checked && name.starts_with("atomic") => {
+                return self.checked_atomic(name, pointer, operands, result).map(Some);
+            }
             (_, [pointer, operands @ ..])
                 if name.starts_with("atomic")
                     || matches!(name, "__cas_system" | "__atomicLoad") =>
@@ -263,7 +266,7 @@ impl<'a> Lowering<'_, 'a> {
             }
             _ => return Ok(None),
         };
-        self.output.is_unsafe = true;
+        self.require_unsafe("it passes a raw pointer to a function of CUDA");
         Ok(Some(value))
     }
 

@@ -118,7 +118,16 @@ impl<'a> Lowering<'_, 'a> {
     /// The result is a reference if the callee returns a pointer for one.
     pub fn invoke(&mut self, call: &Call<'a>, wants_place: bool) -> Outcome<Value> {
         let bound = self.bound_parameters(call);
-        let (id, signature) = self.unit.function(call.callee, wants_place, bound)?;
+        // The search for barriers does not follow such a function.
+        if bound
+            .iter()
+            .filter_map(|it| self.unit.analysis.function(self.index.get(it.1)?))
+            .any(|it| it.waits_for_block)
+        {
+            self.require_unsafe("it passes on a function that has a barrier");
+        }
+        let (id, signature) =
+            self.unit.function(call.callee, wants_place, bound, self.is_checked)?;
         let usage = self.unit.analysis.function(call.callee).expect("no analysis is under way");
         self.uses.push(id);
         if call.arguments.len() != signature.parameters.len() + signature.bound.len() {

@@ -115,7 +115,7 @@ impl<'a> Lowering<'_, 'a> {
             }
             (Type::Int(_), Type::Int(_)) => return self.convert(value, ty),
             _ => {
-                self.output.is_unsafe = true;
+                self.require_unsafe("it reads one type as another");
                 let name = "core::mem::transmute::<_, {}>".to_owned();
                 Expr::Call(name, Some(ty.clone()), vec![value.expr.anchored()])
             }
@@ -135,10 +135,13 @@ impl<'a> Lowering<'_, 'a> {
 
     /// `value` where Rust expects a `to`, and so turns `*mut` or `&` into `*const` by itself.
     pub fn coerce(&mut self, value: Value, to: &Type) -> Outcome<Expr> {
+        if matches!(to, Type::Cursor(_)) && value.ty != *to {
+            refuse!("it passes a null pointer, or the address of a variable");
+        }
         // clang has converted it already, so this would mean that a type's name was misread.
         if to.is_pointer() && !is_similar(&value.ty, to) && !is_null(&value.expr) {
             self.types.layout(to.pointee().map_or(to, |target| &target.ty))?;
-            self.types.layout(value.ty.pointee().map_or(to, |target| &target.ty))?;
+            self.types.layout(value.ty.pointee().map_or(&value.ty, |target| &target.ty))?;
             refuse!("cannot tell the type of this pointer");
         }
         let expr = match self.convert(value, to)?.expr {

@@ -82,6 +82,9 @@ impl<'a> Lowering<'_, 'a> {
     ) -> Outcome<()> {
         if node.has("CUDASharedAttr") {
             let ty = self.type_of(node)?;
+            if self.is_checked {
+                return self.checked_shared(node, ty, out);
+            }
             let pointer = self.shared_storage(node, &ty)?;
             let local = self.local(node.name(), pointer.ty, false);
             out.push(Stmt::Let(local, pointer.expr));
@@ -152,7 +155,11 @@ impl<'a> Lowering<'_, 'a> {
                 let is_known = |ty: &Type| {
                     !ty.pointee().is_some_and(|target| matches!(target.ty, Type::Opaque(_)))
                 };
-                let ty = declared.ok().filter(is_known).unwrap_or_else(|| value.ty.clone());
+                let is_cursor = matches!(value.ty, Type::Cursor(_));
+                let ty = declared
+                    .ok()
+                    .filter(|it| is_known(it) && !is_cursor)
+                    .unwrap_or_else(|| value.ty.clone());
                 let range = value.range.filter(|_| value.ty == ty);
                 (Value { expr: self.coerce(value, &ty)?, ty, range }, false)
             }
@@ -192,6 +199,9 @@ impl<'a> Lowering<'_, 'a> {
     /// Whether a local may be read as a type with more alignment. Code relies on that even where it
     /// does not ask for it, since nvcc keeps such an array in registers.
     fn needs_alignment(&self, variable: &'a Node, ty: &Type) -> Outcome<bool> {
+        if let Type::Pointer(_) | Type::Cursor(_) = ty {
+            return Ok(false);
+        }
         let own = self.types.layout(ty)?.1;
         let is_widened = |node: &Node| {
             let alignment = || {
@@ -203,7 +213,6 @@ impl<'a> Lowering<'_, 'a> {
                 && alignment() > Some(own)
         };
         Ok(self.usage.of(variable.id).escapes
-            && !ty.is_pointer()
             && (self.types.requested_alignment(variable)? > own
                 || self.scope.contains(&is_widened)))
     }
@@ -216,7 +225,7 @@ impl<'a> Lowering<'_, 'a> {
                 "shared memory that is aligned to more than {SHARED_ALIGNMENT} bytes is not supported"
             );
         }
-        self.output.is_unsafe = true;
+        self.require_unsafe("it has shared memory that a checked array cannot stand for");
         let element = if let Type::Array(element, _) = ty { element } else { ty };
         let expr = match variable.text("storageClass") {
             "extern" => Expr::call("shared::dynamic_ptr", []),

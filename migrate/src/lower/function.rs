@@ -8,16 +8,16 @@ use gpu_math_protocol::signature::MAX_PARAMETER_BYTES;
 
 use super::place::Place;
 use super::signature::{Bound, Signature, This, passed};
-use super::signs::negatively_indexed;
+
 use super::usage::{THIS, Usage};
 use super::value::{Range, Value};
 use super::{Unit, integrity};
 use crate::clang::{Node, NodeId};
-use crate::error::{Outcome, refuse};
+use crate::error::{Outcome, Problem, refuse};
 use crate::index::Index;
 use crate::rust::is_plain;
 use crate::rust::syntax::{
-    Expr, Function, Item, ItemId, ItemKind, Label, Local, LocalId, Receiver, Stmt, diverges,
+    Expr, Form, Function, Item, ItemId, ItemKind, Label, Local, LocalId, Receiver, Stmt, diverges,
 };
 use crate::types::{Type, Types};
 
@@ -32,6 +32,8 @@ pub enum Binding {
     Elements(LocalId, Type),
     /// `&self` or `&mut self`.
     Borrowed(LocalId),
+    /// A local that is a checked array of the numbers in this type of shared memory.
+    Shared(LocalId, Type),
 }
 
 pub struct Lowering<'u, 'a> {
@@ -48,6 +50,8 @@ pub struct Lowering<'u, 'a> {
     /// The declared result. It is a reference if a pointer is returned.
     pub result: Type,
     pub bound: Bound,
+    /// Whether this is for a safe kernel, which has checked arrays in place of pointers.
+    pub is_checked: bool,
     pub template_constants: Vec<(LocalId, Expr)>,
     pub modes: BTreeSet<Rounding>,
     /// Whether the attribute gives the approximate functions, so that calls need not name them.
@@ -81,6 +85,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
             bindings: Vec::new(),
             result: Type::Void,
             bound: Bound::new(),
+            is_checked: false,
             template_constants: Vec::new(),
             modes: BTreeSet::new(),
             is_fast: false,
@@ -105,9 +110,14 @@ impl<'u, 'a> Lowering<'u, 'a> {
 
     pub fn local(&mut self, name: &str, ty: Type, is_generated: bool) -> LocalId {
         let local =
-            Local { name: name.to_owned(), ty, is_mutable: false, is_generated, is_slice: false };
+            Local { name: name.to_owned(), ty, is_mutable: false, is_generated, form: Form::Plain };
         self.output.locals.push(local);
         LocalId(self.output.locals.len() - 1)
+    }
+
+    /// The statement that is being lowered gives the reason its place.
+    pub fn require_unsafe(&mut self, reason: &str) {
+        self.output.unsafety.get_or_insert_with(|| Problem::new(reason));
     }
 
     pub fn label(&mut self, name: &str) -> Label {
@@ -133,8 +143,9 @@ impl<'u, 'a> Lowering<'u, 'a> {
     pub fn aside(&mut self, node: &'a Node) -> Outcome<Value> {
         let (uses, constants, modes) =
             (self.uses.len(), self.template_constants.len(), self.modes.clone());
-        let locals = self.output.locals.len();
+        let (locals, unsafety) = (self.output.locals.len(), self.output.unsafety.clone());
         let value = self.value(node);
+        self.output.unsafety = unsafety;
         self.output.locals.truncate(locals);
         self.uses.truncate(uses);
         self.template_constants.truncate(constants);
@@ -147,6 +158,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
         integrity::check(self.index, definition)?;
         self.usage = self.unit.analysis.function(definition).expect("no analysis is under way");
         self.bound = signature.bound.clone();
+        (self.is_checked, self.output.is_checked) = (signature.is_checked, signature.is_checked);
         self.result = signature.result.clone();
         self.output.is_kernel = definition.has("CUDAGlobalAttr");
         self.output.owner = signature.owner;
@@ -154,7 +166,8 @@ impl<'u, 'a> Lowering<'u, 'a> {
         self.output.result = Some(signature.result.clone()).filter(|ty| *ty != Type::Void);
         self.choose_math();
         self.output.launch_bounds = self.launch_bounds();
-        self.declare_parameters(signature)?;
+        let mut body = Vec::new();
+        self.declare_parameters(signature, &mut body)?;
         let sizes = signature.parameters.iter().filter_map(|ty| self.types.layout(ty).ok());
         if self.output.is_kernel
             && sizes.fold(0, |end: u64, (size, alignment)| end.next_multiple_of(alignment) + size)
@@ -167,7 +180,6 @@ impl<'u, 'a> Lowering<'u, 'a> {
 
         let source = definition.body().expect("a signature needs a body");
         self.cursor = definition.extent().map_or(0, |(_, range)| range.start);
-        let mut body = Vec::new();
         match signature.owner.filter(|_| definition.kind == "CXXConstructorDecl") {
             Some(record) => self.constructor_body(record, source, &mut body)?,
             None => self.statement_list(source, &mut body)?,
@@ -235,7 +247,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
         }
     }
 
-    fn declare_parameters(&mut self, signature: &Signature) -> Outcome<()> {
+    fn declare_parameters(&mut self, signature: &Signature, out: &mut Vec<Stmt>) -> Outcome<()> {
         if let (Some(this), Some(owner)) = (signature.this, signature.owner) {
             let (ty, bind): (_, fn(LocalId) -> Binding) = match this {
                 This::Pointer { is_const } => {
@@ -254,8 +266,8 @@ impl<'u, 'a> Lowering<'u, 'a> {
         }
         let declarations: Vec<_> =
             passed(self.scope, &self.bound).into_iter().map(|it| it.1).collect();
-        let has_halo =
-            if self.output.is_kernel { negatively_indexed(self) } else { HashSet::new() };
+        let halos =
+            if self.output.is_kernel { self.unit.halos(self.scope) } else { HashMap::new() };
         for (declaration, ty) in declarations.iter().zip(&signature.parameters) {
             let is_repeated =
                 declarations.iter().filter(|it| it.name() == declaration.name()).count() > 1;
@@ -271,11 +283,16 @@ impl<'u, 'a> Lowering<'u, 'a> {
                     (local, Binding::Direct(local, None))
                 }
             };
-            self.output.locals[local.0].is_slice = self.output.is_kernel
-                && !has_halo.contains(&declaration.id)
-                && self.is_slice(declaration, ty, signature);
             self.output.parameters.push(local);
             self.bindings.push((declaration.id, binding));
+            let is_slice = self.output.is_kernel
+                && !halos.contains_key(&declaration.id)
+                && self.is_slice(declaration, ty, signature);
+            if is_slice {
+                self.output.locals[local.0].form = Form::Slice;
+            } else if self.output.is_kernel && self.is_checked {
+                self.checked_parameter(declaration, local, out).map_err(|it| it.at(declaration))?;
+            }
         }
         Ok(())
     }
@@ -285,7 +302,10 @@ impl<'u, 'a> Lowering<'u, 'a> {
     fn is_slice(&self, parameter: &Node, ty: &Type, signature: &Signature) -> bool {
         let it = self.usage.of(parameter.id);
         let Some(element) = ty.pointee().map(|target| &target.ty) else { return false };
-        if it.count == 0 || it.count != it.indexed_reads || !is_plain(self.types, element) {
+        if it.count == 0 && !self.is_checked
+            || it.count != it.indexed_reads
+            || !is_plain(self.types, element)
+        {
             return false;
         }
         let text = parameter.type_text();
@@ -313,8 +333,10 @@ impl<'u, 'a> Lowering<'u, 'a> {
             self.scope
                 .contains(&|node| matches!(node.text("castKind"), "BitCast" | "IntegralToPointer"))
         };
+        let is_idle = it.count == 0;
         !text.contains("volatile")
-            && (is_restrict || !parameters().any(may_alias) && !is_disguised())
+            && (!is_idle || ty.pointee().is_some_and(|target| target.is_const))
+            && (is_idle || is_restrict || !parameters().any(may_alias) && !is_disguised())
     }
 
     pub fn this(&mut self) -> Outcome<Place> {

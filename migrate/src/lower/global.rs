@@ -184,7 +184,7 @@ impl<'a> Unit<'a> {
             }
             _ => Value::new(lowering.initial_value(initializer, &ty)?, ty.clone()),
         };
-        let is_const = value.expr.is_const() && !lowering.output.is_unsafe;
+        let is_const = value.expr.is_const() && lowering.output.unsafety.is_none();
         let kind = |function| match (is_const, is_array) {
             (true, true) => ItemKind::Static(ty.clone(), value.expr),
             (true, false) => ItemKind::Const(ty.clone(), value.expr),

@@ -230,8 +230,9 @@ impl<'a> Lowering<'_, 'a> {
         };
         let range = if high.is_untyped() { low.anchored() } else { low }.binary(dots, high);
         let range = match step.filter(|step| !matches!(step.expr, Expr::Int { value: 1, .. })) {
+            Some(step) if self.is_checked => range.method("wrapping_stride", [step.expr]),
             Some(step) => {
-                self.output.is_unsafe = true;
+                self.require_unsafe("its counter must not overflow");
                 range.method("stride", [step.expr])
             }
             None if is_up => range,

@@ -140,7 +140,7 @@ impl<'a> Lowering<'_, 'a> {
     ) -> Outcome<Value> {
         let length = to_usize(self.value(length)?);
         let components = self.value_as(components, &result.clone().pointer(true))?;
-        self.output.is_unsafe = true;
+        self.require_unsafe("it passes an array by pointer");
         let vector = Expr::call("core::slice::from_raw_parts", [components, length]);
         Ok(Value::new(self.function_of(info, vec![vector], *result == Type::F32), result.clone()))
     }

@@ -4,6 +4,7 @@ mod arithmetic;
 mod assembly;
 mod builtin;
 mod call;
+mod checked;
 mod constant;
 mod convert;
 mod declaration;
@@ -23,6 +24,7 @@ mod signs;
 mod statement;
 mod text;
 mod texture;
+mod uniform;
 mod usage;
 mod value;
 
@@ -38,8 +40,20 @@ use crate::clang::tokens::Token;
 use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, Problem};
 use crate::index::Index;
-use crate::rust::syntax::{Item, ItemId};
+use crate::rust::syntax::{Function, Item, ItemId, ItemKind};
 use crate::types::Types;
+
+/// One of the Rust functions that a C++ function becomes.
+#[derive(Eq, Hash, PartialEq)]
+struct Variant {
+    definition: NodeId,
+    /// One that returns a reference is translated to return the value, or a pointer, or both.
+    returns_place: bool,
+    /// One that is passed functions is translated for each choice of them.
+    bound: Bound,
+    /// One that has pointers is translated for safe kernels, and for the others.
+    is_checked: bool,
+}
 
 /// All that has been translated of one file.
 pub struct Unit<'a> {
@@ -51,15 +65,15 @@ pub struct Unit<'a> {
     analysis: Analysis<'a>,
     /// A function's entry is empty until its turn comes.
     items: Vec<Option<Outcome<Item>>>,
-    /// A function that returns a reference is translated to return the value, or a pointer, or both.
-    /// One that is passed functions is translated for each choice of them.
-    functions: HashMap<(NodeId, bool, Bound), (ItemId, Rc<Signature>)>,
+    functions: HashMap<Variant, (ItemId, Rc<Signature>)>,
     pending: Vec<(ItemId, &'a Node, Rc<Signature>)>,
     globals: HashMap<NodeId, Outcome<global::Global>>,
     macros: HashMap<(String, String), ItemId>,
     /// A texture reference is a slice, or a texture object, or both.
     textures: HashMap<(NodeId, bool), ItemId>,
     exchanges: HashMap<NodeId, lockstep::Exchange>,
+    /// Whether each function has a form of its own for safe kernels.
+    has_checked_form: HashMap<NodeId, bool>,
 }
 
 impl<'a> Unit<'a> {
@@ -77,19 +91,52 @@ impl<'a> Unit<'a> {
             macros: HashMap::new(),
             textures: HashMap::new(),
             exchanges: HashMap::new(),
+            has_checked_form: HashMap::new(),
         }
     }
 
-    /// Translates a kernel and all that it reaches.
-    pub fn kernel(&mut self, definition: &'a Node) -> Outcome<ItemId> {
-        let (kernel, _) =
-            self.function(definition, false, Bound::new()).map_err(|it| it.at(definition))?;
+    /// Translates a kernel, or the instances of one template, which are all safe or all `unsafe`.
+    /// Also gives what keeps them from being safe.
+    pub fn instances(&mut self, kernels: &[&'a Node]) -> (Vec<Outcome<ItemId>>, Option<Problem>) {
+        let mut obstacle = None;
+        if !self.options.raw_pointers {
+            match kernels.iter().map(|it| self.kernel(it, true)).collect::<Outcome<Vec<_>>>() {
+                Ok(safe) => return (safe.into_iter().map(Ok).collect(), None),
+                Err(problem) => obstacle = Some(problem),
+            }
+        }
+        (kernels.iter().map(|it| self.kernel(it, false)).collect(), obstacle)
+    }
+
+    /// Translates a kernel and all that it reaches. With `is_safe`, it refuses whatever needs `unsafe`.
+    fn kernel(&mut self, definition: &'a Node, is_safe: bool) -> Outcome<ItemId> {
+        if !definition.is_function() {
+            return Err(self.index.uninstantiated(definition));
+        }
+        let (kernel, _) = self
+            .function(definition, false, Bound::new(), is_safe)
+            .map_err(|it| it.at(definition))?;
         while let Some((id, definition, signature)) = self.pending.pop() {
             let item = Lowering::new(self, definition).function(&signature);
             self.items[id.0] = Some(item.map_err(|problem| problem.at(definition)));
         }
-        self.check(kernel, &mut HashSet::new())?;
+        self.check(kernel, is_safe, &mut HashSet::new())?;
+        if is_safe {
+            uniform::check_barriers(&self.analysis, definition)?;
+            let halos = self.halos(definition).into_values();
+            if let Some(position) = halos.min_by_key(|it| it.map(|it| (it.file, it.offset))) {
+                let reason = "an index may be negative, unless `--no-halos` is given".to_owned();
+                return Err(Problem { position, reason });
+            }
+        }
         Ok(kernel)
+    }
+
+    fn halos(&self, kernel: &'a Node) -> signs::Halos {
+        match self.options.no_halos {
+            true => signs::Halos::new(),
+            false => signs::negatively_indexed(&self.analysis, kernel),
+        }
     }
 
     fn item(&self, id: ItemId) -> &Outcome<Item> {
@@ -97,13 +144,26 @@ impl<'a> Unit<'a> {
     }
 
     /// Finds the first problem that `id` reaches, and places it in the user's code.
-    fn check(&self, id: ItemId, seen: &mut HashSet<ItemId>) -> Outcome<()> {
+    fn check(&self, id: ItemId, is_safe: bool, seen: &mut HashSet<ItemId>) -> Outcome<()> {
         let item = self.item(id).as_ref().map_err(Problem::clone)?;
+        if let (ItemKind::Function(Function { unsafety: Some(problem), .. }), true) =
+            (&item.kind, is_safe)
+        {
+            return Err(Problem {
+                position: problem.position.or(item.position),
+                ..problem.clone()
+            });
+        }
         let unseen: Vec<_> = item.uses.iter().filter(|used| seen.insert(**used)).collect();
-        unseen.into_iter().try_for_each(|used| self.check(*used, seen)).map_err(|problem| {
-            let is_ours = self.index.sources.is_builtin(problem.position);
-            Problem { position: if is_ours { item.position } else { problem.position }, ..problem }
-        })
+        unseen.into_iter().try_for_each(|used| self.check(*used, is_safe, seen)).map_err(
+            |problem| {
+                let is_ours = self.index.sources.is_builtin(problem.position);
+                Problem {
+                    position: if is_ours { item.position } else { problem.position },
+                    ..problem
+                }
+            },
+        )
     }
 
     /// The kernels, which must have been accepted, and all that they use.
@@ -122,7 +182,7 @@ impl<'a> Unit<'a> {
     pub fn definitions(&self) -> impl Iterator<Item = (ItemId, &'a Node)> {
         self.functions
             .iter()
-            .filter_map(|((node, ..), (id, _))| Some((*id, self.index.get(*node)?)))
+            .filter_map(|(variant, (id, _))| Some((*id, self.index.get(variant.definition)?)))
     }
 
     fn add(&mut self, item: Item) -> ItemId {
@@ -135,11 +195,19 @@ impl<'a> Unit<'a> {
         definition: &'a Node,
         returns_place: bool,
         bound: Bound,
+        is_checked: bool,
     ) -> Outcome<(ItemId, Rc<Signature>)> {
-        let signature = Rc::new(self.signature(definition, returns_place, bound.clone())?);
+        let is_checked = is_checked && self.has_checked_form(definition);
+        let signature =
+            Rc::new(self.signature(definition, returns_place, bound.clone(), is_checked)?);
         let entry = self
             .functions
-            .entry((definition.id, signature.returns_place, bound))
+            .entry(Variant {
+                definition: definition.id,
+                returns_place: signature.returns_place,
+                bound,
+                is_checked,
+            })
             .or_insert_with(|| {
                 let id = ItemId(self.items.len());
                 self.items.push(None);

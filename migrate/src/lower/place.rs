@@ -6,7 +6,7 @@ use super::usage::{Access, THIS, is_call, is_volatile};
 use super::value::{Range, Value};
 use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, refuse};
-use crate::rust::syntax::{Expr, LocalId, Receiver, Stmt};
+use crate::rust::syntax::{Expr, Form, LocalId, Receiver, Stmt};
 use crate::types::Type;
 
 #[derive(Clone)]
@@ -28,6 +28,11 @@ pub enum Storage {
     Elsewhere,
     /// `expr` is a value in Rust.
     Temporary,
+    /// `expr` is `array.get(index)`, with a checked array or a cursor. If the type is an array, that
+    /// is its first number.
+    Element,
+    /// Part of an `Element`, which can only be read.
+    Fetched,
 }
 
 impl Place {
@@ -39,9 +44,22 @@ impl Place {
         Self { range, ..Self::new(expr.anchored(), ty, Storage::Temporary, false) }
     }
 
+    /// One that may be changed. The value of `T(v)` is `v` in Rust, where changing that would change `v`.
+    fn own_temporary(value: Value) -> Self {
+        Self::temporary(value.map(|expr| match expr {
+            Expr::Local(_) | Expr::Field(..) | Expr::Index(..) | Expr::Unary("*", _) => {
+                Expr::call("core::convert::identity", [expr])
+            }
+            expr => expr,
+        }))
+    }
+
     fn part(self, select: impl FnOnce(Expr) -> Expr, ty: Type) -> Self {
-        let storage =
-            if self.storage == Storage::Pointee { Storage::Elsewhere } else { self.storage };
+        let storage = match self.storage {
+            Storage::Pointee => Storage::Elsewhere,
+            Storage::Element => Storage::Fetched,
+            same => same,
+        };
         Self { expr: select(self.expr), ty, range: None, storage, ..self }
     }
 }
@@ -85,9 +103,8 @@ impl<'a> Lowering<'_, 'a> {
                 let pointer = self.convert(address, &ty.pointer(is_const))?;
                 self.dereference(pointer)
             }
-            _ if access == Access::Read || !node.is_place() => {
-                Ok(Place::temporary(self.value(node)?))
-            }
+            _ if access == Access::Read => Ok(Place::temporary(self.value(node)?)),
+            _ if !node.is_place() => Ok(Place::own_temporary(self.value(node)?)),
             ("ConditionalOperator", [condition, then, otherwise]) => {
                 let condition = self.condition(condition)?;
                 let (then, otherwise) = (self.address_of(then)?, self.address_of(otherwise)?);
@@ -107,7 +124,7 @@ impl<'a> Lowering<'_, 'a> {
                 self.dereference(pointer.map(|expr| expr.after(before)))
             }
             _ if is_call(node) => self.call_place(node, access),
-            _ => Ok(Place::temporary(self.value(node)?)),
+            _ => Ok(Place::own_temporary(self.value(node)?)),
         }
     }
 
@@ -190,6 +207,9 @@ impl<'a> Lowering<'_, 'a> {
                     is_const,
                 );
             }
+            Binding::Shared(id, ty) => {
+                return self.shared_element(id, Value::number(0, &Type::I32), ty);
+            }
             Binding::Pointer(id) => Value::new(Expr::Local(id), ty(id)),
             Binding::Elements(id, array) => Value::new(
                 Expr::Method(Expr::Local(id).into(), "cast", Some(array.clone()), Vec::new()),
@@ -200,10 +220,13 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub fn dereference(&mut self, pointer: Value) -> Outcome<Place> {
+        if let Type::Cursor(_) = pointer.ty {
+            return self.checked_element(pointer, Value::number(0, &Type::I32));
+        }
         let Some(target) = pointer.ty.pointee() else {
             refuse!("cannot tell the type of this pointer")
         };
-        self.output.is_unsafe = true;
+        self.require_unsafe("it follows a reference, or a pointer to a variable");
         Ok(Place::new(
             pointer.expr.prefixed("*"),
             target.ty.clone(),
@@ -301,7 +324,9 @@ impl<'a> Lowering<'_, 'a> {
         if record.is_half() {
             refuse!("the private fields of 16-bit floats are not supported");
         }
-        self.output.is_unsafe |= record.is_union;
+        if record.is_union {
+            self.require_unsafe("it uses a union");
+        }
         let place = object.part(|object| object.field(&field.name), field.ty.clone());
         match &field.ty {
             Type::Reference(target) => {
@@ -315,10 +340,13 @@ impl<'a> Lowering<'_, 'a> {
         let Some(array) = base.cast_operand("ArrayToPointerDecay") else {
             let (pointer, index) = (self.value(base)?, self.value(index)?);
             if let (Expr::Local(id), Some(target)) = (&pointer.expr, pointer.ty.pointee())
-                && self.output.locals[id.0].is_slice
+                && self.output.locals[id.0].form == Form::Slice
             {
                 let element = Expr::Index(pointer.expr.clone().into(), to_usize(index).into());
                 return Ok(Place::new(element, target.ty.clone(), Storage::Elsewhere, true));
+            }
+            if let Type::Cursor(_) = pointer.ty {
+                return self.checked_element(pointer, index);
             }
             let pointer = self.advance(pointer, index)?;
             return self.dereference(pointer);
@@ -327,6 +355,9 @@ impl<'a> Lowering<'_, 'a> {
         let Type::Array(element, length) = array.ty.clone() else {
             refuse!("cannot tell the type of this array")
         };
+        if array.storage == Storage::Element {
+            return self.shared_row(array, index);
+        }
         let (least, greatest) = index.bounds();
         let is_inside = least >= 0 && greatest < length.into();
         // CUDA code runs past the end of a row, takes the address of the end, and ends structs with `[1]`.
@@ -352,11 +383,15 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub fn load(&mut self, place: Place) -> Outcome<Value> {
-        self.types.layout(&place.ty)?;
+        match (&place.ty, place.storage) {
+            (Type::Cursor(_), _) => return Ok(self.cursor_value(place)),
+            (Type::Array(..), Storage::Element) => refuse!("it copies a whole array"),
+            (ty, _) => self.types.layout(ty)?,
+        };
         if !place.is_volatile {
             return Ok(Value { expr: place.expr, ty: place.ty, range: place.range });
         }
-        self.output.is_unsafe = true;
+        self.require_unsafe("it uses `volatile` memory");
         let ty = place.ty.clone();
         let is_local = matches!(place.storage, Storage::Local(_));
         let method = if is_local { "read_volatile" } else { "read_in_step" };
@@ -364,12 +399,23 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub fn mark_mutable(&mut self, place: &Place) {
-        if let Storage::Local(id) = place.storage {
-            self.output.locals[id.0].is_mutable = true;
+        match place.storage {
+            Storage::Local(id) => self.output.locals[id.0].is_mutable = true,
+            // Writing all of the element back would race with a thread that writes another part.
+            Storage::Element | Storage::Fetched => {
+                self.require_unsafe("it changes part of an element")
+            }
+            _ => {}
         }
     }
 
     pub fn address(&mut self, place: Place) -> Outcome<Value> {
+        match place.storage {
+            _ if place.is_volatile && self.is_checked => refuse!("it uses `volatile` memory"),
+            Storage::Element => return self.cursor_to(place),
+            Storage::Fetched => refuse!("it takes the address of part of an element"),
+            _ => {}
+        }
         let ty = place.ty.clone().pointer(place.is_const);
         if !place.is_const {
             self.mark_mutable(&place);
@@ -421,6 +467,10 @@ impl<'a> Lowering<'_, 'a> {
         let Type::Array(element, _) = array.ty.clone() else {
             refuse!("cannot tell the type of this array")
         };
+        if array.storage == Storage::Element {
+            let first = self.shared_row(array, Value::number(0, &Type::I32))?;
+            return self.address(first);
+        }
         let ty = (*element).clone().pointer(array.is_const);
         match self.address(array)? {
             Value { expr: Expr::Method(first, "cast", ..), .. }

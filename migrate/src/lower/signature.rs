@@ -50,6 +50,8 @@ pub struct Signature {
     pub this: Option<This>,
     /// The parameters that always hold one function, each with that. Rust's signature lacks them.
     pub bound: Bound,
+    /// Whether it is for a safe kernel, and differs from what it is for the others.
+    pub is_checked: bool,
     /// A reference that is left is passed as a pointer.
     pub parameters: Vec<Type>,
     pub result: Type,
@@ -77,6 +79,7 @@ impl<'a> Unit<'a> {
         definition: &'a Node,
         returns_place: bool,
         bound: Bound,
+        is_checked: bool,
     ) -> Outcome<Signature> {
         self.index.check(definition)?;
         if definition.body().is_none() {
@@ -100,15 +103,22 @@ impl<'a> Unit<'a> {
             matches!(&result, Type::Reference(it) if returns_place || !is_small(&it.ty));
         let stays_inside = |it: Use| !(it.escapes || it.is_returned && returns_place);
 
+        let is_kernel = definition.has("CUDAGlobalAttr");
         let mut declared = Vec::new();
         let mut parameters = Vec::new();
         for (_, parameter) in passed(definition, &bound) {
             let ty = self.types.of(parameter, definition)?.ty;
             let is_copy = usage.is_pure()
-                && !definition.has("CUDAGlobalAttr")
+                && !is_kernel
                 && stays_inside(usage.of(parameter.id))
                 && is_small(ty.without_reference());
-            parameters.push(if is_copy { ty.without_reference().clone() } else { ty.clone() });
+            parameters.push(match &ty {
+                Type::Pointer(target) if is_checked && !is_kernel => {
+                    Type::Cursor(target.ty.clone().into())
+                }
+                _ if is_copy => ty.without_reference().clone(),
+                _ => ty.clone(),
+            });
             self.types.layout(&ty).map_err(|problem| problem.at(parameter))?;
             declared.push(brief_name(self.types, &ty));
         }
@@ -186,6 +196,7 @@ impl<'a> Unit<'a> {
         let detail = [&*detail].into_iter().chain(functions).filter(|it| !it.is_empty()).join("_");
         Ok(Signature {
             bound,
+            is_checked,
             owner,
             this,
             parameters,

@@ -4,52 +4,136 @@
 //! Overflow is left out of account: an index that has wrapped is outside the buffer in CUDA too.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
-use super::function::Lowering;
-use super::usage::is_reference;
-use crate::clang::{Node, NodeId};
+use super::declaration::mentions;
+use super::usage::{Analysis, Usage, is_call, is_construction, is_reference};
+use crate::clang::{Node, NodeId, Position};
 use crate::types::{Int, Type, integer};
 
-struct Signs<'s, 'u, 'a> {
-    lowering: &'s Lowering<'u, 'a>,
-    /// The variables that may be negative.
+/// A pointer that is passed deeper than this counts as negatively indexed.
+const MAX_CALLS: usize = 8;
+
+/// The variable of each such pointer, and one place where it is so used.
+pub type Halos = HashMap<NodeId, Option<Position>>;
+
+struct Signs<'s, 'a> {
+    analysis: &'s Analysis<'a>,
+    function: &'a Node,
+    usage: Rc<Usage>,
+    depth: usize,
+    /// The pointers that may lead into a buffer of the host's.
+    given: HashSet<NodeId>,
+    /// The integers that may be negative, and the pointers that may be before the host's.
     signed: HashSet<NodeId>,
-    /// Those that never change, and that a condition around this code has shown not to be.
-    guarded: Vec<NodeId>,
+    /// The integers that never change, each with a lower bound that a condition around this code gives it.
+    guarded: Vec<(NodeId, i128)>,
     assignments: HashMap<NodeId, usize>,
+    halos: Halos,
 }
 
-pub fn negatively_indexed(lowering: &Lowering) -> HashSet<NodeId> {
-    let (guarded, assignments) = Default::default();
-    let mut signs = Signs { lowering, signed: HashSet::new(), guarded, assignments };
-    // Each variable counts as never negative until an assignment shows otherwise.
-    loop {
-        let (known, mut pointers) = (signs.signed.len(), HashSet::new());
-        signs.assignments.clear();
-        signs.visit(lowering.scope, &mut pointers);
-        for (id, it) in &lowering.usage.variables {
-            if it.escapes || it.writes > signs.assignments.get(id).copied().unwrap_or(0) {
-                signs.signed.insert(*id);
-            }
-        }
-        if signs.signed.len() == known {
-            return pointers;
+pub fn negatively_indexed<'a>(analysis: &Analysis<'a>, kernel: &'a Node) -> Halos {
+    let Some(mut signs) = Signs::new(analysis, kernel, 0) else { return Halos::new() };
+    for parameter in kernel.children("ParmVarDecl") {
+        match signs.int(parameter) {
+            Some(int) => signs.signed.extend(int.is_signed.then_some(parameter.id)),
+            None => signs.given.extend(signs.is_pointer(parameter).then_some(parameter.id)),
         }
     }
+    signs.run()
 }
 
-impl Signs<'_, '_, '_> {
+/// The pointer and the index, which C takes in either order.
+fn subscript(node: &Node) -> Option<(&Node, &Node)> {
+    let ("ArraySubscriptExpr", [first, second]) = (node.kind.as_str(), &node.inner[..]) else {
+        return None;
+    };
+    Some(if second.type_text().contains('*') { (second, first) } else { (first, second) })
+}
+
+impl<'s, 'a> Signs<'s, 'a> {
+    fn new(analysis: &'s Analysis<'a>, function: &'a Node, depth: usize) -> Option<Self> {
+        let usage = analysis.function(function).filter(|_| depth <= MAX_CALLS)?;
+        let (given, signed, guarded, assignments, halos) = Default::default();
+        Some(Self { analysis, function, usage, depth, given, signed, guarded, assignments, halos })
+    }
+
+    /// Each variable counts as never negative until an assignment shows otherwise.
+    fn run(mut self) -> Halos {
+        loop {
+            let known = self.signed.len() + self.given.len();
+            self.assignments.clear();
+            self.visit(self.function);
+            for (id, it) in &self.usage.variables {
+                if it.escapes || it.writes > self.assignments.get(id).copied().unwrap_or(0) {
+                    self.signed.insert(*id);
+                }
+            }
+            if self.signed.len() + self.given.len() == known {
+                return self.halos;
+            }
+        }
+    }
+
     fn int(&self, node: &Node) -> Option<Int> {
-        match self.lowering.type_of(node).ok()? {
+        match self.analysis.types.of(node, self.function).ok()?.ty.without_reference() {
             Type::Bool => Some(Int { bits: 1, is_signed: false }),
             ty => ty.int(),
         }
     }
 
+    fn is_pointer(&self, node: &Node) -> bool {
+        self.analysis.types.of(node, self.function).is_ok_and(|it| it.ty.is_pointer())
+    }
+
+    /// The variable through which a pointer leads into a buffer of the host's.
+    fn source(&self, pointer: &Node) -> Option<NodeId> {
+        let pointer = pointer.bare();
+        match (pointer.text("opcode"), &pointer.inner[..]) {
+            ("&", [place]) => place.bare().inner.iter().find_map(|it| self.source(it)),
+            _ if !self.is_pointer(pointer) => None,
+            (_, parts) => (pointer.named().filter(|id| self.given.contains(id)))
+                .or_else(|| parts.iter().find_map(|it| self.source(it))),
+        }
+    }
+
+    /// Whether adding it to a pointer moves that forward. An unsigned index of 32 bits gets zeros on its left.
+    fn is_forward(&self, offset: &Node) -> bool {
+        self.int(offset).is_some_and(|it| !it.is_signed && it.bits <= 32) || self.is_natural(offset)
+    }
+
+    /// Whether a pointer is at or after the one that the host has passed.
+    fn is_inside(&self, pointer: &Node) -> bool {
+        let pointer = pointer.bare();
+        match (pointer.kind.as_str(), pointer.text("opcode"), &pointer.inner[..]) {
+            ("DeclRefExpr", ..) => pointer.named().is_some_and(|id| !self.signed.contains(&id)),
+            ("UnaryOperator", "&", [place]) => subscript(place.bare())
+                .is_some_and(|(base, index)| self.is_inside(base) && self.is_forward(index)),
+            ("BinaryOperator", "+", both) => {
+                both.iter().all(|it| self.is_natural(it) || self.is_forward(it))
+            }
+            ("ConditionalOperator", _, [_, a, b]) => self.is_inside(a) && self.is_inside(b),
+            ("ImplicitCastExpr", _, [operand]) | ("UnaryOperator", "++", [operand]) => {
+                self.is_inside(operand)
+            }
+            _ => false,
+        }
+    }
+
+    /// A number that a natural value is known not to be below.
+    fn least(&self, node: &Node) -> i128 {
+        let node = node.bare();
+        let variable = node.cast_operand("LValueToRValue").and_then(Node::named);
+        let bounds = self.guarded.iter().filter(|it| Some(it.0) == variable).map(|it| it.1);
+        integer(node).or(bounds.max()).unwrap_or(0)
+    }
+
     /// Whether the value is zero or more, also where an unsigned one is read as signed.
     fn is_natural(&self, node: &Node) -> bool {
         let node = node.bare();
-        let Some(int) = self.int(node) else { return false };
+        let Some(int) = self.int(node) else {
+            return self.is_pointer(node) && self.is_inside(node);
+        };
         let natural = |node| self.is_natural(node);
         match (node.kind.as_str(), node.text("opcode"), &node.inner[..]) {
             _ if int.bits < 32 => !int.is_signed,
@@ -57,10 +141,13 @@ impl Signs<'_, '_, '_> {
             ("UnaryExprOrTypeTraitExpr", ..) => true,
             ("SubstNonTypeTemplateParmExpr", _, [.., value]) => natural(value),
             (_, _, [.., operand]) if node.attribute("castKind").is_some() => {
-                natural(operand)
-                    || self.int(operand).is_some_and(|it| !it.is_signed && it.bits < int.bits)
+                let is_widened = |from: Int| !from.is_signed && from.bits < int.bits;
+                self.int(operand).is_some_and(|from| natural(operand) || is_widened(from))
             }
             ("BinaryOperator", "+" | "*" | "/" | "|" | "^", [a, b]) => natural(a) && natural(b),
+            ("BinaryOperator", "-", [a, b]) => {
+                natural(a) && integer(b.bare()).is_some_and(|it| it <= self.least(a))
+            }
             ("BinaryOperator", "%" | "<<" | ">>", [a, _]) | ("UnaryOperator", "+" | "++", [a]) => {
                 natural(a)
             }
@@ -68,7 +155,7 @@ impl Signs<'_, '_, '_> {
             ("ConditionalOperator", _, [_, a, b]) => natural(a) && natural(b),
             ("CallExpr", _, [callee, a, b]) => {
                 let callee = callee.cast_operand("FunctionToPointerDecay").and_then(Node::named);
-                let index = self.lowering.index;
+                let index = self.analysis.types.index;
                 match callee
                     .and_then(|id| index.get(id))
                     .filter(|it| index.is_builtin(it))
@@ -79,36 +166,36 @@ impl Signs<'_, '_, '_> {
                     _ => false,
                 }
             }
-            ("DeclRefExpr", ..) => node.named().is_some_and(|id| self.holds_natural(id, int)),
+            ("DeclRefExpr", ..) => node.named().is_some_and(|id| self.holds_natural(id)),
             ("MemberExpr" | "ArraySubscriptExpr", ..) => !int.is_signed,
             _ => false,
         }
     }
 
-    fn holds_natural(&self, id: NodeId, int: Int) -> bool {
-        let Lowering { index, types, scope, .. } = self.lowering;
-        let Some(variable) = index.get(id) else { return false };
-        let is_own = index.scope(variable).is_some_and(|it| it.id == scope.id)
+    fn holds_natural(&self, id: NodeId) -> bool {
+        let types = self.analysis.types;
+        let Some(variable) = types.index.get(id) else { return false };
+        let is_own = types.index.scope(variable).is_some_and(|it| it.id == self.function.id)
             && variable.text("storageClass").is_empty()
             && !variable.has("CUDASharedAttr")
             && !is_reference(variable);
         let is_const = || types.of(variable, variable).is_ok_and(|it| it.is_const);
         match variable.kind.as_str() {
-            _ if self.guarded.contains(&id) => true,
+            _ if self.guarded.iter().any(|it| it.0 == id) => true,
             "EnumConstantDecl" => types.enumerator(variable).is_some_and(|it| it >= 0),
-            "ParmVarDecl" => !int.is_signed && !self.signed.contains(&id),
-            "VarDecl" if is_own => !self.signed.contains(&id),
-            _ if index.is_builtin(variable) && variable.name() == "warpSize" => true,
-            _ => variable.initializer().is_some_and(|it| {
-                is_const() && !super::declaration::mentions(it, id) && self.is_natural(it)
-            }),
+            "ParmVarDecl" | "VarDecl" if is_own => !self.signed.contains(&id),
+            _ if types.index.is_builtin(variable) && variable.name() == "warpSize" => true,
+            _ => variable
+                .initializer()
+                .is_some_and(|it| is_const() && !mentions(it, id) && self.is_natural(it)),
         }
     }
 
-    /// Notes what follows from `condition` being `truth`: `i < n` leaves `n` no less than `i`.
+    /// Notes what follows from `condition` being `truth`: `i < n` leaves `n` greater than `i`.
     fn assume(&mut self, condition: &Node, truth: bool) {
         let condition = condition.bare();
-        let (low, high) = match (condition.text("opcode"), truth, &condition.inner[..]) {
+        let opcode = condition.text("opcode");
+        let (low, high) = match (opcode, truth, &condition.inner[..]) {
             ("!", _, [operand]) => return self.assume(operand, !truth),
             ("&&", true, both) | ("||", false, both) => {
                 return both.iter().for_each(|part| self.assume(part, truth));
@@ -118,47 +205,72 @@ impl Signs<'_, '_, '_> {
             _ => return,
         };
         let is_fixed = |id: &NodeId| {
-            let (it, declaration) = (self.lowering.usage.of(*id), self.lowering.index.get(*id));
+            let (it, declaration) = (self.usage.of(*id), self.analysis.types.index.get(*id));
             it.writes == 0
                 && !it.escapes
                 && declaration.is_some_and(|it| !is_reference(it) && !it.has("CUDASharedAttr"))
         };
         let variable = high.cast_operand("LValueToRValue").and_then(Node::named).filter(is_fixed);
-        if self.is_natural(low) && self.int(high).is_some_and(|int| int.is_signed) {
-            self.guarded.extend(variable);
+        // An unsigned number that is large here may be negative once it is read as signed.
+        if self.is_natural(low)
+            && (self.int(high).is_some_and(|int| int.is_signed) || self.is_natural(high))
+        {
+            let least = self.least(low) + i128::from(opcode.ends_with('=') != truth);
+            self.guarded.extend(variable.map(|id| (id, least)));
         }
     }
 
-    fn visit(&mut self, node: &Node, pointers: &mut HashSet<NodeId>) {
+    fn assign(&mut self, variable: NodeId, value: &Node) {
+        self.given.extend(self.source(value).map(|_| variable));
+        self.signed.extend((!self.is_natural(value)).then_some(variable));
+    }
+
+    fn access(&mut self, pointer: &Node, index: Option<&Node>, place: &Node) {
+        if let Some(source) = self.source(pointer)
+            && !(self.is_inside(pointer) && index.is_none_or(|it| self.is_forward(it)))
+        {
+            self.halos.entry(source).or_insert(place.position());
+        }
+    }
+
+    fn call(&mut self, node: &'a Node) {
+        let Some(call) = self.analysis.call(node, self.function) else { return };
+        let Some(source) = call.arguments.iter().find_map(|it| self.source(it)) else { return };
+        if call.callee.body().is_none() {
+            return call.arguments.iter().for_each(|it| self.access(it, None, node));
+        }
+        let Some(mut callee) = Self::new(self.analysis, call.callee, self.depth + 1) else {
+            self.halos.insert(source, node.position());
+            return;
+        };
+        for (parameter, argument) in call.callee.children("ParmVarDecl").zip(call.arguments) {
+            callee.given.extend(self.source(argument).map(|_| parameter.id));
+            callee.signed.extend((!self.is_natural(argument)).then_some(parameter.id));
+        }
+        self.halos.extend(callee.run());
+    }
+
+    fn visit(&mut self, node: &'a Node) {
         let depth = self.guarded.len();
         match (node.kind.as_str(), node.text("opcode"), &node.inner[..]) {
             ("LambdaExpr", _, [_, captures @ .., _]) => {
-                return captures.iter().for_each(|it| self.visit(it, pointers));
+                return captures.iter().for_each(|it| self.visit(it));
             }
-            ("VarDecl", ..) if node.initializer().is_some_and(|it| !self.is_natural(it)) => {
-                self.signed.insert(node.id);
-            }
+            ("VarDecl", ..) if let Some(value) = node.initializer() => self.assign(node.id, value),
             (kind, opcode, [target, value @ ..])
                 if (kind == "CompoundAssignOperator" || matches!(opcode, "=" | "++" | "--"))
                     && let Some(id) = target.named() =>
             {
                 *self.assignments.entry(id).or_default() += 1;
-                if opcode.starts_with('-') || !value.iter().all(|it| self.is_natural(it)) {
-                    self.signed.insert(id);
-                }
+                self.signed.extend(opcode.starts_with('-').then_some(id));
+                value.iter().for_each(|it| self.assign(id, it));
             }
-            ("ArraySubscriptExpr", _, [first, second]) => {
-                let (base, index) = if second.type_text().contains('*') {
-                    (second, first)
-                } else {
-                    (first, second)
-                };
-                // An unsigned index of 32 bits gets zeros on its left.
-                let is_unsigned = self.int(index).is_some_and(|it| !it.is_signed && it.bits <= 32);
-                if !is_unsigned && !self.is_natural(index) {
-                    pointers.extend(base.cast_operand("LValueToRValue").and_then(Node::named));
-                }
+            _ if let Some((base, index)) = subscript(node) => self.access(base, Some(index), node),
+            ("UnaryOperator", "*", [pointer]) => self.access(pointer, None, node),
+            ("MemberExpr", _, [pointer]) if node.flag("isArrow") => {
+                self.access(pointer, None, node)
             }
+            _ if is_call(node) || is_construction(node) => self.call(node),
             _ => {}
         }
         let is_plain_if =
@@ -171,6 +283,9 @@ impl Signs<'_, '_, '_> {
                     self.guarded.truncate(depth);
                     self.assume(&node.inner[0], position == 1);
                 }
+                ("BinaryOperator", 1) if let opcode @ ("&&" | "||") = node.text("opcode") => {
+                    self.assume(&node.inner[0], opcode == "&&")
+                }
                 ("WhileStmt", 1) => self.assume(&node.inner[0], true),
                 ("ForStmt", 3) => self.assume(&node.inner[2], true),
                 _ if matches!(child.kind.as_str(), "CaseStmt" | "DefaultStmt" | "LabelStmt") => {
@@ -178,13 +293,12 @@ impl Signs<'_, '_, '_> {
                 }
                 _ => {}
             }
-            self.visit(child, pointers);
+            self.visit(child);
+            let leaves = |it: &Node| matches!(it.kind.as_str(), "ReturnStmt" | "ContinueStmt");
             if let [condition, then] = &child.inner[..]
                 && node.kind == "CompoundStmt"
                 && is_plain_if(child)
-                && [then].into_iter().chain(&then.inner).any(|it| {
-                    it.kind == "ReturnStmt" && (it.id == then.id || then.kind == "CompoundStmt")
-                })
+                && (leaves(then) || then.kind == "CompoundStmt" && then.inner.iter().any(leaves))
             {
                 self.assume(condition, false);
             }

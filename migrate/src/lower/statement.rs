@@ -81,6 +81,7 @@ impl<'a> Lowering<'_, 'a> {
                 let (Binding::Direct(id, _)
                 | Binding::Pointer(id)
                 | Binding::Elements(id, _)
+                | Binding::Shared(id, _)
                 | Binding::Borrowed(id)) = binding;
                 name(id) == name(new)
             })
@@ -126,7 +127,11 @@ impl<'a> Lowering<'_, 'a> {
                 self.cursor = self.cursor.max(range.end);
             }
         }
-        self.statement_in_step(node, block, out).map_err(|problem| problem.at(node))
+        let was_safe = self.output.unsafety.is_none();
+        self.statement_in_step(node, block, out).map_err(|problem| problem.at(node))?;
+        self.output.unsafety =
+            self.output.unsafety.take().map(|it| if was_safe { it.at(node) } else { it });
+        Ok(())
     }
 
     pub fn bare_statement(

@@ -62,7 +62,7 @@ impl<'a> Lowering<'_, 'a> {
             }
             values.push(if value.ty == Type::I32 { value.expr } else { value.expr.anchored() });
         }
-        self.output.is_unsafe = true;
+        self.require_unsafe("it calls `printf`");
         Ok(Value::new(Expr::call("printf", [c_string(format)?, Expr::Tuple(values)]), Type::I32))
     }
 }

@@ -40,7 +40,7 @@ impl<'a> Lowering<'_, 'a> {
         {
             refuse!("a texture of this type is not supported");
         }
-        self.output.is_unsafe = true;
+        self.require_unsafe("it reads a texture object");
         let (shape, kind) = name.split_at(name.find('D').map_or("tex".len(), |at| at + 1));
         let name = [shape, kind].join("_").to_lowercase();
         let path = format!("texture::{}::<{{}}>", name.trim_end_matches('_'));

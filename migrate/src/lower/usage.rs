@@ -47,6 +47,8 @@ pub struct Usage {
     /// Whether it writes to a reference parameter, or to `this`.
     pub writes_argument: bool,
     pub is_volatile: bool,
+    /// Whether it may reach a barrier of the whole block.
+    pub waits_for_block: bool,
 }
 
 impl Usage {
@@ -463,6 +465,7 @@ impl<'a> Walk<'_, 'a> {
             let acts = ["__sync", "__threadfence", "__trap", "clock"]
                 .iter()
                 .any(|it| name.starts_with(it));
+            self.usage.waits_for_block |= name.starts_with("__syncthreads");
             let takes_pointer =
                 callee.children("ParmVarDecl").any(|it| it.type_text().contains('*'));
             if acts || takes_pointer && !name.contains("nan") {
@@ -482,6 +485,7 @@ impl<'a> Walk<'_, 'a> {
             visit_object(self, Access::Escape);
             return arguments.iter().for_each(|argument| self.operand(argument));
         };
+        self.usage.waits_for_block |= usage.waits_for_block;
         self.usage.reads_memory |= usage.reads_memory;
         self.usage.writes_memory |= usage.writes_memory || usage.is_volatile;
         if node.is_place() && (usage.reads_memory || usage.variables.values().any(|it| it.escapes))

@@ -7,14 +7,15 @@ use heck::ToSnakeCase;
 use itertools::Itertools;
 
 use super::body::{Body, comment};
-use super::names::{Names, identifier};
+use super::names::{Names, distinction, identifier};
 use super::record::{is_plain, record_name};
-use super::syntax::{Expr, Function, Item, ItemId, ItemKind, Receiver, Symbol};
+use super::syntax::{Expr, Form, Function, Item, ItemId, ItemKind, Receiver, Symbol};
 use crate::clang::{NodeId, Position};
 use crate::types::{Type, Types};
 
 /// The names that come from the root of `gpu_math`. The library's others come from `cuda_c`.
-const ROOT_NAMES: [&str; 18] = [
+const ROOT_NAMES: [&str; 19] = [
+    "Scatter",
     "atomic",
     "bf16",
     "bytemuck",
@@ -59,11 +60,17 @@ pub struct Module<'a> {
     operators: HashSet<ItemId>,
     /// The names that each function calls.
     calls: HashMap<ItemId, Names>,
+    /// Why each kernel is `unsafe`, where a safe form was tried.
+    reasons: &'a HashMap<ItemId, String>,
 }
 
 impl<'a> Module<'a> {
     /// `items` must hold everything that they use.
-    pub fn new(types: &'a Types<'a>, items: &'a BTreeMap<ItemId, &'a Item>) -> Self {
+    pub fn new(
+        types: &'a Types<'a>,
+        items: &'a BTreeMap<ItemId, &'a Item>,
+        reasons: &'a HashMap<ItemId, String>,
+    ) -> Self {
         let mut module = Self {
             types,
             items,
@@ -77,6 +84,7 @@ impl<'a> Module<'a> {
             unsafe_functions: HashSet::new(),
             operators: HashSet::new(),
             calls: HashMap::new(),
+            reasons,
         };
         module.spread_needs();
         module.choose_operators();
@@ -126,7 +134,10 @@ impl<'a> Module<'a> {
                 ItemKind::Symbol(_) => {
                     spread(id, &mut |user| self.symbols.entry(user).or_default().insert(id))
                 }
-                ItemKind::Function(function) if function.is_unsafe || function.is_kernel => {
+                ItemKind::Function(function)
+                    if function.unsafety.is_some()
+                        || function.is_kernel && !function.is_checked =>
+                {
                     self.unsafe_functions.insert(id);
                     spread(id, &mut |user| self.unsafe_functions.insert(user));
                 }
@@ -150,7 +161,7 @@ impl<'a> Module<'a> {
                 && !self.unsafe_functions.contains(id)
                 && !self.symbols.contains_key(id)
                 && operands.iter().any(is_ours)
-                && !operands.iter().any(|ty| ty.is_pointer())
+                && !operands.iter().any(|ty| matches!(ty, Type::Pointer(_) | Type::Cursor(_)))
                 && signatures.insert((function.operator, operands))
         });
         self.operators = chosen.map(|(id, _)| id).collect();
@@ -159,12 +170,21 @@ impl<'a> Module<'a> {
     fn find_host_records(&mut self) {
         let mut pending = Vec::new();
         for (id, kernel) in self.functions().filter(|(_, function)| function.is_kernel) {
-            pending
-                .extend(kernel.parameters.iter().map(|it| (kernel.locals[it.0].ty.clone(), false)));
+            // A safe kernel's values are checked as a buffer's elements are.
+            pending.extend(
+                kernel
+                    .parameters
+                    .iter()
+                    .map(|it| (kernel.locals[it.0].ty.clone(), kernel.is_checked)),
+            );
             pending.extend(
                 self.symbols(id).iter().map(|it| (self.symbol(*it).declared.clone(), true)),
             );
         }
+        let locals = self.functions().flat_map(|(_, function)| &function.locals);
+        pending.extend(locals.filter_map(|it| {
+            if let Type::Cursor(ty) = &it.ty { Some(((**ty).clone(), true)) } else { None }
+        }));
         let mut seen = HashSet::new();
         while let Some((ty, is_in_buffer)) = pending.pop() {
             match ty.innermost() {
@@ -204,11 +224,27 @@ impl<'a> Module<'a> {
             |item: &Item| if let ItemKind::Function(it) = &item.kind { it.owner } else { None };
         let is_kernel = |item: &Item| matches!(&item.kind, ItemKind::Function(it) if it.is_kernel);
         let named = self.items.iter().filter(|(id, _)| !self.operators.contains(id));
-        let namesakes = named.clone().map(|(_, item)| (owner(item), &item.name)).counts();
+        let namesakes = named
+            .clone()
+            .map(|(_, item)| ((owner(item), &item.name), &*item.detail))
+            .into_group_map();
         for (&id, item) in named.sorted_by_key(|(_, item)| !is_kernel(item)) {
             let scope = scopes.entry(owner(item)).or_default();
-            let is_shared = namesakes[&(owner(item), &item.name)] > 1 || scope.contains(&item.name);
-            let name = joined(&item.name, &item.detail, is_shared);
+            let details = &namesakes[&(owner(item), &item.name)];
+            let name = match &item.kind {
+                _ if details.len() == 1 => {
+                    joined(&item.name, &item.detail, scope.contains(&item.name))
+                }
+                _ if is_kernel(item) => joined(&item.name, &item.detail, true),
+                kind => {
+                    let mut detail = distinction(&item.detail, details);
+                    let is_twin = details.iter().filter(|it| **it == item.detail).count() > 1;
+                    if is_twin && matches!(kind, ItemKind::Function(it) if it.is_checked) {
+                        detail.push("checked");
+                    }
+                    joined(&item.name, &detail.join("_"), true)
+                }
+            };
             // A kernel is also a type, which holds its launcher.
             let name = if is_kernel(item) {
                 scope.unique_beside(&name, &type_names)
@@ -269,6 +305,7 @@ impl<'a> Module<'a> {
             ("at", "At"),
             ("item", "Item"),
             ("stride", "Stride"),
+            ("wrapping_stride", "Stride"),
             ("read_in_step", "Lockstep"),
             ("write_in_step", "Lockstep"),
         ];
@@ -281,6 +318,9 @@ impl<'a> Module<'a> {
             Type::Pointer(target) | Type::Reference(target) => {
                 let keyword = if target.is_const { "const" } else { "mut" };
                 format!("*{keyword} {}", self.type_name(&target.ty))
+            }
+            Type::Cursor(element) => {
+                format!("{}<{}>", self.import("Cursor"), self.type_name(element))
             }
             Type::Array(element, length) => format!("[{}; {length}]", self.type_name(element)),
             Type::Record(id) => {
@@ -376,9 +416,14 @@ impl<'a> Module<'a> {
         let (mut parameters, mut types) = (Vec::new(), Vec::new());
         for (pattern, id) in patterns.iter().zip(&function.parameters) {
             let local = &function.locals[id.0];
-            let ty = match local.ty.pointee().filter(|_| local.is_slice) {
-                Some(element) => format!("&[{}]", self.type_name(&element.ty)),
-                None => self.type_name(&local.ty),
+            let ty = match (local.form, &local.ty) {
+                (Form::Slice, Type::Pointer(element)) => {
+                    format!("&[{}]", self.type_name(&element.ty))
+                }
+                (Form::Scatter, Type::Cursor(element)) => {
+                    format!("&{}<{}>", self.import("Scatter"), self.type_name(element))
+                }
+                (_, ty) => self.type_name(ty),
             };
             parameters.push(match function.receiver {
                 _ if !has_self || !parameters.is_empty() => format!("{pattern}: {ty}"),
@@ -449,11 +494,16 @@ impl<'a> Module<'a> {
                 space => format!("- `{name}` was a `{space}` `{ty}`, which starts as {start}."),
             });
         }
-        lines.extend((!lines.is_empty()).then(String::new));
-        lines.extend(
-            ["# Safety", "The arguments and the grid must be valid for the CUDA kernel."]
-                .map(str::to_owned),
-        );
+        if self.unsafe_functions.contains(&id) {
+            lines.extend((!lines.is_empty()).then(String::new));
+            lines.extend(
+                ["# Safety", "The arguments and the grid must be valid for the CUDA kernel."]
+                    .map(str::to_owned),
+            );
+            lines.extend(
+                self.reasons.get(&id).map(|reason| format!("It has no safe form, since {reason}.")),
+            );
+        }
         comment("///", &lines)
     }
 }

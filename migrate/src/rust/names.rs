@@ -19,6 +19,19 @@ pub fn identifier(name: &str) -> String {
     name
 }
 
+/// The words of `detail` that set it apart: those that not all of `details` have in the same place.
+pub fn distinction<'d>(detail: &'d str, details: &[&str]) -> Vec<&'d str> {
+    let differs =
+        |&(at, word): &(usize, &str)| details.iter().any(|it| it.split('_').nth(at) != Some(word));
+    detail
+        .split('_')
+        .enumerate()
+        .filter(differs)
+        .map(|(_, word)| word)
+        .filter(|it| !it.is_empty())
+        .collect()
+}
+
 /// The names that are taken in one namespace.
 #[derive(Clone, Default)]
 pub struct Names(HashSet<String>);

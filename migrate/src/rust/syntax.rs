@@ -3,6 +3,7 @@
 use gpu_math_protocol::Rounding;
 
 use crate::clang::{NodeId, Position};
+use crate::error::Problem;
 use crate::types::{Int, Type};
 
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -100,8 +101,17 @@ pub struct Local {
     pub is_mutable: bool,
     /// Whether the name may change to keep clear of the source's names.
     pub is_generated: bool,
-    /// Whether a pointer parameter is a slice.
-    pub is_slice: bool,
+    pub form: Form,
+}
+
+/// What stands for a pointer that is a kernel's parameter, or for an array in shared memory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    /// What its type says.
+    Plain,
+    Slice,
+    /// A `Scatter` or a `Shared`. The local's type is that of a cursor into it.
+    Scatter,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,8 +137,10 @@ pub struct Function {
     pub locals: Vec<Local>,
     pub labels: Vec<String>,
     pub body: Vec<Stmt>,
-    /// Whether its own body needs `unsafe`.
-    pub is_unsafe: bool,
+    /// The first thing in its own body that needs `unsafe`.
+    pub unsafety: Option<Problem>,
+    /// Whether it has checked arrays in place of pointers.
+    pub is_checked: bool,
     pub rounding: Option<Rounding>,
     pub ftz: bool,
     pub contract: bool,

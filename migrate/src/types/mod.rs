@@ -30,6 +30,9 @@ pub enum Type {
     Float(u32),
     Pointer(Rc<Qualified>),
     Reference(Rc<Qualified>),
+    /// A pointer into a checked array, in a safe kernel. No C++ type resolves to it, and it is no
+    /// pointer to the methods below, so all that is not written for it refuses it.
+    Cursor(Rc<Type>),
     /// The length is 0 where none is given.
     Array(Rc<Type>, u64),
     Record(NodeId),
@@ -196,6 +199,7 @@ impl<'a> Types<'a> {
                 (size * length, alignment)
             }
             Type::Record(id) => self.record(*id).map(|record| (record.size, record.alignment))?,
+            Type::Cursor(_) => refuse!("it casts, compares or stores a pointer"),
             Type::Void => refuse!("`void` has no size"),
             Type::Function => refuse!("function pointers are not supported"),
             Type::Opaque(reason) => refuse!("{reason}"),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::clang::Node;
 use crate::rust::module::Module;
-use crate::rust::syntax::ItemId;
+use crate::rust::syntax::{Form, ItemId};
 use crate::types::{Type, Types};
 
 /// The most numbers and pointers that are listed for one value or one element.
@@ -86,7 +86,7 @@ impl Interface {
             },
             is_two_dimensional: calls.iter().any(|name| name.ends_with("idx_y")),
             max_threads: module.function(id).launch_bounds.first().map(|&bound| bound as u32),
-            has_dynamic_shared: calls.contains("shared::dynamic_ptr"),
+            has_dynamic_shared: calls.iter().any(|name| name.starts_with("shared::dynamic")),
         }
     }
 }
@@ -100,7 +100,11 @@ fn parameters(module: &Module, id: ItemId) -> Result<Vec<Parameter>, String> {
     };
     let mut all = Vec::new();
     for local in kernel.parameters.iter().map(|it| &kernel.locals[it.0]) {
-        all.push(parameter(&local.name, &local.ty, local.is_slice, Vec::new())?);
+        let ty = match &local.ty {
+            Type::Cursor(element) => (**element).clone().pointer(false),
+            ty => ty.clone(),
+        };
+        all.push(parameter(&local.name, &ty, local.form != Form::Plain, Vec::new())?);
     }
     for symbol_id in module.symbols(id) {
         let (name, symbol) = (module.item_name(symbol_id), module.symbol(symbol_id));

@@ -35,6 +35,8 @@ pub trait Count: Copy + PartialOrd {
     fn to_offset(self) -> isize;
     #[doc(hidden)]
     unsafe fn step(self, step: Self) -> Self;
+    #[doc(hidden)]
+    fn wrapping_step(self, step: Self) -> Self;
 }
 
 macro_rules! counts {
@@ -54,11 +56,16 @@ macro_rules! counts {
                 }
                 self.wrapping_add(step)
             }
+
+            #[inline(always)]
+            fn wrapping_step(self, step: Self) -> Self {
+                self.wrapping_add(step)
+            }
         }
     )*};
 }
 
-counts!(i8 i16 i32 i64 u8 u16 u32 u64);
+counts!(i8 i16 i32 i64 u8 u16 u32 u64 usize);
 
 /// C's `pointer + count`.
 pub trait At: Sized {
@@ -104,22 +111,35 @@ pub trait Stride<T> {
     /// # Safety
     /// As in C, a signed counter must not overflow. An unsigned one wraps.
     unsafe fn stride(self, step: T) -> impl Iterator<Item = T>;
+
+    /// The same, but any counter wraps. A compiler seldom unrolls such a loop.
+    fn wrapping_stride(self, step: T) -> impl Iterator<Item = T>;
 }
 
 impl<T: Count> Stride<T> for Range<T> {
     #[inline(always)]
     unsafe fn stride(self, step: T) -> impl Iterator<Item = T> {
-        let Range { start: mut next, end } = self;
-        iter::from_fn(move || {
-            let current = next;
-            if current < end {
-                // SAFETY: the caller's promise.
-                next = unsafe { current.step(step) };
-                return Some(current);
-            }
-            None
-        })
+        // SAFETY: the caller's promise.
+        count(self, move |current| unsafe { current.step(step) })
     }
+
+    #[inline(always)]
+    fn wrapping_stride(self, step: T) -> impl Iterator<Item = T> {
+        count(self, move |current| current.wrapping_step(step))
+    }
+}
+
+#[inline(always)]
+fn count<T: Count>(range: Range<T>, after: impl Fn(T) -> T) -> impl Iterator<Item = T> {
+    let Range { start: mut next, end } = range;
+    iter::from_fn(move || {
+        let current = next;
+        if current < end {
+            next = after(current);
+            return Some(current);
+        }
+        None
+    })
 }
 
 /// `tex1Dfetch` on a texture that is bound to `memory`. Outside it, the result is zero.

@@ -2,6 +2,7 @@
 //!
 //! `cargo gpu-math migrate` writes calls to these. New code has little use for them.
 
+mod cursor;
 pub mod double;
 pub mod half;
 mod index;
@@ -14,6 +15,7 @@ mod vector;
 
 pub use core::ffi::c_void;
 
+pub use cursor::Cursor;
 pub use index::*;
 pub use integer::*;
 pub use lockstep::Lockstep;

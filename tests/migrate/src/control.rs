@@ -1,7 +1,7 @@
 // Loops, jumps and the order of evaluation.
 
 use gpu_math::cuda_c::{At, Lockstep, Stride};
-use gpu_math::{gpu_math, kernel, raw_shared};
+use gpu_math::{Scatter, gpu_math, kernel, raw_shared};
 
 pub const ADD: i32 = 0;
 pub const DOUBLE: i32 = 4;
@@ -33,6 +33,7 @@ pub unsafe fn slot_ptr(i: i32) -> *mut i32 {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it follows a reference, or a pointer to a variable (control.cu:36).
 #[kernel]
 #[gpu_math]
 pub unsafe fn loops(n: i32, out: *mut i32) {
@@ -108,21 +109,22 @@ pub unsafe fn loops(n: i32, out: *mut i32) {
     *out.at(6) = table[1] * table[3];
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn interpret(mut program: *const i32, out: *mut i32) {
+pub fn interpret(program: &Scatter<i32>, out: &Scatter<i32>) {
+    let mut program = program.offset(0);
     let mut value: i32 = 1;
     loop {
-        match *({
-            let old: *const i32 = program;
-            program = old.at(1);
+        match ({
+            let old = program;
+            program = old.offset(1);
             old
-        }) {
+        })
+        .get(0)
+        {
             ADD => {
-                value += *program;
-                program = program.at(1);
+                value += program.get(0);
+                program = program.offset(1);
             }
             NEGATE => {
                 value = -value;
@@ -135,7 +137,7 @@ pub unsafe fn interpret(mut program: *const i32, out: *mut i32) {
                 continue;
             }
             STOP => {
-                *out = value;
+                out.set(0, value);
                 return;
             }
             _ => {
@@ -149,6 +151,7 @@ pub unsafe fn interpret(mut program: *const i32, out: *mut i32) {
 // `same` and `out` may be one buffer.
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it passes a null pointer, or the address of a variable (control.cu:70).
 #[kernel]
 #[gpu_math]
 pub unsafe fn order(out: *mut i32, same: *const i32) {
@@ -169,19 +172,17 @@ pub unsafe fn order(out: *mut i32, same: *const i32) {
 }
 
 // Names that Rust keeps for itself.
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn match_(in_2: i32, ref_: *mut i32) {
+pub fn match_(in_2: i32, ref_: &Scatter<i32>) {
     let type_ = in_2 + 1;
     let self_ = type_ * 2;
     let in_ = self_ + in_2;
     {
         let type_ = in_;
-        *ref_ = type_;
+        ref_.set(0, type_);
     }
-    *ref_.at(1) = type_;
+    ref_.set(1, type_);
 }
 
 // Each part goes wrong if something is copied, merged or moved.
@@ -189,6 +190,7 @@ pub unsafe fn match_(in_2: i32, ref_: *mut i32) {
 ///
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it passes a null pointer, or the address of a variable (control.cu:100).
 #[kernel]
 #[gpu_math]
 pub unsafe fn once(lowest: u32, out: *mut i32, start: i32) {

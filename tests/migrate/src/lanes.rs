@@ -24,6 +24,7 @@ pub unsafe fn fold(v: *mut i32, lane: i32) {
 // Every lane of the first warp reads the sum, so none may run ahead of lane 0.
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it uses `volatile` memory (lanes.cu:4).
 #[kernel]
 #[gpu_math]
 pub unsafe fn sum(values: *mut i32) {
@@ -43,6 +44,7 @@ pub unsafe fn sum(values: *mut i32) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it uses `volatile` memory (lanes.cu:25).
 #[kernel]
 #[gpu_math]
 pub unsafe fn running_sums(values: *mut i32) {
@@ -70,6 +72,7 @@ pub unsafe fn running_sums(values: *mut i32) {
 // A lane waits for the one above it, so that one must not wait for it in turn.
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it uses `volatile` memory (lanes.cu:37).
 #[kernel]
 #[gpu_math]
 pub unsafe fn relay(values: *mut i32) {
@@ -88,6 +91,7 @@ pub unsafe fn relay(values: *mut i32) {
 // `x` points one element into its buffer.
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since an index may be negative, unless `--no-halos` is given (lanes.cu:44).
 #[kernel]
 #[gpu_math]
 pub unsafe fn differences(x: *const i32, out: *mut i32) {

@@ -6,6 +6,7 @@
 // As in C++, code that would overflow or index out of bounds is an error only if it runs.
 #![allow(arithmetic_overflow, unconditional_panic)]
 
+pub mod checked;
 pub mod control;
 pub mod lanes;
 pub mod libraries;

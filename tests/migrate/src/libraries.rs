@@ -4,7 +4,7 @@ use gpu_math::cuda_c::{
     At, Item, Stride, c_void, cas_system_u32, float2, int2, make_float2, make_int2, make_uint2,
     make_uint4, uint2, uint4,
 };
-use gpu_math::{atomic, gpu_math, intrinsics, kernel, raw_shared, thread, warp};
+use gpu_math::{Scatter, atomic, gpu_math, intrinsics, kernel, raw_shared, thread, warp};
 
 pub const THREAD_SCOPE_SYSTEM: i32 = 0;
 pub const THREAD_SCOPE_DEVICE: i32 = 1;
@@ -12,12 +12,12 @@ pub const MEMORY_ORDER_RELAXED: i32 = 0;
 pub const MEMORY_ORDER_SEQ_CST: i32 = 5;
 pub const __NV_ATOMIC_RELAXED: i32 = 0;
 pub const __NV_THREAD_SCOPE_SYSTEM: i32 = 4;
-pub const THREADS_BLOCKREDUCE_F32_96_2_1_1: i32 = 96 * 1 * 1;
-pub const LANES_BLOCKREDUCE_F32_96_2_1_1: i32 = 32;
-pub const WARPS_BLOCKREDUCE_F32_96_2_1_1: i32 = (THREADS_BLOCKREDUCE_F32_96_2_1_1 + 31) / 32;
-pub const THREADS_BLOCKSCAN_I32_64_0_1_1: i32 = 64 * 1 * 1;
-pub const LANES_BLOCKSCAN_I32_64_0_1_1: i32 = 32;
-pub const WARPS_BLOCKSCAN_I32_64_0_1_1: i32 = (THREADS_BLOCKSCAN_I32_64_0_1_1 + 31) / 32;
+pub const THREADS_BLOCKREDUCE_F32_96_2: i32 = 96 * 1 * 1;
+pub const LANES_BLOCKREDUCE_F32_96_2: i32 = 32;
+pub const WARPS_BLOCKREDUCE_F32_96_2: i32 = (THREADS_BLOCKREDUCE_F32_96_2 + 31) / 32;
+pub const THREADS_BLOCKSCAN_I32_64_0: i32 = 64 * 1 * 1;
+pub const LANES_BLOCKSCAN_I32_64_0: i32 = 32;
+pub const WARPS_BLOCKSCAN_I32_64_0: i32 = (THREADS_BLOCKSCAN_I32_64_0 + 31) / 32;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -305,19 +305,19 @@ impl BlockReduce {
     #[gpu_math]
     pub unsafe fn Reduce(this: *mut BlockReduce, mut value: f32, combine: Sum, valid: i32) -> f32 {
         let rank_2 = rank();
-        let warp = rank_2 / LANES_BLOCKREDUCE_F32_96_2_1_1;
+        let warp = rank_2 / LANES_BLOCKREDUCE_F32_96_2;
         value = WarpReduce::Reduce(
             value,
             combine,
-            (valid - warp * LANES_BLOCKREDUCE_F32_96_2_1_1).min(LANES_BLOCKREDUCE_F32_96_2_1_1),
+            (valid - warp * LANES_BLOCKREDUCE_F32_96_2).min(LANES_BLOCKREDUCE_F32_96_2),
         );
-        if rank_2 % LANES_BLOCKREDUCE_F32_96_2_1_1 == 0 {
+        if rank_2 % LANES_BLOCKREDUCE_F32_96_2 == 0 {
             *(*this).totals.at(warp) = value;
         }
         thread::sync_threads();
         if rank_2 == 0 {
-            for next in 1..WARPS_BLOCKREDUCE_F32_96_2_1_1 {
-                if next * LANES_BLOCKREDUCE_F32_96_2_1_1 < valid {
+            for next in 1..WARPS_BLOCKREDUCE_F32_96_2 {
+                if next * LANES_BLOCKREDUCE_F32_96_2 < valid {
                     value = combine.call_f32_f32(value, *(*this).totals.at(next));
                 }
             }
@@ -369,17 +369,17 @@ impl BlockScan {
     ) -> i32 {
         needs_any_order();
         let rank_2 = rank();
-        let warp = rank_2 / LANES_BLOCKSCAN_I32_64_0_1_1;
+        let warp = rank_2 / LANES_BLOCKSCAN_I32_64_0;
         WarpScan::InclusiveScan(value, &raw mut value, combine);
-        if rank_2 % LANES_BLOCKSCAN_I32_64_0_1_1 == LANES_BLOCKSCAN_I32_64_0_1_1 - 1 {
+        if rank_2 % LANES_BLOCKSCAN_I32_64_0 == LANES_BLOCKSCAN_I32_64_0 - 1 {
             *(*this).totals.at(warp) = value;
         }
-        let mut before = from_below(group_mask(), value, 1, LANES_BLOCKSCAN_I32_64_0_1_1);
+        let mut before = from_below(group_mask(), value, 1, LANES_BLOCKSCAN_I32_64_0);
         thread::sync_threads();
         let mut sum = *(*this).totals;
-        for next in 1..WARPS_BLOCKSCAN_I32_64_0_1_1 {
+        for next in 1..WARPS_BLOCKSCAN_I32_64_0 {
             if next == warp {
-                before = if rank_2 % LANES_BLOCKSCAN_I32_64_0_1_1 == 0 {
+                before = if rank_2 % LANES_BLOCKSCAN_I32_64_0 == 0 {
                     sum
                 } else {
                     combine.call_i32_i32(sum, before)
@@ -865,7 +865,7 @@ pub unsafe fn skipahead_sequence(sequences: u64, state: *mut curandStateXORWOW) 
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_init_u64_u64_u64_curandStateXORWOW_ptr(
+pub unsafe fn curand_init_curandStateXORWOW_ptr(
     seed: u64,
     sequence: u64,
     offset: u64,
@@ -922,7 +922,7 @@ pub unsafe fn philox_skip(state: *mut curandStatePhilox4_32_10, sequences: u64, 
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_init_u64_u64_u64_curandStatePhilox4_32_10_ptr(
+pub unsafe fn curand_init_curandStatePhilox4_32_10_ptr(
     seed: u64,
     sequence: u64,
     offset: u64,
@@ -1054,16 +1054,12 @@ pub unsafe fn curand_normal_curandStatePhilox4_32_10(state: *mut curandStatePhil
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it passes a null pointer, or the address of a variable (libraries.cu:12).
 #[kernel]
 #[gpu_math]
 pub unsafe fn draw_curandStateXORWOW(sequence: u64, offset: u64, out: *mut f64) {
     let mut state = curandStateXORWOW::ZERO;
-    curand_init_u64_u64_u64_curandStateXORWOW_ptr(
-        0x123456789abcdef,
-        sequence,
-        offset,
-        &raw mut state,
-    );
+    curand_init_curandStateXORWOW_ptr(0x123456789abcdef, sequence, offset, &raw mut state);
     *out = curand_curandStateXORWOW_ptr(&raw mut state) as f64;
     *out.at(1) = curand_uniform_curandStateXORWOW(&raw mut state) as f64;
     *out.at(2) = curand_uniform_double_curandStateXORWOW_ptr(&raw mut state);
@@ -1074,16 +1070,12 @@ pub unsafe fn draw_curandStateXORWOW(sequence: u64, offset: u64, out: *mut f64) 
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it passes a null pointer, or the address of a variable (libraries.cu:12).
 #[kernel]
 #[gpu_math]
 pub unsafe fn draw_curandStatePhilox4_32_10(sequence: u64, offset: u64, out: *mut f64) {
     let mut state = curandStatePhilox4_32_10::ZERO;
-    curand_init_u64_u64_u64_curandStatePhilox4_32_10_ptr(
-        0x123456789abcdef,
-        sequence,
-        offset,
-        &raw mut state,
-    );
+    curand_init_curandStatePhilox4_32_10_ptr(0x123456789abcdef, sequence, offset, &raw mut state);
     *out = curand_curandStatePhilox4_32_10_ptr(&raw mut state) as f64;
     *out.at(1) = curand_uniform_curandStatePhilox4_32_10(&raw mut state) as f64;
     *out.at(2) = curand_uniform_double_curandStatePhilox4_32_10_ptr(&raw mut state);
@@ -1094,6 +1086,7 @@ pub unsafe fn draw_curandStatePhilox4_32_10(sequence: u64, offset: u64, out: *mu
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it casts, compares or stores a pointer (libraries.cu:26).
 #[kernel]
 #[gpu_math]
 pub unsafe fn total(valid: i32, values: *mut f32) {
@@ -1107,6 +1100,7 @@ pub unsafe fn total(valid: i32, values: *mut f32) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it casts, compares or stores a pointer (libraries.cu:35).
 #[kernel]
 #[gpu_math]
 pub unsafe fn offsets(values: *mut i32) {
@@ -1127,21 +1121,20 @@ pub unsafe fn offsets(values: *mut i32) {
 }
 
 // The squares of these parts would overflow.
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn quotient(out: *mut f32) {
+pub fn quotient(out: &Scatter<f32>) {
     let a = make_cuComplex(3.8029518e30, 5.0706024e30);
     let q = cuCdivf(a, make_cuComplex(1.2676506e30, 1.2676506e30));
-    *out = cuCrealf(q);
-    *out.at(1) = cuCimagf(q);
-    *out.at(2) = cuCabsf(a) * 7.888609e-31;
+    out.set(0, cuCrealf(q));
+    out.set(1, cuCimagf(q));
+    out.set(2, cuCabsf(a) * 7.888609e-31);
 }
 
 // The first eight values are read, and the three after them are totals.
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it casts, compares or stores a pointer (libraries.cu:58).
 #[kernel]
 #[gpu_math]
 pub unsafe fn tally(values: *mut i32) {

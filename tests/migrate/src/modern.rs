@@ -4,7 +4,7 @@ use gpu_math::cuda_c::{
     Aligned, At, Stride, byte_perm, clock64, dp4a_signed, dp4a_unsigned, int2, int4, make_int2,
     make_int4,
 };
-use gpu_math::{gpu_math, kernel, thread};
+use gpu_math::{Scatter, gpu_math, kernel, thread};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -193,12 +193,12 @@ pub fn dp4a_u32_u32_u32(a: u32, b: u32, sum: u32) -> u32 {
 
 #[inline]
 #[gpu_math]
-pub unsafe fn vsubss4(left: u32, right: u32) -> u32 {
+pub fn vsubss4(left: u32, right: u32) -> u32 {
     let width = (8 * size_of::<i8>() as u64) as i32;
     let low: i32 = -128;
     let high: i32 = 127;
     let mut word: u32 = 0;
-    for shift in (0_i32..32).stride(width) {
+    for shift in (0_i32..32).wrapping_stride(width) {
         let a = (left >> shift) as i8 as i32;
         let b = (right >> shift) as i8 as i32;
         word |= (low.max((a - b).min(high)) as u32 & ((1 << width) - 1)) << shift;
@@ -208,7 +208,7 @@ pub unsafe fn vsubss4(left: u32, right: u32) -> u32 {
 
 #[inline]
 #[gpu_math]
-pub unsafe fn get_ptr_0_i32_2(all: *mut array) -> *mut i32 {
+pub unsafe fn get_ptr_0(all: *mut array) -> *mut i32 {
     const i: u64 = 0;
 
     &raw mut (*all).elements[i as usize]
@@ -216,7 +216,7 @@ pub unsafe fn get_ptr_0_i32_2(all: *mut array) -> *mut i32 {
 
 #[inline]
 #[gpu_math]
-pub unsafe fn get_ptr_1_i32_2(all: *mut array) -> *mut i32 {
+pub unsafe fn get_ptr_1(all: *mut array) -> *mut i32 {
     const i: u64 = 1;
 
     &raw mut (*all).elements[i as usize]
@@ -300,6 +300,7 @@ pub fn negative(x: i32) -> i32 {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it follows a reference, or a pointer to a variable (modern.cu:9).
 #[kernel]
 #[gpu_math]
 pub unsafe fn map_Closure(f: Closure, values: *mut i32) {
@@ -309,6 +310,7 @@ pub unsafe fn map_Closure(f: Closure, values: *mut i32) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it passes a null pointer, or the address of a variable (modern.cu:57).
 #[kernel]
 #[gpu_math]
 pub unsafe fn language(n: i32, out: *mut i32) {
@@ -324,8 +326,8 @@ pub unsafe fn language(n: i32, out: *mut i32) {
     let first_second: *mut int2 = &raw mut pair;
     (*first_second).x += (*first_second).y;
     let mut a_b = array { elements: [copy_unused.x, pair.x] };
-    let a: *mut i32 = get_ptr_0_i32_2(&raw mut a_b);
-    let b: *mut i32 = get_ptr_1_i32_2(&raw mut a_b);
+    let a: *mut i32 = get_ptr_0(&raw mut a_b);
+    let b: *mut i32 = get_ptr_1(&raw mut a_b);
     *out.at(3) = *a * 100 + *b;
 
     let mut count = Closure_2 { calls: n };
@@ -342,46 +344,43 @@ pub unsafe fn language(n: i32, out: *mut i32) {
     *out.at(6) = forward_gap() * 10 + forward_min();
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn wide(a: u64, out: *mut u64) {
+pub fn wide(a: u64, out: &Scatter<u64>) {
     let square = (a as u128).wrapping_mul(a as u128);
-    *out = (square >> 64) as u64;
-    *out.at(1) = (square % 1000000007) as u64;
-    *out.at(2) = (-(a as i128) >> 64) as u64;
-    *out.at(3) = ((!0_u128 / 18446744073709551615) >> 1) as u64;
-    *out.at(4) = dp4a_i32_i32_i32(a as i32, 0x1020304, 100) as u64;
-    *out.at(5) = dp4a_u32_u32_u32(a as u32, 0x1020304, 100) as u64;
-    *out.at(6) = vsubss4(0x807f0510, 0x1ff0720) as u64;
+    out.set(0, (square >> 64) as u64);
+    out.set(1, (square % 1000000007) as u64);
+    out.set(2, (-(a as i128) >> 64) as u64);
+    out.set(3, ((!0_u128 / 18446744073709551615) >> 1) as u64);
+    out.set(4, dp4a_i32_i32_i32(a as i32, 0x1020304, 100) as u64);
+    out.set(5, dp4a_u32_u32_u32(a as u32, 0x1020304, 100) as u64);
+    out.set(6, vsubss4(0x807f0510, 0x1ff0720) as u64);
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn instructions(x: f32, tiny: f32, out: *mut u32) {
-    *out = ptx_add_rz_f32(x, -tiny).to_bits();
-    *out.at(1) = ptx_add_rp_f32(x, tiny).to_bits();
-    *out.at(2) = ptx_add_rp_ftz_f32(x, f32::from_bits(1)).to_bits();
+pub fn instructions(x: f32, tiny: f32, out: &Scatter<u32>) {
+    out.set(0, ptx_add_rz_f32(x, -tiny).to_bits());
+    out.set(1, ptx_add_rp_f32(x, tiny).to_bits());
+    out.set(2, ptx_add_rp_ftz_f32(x, f32::from_bits(1)).to_bits());
     let operand = x as f64;
     let register = ptx_low_b64(operand.to_bits());
     let register_2 = ptx_high_b64(operand.to_bits());
-    *out.at(3) = register;
-    *out.at(4) = register_2;
+    out.set(3, register);
+    out.set(4, register_2);
     let register_3 = ptx_mov_u32(ptx_special_ntid_x());
     let register_4 = ptx_bfi_b32(register_3, 0xffff, 8, 4);
-    *out.at(5) = register_4;
-    *out.at(6) = ptx_prmt_b32(0x8071, 0, 35073);
+    out.set(5, register_4);
+    out.set(6, ptx_prmt_b32(0x8071, 0, 35073));
     let mut n: u32 = 5;
     n = ptx_add_u32(n, 2);
     n = ptx_shl_b32(n, 2);
-    *out.at(7) = n;
+    out.set(7, n);
 }
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it follows a reference, or a pointer to a variable (modern.cu:106).
 #[kernel]
 #[gpu_math]
 pub unsafe fn chosen(n: i32, out: *mut i32) {

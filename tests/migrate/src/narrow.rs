@@ -2,7 +2,8 @@
 
 use gpu_math::cuda_c::{At, float2, float4, half, make_float2, make_float4};
 use gpu_math::{
-    atomic, bf16, f8e4m3, f8e5m2, f16, gpu_math, intrinsics, kernel, math, policy, thread, warp,
+    Scatter, atomic, bf16, f8e4m3, f8e5m2, f16, gpu_math, intrinsics, kernel, math, policy, thread,
+    warp,
 };
 
 pub const __NV_NOSAT: i32 = 0;
@@ -158,20 +159,6 @@ pub fn shfl_xor_sync(mask: u32, pair: half2, lane: i32, width: i32) -> half2 {
 
 #[inline]
 #[gpu_math]
-pub unsafe fn atomicAdd(place: *mut f16, value: f16) -> f16 {
-    let mut old = (*place).to_bits();
-    let mut seen: u16 = 0;
-    loop {
-        seen = atomicCAS(place.cast::<u16>(), old, add(f16::from_bits(old), value).to_bits());
-        if seen as i32 == old as i32 {
-            return f16::from_bits(old);
-        }
-        old = seen;
-    }
-}
-
-#[inline]
-#[gpu_math]
 pub fn low2half(v: half2) -> f16 {
     v.x
 }
@@ -188,6 +175,20 @@ pub fn hltu(left: f16, right: f16) -> bool {
     let a = left.to_f32();
     let b = right.to_f32();
     a != a || b != b || a < b
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn atomicAdd(place: *mut f16, value: f16) -> f16 {
+    let mut old = (*place).to_bits();
+    let mut seen: u16 = 0;
+    loop {
+        seen = atomicCAS(place.cast::<u16>(), old, add(f16::from_bits(old), value).to_bits());
+        if seen as i32 == old as i32 {
+            return f16::from_bits(old);
+        }
+        old = seen;
+    }
 }
 
 #[inline]
@@ -259,11 +260,9 @@ pub fn nv_cvt_float2_to_fp8x2(v: float2, saturation: i32, format: i32) -> u16 {
         | ((nv_cvt_float_to_fp8(v.y, saturation, format) as i32) << 8)) as u16
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn functions_f16(given: f32, out: *mut f32) {
+pub fn functions_f16(given: f32, out: &Scatter<f32>) {
     let x = intrinsics::float2half(given);
     let results = [
         div_f16_f16(f16::cast(1_i32), x),
@@ -276,15 +275,13 @@ pub unsafe fn functions_f16(given: f32, out: *mut f32) {
         div_f16_f16(x, f16::cast(2_i32)).round_ties_even(),
     ];
     for i in 0_i32..8 {
-        *out.at(i) = results[i as usize].to_f32();
+        out.set(i as usize, results[i as usize].to_f32());
     }
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn functions_bf16(given: f32, out: *mut f32) {
+pub fn functions_bf16(given: f32, out: &Scatter<f32>) {
     let x = intrinsics::float2bfloat16(given);
     let results = [
         div_bf16_bf16(bf16::cast(1_i32), x),
@@ -297,13 +294,14 @@ pub unsafe fn functions_bf16(given: f32, out: *mut f32) {
         div_bf16_bf16(x, bf16::cast(2_i32)).round_ties_even(),
     ];
     for i in 0_i32..8 {
-        *out.at(i) = results[i as usize].to_f32();
+        out.set(i as usize, results[i as usize].to_f32());
     }
 }
 
 // Two lanes swap pairs, and add them to one `half` each.
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it casts, compares or stores a pointer (narrow.cu:16).
 #[kernel]
 #[gpu_math]
 pub unsafe fn pairs(sums: *mut f16, out: *mut u32) {
@@ -313,15 +311,13 @@ pub unsafe fn pairs(sums: *mut f16, out: *mut u32) {
     *out.at(thread::thread_idx_x()) = hltu2_mask(own, other);
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn conversions(n: i64, x: f32, out: *mut u32) {
-    *out = bf16::cast(n).to_bits() as u32;
-    *out.at(1) = half_raw { x: int2half_rd(-2049).to_bits() }.x as u32;
-    *out.at(2) = half2short_rn(intrinsics::float2half(40000.0)) as u32;
-    *out.at(3) = nv_fp8x4_e4m3::new(make_float4(x, -1000.0, f32::NAN, 0.001953125)).__x;
-    *out.at(4) = nv_cvt_float_to_fp8(1000000.0, __NV_NOSAT, __NV_E5M2) as u32;
-    *out.at(5) = nv_fp8_e5m2::new(x).to_f32() as u32;
+pub fn conversions(n: i64, x: f32, out: &Scatter<u32>) {
+    out.set(0, bf16::cast(n).to_bits() as u32);
+    out.set(1, half_raw { x: int2half_rd(-2049).to_bits() }.x as u32);
+    out.set(2, half2short_rn(intrinsics::float2half(40000.0)) as u32);
+    out.set(3, nv_fp8x4_e4m3::new(make_float4(x, -1000.0, f32::NAN, 0.001953125)).__x);
+    out.set(4, nv_cvt_float_to_fp8(1000000.0, __NV_NOSAT, __NV_E5M2) as u32);
+    out.set(5, nv_fp8_e5m2::new(x).to_f32() as u32);
 }

@@ -4,7 +4,7 @@ use gpu_math::cuda_c::{
     At, Stride, byte_perm, ffs, funnelshift_l, global_dim_x, global_idx_x, half, mul24, rhadd, sad,
     umulhi,
 };
-use gpu_math::{atomic, f16, gpu_math, intrinsics, kernel, math, round};
+use gpu_math::{Scatter, atomic, f16, gpu_math, intrinsics, kernel, math, round};
 
 // 2^32 over the golden ratio
 pub const GOLDEN: u32 = 0x9e3779b9;
@@ -64,117 +64,107 @@ pub unsafe fn atomicAdd(place: *mut f16, value: f16) -> f16 {
 }
 
 // Each line depends on a rule of C that Rust does not have.
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn integers(minus_seven: i32, three: u32, mut big: u8, count: i32, out: *mut i64) {
-    *out = ((minus_seven as u32) < three) as i64; // compared as unsigned
-    *out.at(1) = (minus_seven as u32 / three) as i64;
-    *out.at(2) = (minus_seven % 4) as i64;
-    *out.at(3) = (big as i32 + big as i32) as i64; // promoted to int
-    *out.at(4) = (big as i32 + big as i32) as u8 as i64;
-    *out.at(5) = three.wrapping_mul(GOLDEN) as i64;
-    *out.at(6) = three.wrapping_sub(4) as i64;
-    *out.at(7) = !(big as i32) as i64;
-    *out.at(8) = (minus_seven >> 1) as i64;
-    *out.at(9) = 1_u32.unbounded_shl(count as u32) as i64; // the hardware gives 0 from 32 on
-    *out.at(10) = big as i8 as i64;
-    *out.at(11) = three.wrapping_neg() as i64;
-    *out.at(12) = ((minus_seven == 0) as i32
-        + (three != 0 && big != 0) as i32
-        + (three > 2) as i32 * 4) as i64;
+pub fn integers(minus_seven: i32, three: u32, mut big: u8, count: i32, out: &Scatter<i64>) {
+    out.set(0, ((minus_seven as u32) < three) as i64); // compared as unsigned
+    out.set(1, (minus_seven as u32 / three) as i64);
+    out.set(2, (minus_seven % 4) as i64);
+    out.set(3, (big as i32 + big as i32) as i64); // promoted to int
+    out.set(4, (big as i32 + big as i32) as u8 as i64);
+    out.set(5, three.wrapping_mul(GOLDEN) as i64);
+    out.set(6, three.wrapping_sub(4) as i64);
+    out.set(7, !(big as i32) as i64);
+    out.set(8, (minus_seven >> 1) as i64);
+    out.set(9, 1_u32.unbounded_shl(count as u32) as i64); // the hardware gives 0 from 32 on
+    out.set(10, big as i8 as i64);
+    out.set(11, three.wrapping_neg() as i64);
+    out.set(
+        12,
+        ((minus_seven == 0) as i32 + (three != 0 && big != 0) as i32 + (three > 2) as i32 * 4)
+            as i64,
+    );
     let mut narrow: i16 = 32767;
     narrow = narrow.wrapping_add(three as i16);
-    *out.at(13) = narrow as i64;
+    out.set(13, narrow as i64);
     big = (big as i32 / minus_seven) as u8;
-    *out.at(14) = big as i64;
+    out.set(14, big as i64);
     let mut scaled = minus_seven;
     scaled = (scaled as f32 * 1.5) as i32;
-    *out.at(15) = scaled as i64;
-    *out.at(16) = ((size_of::<i64>() as u64).wrapping_mul(minus_seven as u64) / 2) as i64;
-    *out.at(17) = (minus_seven as u32).min(three) as i64;
+    out.set(15, scaled as i64);
+    out.set(16, ((size_of::<i64>() as u64).wrapping_mul(minus_seven as u64) / 2) as i64);
+    out.set(17, (minus_seven as u32).min(three) as i64);
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn bits(x: u32, y: i32, out: *mut u32) {
-    *out = x.count_ones();
-    *out.at(1) = y.leading_zeros();
-    *out.at(2) = ffs(x as i32) as u32;
-    *out.at(3) = x.reverse_bits();
-    *out.at(4) = umulhi(x, x);
-    *out.at(5) = mul24(y, 0x1000003) as u32;
-    *out.at(6) = byte_perm(x, y as u32, 0x7410);
-    *out.at(7) = funnelshift_l(x, y as u32, 36);
-    *out.at(8) = sad(y, 5, 1);
-    *out.at(9) = rhadd(y, 0) as u32;
+pub fn bits(x: u32, y: i32, out: &Scatter<u32>) {
+    out.set(0, x.count_ones());
+    out.set(1, y.leading_zeros());
+    out.set(2, ffs(x as i32) as u32);
+    out.set(3, x.reverse_bits());
+    out.set(4, umulhi(x, x));
+    out.set(5, mul24(y, 0x1000003) as u32);
+    out.set(6, byte_perm(x, y as u32, 0x7410));
+    out.set(7, funnelshift_l(x, y as u32, 36));
+    out.set(8, sad(y, 5, 1));
+    out.set(9, rhadd(y, 0) as u32);
 }
 
 // The literal makes both operations double, so the sum is rounded to float only once.
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math(contract)]
-pub unsafe fn add_tenth(n: i32, x: &[f32], y: *mut f32) {
-    for i in (global_idx_x() as i32..n).stride(global_dim_x() as i32) {
-        *y.at(i) = (*y.at(i) as f64 + x[i as usize] as f64 * TENTH) as f32;
+pub fn add_tenth(n: i32, x: &[f32], y: &Scatter<f32>) {
+    for i in (global_idx_x() as i32..n).wrapping_stride(global_dim_x() as i32) {
+        y.set(i as usize, (y.get(i as usize) as f64 + x[i as usize] as f64 * TENTH) as f32);
     }
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math(rounding = "rz")]
-pub unsafe fn toward_zero(a: f32, x: f32, y: f32, out: *mut f32) {
-    *out = a * x + y;
+pub fn toward_zero(a: f32, x: f32, y: f32, out: &Scatter<f32>) {
+    out.set(0, a * x + y);
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn enclose(a: f64, b: f64, out: *mut f64) {
-    *out = round!(rd, a / b);
-    *out.at(1) = round!(ru, a / b);
-    *out.at(2) = round!(rd, round!(rn, a / b) as f32) as f64;
+pub fn enclose(a: f64, b: f64, out: &Scatter<f64>) {
+    out.set(0, round!(rd, a / b));
+    out.set(1, round!(ru, a / b));
+    out.set(2, round!(rd, round!(rn, a / b) as f32) as f64);
 }
 
 // nvcc fuses the first, and never an intrinsic.
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math(contract)]
-pub unsafe fn fusing(a: f32, b: f32, c: f32, out: *mut f32) {
-    *out = a * b + c;
-    *out.at(1) = round!(rn, a * b) + c;
+pub fn fusing(a: f32, b: f32, c: f32, out: &Scatter<f32>) {
+    out.set(0, a * b + c);
+    out.set(1, round!(rn, a * b) + c);
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn functions(x: f32, out: *mut f64) {
-    *out = x.sqrt() as f64; // the float overload
-    *out.at(1) = (x as f64).sqrt();
-    *out.at(2) = (x as f64).powf(3.0);
-    *out.at(3) = (7.5_f32 % x) as f64;
-    *out.at(4) = (x * 10000000000.0) as i32 as f64; // saturates
-    *out.at(5) = (x + 0.5).round_ties_even() as f64;
+pub fn functions(x: f32, out: &Scatter<f64>) {
+    out.set(0, x.sqrt() as f64); // the float overload
+    out.set(1, (x as f64).sqrt());
+    out.set(2, (x as f64).powf(3.0));
+    out.set(3, (7.5_f32 % x) as f64);
+    out.set(4, (x * 10000000000.0) as i32 as f64); // saturates
+    out.set(5, (x + 0.5).round_ties_even() as f64);
     let mut exponent: i32 = 0;
-    *out.at(6) = ({
+    let value = ({
         let parts = math::frexpf(x * 6.0);
         exponent = parts.1;
         parts.0
     }) as f64;
-    *out.at(7) = exponent as f64;
-    *out.at(8) = math::rsqrt(8.0 * x as f64);
+    out.set(6, value);
+    out.set(7, exponent as f64);
+    out.set(8, math::rsqrt(8.0 * x as f64));
 }
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it passes an array by pointer (numbers.cu:92).
 #[kernel]
 #[gpu_math]
 pub unsafe fn double_functions(x: f64, three: f32, out: *mut f64) {
@@ -195,6 +185,7 @@ pub unsafe fn double_functions(x: f64, three: f32, out: *mut f64) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it casts, compares or stores a pointer (numbers.cu:97).
 #[kernel]
 #[gpu_math]
 pub unsafe fn halves(x: f32, y: f32, out: *mut f16) {

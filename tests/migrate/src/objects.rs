@@ -1,7 +1,7 @@
 // Structs, classes and templates.
 
 use gpu_math::cuda_c::{At, make_float4};
-use gpu_math::{bytemuck, gpu_math, intrinsics, kernel, round};
+use gpu_math::{Scatter, bytemuck, gpu_math, intrinsics, kernel, round};
 
 // An interval of positive numbers.
 #[derive(Clone, Copy)]
@@ -203,6 +203,7 @@ pub unsafe fn repeat(step: Closure) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it takes the address of part of an element (objects.cu:21).
 #[kernel]
 #[gpu_math]
 pub unsafe fn layout(one: Padded, many: *const Padded, out: *mut u32) {
@@ -221,19 +222,18 @@ pub unsafe fn layout(one: Padded, many: *const Padded, out: *mut u32) {
 }
 
 // Evaluates x * x - x over an interval.
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn parabola_f32(low: f32, high: f32, out: *mut f32) {
+pub fn parabola_f32(low: f32, high: f32, out: &Scatter<f32>) {
     let x = Bounds::new(low, high);
     let y = x * x - x;
-    *out = y.lower();
-    *out.at(1) = y.upper();
+    out.set(0, y.lower());
+    out.set(1, y.upper());
 }
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it follows a reference, or a pointer to a variable (objects.cu:67).
 #[kernel]
 #[gpu_math]
 pub unsafe fn classes(n: i32, out: *mut i32) {

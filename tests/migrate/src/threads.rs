@@ -1,7 +1,7 @@
 // Shared memory, warps, atomics and the variables of the device.
 
-use gpu_math::cuda_c::{At, Item, float4, global_idx_x, printf, texture};
-use gpu_math::{atomic, gpu_math, kernel, raw_shared, shared, thread, warp};
+use gpu_math::cuda_c::{At, float4, global_idx_x, printf, texture};
+use gpu_math::{Scatter, atomic, gpu_math, kernel, shared, thread, warp};
 
 pub const SIDE: i32 = 8;
 
@@ -128,33 +128,33 @@ pub unsafe fn weigh(lane: i32, weights: *const i32) -> i32 {
     *weights.at(lane % 3) * lane
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel(max_threads = 64)]
 #[gpu_math]
-pub unsafe fn transpose(in_: *const i32, out: *mut i32) {
-    let tile: *mut [i32; 9] = raw_shared!([[i32; 9]; 8]).cast();
-    *tile.at(thread::thread_idx_y()).item(thread::thread_idx_x()) =
-        *in_.at(thread::thread_idx_y() * SIDE as u32 + thread::thread_idx_x());
+pub fn transpose(in_: &Scatter<i32>, out: &Scatter<i32>) {
+    let tile = shared!(i32; 72);
+    tile.set(
+        (thread::thread_idx_y() as i32 * 9 + thread::thread_idx_x() as i32) as usize,
+        in_.get((thread::thread_idx_y() * SIDE as u32 + thread::thread_idx_x()) as usize),
+    );
     thread::sync_threads();
-    *out.at(thread::thread_idx_y() * SIDE as u32 + thread::thread_idx_x()) =
-        *tile.at(thread::thread_idx_x()).item(thread::thread_idx_y());
+    out.set(
+        (thread::thread_idx_y() * SIDE as u32 + thread::thread_idx_x()) as usize,
+        tile.get((thread::thread_idx_x() as i32 * 9 + thread::thread_idx_y() as i32) as usize),
+    );
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
 #[kernel]
 #[gpu_math]
-pub unsafe fn block_sums(in_: *const i32, out: *mut i32) {
-    let partial: *mut i32 = shared::dynamic_ptr().cast();
+pub fn block_sums(in_: &Scatter<i32>, out: &Scatter<i32>) {
+    let partial = shared::dynamic::<i32>();
     let warp = tiled_partition(this_thread_block());
-    let sum = reduce(warp, *in_.at(global_idx_x()), plus::ZERO);
+    let sum = reduce(warp, in_.get(global_idx_x() as usize), plus::ZERO);
     if thread_block_tile::thread_rank() == 0 {
-        *partial.at(thread_block_tile::meta_group_rank()) = sum;
+        partial.set(thread_block_tile::meta_group_rank() as usize, sum);
     }
     thread::sync_threads();
     if thread::thread_idx_x() < thread::block_dim_x() / warp::WARP_SIZE {
-        atomic::raw::add(out.at(thread::block_idx_x()), *partial.at(thread::thread_idx_x()));
+        out.offset(thread::block_idx_x()).atomic_add(partial.get(thread::thread_idx_x() as usize));
     }
 }
 
@@ -163,6 +163,7 @@ pub unsafe fn block_sums(in_: *const i32, out: *mut i32) {
 ///
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it calls `atomicInc` (threads.cu:34).
 #[kernel]
 #[gpu_math]
 pub unsafe fn neighbours(out: *mut i32, weights: &[i32], visits: *mut u32) {
@@ -175,6 +176,7 @@ pub unsafe fn neighbours(out: *mut i32, weights: &[i32], visits: *mut u32) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it reads a texture object (threads.cu:38).
 #[kernel]
 #[gpu_math]
 pub unsafe fn sample(texture: u64, out: *mut float4) {
@@ -184,6 +186,7 @@ pub unsafe fn sample(texture: u64, out: *mut float4) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it reads a texture object (threads.cu:42).
 #[kernel]
 #[gpu_math]
 pub unsafe fn sample_plane(texture: u64, x: f32, y: f32, out: *mut f32) {
@@ -192,6 +195,7 @@ pub unsafe fn sample_plane(texture: u64, x: f32, y: f32, out: *mut f32) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it calls `printf` (threads.cu:46).
 #[kernel]
 #[gpu_math]
 pub unsafe fn greet(x: f32, out: *mut i32) {
@@ -203,6 +207,7 @@ pub unsafe fn greet(x: f32, out: *mut i32) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it reads a texture object (threads.cu:50).
 #[kernel]
 #[gpu_math]
 pub unsafe fn sample_stack(layers: u64, levels: u64, out: *mut f32) {

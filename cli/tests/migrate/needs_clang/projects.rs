@@ -123,6 +123,9 @@ fn a_device_function_may_be_in_another_file() {
     let printed = fails(&mut project.command(&["b.cu", "c.cu"]));
     assert_has(&printed, &["b.cu:4: refused `changed`: a macro or a name", "translated 2 of 3"]);
     let code = project.0.read("out/src/k.rs");
-    assert_has(&code, &["x + 11", "x + 22", "x + 33", "farther(own_of_file1(x))", "far(own(*y))"]);
+    assert_has(
+        &code,
+        &["x + 11", "x + 22", "x + 33", "farther(own_of_file1(x))", "far(own(y.get(0)))"],
+    );
     assert!(!code.contains("fn scale"), "{code}");
 }

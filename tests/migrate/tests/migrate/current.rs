@@ -5,8 +5,17 @@ use std::{env, fs};
 
 use gpu_math_migrate::{Clang, Options, Package, Source, Verdict, translate};
 
-const FILES: [&str; 8] =
-    ["control", "lanes", "libraries", "modern", "narrow", "numbers", "objects", "threads"];
+const FILES: [&str; 9] = [
+    "checked",
+    "control",
+    "lanes",
+    "libraries",
+    "modern",
+    "narrow",
+    "numbers",
+    "objects",
+    "threads",
+];
 
 #[test]
 #[ignore = "needs clang"]

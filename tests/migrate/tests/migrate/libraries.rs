@@ -63,7 +63,7 @@ fn a_block_scans(device: &Device) {
 }
 
 fn complex_division_scales(device: &Device) {
-    assert_eq!(alone!(device, [0.0; 3], libraries::quotient()), [3.5, 0.5, 5.0]);
+    assert_eq!(safely!(device, [0.0; 3], libraries::quotient()), [3.5, 0.5, 5.0]);
 }
 
 fn groups_and_atomics(device: &Device) {

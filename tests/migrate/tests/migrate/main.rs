@@ -8,6 +8,16 @@ macro_rules! alone {
     };
 }
 
+/// The same for a safe kernel.
+macro_rules! safely {
+    ($device:ident, $start:expr, $module:ident::$kernel:ident($($argument:expr),*)) => {{
+        let mut out = $device.upload(&$start).unwrap();
+        $module::$kernel::launch($device, Grid::new(1, 1), $($argument,)* &mut out).unwrap();
+        out.to_vec().unwrap()
+    }};
+}
+
+mod checked;
 mod current;
 mod gpu;
 mod lanes;

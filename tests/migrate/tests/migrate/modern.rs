@@ -28,13 +28,13 @@ fn wide_integers(device: &Device) {
         100 + 253 * 4 + 128 * 3 + 2 * 2 + 255,
         0x807f_fef0,
     ];
-    assert_eq!(alone!(device, [0; 7], modern::wide(a)), expected);
+    assert_eq!(safely!(device, [0; 7], modern::wide(a)), expected);
 }
 
 fn inline_ptx(device: &Device) {
     let one = 1f32.to_bits();
     let expected = [one - 1, one + 1, one, 0, 0x3ff0_0000, 0xf1ff, 0x00ff_7180, 28];
-    assert_eq!(alone!(device, [9; 8], modern::instructions(1.0, 1e-20)), expected);
+    assert_eq!(safely!(device, [9; 8], modern::instructions(1.0, 1e-20)), expected);
 }
 
 fn a_constant_chooses_a_function(device: &Device) {

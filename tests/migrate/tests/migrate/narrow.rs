@@ -16,8 +16,8 @@ fn functions_are_correctly_rounded(device: &Device) {
         let ulp = |y: f64| (y.log2().floor() + 1.0 - bits).exp2();
         exact.map(|y| ((y / ulp(y)).round() * ulp(y)) as f32)
     };
-    assert_eq!(alone!(device, [0.0; 8], narrow::functions_f16(3.0)), rounded(11.0));
-    assert_eq!(alone!(device, [0.0; 8], narrow::functions_bf16(3.0)), rounded(8.0));
+    assert_eq!(safely!(device, [0.0; 8], narrow::functions_f16(3.0)), rounded(11.0));
+    assert_eq!(safely!(device, [0.0; 8], narrow::functions_bf16(3.0)), rounded(8.0));
 }
 
 fn pairs_are_shuffled_and_compared(device: &Device) {
@@ -34,5 +34,5 @@ fn conversions_round_once(device: &Device) {
     // As a double, this would be a tie, which rounds down.
     let past_a_tie = (1 << 60) + (1 << 52) + 1;
     let expected = [0x5d81, 0xe801, 32767, 0x017f_fe5a, 0x7c, 20];
-    assert_eq!(alone!(device, [0; 6], narrow::conversions(past_a_tie, 19.0)), expected);
+    assert_eq!(safely!(device, [0; 6], narrow::conversions(past_a_tie, 19.0)), expected);
 }

@@ -33,21 +33,20 @@ fn integers_follow_c(device: &Device) {
         i64::MAX - 27,
         3,
     ];
-    assert_eq!(alone!(device, [9; 18], numbers::integers(-7, 3, 200, 35)), expected);
+    assert_eq!(safely!(device, [9; 18], numbers::integers(-7, 3, 200, 35)), expected);
 }
 
 fn bit_intrinsics(device: &Device) {
     let expected = [13, 0, 4, 0x1e6a_2c48, 0x014b_66dc, !11, 0xfffc_5678, 0xffff_ffc1, 10, !1];
-    assert_eq!(alone!(device, [9; 10], numbers::bits(0x1234_5678, -4)), expected);
+    assert_eq!(safely!(device, [9; 10], numbers::bits(0x1234_5678, -4)), expected);
 }
 
 fn a_double_literal_widens(device: &Device) {
     let x = Vec::from_iter((0..1000).map(|n| n as f32));
     let input = device.upload(&x).unwrap();
-    // SAFETY: both buffers have 1,000 elements.
-    let y = output(device, &[1.0; 1000], |y| unsafe {
-        numbers::add_tenth::launch(device, Grid::new(2, 64), 1000, &input, y)
-    });
+    let mut y = device.upload(&[1.0; 1000]).unwrap();
+    numbers::add_tenth::launch(device, Grid::new(2, 64), 1000, &input, &mut y).unwrap();
+    let y = y.to_vec().unwrap();
     let nearest = |n| format!("{}e-1", n + 10).parse::<f32>().unwrap();
     assert_eq!(y, Vec::from_iter((0..1000).map(nearest)));
     assert!(x.iter().zip(&y).any(|(x, y)| x.mul_add(0.1, 1.0) != *y), "f32 would do as well");
@@ -55,21 +54,21 @@ fn a_double_literal_widens(device: &Device) {
 
 fn directed_rounding(device: &Device) {
     // The product is 3 + 1.5 ulp, and the sum takes a little off 3 + 1 ulp.
-    assert_eq!(alone!(device, [0.0], numbers::toward_zero(3.0, 1f32.next_up(), -1e-20)), [3.0]);
+    assert_eq!(safely!(device, [0.0], numbers::toward_zero(3.0, 1f32.next_up(), -1e-20)), [3.0]);
     let third = f64::from_bits(0x3fd5_5555_5555_5555);
     let expected = [third, third.next_up(), f32::from_bits(0x3eaa_aaaa).into()];
-    assert_eq!(alone!(device, [0.0; 3], numbers::enclose(1.0, 3.0)), expected);
+    assert_eq!(safely!(device, [0.0; 3], numbers::enclose(1.0, 3.0)), expected);
 }
 
 fn fusing(device: &Device) {
     let (x, lost) = (1.0 + f32::EPSILON, f32::EPSILON * f32::EPSILON);
-    assert_eq!(alone!(device, [9.0; 2], numbers::fusing(x, x, -x.next_up())), [lost, 0.0]);
+    assert_eq!(safely!(device, [9.0; 2], numbers::fusing(x, x, -x.next_up())), [lost, 0.0]);
 }
 
 fn functions(device: &Device) {
     let roots = [std::f32::consts::SQRT_2.into(), std::f64::consts::SQRT_2];
     let expected = [roots[0], roots[1], 8.0, 1.5, 2_147_483_647.0, 2.0, 0.75, 4.0, 0.25];
-    assert_eq!(alone!(device, [0.0; 9], numbers::functions(2.0)), expected);
+    assert_eq!(safely!(device, [0.0; 9], numbers::functions(2.0)), expected);
 }
 
 fn double_functions(device: &Device) {
@@ -94,8 +93,8 @@ fn loops(device: &Device) {
 
 fn switch_falls_through(device: &Device) {
     for (program, value) in [(&[0, 4, 5, 4, 0, 1, 6][..], -22), (&[9, 4, 6], 2)] {
-        let program = device.upload(program).unwrap();
-        assert_eq!(alone!(device, [0], control::interpret(program.as_ptr())), [value]);
+        let mut program = device.upload(program).unwrap();
+        assert_eq!(safely!(device, [0], control::interpret(&mut program)), [value]);
     }
 }
 
@@ -116,7 +115,7 @@ fn nothing_is_repeated(device: &Device) {
 }
 
 fn keywords(device: &Device) {
-    assert_eq!(alone!(device, [0; 2], control::match_(3)), [11, 4]);
+    assert_eq!(safely!(device, [0; 2], control::match_(3)), [11, 4]);
 }
 
 fn layout(device: &Device) {
@@ -132,7 +131,7 @@ fn layout(device: &Device) {
 fn operators(device: &Device) {
     // The square is 1 + 2e + e^2, which lies between 1 + 2e and 1 + 3e.
     let (x, e) = (1f32.next_up(), f32::EPSILON);
-    assert_eq!(alone!(device, [0.0; 2], objects::parabola_f32(x, x)), [e, 2.0 * e]);
+    assert_eq!(safely!(device, [0.0; 2], objects::parabola_f32(x, x)), [e, 2.0 * e]);
 }
 
 fn classes(device: &Device) {
@@ -140,22 +139,18 @@ fn classes(device: &Device) {
 }
 
 fn shared_tile(device: &Device) {
-    let input = device.upload(&Vec::from_iter(0..64)).unwrap();
-    // SAFETY: both buffers have an element for each thread.
-    let out = output(device, &[0; 64], |out| unsafe {
-        threads::transpose::launch(device, Grid::new(1, (8, 8)), input.as_ptr(), out)
-    });
-    assert_eq!(out, Vec::from_iter((0..64).map(|n| n % 8 * 8 + n / 8)));
+    let (mut input, mut out) =
+        (device.upload(&Vec::from_iter(0..64)).unwrap(), device.zeros(64).unwrap());
+    threads::transpose::launch(device, Grid::new(1, (8, 8)), &mut input, &mut out).unwrap();
+    assert_eq!(out.to_vec().unwrap(), Vec::from_iter((0..64).map(|n| n % 8 * 8 + n / 8)));
 }
 
 fn warps_and_atomics(device: &Device) {
-    let (input, grid) =
-        (device.upload(&Vec::from_iter(1..=192)).unwrap(), Grid::new(2, 96).shared_bytes(12));
-    // SAFETY: there is an input for each thread, and an output for each block.
-    let out = output(device, &[0; 2], |out| unsafe {
-        threads::block_sums::launch(device, grid, input.as_ptr(), out)
-    });
-    assert_eq!(out, [48 * 97, 48 * 289]);
+    let (mut input, mut out) =
+        (device.upload(&Vec::from_iter(1..=192)).unwrap(), device.zeros(2).unwrap());
+    threads::block_sums::launch(device, Grid::new(2, 96).shared_bytes(12), &mut input, &mut out)
+        .unwrap();
+    assert_eq!(out.to_vec().unwrap(), [48 * 97, 48 * 289]);
 }
 
 fn device_variables(device: &Device) {

@@ -1,0 +1,43 @@
+// Kernels that need no `unsafe`.
+
+struct Span {
+    int first;
+    short length;
+    __device__ Span& operator+=(int step) { first += step; return *this; }
+};
+
+__device__ int total(const int* values, int count) {
+    int sum = 0;
+    for (int i = 0; i < count; i++) sum += values[i];
+    return sum;
+}
+
+// Each thread moves its pointers to its own row.
+__global__ void rows(const int* in, unsigned width, int* out) {
+    const int* row = in + threadIdx.x * width;
+    out += 2 * threadIdx.x;
+    *out++ = total(row, width);
+    out[0] = total(&row[1], 2);
+}
+
+__global__ void histogram(const unsigned char* __restrict__ bytes, unsigned count, int* bins) {
+    __shared__ int own[2][2], all;
+    if (threadIdx.x < 4) own[0][threadIdx.x] = all = 0;
+    __syncthreads();
+    for (unsigned i = threadIdx.x; i < count; i += blockDim.x) {
+        atomicAdd(&own[bytes[i] / 2][bytes[i] % 2], 1);
+        atomicMax(&all, bytes[i]);
+    }
+    __syncthreads();
+    if (threadIdx.x < 2) bins[threadIdx.x] = total(own[threadIdx.x], 2) * 10 + all;
+}
+
+__device__ int bump(int* counter) { return ++*counter; }
+
+// The right side of an assignment comes first, and a temporary is a copy.
+__global__ void order(Span span, int* out) {
+    out[out[0] & 3] = bump(out) + 10;
+    span.length++;
+    out[2] = (Span(span) += 100).first;
+    out[3] = span.first + span.length;
+}

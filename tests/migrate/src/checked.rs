@@ -1,0 +1,97 @@
+// Kernels that need no `unsafe`.
+
+use gpu_math::cuda_c::{Cursor, Stride};
+use gpu_math::{Scatter, bytemuck, gpu_math, kernel, shared, thread};
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Span {
+    pub first: i32,
+    pub length: i16,
+    pub _padding2: [u8; 2],
+}
+
+// SAFETY: it holds only numbers, and its padding is written out.
+unsafe impl bytemuck::Zeroable for Span {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for Span {}
+
+impl Span {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn add_assign(&mut self, step: i32) -> Span {
+        self.first += step;
+        *self
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub fn total(values: Cursor<i32>, count: i32) -> i32 {
+    let mut sum: i32 = 0;
+    for i in 0..count {
+        sum += values.get(i);
+    }
+    sum
+}
+
+#[inline]
+#[gpu_math]
+pub fn bump(counter: Cursor<i32>) -> i32 {
+    let place = counter.offset(0);
+    place.set(0, place.get(0) + 1);
+    place.get(0)
+}
+
+// Each thread moves its pointers to its own row.
+#[kernel]
+#[gpu_math]
+pub fn rows(in_: &Scatter<i32>, width: u32, out: &Scatter<i32>) {
+    let mut out = out.offset(0);
+    let row = in_.offset(thread::thread_idx_x().wrapping_mul(width));
+    out = out.offset(2 * thread::thread_idx_x());
+    out.set(0, total(row, width as i32));
+    out = out.offset(1);
+    out.set(0, total(row.offset(1), 2));
+}
+
+#[kernel]
+#[gpu_math]
+pub fn histogram(bytes: &[u8], count: u32, bins: &Scatter<i32>) {
+    let own = shared!(i32; 4);
+    let all = shared!(i32; 1);
+    if thread::thread_idx_x() < 4 {
+        let value = {
+            let place = all.offset(0);
+            place.set(0, 0);
+            place.get(0)
+        };
+        own.set(thread::thread_idx_x() as usize, value);
+    }
+    thread::sync_threads();
+    for i in (thread::thread_idx_x()..count).wrapping_stride(thread::block_dim_x()) {
+        own.offset(bytes[i as usize] as i32 / 2 * 2 + bytes[i as usize] as i32 % 2).atomic_add(1);
+        all.offset(0).atomic_max(bytes[i as usize] as i32);
+    }
+    thread::sync_threads();
+    if thread::thread_idx_x() < 2 {
+        bins.set(
+            thread::thread_idx_x() as usize,
+            total(own.offset(thread::thread_idx_x() as i32 * 2), 2) * 10 + all.get(0),
+        );
+    }
+}
+
+// The right side of an assignment comes first, and a temporary is a copy.
+#[kernel]
+#[gpu_math]
+pub fn order(mut span: Span, out: &Scatter<i32>) {
+    let value = bump(out.offset(0)) + 10;
+    out.set((out.get(0) & 3) as usize, value);
+    span.length = span.length.wrapping_add(1);
+    out.set(2, core::convert::identity(span).add_assign(100).first);
+    out.set(3, span.first + span.length as i32);
+}

@@ -1,0 +1,30 @@
+//! Safe kernels. Their launches compile only as long as they are safe.
+
+use gpu_math::bytemuck::Zeroable;
+use gpu_math::{Device, Error, Grid};
+use gpu_math_migrate_tests::checked;
+
+gpu_math_test_support::on_both_backends! {
+    tests: pointers_move_within_their_buffers, shared_memory_has_rows, assignments_keep_their_order
+}
+
+fn pointers_move_within_their_buffers(device: &Device) {
+    let (mut input, mut out) =
+        (device.upload(&[1, 2, 4, 8, 16, 32]).unwrap(), device.zeros(4).unwrap());
+    checked::rows::launch(device, Grid::new(1, 2), &mut input, 3, &mut out).unwrap();
+    assert_eq!(out.to_vec().unwrap(), [7, 6, 56, 48]);
+    let too_wide = checked::rows::launch(device, Grid::new(1, 2), &mut input, 4, &mut out);
+    assert!(matches!(too_wide.and_then(|()| device.synchronize()), Err(Error::KernelPanic { .. })));
+}
+
+fn shared_memory_has_rows(device: &Device) {
+    let bytes = device.upload(&[0, 2, 2, 3, 1, 2, 3, 3, 2u8]).unwrap();
+    let mut bins = device.zeros(2).unwrap();
+    checked::histogram::launch(device, Grid::new(1, 4), &bytes, 9, &mut bins).unwrap();
+    assert_eq!(bins.to_vec().unwrap(), [23, 73]);
+}
+
+fn assignments_keep_their_order(device: &Device) {
+    let span = checked::Span { first: 5, length: 1, ..Zeroable::zeroed() };
+    assert_eq!(safely!(device, [0; 4], checked::order(span)), [1, 11, 105, 7]);
+}
