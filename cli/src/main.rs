@@ -2,6 +2,7 @@
 
 mod audit;
 mod doctor;
+mod header;
 mod migrate;
 mod new;
 mod packages;
@@ -44,6 +45,8 @@ enum Command {
     Doctor,
     /// Translate CUDA C++ kernels to a Rust crate
     Migrate(migrate::Arguments),
+    /// Print a C header with the PTX of kernels
+    Header(packages::Selection),
 }
 
 fn main() -> ExitCode {
@@ -69,6 +72,7 @@ fn run() -> anyhow::Result<ExitCode> {
         Command::New(arguments) => new::run(&arguments),
         Command::Ptx(arguments) => ptx::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
+        Command::Header(selection) => header::run(&selection),
         Command::Doctor => doctor::run(),
         Command::Migrate(arguments) => migrate::run(arguments, &nvcc),
     }

@@ -62,6 +62,9 @@ pub struct Arguments {
     /// Add a program that compares the translation with nvcc's build on a GPU
     #[arg(long)]
     verify: bool,
+    /// Add C with which the original program launches the Rust kernels
+    #[arg(long)]
+    glue: bool,
     /// Write the summary to this file as JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -121,13 +124,14 @@ pub fn run(arguments: Arguments, flags: &Flags) -> Result<ExitCode> {
         output: folder,
         gpu_math_path: library,
         verify,
+        glue,
         force,
         json,
         instantiate,
         kernel,
         ..
     } = arguments;
-    let package = Package { folder, library, verify, force };
+    let package = Package { folder, library, verify, glue, force };
     package.check()?;
     if let Some(path) = json.as_ref().filter(|path| path.exists() && !force) {
         bail!("{} exists; choose another file, or pass --force to overwrite it", path.display());
@@ -189,6 +193,12 @@ pub fn run(arguments: Arguments, flags: &Flags) -> Result<ExitCode> {
         println!(
             "instances may be missing, since {unresolved} of the launches could not be resolved; \
              add the folders of missing headers with -I, or name the instances with --instantiate"
+        );
+    }
+    if glue {
+        println!(
+            "to launch them from the original program, run `cargo gpu-math header --release > glue/kernels.h` there, \
+             and add `glue/launch.c --options-file glue/link.flags` to the program's link"
         );
     }
     if verify {

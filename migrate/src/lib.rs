@@ -7,6 +7,7 @@
 mod clang;
 mod error;
 mod find;
+mod glue;
 mod index;
 mod launches;
 mod link;
@@ -23,6 +24,7 @@ pub mod verify;
 
 pub use clang::Clang;
 pub use error::Error;
+pub use glue::c_header;
 pub use launches::UnresolvedLaunch;
 pub use options::{Architecture, Options};
 pub use package::{Package, locate_crate};

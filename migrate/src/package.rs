@@ -8,7 +8,7 @@ use heck::ToSnakeCase;
 use toml::{Table, Value, toml};
 
 use crate::rust::names::{Names, identifier};
-use crate::{Error, Translation, verify};
+use crate::{Error, Translation, glue, verify};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -32,6 +32,8 @@ pub struct Package {
     pub library: Option<PathBuf>,
     /// Whether to add the check against the original: `examples/verify.rs` and `verify.toml`.
     pub verify: bool,
+    /// Whether to add `glue/`, with which the original program launches the Rust kernels.
+    pub glue: bool,
     /// Whether files in the folder may be overwritten.
     pub force: bool,
 }
@@ -75,6 +77,9 @@ impl Package {
         files.extend(modules.iter().map(|(name, it)| (format!("src/{name}.rs"), it.code.clone())));
         if self.verify {
             files.extend(verify::files(&name, &modules)?);
+        }
+        if self.glue {
+            files.extend(glue::files(&name, &modules));
         }
         for (name, text) in &files {
             let path = self.folder.join(name);

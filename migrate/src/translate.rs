@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::clang::{Input, Node, Parsed, Position};
 use crate::error::Problem;
 use crate::find::{kernels, lost_kernels};
+use crate::glue::Row;
 use crate::index::Index;
 use crate::launches::{self, Resolved};
 use crate::link::Linked;
@@ -50,6 +51,8 @@ pub struct Translation {
     pub code: String,
     #[serde(skip)]
     pub(crate) interfaces: Vec<Interface>,
+    #[serde(skip)]
+    pub(crate) rows: Vec<Row>,
     /// C++ that makes the instances which the file does not make itself.
     #[serde(skip)]
     pub(crate) epilogue: String,
@@ -85,7 +88,7 @@ pub enum Verdict {
 }
 
 /// A line of a file.
-#[derive(Clone, Debug, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
 #[allow(missing_docs)]
 pub struct Place {
     pub file: String,
@@ -205,7 +208,7 @@ fn translate_tree(input: &Input, parsed: &Parsed, alone: &Parsed) -> Result<Tran
     let functions = unit.definitions().filter(|(id, _)| items.contains_key(id)).map(|it| it.1);
     let functions = functions.unique_by(|it| it.position());
     let variations = functions.filter_map(|it| variations.of(it, &index)).sorted().collect();
-    let (mut kernels, mut interfaces) = (Vec::new(), Vec::new());
+    let (mut kernels, mut interfaces, mut rows) = (Vec::new(), Vec::new(), Vec::new());
     for (node, name, outcome) in outcomes {
         let id = outcome.as_ref().ok();
         let is_safe = id.is_some_and(|id| module.function(*id).is_checked);
@@ -213,6 +216,7 @@ fn translate_tree(input: &Input, parsed: &Parsed, alone: &Parsed) -> Result<Tran
         let verdict = match outcome {
             Ok(id) => {
                 interfaces.push(Interface::new(&module, id, node));
+                rows.extend(Row::new(&module, id, node, place(&index, node.position())));
                 Verdict::Translated { rust_name: module.item_name(id) }
             }
             Err(Problem { position, reason }) => {
@@ -248,6 +252,7 @@ fn translate_tree(input: &Input, parsed: &Parsed, alone: &Parsed) -> Result<Tran
         failed_instances: alone.failed_instances.clone(),
         code,
         interfaces,
+        rows,
         epilogue: String::new(),
         options: options.clone(),
     })

@@ -14,4 +14,5 @@ pub mod modern;
 pub mod narrow;
 pub mod numbers;
 pub mod objects;
+pub mod program;
 pub mod threads;

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use gpu_math_migrate::{Clang, Options, Package, Source, Verdict, translate};
 
-const FILES: [&str; 9] = [
+const FILES: [&str; 10] = [
     "checked",
     "control",
     "lanes",
@@ -14,6 +14,7 @@ const FILES: [&str; 9] = [
     "narrow",
     "numbers",
     "objects",
+    "program",
     "threads",
 ];
 
@@ -35,6 +36,7 @@ fn needs_clang_translation_is_current() {
         folder: scratch.path().join("kernels"),
         library: None,
         verify: false,
+        glue: false,
         force: false,
     };
     package.write(&translations).unwrap();

@@ -19,6 +19,7 @@ macro_rules! safely {
 
 mod checked;
 mod current;
+mod glue;
 mod gpu;
 mod lanes;
 mod libraries;

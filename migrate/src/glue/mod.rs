@@ -1,0 +1,112 @@
+//! The C with which the original program launches the Rust kernels, with no change to its source.
+//!
+//! `launch.c` is the same for every crate. It finds a kernel by its symbol in the table that is written here.
+
+mod header;
+
+pub use header::c_header;
+use header::{c_name, c_string};
+use itertools::Itertools;
+
+use crate::clang::Node;
+use crate::rust::module::Module;
+use crate::rust::syntax::{Form, ItemId};
+use crate::types::Type;
+use crate::{Place, Translation};
+
+/// The functions that `launch.c` stands in front of.
+const WRAPPED: &str = "__cudaRegisterFunction __cudaRegisterVar __cudaGetKernel __cudaLaunchKernel \
+    __cudaLaunchKernel_ptsz cudaLaunchKernel cudaLaunchKernel_ptsz";
+/// How clang spells an anonymous namespace. nvcc puts a hash of the file in place of the 1.
+const ANONYMOUS: &str = "_GLOBAL__N_1";
+
+/// A kernel's row in the table.
+#[derive(Debug)]
+pub struct Row {
+    name: String,
+    /// A pattern for its symbol.
+    symbol: String,
+    /// Where it is defined, unless each file that has it has a kernel of its own.
+    shared_place: Option<Place>,
+    /// Each as an initialiser of `struct parameter`.
+    parameters: Vec<String>,
+}
+
+/// A shell pattern for nvcc's symbol, from clang's symbol for something called `name`.
+/// nvcc does not mark what is `static`, and under `-rdc` puts a prefix before it.
+fn pattern(symbol: &str, name: &str) -> String {
+    let part = format!("{}{name}", name.len());
+    match symbol.split_once(ANONYMOUS) {
+        Some((_, rest)) => format!("*_GLOBAL__N_*{rest}"),
+        None if symbol.contains(&format!("L{part}")) => {
+            format!("*{}", symbol.replacen(&format!("L{part}"), &part, 1))
+        }
+        None => symbol.to_owned(),
+    }
+}
+
+impl Row {
+    /// `None` for a kernel that uses an array of no known size, or a texture reference, which CUDA 12 has dropped.
+    pub fn new(module: &Module, id: ItemId, definition: &Node, place: Place) -> Option<Self> {
+        let size = |ty: &Type| module.types.layout(ty).map_or(0, |(size, _)| size);
+        let kernel = module.function(id);
+        let own = kernel.parameters.iter().map(|it| &kernel.locals[it.0]).map(|local| {
+            let element = match (local.form, &local.ty) {
+                (Form::Slice, Type::Pointer(element)) => size(&element.ty),
+                (Form::Scatter, Type::Cursor(element)) => size(element),
+                _ => 0,
+            };
+            Some(format!("{{.element_bytes = {element}}}"))
+        });
+        let variables = module.symbols(id).into_iter().map(|id| {
+            let it = module.symbol(id);
+            let ([symbol, name], 1..) = (&it.link_names[..], size(&it.declared)) else {
+                return None;
+            };
+            Some(format!(
+                "{{{}, {{{}, {}}}, {}, {}}}",
+                it.slice.as_ref().map_or(0, size),
+                c_string(&pattern(symbol, name)),
+                // Only in a namespace does nvcc mangle the name of a variable.
+                c_string(if symbol.starts_with("_ZL") { name } else { symbol }),
+                size(&it.declared),
+                u8::from(it.ty == it.declared),
+            ))
+        });
+        let symbol = pattern(definition.text("mangledName"), definition.name());
+        let shared_place = (!symbol.starts_with('*')).then_some(place);
+        let parameters = own.chain(variables).collect::<Option<_>>()?;
+        Some(Self { name: module.item_name(id), symbol, shared_place, parameters })
+    }
+}
+
+/// The paths and the texts of the glue's files, for the crate called `name`.
+pub(crate) fn files(name: &str, modules: &[(&str, &Translation)]) -> Vec<(String, String)> {
+    let rows = modules.iter().flat_map(|(module, it)| it.rows.iter().map(move |row| (module, row)));
+    // The linker keeps one copy of a kernel that several files have from one header.
+    let rows =
+        rows.unique_by(|(module, row)| (&row.symbol, row.shared_place.as_ref().ok_or(*module)));
+    let mut table =
+        "// The kernels that `launch.c` replaces. Remove a row to keep that kernel in CUDA.\n\
+        static const struct translation translations[] = {\n"
+            .to_owned();
+    for (module, row) in rows {
+        let parameters = match &row.parameters[..] {
+            [] => "NULL".to_owned(),
+            all => format!("(const struct parameter[]){{{}}}", all.join(", ")),
+        };
+        table += &format!(
+            "    {{{}, {}, &{}, {}, {parameters}}},\n",
+            c_string(&row.name),
+            c_string(&row.symbol),
+            c_name(&format!("{name}::{module}::{}", row.name)),
+            row.parameters.len(),
+        );
+    }
+    let flags = WRAPPED.split_whitespace().map(|function| format!("-Xlinker --wrap={function}\n"));
+    vec![
+        ("glue/launch.c".to_owned(), include_str!("launch.c").to_owned()),
+        ("glue/table.h".to_owned(), table + "    {.name = NULL},\n};\n"),
+        ("glue/link.flags".to_owned(), flags.collect()),
+    ]
+}
