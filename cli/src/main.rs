@@ -8,6 +8,7 @@ mod new;
 mod packages;
 mod ptx;
 mod recorder;
+mod stability;
 mod terminal;
 
 use std::env;
@@ -41,6 +42,8 @@ enum Command {
     Ptx(ptx::Arguments),
     /// List each kernel's policy and float operations, and check the crate's rules
     Audit(audit::Arguments),
+    /// Run a program under other roundings, and report the digits that its kernels keep
+    Stability(stability::Arguments),
     /// Report the tools and GPUs that gpu-math finds here
     Doctor,
     /// Translate CUDA C++ kernels to a Rust crate
@@ -73,6 +76,7 @@ fn run() -> anyhow::Result<ExitCode> {
         Command::Ptx(arguments) => ptx::run(&arguments),
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Header(selection) => header::run(&selection),
+        Command::Stability(arguments) => stability::run(&arguments),
         Command::Doctor => doctor::run(),
         Command::Migrate(arguments) => migrate::run(arguments, &nvcc),
     }

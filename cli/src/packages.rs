@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{Message, MetadataCommand, Package};
+use cargo_metadata::{Message, Metadata, MetadataCommand, Package};
 use gpu_math_compiler::{Kernel, Violation};
 use gpu_math_protocol::paths::RUNTIME;
 
@@ -21,6 +21,13 @@ pub struct Selection {
     /// Every package in the workspace that uses gpu-math
     #[arg(long)]
     workspace: bool,
+    #[command(flatten)]
+    options: CargoOptions,
+}
+
+/// The options that every subcommand passes on to cargo.
+#[derive(clap::Args)]
+pub struct CargoOptions {
     #[command(flatten)]
     manifest: clap_cargo::Manifest,
     #[command(flatten)]
@@ -43,11 +50,38 @@ pub struct Compiled {
     pub failures: Vec<String>,
 }
 
-impl Selection {
-    pub fn compile(&self) -> Result<Compiled> {
+impl CargoOptions {
+    /// That of the workspace's own packages.
+    pub fn metadata(&self) -> Result<Metadata> {
         let mut command = MetadataCommand::new();
         self.manifest.manifest_path.iter().for_each(|path| _ = command.manifest_path(path));
-        let metadata = command.no_deps().exec()?;
+        Ok(command.no_deps().exec()?)
+    }
+
+    /// Cargo, with these `words` and then the options.
+    pub fn cargo(&self, words: &[&str]) -> Command {
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        cargo.args(words).stdin(Stdio::null());
+        let clap_cargo::Features { all_features, no_default_features, features, .. } =
+            &self.features;
+        let switches = [
+            ("--all-features", *all_features),
+            ("--no-default-features", *no_default_features),
+            ("--offline", self.offline),
+            ("--release", self.release),
+        ];
+        cargo.args(switches.into_iter().filter_map(|(name, is_on)| is_on.then_some(name)));
+        cargo.args(features.iter().map(|feature| format!("--features={feature}")));
+        if let Some(path) = &self.manifest.manifest_path {
+            cargo.arg("--manifest-path").arg(path);
+        }
+        cargo
+    }
+}
+
+impl Selection {
+    pub fn compile(&self) -> Result<Compiled> {
+        let metadata = self.options.metadata()?;
         let packages = self.choose(&metadata.packages, &metadata.workspace_default_packages())?;
         let output = self.check(&packages)?.output().context("cannot run cargo")?;
         let mut compiled =
@@ -96,23 +130,15 @@ impl Selection {
     }
 
     fn check(&self, packages: &[&Package]) -> Result<Command> {
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        cargo.args(["check", "--all-targets", "--keep-going", "--quiet", "--message-format=json"]);
-        let clap_cargo::Features { all_features, no_default_features, features, .. } =
-            &self.features;
-        let switches = [
-            ("--all-features", *all_features),
-            ("--no-default-features", *no_default_features),
-            ("--offline", self.offline),
-            ("--release", self.release),
-        ];
-        cargo.args(switches.into_iter().filter_map(|(name, is_on)| is_on.then_some(name)));
-        cargo.args(features.iter().map(|feature| format!("--features={feature}")));
+        let mut cargo = self.options.cargo(&[
+            "check",
+            "--all-targets",
+            "--keep-going",
+            "--quiet",
+            "--message-format=json",
+        ]);
         cargo.args(packages.iter().map(|it| format!("--package={}@{}", it.name, it.version)));
-        if let Some(path) = &self.manifest.manifest_path {
-            cargo.arg("--manifest-path").arg(path);
-        }
-        recorder::install(cargo.stdin(Stdio::null()))?;
+        recorder::install(&mut cargo)?;
         Ok(cargo)
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::process::ExitCode;
 
 use clap::ColorChoice;
-use clap_cargo::style::{ERROR, HEADER};
+use clap_cargo::style::{ERROR, HEADER, WARN};
 
 pub fn use_color(choice: ColorChoice) {
     match choice {
@@ -17,6 +17,10 @@ pub fn use_color(choice: ColorChoice) {
 
 pub fn error(message: impl Display) {
     anstream::eprintln!("{ERROR}error{ERROR:#}: {message}");
+}
+
+pub fn warning(message: impl Display) {
+    anstream::eprintln!("{WARN}warning{WARN:#}: {message}");
 }
 
 pub fn status(verb: &str, message: impl Display) {

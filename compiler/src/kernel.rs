@@ -15,6 +15,7 @@ use crate::llvm::{self, Context, Module};
 use crate::lower::{Lowered, PanicSite, lower, statics};
 use crate::replay::hash_of;
 use crate::rewrite::{self, Operations};
+use crate::stability::{self, Site};
 use crate::symbol::rust_name;
 use crate::{
     Architecture, Error, Inventory, Toolchain, Variation, Violation, audit, builtins, marks, ptx,
@@ -131,7 +132,11 @@ impl Backend<'_> {
         if !rewrites.violations.is_empty() {
             return Ok(Err(rewrites.violations));
         }
-        let is_rewritten = !rewrites.is_empty();
+        let sites = match stability::instrument(&module, &entry, &self.operations, None)? {
+            Ok(sites) => sites,
+            Err(violation) => return Ok(Err(vec![violation])),
+        };
+        let is_rewritten = !rewrites.is_empty() || !sites.is_empty();
         let bitcode = if is_rewritten { module.bitcode() } else { bitcode };
         let mut inventory = None;
         if self.is_detailed && is_rewritten {
@@ -165,6 +170,7 @@ impl Backend<'_> {
         let ptx = statics::into_ptx(module)?;
         let ptx = if self.has_lines { lines::directives_only(&ptx) } else { ptx };
         let ptx = ptx::with_panic_table(ptx, &panics);
+        let ptx = ptx + &String::from_iter(sites.iter().map(Site::comment));
         ptx::check_rounding(&entry.name, &ptx, has_libdevice)?;
         expected.check(&entry.name, &ptx)?;
         let needs = Needs { may_wait, stack_bytes: calls.stack_bytes(&ptx), panics, is_rewritten };
@@ -178,7 +184,10 @@ impl Backend<'_> {
         // The build script holds this compiler.
         let compiler = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
         let versions = (&self.toolchain.version, &self.toolchain.llvm_version);
-        hash_of((hash_of_code(module), &entry.name, self.architecture, versions, compiler))
+        // An instrumented kernel knows the place of each operation.
+        let is_instrumented = self.operations.replay.is_instrumented();
+        let code = if is_instrumented { hash_of(module.bitcode()) } else { hash_of_code(module) };
+        hash_of((code, &entry.name, self.architecture, versions, compiler))
     }
 
     /// Of the kernel's file in the cache. Its CPU code has no lines, and so needs only the `key`.

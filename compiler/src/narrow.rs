@@ -24,11 +24,16 @@ pub struct PlainNarrow {
 impl PlainNarrow {
     /// What a call of `function` is. `path` is from debug information.
     pub fn of(function: Value, path: &str) -> Option<Self> {
+        Self::in_mode(function, path, NARROW_PLAIN)
+    }
+
+    /// The same for the operations whose mode is the type at the path `mode`.
+    pub fn in_mode(function: Value, path: &str, mode: &str) -> Option<Self> {
         let name = Some(last_name(path)).filter(|_| is_in(path, NARROW_OPERATIONS))?;
         let symbol = demangled(function);
         let kind = match name {
             "parse" => None,
-            _ if !symbol.contains(NARROW_PLAIN) => return None,
+            _ if !symbol.contains(mode) => return None,
             "cast" => {
                 let is_last = |source: &&str| symbol.ends_with(&format!(", {source}>"));
                 Some(Kind::Cast(SOURCES.into_iter().find(is_last)?))

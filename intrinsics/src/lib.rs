@@ -35,3 +35,6 @@ pub use real::Real;
 pub use soft::Unpacked;
 
 gpu_math_protocol::anchor!(INTRINSICS);
+gpu_math_protocol::anchor!(OPS, ops);
+gpu_math_protocol::anchor!(BACKEND, backend);
+gpu_math_protocol::anchor!(CUDA_INTRINSICS, intrinsics);

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::OnceLock;
 
 use gpu_math_protocol::build::{variables, Diagnostic, Report, RustcCommand, Setup, TARGET};
+use gpu_math_protocol::stability;
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::Error;
@@ -96,6 +97,11 @@ pub fn is_device_build() -> bool {
 /// Whether this device build makes the bitcode of generated CPU code, and not of PTX.
 pub fn is_cpu_build() -> bool {
     std::env::var_os(variables::CPU_BUILD).is_some()
+}
+
+/// Whether this makes the host's code of a program for `cargo gpu-math stability`.
+pub fn is_instrumented() -> bool {
+    std::env::var_os(stability::BUILD_VARIABLE).is_some() && !is_device_build()
 }
 
 /// Whether this is either build of a crate that calls `gpu_math::build()`.

@@ -12,6 +12,7 @@ pub mod paths;
 pub mod ptx;
 mod rounding;
 pub mod signature;
+pub mod stability;
 pub mod symbols;
 
 pub use rounding::Rounding;

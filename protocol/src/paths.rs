@@ -13,6 +13,14 @@ pub const CUDA: &str = "gpu_math::cuda";
 pub const CUDA_C: &str = "gpu_math::cuda_c";
 /// The public modules whose kernels are compiled on demand. A crate that launches one names it.
 pub const ON_DEMAND: [&str; 3] = ["algorithms", "exact", "matmul"];
+/// Intervals.
+pub const INTERVAL: &str = "gpu_math::interval";
+/// Exact sums.
+pub const EXACT: &str = "gpu_math::exact";
+/// Matrix products.
+pub const MATMUL: &str = "gpu_math::matmul";
+/// The reader of decimal text.
+pub const DECIMAL: &str = "gpu_math::decimal";
 /// The float whose type names its policy.
 pub const ROUNDED: &str = "gpu_math::rounded";
 /// `Scalar` for `f32` and `f64`, which is plain Rust that computes on behalf of its caller.
@@ -46,6 +54,14 @@ pub const OWNED_COLUMNS: &str = "gpu_math::kernel::disjoint::strided";
 pub const INTRINSICS: &str = "gpu_math_intrinsics";
 /// The math library, which calls nothing of the user's.
 pub const MATH: &str = "gpu_math_intrinsics::math";
+/// The basic operations. [`INTRINSICS`] anchors it, and [`BACKEND`] too.
+pub const OPS: &str = "gpu_math_intrinsics::ops";
+/// What is written once for each device.
+pub const BACKEND: &str = "gpu_math_intrinsics::backend";
+/// CUDA's intrinsics.
+pub const CUDA_INTRINSICS: &str = "gpu_math_intrinsics::intrinsics";
+/// The functions of `math = "cuda"`, on a GPU.
+pub const LIBDEVICE: &str = "gpu_math_intrinsics::dispatch::libdevice";
 /// Approximations.
 pub const FAST: &str = "gpu_math_intrinsics::fast";
 /// CUDA's intrinsics in the forms that flush.

@@ -81,6 +81,14 @@ macro_rules! symbol {
         "gpu_math.instance."
     };
 
+    // For the stability check: starts the wrapper of an operation, and gives the address of its settings.
+    (perturbed) => {
+        "gpu_math.perturbed."
+    };
+    (control) => {
+        "gpu_math.control"
+    };
+
     // PTX follows: with no effects, or with leave to wait for other threads and touch any memory.
     (pure) => {
         "ptx:"

@@ -79,6 +79,8 @@ mod macros;
 pub mod matmul;
 mod rounded;
 mod scalar;
+#[cfg(all(feature = "runtime", gpu_math_stability))]
+mod stability;
 #[cfg(feature = "runtime")]
 mod vectors;
 
@@ -101,6 +103,11 @@ pub use {
 };
 
 gpu_math_protocol::anchor!(RUNTIME);
+gpu_math_protocol::anchor!(DECIMAL, decimal);
+gpu_math_protocol::anchor!(EXACT, exact);
+gpu_math_protocol::anchor!(INTERVAL, interval);
+#[cfg(feature = "runtime")]
+gpu_math_protocol::anchor!(MATMUL, matmul);
 
 /// What most programs need.
 pub mod prelude {
@@ -131,6 +138,8 @@ pub mod __private {
     #[cfg(all(feature = "runtime", gpu_math_cpu_build))]
     pub use crate::cpu::enter;
     pub use crate::interval::literal as interval_literal;
+    #[cfg(all(feature = "runtime", gpu_math_stability))]
+    pub use crate::stability::exports::*;
     #[cfg(feature = "runtime")]
     pub use crate::{
         host::argument::{

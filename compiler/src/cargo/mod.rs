@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use gpu_math_protocol::build::{DEVICE_CFG, Manifest, RustcCommand, is_downloaded};
-use gpu_math_protocol::paths;
+use gpu_math_protocol::{paths, stability};
 
 pub use dep_info::DepInfo;
 pub use profile::Checks;
@@ -116,6 +116,12 @@ impl Build {
             folder: reader.layout.folder,
             workspace,
         })
+    }
+
+    /// Whether the runtime was compiled for `cargo gpu-math stability`.
+    pub fn is_instrumented(&self) -> bool {
+        let flag = format!("--cfg={}", stability::CFG);
+        self.libraries.iter().any(|it| it.name == paths::RUNTIME && it.arguments.contains(&flag))
     }
 
     /// Whether a library other than ours may hold annotated code.

@@ -18,6 +18,7 @@ use crate::kernel::hash_of_code;
 use crate::llvm::{self, Context, Module};
 use crate::replay::{Replay, Replayed, View, hash_of};
 use crate::rewrite::{self, Operations};
+use crate::stability::{self, Site};
 use crate::{Architecture, Error, Kernel, Outcome, Request, Toolchain, Violation, link};
 
 /// Looks for plain operations in the kernels of a module that gives no PTX: the host's view of code
@@ -94,8 +95,11 @@ impl Generator<'_> {
         self.prune(&prefix, &outcome.kernels)
     }
 
-    /// The profile's `opt-level`.
+    /// The profile's `opt-level`. Unoptimised, an instrumented operation would take dozens of calls.
     fn level(&self) -> &str {
+        if self.build.is_instrumented() {
+            return "2";
+        }
         let command = &self.request.command;
         let has_flag = command.words().any(|word| word == "-O");
         command.codegen("opt-level").unwrap_or(if has_flag { "3" } else { "0" })
@@ -180,6 +184,10 @@ impl Generator<'_> {
         let violations = rewrite::apply(&module, entry, operations)?.violations;
         if !violations.is_empty() {
             return Ok(Err(violations));
+        }
+        let sites = Some(Site::all_in(&kernel.ptx));
+        if let Err(violation) = stability::instrument(&module, entry, operations, sites)? {
+            return Ok(Err(vec![violation]));
         }
         let module = match closed_world::close(module, kernel, self.level(), self.toolchain)? {
             Ok(module) => module,

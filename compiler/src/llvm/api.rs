@@ -279,6 +279,8 @@ api! {
     BuildUnreachable(Raw) -> Raw;
     BuildCast(Raw, c_int, Raw, Raw, Text) -> Raw;
     BuildFCmp(Raw, c_int, Raw, Raw, Text) -> Raw;
+    BuildExtractValue(Raw, Raw, u32, Text) -> Raw;
+    BuildInsertValue(Raw, Raw, Raw, u32, Text) -> Raw;
     BuildExtractElement(Raw, Raw, Raw, Text) -> Raw;
     BuildInsertElement(Raw, Raw, Raw, Raw, Text) -> Raw;
     GetVectorSize(Raw) -> c_uint;

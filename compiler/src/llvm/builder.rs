@@ -113,6 +113,27 @@ impl Builder {
         Value(llvm!(BuildBinOp(self.0, opcode, operands[0].0, operands[1].0, UNNAMED)))
     }
 
+    /// A copy of `instruction`.
+    pub fn repeat(&self, instruction: Value) -> Value {
+        let copy = Value(llvm!(InstructionClone(instruction.0)));
+        llvm!(InsertIntoBuilder(self.0, copy.0));
+        copy
+    }
+
+    /// The fields of a struct. Any other value is its own only field.
+    pub fn fields(&self, value: Value) -> Vec<Value> {
+        let Some(count) = value.ty().field_count() else { return vec![value] };
+        (0..count).map(|it| Value(llvm!(BuildExtractValue(self.0, value.0, it, UNNAMED)))).collect()
+    }
+
+    /// The value of type `ty` whose [fields](Self::fields) are the first of these.
+    pub fn join_fields(&self, ty: Type, fields: &[Value]) -> Value {
+        let Some(count) = ty.field_count() else { return fields[0] };
+        fields.iter().zip(0..count).fold(ty.undefined(), |whole, (field, index)| {
+            Value(llvm!(BuildInsertValue(self.0, whole.0, field.0, index, UNNAMED)))
+        })
+    }
+
     pub fn unreachable(&self) {
         llvm!(BuildUnreachable(self.0));
     }

@@ -39,6 +39,12 @@ impl Type {
         parts
     }
 
+    /// How many fields it has, if it is a struct.
+    pub fn field_count(self) -> Option<u32> {
+        const STRUCT: i32 = 10;
+        (llvm!(GetTypeKind(self.0)) == STRUCT).then(|| llvm!(GetNumContainedTypes(self.0)))
+    }
+
     /// Whether it or any part of it, however deep, is of a kind that `test` accepts.
     pub fn holds(self, test: impl Fn(TypeKind) -> bool + Copy) -> bool {
         test(self.kind()) || self.parts().into_iter().any(|part| part.holds(test))

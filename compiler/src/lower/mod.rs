@@ -29,7 +29,7 @@ use crate::abi::Entry;
 use crate::link::link_core;
 use crate::llvm::{Attribute, Module, Place, Value};
 use crate::symbol::{demangled, is_in};
-use crate::{Error, Toolchain, Violation, builtins, markers};
+use crate::{Error, Toolchain, Violation, builtins, markers, stability};
 
 pub struct Lowered<'c> {
     pub module: Module<'c>,
@@ -100,6 +100,7 @@ fn lower_once<'c>(
     // This is asked before optimisation, since the CPU backend runs what the optimiser here drops.
     let may_wait = module.functions().into_iter().any(symbols::may_wait);
     symbols::define(&module);
+    stability::define_control(&module);
     mma::define(&module)?;
     for global in module.globals() {
         global.clear_section();

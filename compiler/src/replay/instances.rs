@@ -1,8 +1,9 @@
-//! Compiles the crate that `rewrite` generates, against this view's `gpu-math-intrinsics`.
+//! Compiles the crates that `rewrite` and `stability` generate, against this view of one of ours.
 
 use std::fs;
 use std::process::Command;
 
+use gpu_math_protocol::build::variables;
 use gpu_math_protocol::paths::INTRINSICS;
 
 use super::{Replay, hash_of, lock};
@@ -11,10 +12,10 @@ use crate::error::AtPath;
 use crate::{Error, Request, process};
 
 impl Replay<'_> {
-    /// The bitcode of `source`, which knows the library as `ours`. It is compiled again only if
+    /// The bitcode of `source`, which knows the crate `home` as `ours`. It is compiled again only if
     /// either has changed.
-    pub fn compile_instances(&self, source: &str) -> Result<Vec<u8>, Error> {
-        let index = self.build.libraries.iter().position(|library| library.name == INTRINSICS);
+    pub fn compile_instances(&self, source: &str, home: &str) -> Result<Vec<u8>, Error> {
+        let index = self.build.libraries.iter().position(|library| library.name == home);
         let index = index.expect("a kernel's crate depends on it");
         let slot = &self.slots[index];
         let stem = format!("{INTRINSICS}-{}", hash_of((&slot.stem, source)));
@@ -28,6 +29,8 @@ impl Replay<'_> {
             let Request { command: host, setup, .. } = self.request;
             let mut command = Command::new(&setup.rustc);
             command.arg(&text).current_dir(&self.request.directory);
+            // The runtime loads our macros, which would otherwise run the compiler on this crate too.
+            command.env(variables::DEVICE_BUILD, INTRINSICS);
             command.args(["--crate-type=lib", "--crate-name", INTRINSICS]);
             // The library's edition and flags follow its source.
             command.args(&self.build.libraries[index].arguments[1..]);

@@ -147,6 +147,11 @@ impl<'a> Replay<'a> {
         crate::identity::device_name(self.request.command.value("--crate-name").unwrap_or_default())
     }
 
+    /// Whether this is a build for `cargo gpu-math stability`.
+    pub fn is_instrumented(&self) -> bool {
+        self.build.is_instrumented()
+    }
+
     pub fn file(&self, stem: &str, extension: &str) -> PathBuf {
         self.folder.join(format!("{stem}.{extension}"))
     }

@@ -1,13 +1,14 @@
 //! Carries out a plan: copies the functions that need it, and replaces operations by calls.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 
 use gpu_math_protocol::symbol;
 
 use super::instance::Instance;
 use super::meaning::Meaning;
 use super::operation::Kind;
-use super::plan::{Edit, Plan, Variant, address_taken};
+use super::plan::{Edit, Plan, address_taken};
 use super::role::Role;
 use crate::Error;
 use crate::audit::{Explanation, Plain};
@@ -48,22 +49,28 @@ pub fn expose(module: &Module<'_>) {
 }
 
 /// Demangling drops a suffix of this form, so a copy has the Rust name of its original.
-fn symbol_of(variant: &Variant, number: usize) -> String {
+fn symbol_of<M: Default + PartialEq>(plan: &Plan<M>, number: usize) -> String {
+    const SUFFIX: &str = ".llvm.";
+    let variant = &plan.variants[number];
+    let original = variant.symbol.split(SUFFIX).next().unwrap_or_default();
     match variant.is_copy() {
-        true => format!("{}.llvm.{number}", variant.symbol),
+        true => format!("{original}{SUFFIX}{}{number}", plan.tag),
         false => variant.symbol.clone(),
     }
 }
 
 /// LLVM's C API can copy only a module. So each mode's functions are linked from a copy of it.
-fn copy_functions(module: &Module<'_>, plan: &Plan) -> Result<(), Error> {
+fn copy_functions<M: Copy + Default + Eq + Hash>(
+    module: &Module<'_>,
+    plan: &Plan<M>,
+) -> Result<(), Error> {
     let copies = || plan.variants.iter().enumerate().filter(|(_, variant)| variant.is_copy());
     let (original, mut seen) = (copies().next().map(|_| module.clone()), HashSet::new());
     for mode in copies().map(|(_, variant)| variant.mode).filter(|&mode| seen.insert(mode)) {
         let source = original.clone().expect("there is a copy to make");
         for (number, variant) in copies().filter(|(_, variant)| variant.mode == mode) {
             let function = source.global(&variant.symbol).expect("the plan is of this module");
-            let (symbol, signature) = (symbol_of(variant, number), function.signature());
+            let (symbol, signature) = (symbol_of(plan, number), function.signature());
             function.rename(&symbol);
             function.replace_with(source.add_function(&variant.symbol, signature));
             module.add_function(&symbol, signature);
@@ -74,11 +81,14 @@ fn copy_functions(module: &Module<'_>, plan: &Plan) -> Result<(), Error> {
 }
 
 /// The module must be [exposed](expose). Returns the refusals, by the number in their symbols.
-pub fn carry_out<'p>(module: &Module<'_>, plan: &'p Plan) -> Result<Vec<&'p Explanation>, Error> {
+pub fn carry_out<'p, M: Copy + Default + Eq + Hash>(
+    module: &Module<'_>,
+    plan: &'p Plan<M>,
+) -> Result<Vec<&'p Explanation>, Error> {
     copy_functions(module, plan)?;
     let context = module.context;
     let named = |symbol: &str| module.global(symbol).expect("the plan is of this module");
-    let function_of = |number: usize| named(&symbol_of(&plan.variants[number], number));
+    let function_of = |number: usize| named(&symbol_of(plan, number));
     let mut refusals = Vec::new();
     for (number, variant) in plan.variants.iter().enumerate().filter(|(_, it)| !it.edits.is_empty())
     {
@@ -88,6 +98,13 @@ pub fn carry_out<'p>(module: &Module<'_>, plan: &'p Plan) -> Result<Vec<&'p Expl
             let builder = Builder::before(context, instruction);
             match edit {
                 Edit::Replace(instance) => replace(module, &builder, instruction, instance),
+                Edit::Wrap(symbol) => {
+                    let mut arguments = builder.fields(builder.repeat(instruction));
+                    arguments.extend(operands_of(&builder, instruction));
+                    arguments.push(context.integer(32).zero());
+                    let ty = instruction.ty();
+                    instruction.supersede(lane_by_lane(module, &builder, symbol, ty, &arguments));
+                }
                 Edit::Refuse(explanation) => {
                     let arguments = instruction.arguments();
                     let name = format!("{REFUSED}{}", refusals.len());
@@ -121,29 +138,43 @@ fn call(
     builder.call(module.declare(name, signature), arguments)
 }
 
-fn replace(module: &Module<'_>, builder: &Builder, instruction: Value, instance: &Instance) {
-    let (context, symbol) = (module.context, instance.symbol());
-    let lane_by_lane = |ty: Type, operands: &[Value]| {
-        let operands = Vec::from_iter(operands.iter().map(|&it| builder.lanes(context, it)));
-        let results = (0..operands[0].len()).map(|lane| {
-            // The exponent of a vector's `powi` is a scalar.
-            let arguments = Vec::from_iter(operands.iter().map(|it| it[lane % it.len()]));
-            call(module, builder, &symbol, ty.lane(), &arguments)
-        });
-        builder.join_lanes(context, ty, &Vec::from_iter(results))
+/// Calls the function `symbol` for each lane of `operands`.
+fn lane_by_lane(
+    module: &Module<'_>,
+    builder: &Builder,
+    symbol: &str,
+    ty: Type,
+    operands: &[Value],
+) -> Value {
+    let operands = Vec::from_iter(operands.iter().map(|&it| builder.lanes(module.context, it)));
+    let results = (0..operands[0].len()).map(|lane| {
+        // The exponent of a vector's `powi` is a scalar.
+        let arguments = Vec::from_iter(operands.iter().map(|it| it[lane % it.len()]));
+        call(module, builder, symbol, ty.lane(), &arguments)
+    });
+    builder.join_lanes(module.context, ty, &Vec::from_iter(results))
+}
+
+/// A method that borrows its operands gives a float of their type.
+fn operands_of(builder: &Builder, instruction: Value) -> Vec<Value> {
+    let value = |operand: Value| match operand.ty().kind() {
+        TypeKind::Pointer => builder.load(instruction.ty(), operand),
+        _ => operand,
     };
-    let mut operands = instruction.arguments();
+    instruction.arguments().into_iter().map(value).collect()
+}
+
+fn replace(module: &Module<'_>, builder: &Builder, instruction: Value, instance: &Instance) {
+    let symbol = instance.symbol();
+    let apply = |ty: Type, operands: &[Value]| lane_by_lane(module, builder, &symbol, ty, operands);
     if instance.operation.kind == Kind::Flush {
         // A zero needs no flushing, and an instruction can take it for nothing.
         let may_be_subnormal = |(_, operand): &(_, Value)| operand.as_float() != Some(0.0);
-        for (index, operand) in operands.into_iter().enumerate().filter(may_be_subnormal) {
-            instruction.set_operand(index, lane_by_lane(operand.ty(), &[operand]));
+        let operands = instruction.arguments().into_iter().enumerate();
+        for (index, operand) in operands.filter(may_be_subnormal) {
+            instruction.set_operand(index, apply(operand.ty(), &[operand]));
         }
         return;
     }
-    // A method that borrows its operands gives a float of their type.
-    for lent in operands.iter_mut().filter(|it| it.ty().kind() == TypeKind::Pointer) {
-        *lent = builder.load(instruction.ty(), *lent);
-    }
-    instruction.supersede(lane_by_lane(instruction.ty(), &operands));
+    instruction.supersede(apply(instruction.ty(), &operands_of(builder, instruction)));
 }

@@ -31,7 +31,7 @@ impl Instance {
     }
 
     /// What the macro would expand the operation to, on the operands `x0`, `x1` and so on.
-    fn expression(&self, operands: &[&str]) -> String {
+    pub fn expression(&self, operands: &[&str]) -> String {
         let listed = |each: &dyn Fn(usize) -> String| {
             Vec::from_iter((0..operands.len()).map(each)).join(", ")
         };

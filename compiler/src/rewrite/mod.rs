@@ -3,18 +3,21 @@
 //! In every kernel that is the math functions, whose results differ between platforms. Under `deep`
 //! it is every operation that the policy changes. `docs/architecture.md` describes the steps.
 
-mod edit;
-mod instance;
+pub mod edit;
+pub mod instance;
 mod meaning;
 mod operation;
-mod plan;
+pub mod plan;
 mod probe;
-mod role;
+pub mod role;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use gpu_math_protocol::paths::INTRINSICS;
+
 pub use meaning::{Meaning, float_method};
-pub use operation::{Kind, function, method};
+pub use operation::{Kind, Operation, function, method};
+pub use probe::assume_pure;
 
 use crate::abi::Entry;
 use crate::library::Library;
@@ -81,9 +84,7 @@ pub fn apply<'c>(
     if entry.function(module).has_text_attribute(NATIVE) {
         return Ok(Rewrites { had_detection, ..Rewrites::default() });
     }
-    let external = module.globals().filter(|it| !it.is_declaration() && !it.is_internal());
-    let external = HashSet::<String>::from_iter(external.map(Value::name));
-    let keep_external = || module.keep(|global| external.contains(&global.name()));
+    let external = linked_names(module);
     let planned = || {
         let copy = module.clone();
         edit::prepare_pointees(&copy);
@@ -93,7 +94,7 @@ pub fn apply<'c>(
     let (mut copy, mut plan) = planned();
     if plan.needs_core {
         link::link_core(module, operations.toolchain, is_called_in_core)?;
-        keep_external()?;
+        keep_external(module, &external)?;
         (copy, plan) = planned();
     }
     if plan.edits().next().is_none() {
@@ -106,9 +107,20 @@ pub fn apply<'c>(
         edit::expose(module);
         edit::carry_out(module, &plan)?;
         operations.define(module, &instances)?;
-        keep_external()?;
+        keep_external(module, &external)?;
     }
     Ok(Rewrites { replaced, is_deep: plan.has_deep, had_detection, violations })
+}
+
+/// The names of the definitions that are external.
+pub fn linked_names(module: &Module<'_>) -> HashSet<String> {
+    let external = module.globals().filter(|it| !it.is_declaration() && !it.is_internal());
+    external.map(Value::name).collect()
+}
+
+/// Leaves only the definitions with these names external, and drops what they do not reach.
+pub fn keep_external(module: &Module<'_>, names: &HashSet<String>) -> Result<(), Error> {
+    module.keep(|global| names.contains(&global.name()))
 }
 
 /// Whether a call of `function` may be replaced in a kernel that has no `deep`.
@@ -124,10 +136,20 @@ pub fn leave_alone(module: &Module<'_>, entry: &Entry) {
 }
 
 impl<'c> Operations<'c> {
-    fn define(&self, module: &Module<'c>, instances: &BTreeSet<Instance>) -> Result<(), Error> {
-        let bitcode = self.replay.compile_instances(&instance::source(instances))?;
+    /// Links what the module needs of a generated crate, which depends on our crate `home`.
+    pub fn link_generated(
+        &self,
+        module: &Module<'c>,
+        source: &str,
+        home: &str,
+    ) -> Result<(), Error> {
+        let bitcode = self.replay.compile_instances(source, home)?;
         module.link(Module::parse(module.context, &bitcode)?)?;
-        link::link_needed(module, self.libraries, is_rust)?;
+        link::link_needed(module, self.libraries, is_rust)
+    }
+
+    fn define(&self, module: &Module<'c>, instances: &BTreeSet<Instance>) -> Result<(), Error> {
+        self.link_generated(module, &instance::source(instances), INTRINSICS)?;
         // As the functions of the dispatch have. rustc ignores `#[inline]` on an exported one.
         for function in instances.iter().filter_map(|instance| module.global(&instance.symbol())) {
             let hint = Attribute::Flag("inlinehint");

@@ -53,6 +53,8 @@ impl Mode {
 
 pub enum Edit {
     Replace(Instance),
+    /// Keeps the operation, and uses what this function makes of its result, its operands and a zero.
+    Wrap(String),
     /// The operation cannot follow the policy. That is an error if it ever runs.
     Refuse(Explanation),
     /// Calls the variant with this number.
@@ -61,23 +63,29 @@ pub enum Edit {
     CallAny(Vec<usize>),
 }
 
-pub struct Variant {
+pub struct Variant<M = Mode> {
     pub symbol: String,
-    pub mode: Mode,
+    pub mode: M,
     /// Each with the position of its instruction in the function.
     pub edits: Vec<(usize, Edit)>,
 }
 
-impl Variant {
+impl<M: Default + PartialEq> Variant<M> {
+    pub fn new(function: Value, mode: M) -> Self {
+        Self { symbol: function.name(), mode, edits: Vec::new() }
+    }
+
     /// Whether it needs a copy of its function.
     pub fn is_copy(&self) -> bool {
-        self.mode != Mode::default() && !self.edits.is_empty()
+        self.mode != M::default() && !self.edits.is_empty()
     }
 }
 
 #[derive(Default)]
-pub struct Plan {
-    pub variants: Vec<Variant>,
+pub struct Plan<M = Mode> {
+    pub variants: Vec<Variant<M>>,
+    /// Upper-case hexadecimal digits, which keep the names of its copies apart from another plan's.
+    pub tag: &'static str,
     /// Whether the kernel reaches a `deep` attribute.
     pub has_deep: bool,
     /// Whether `deep` code calls a function of the precompiled `core` that may return.
@@ -130,20 +138,22 @@ impl Plan {
         walk.plan.drop_needless_copies();
         walk.plan
     }
+}
 
+impl<M: Default + PartialEq> Plan<M> {
     /// A variant that changes nothing, and calls no variant that does, is the function itself.
-    fn drop_needless_copies(&mut self) {
+    pub fn drop_needless_copies(&mut self) {
         let mut is_needed = vec![false; self.variants.len()];
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
             for (number, variant) in self.variants.iter().enumerate().rev() {
                 let matters = |(_, edit): &(_, Edit)| match edit {
-                    Edit::Replace(_) | Edit::Refuse(_) => true,
+                    Edit::Replace(_) | Edit::Wrap(_) | Edit::Refuse(_) => true,
                     Edit::Call(callee) => is_needed[*callee],
                     Edit::CallAny(callees) => callees.iter().any(|callee| is_needed[*callee]),
                 };
                 if !is_needed[number]
-                    && variant.mode != Mode::default()
+                    && variant.mode != M::default()
                     && variant.edits.iter().any(matters)
                 {
                     (is_needed[number], has_grown) = (true, true);
@@ -152,7 +162,7 @@ impl Plan {
         }
         for variant in &mut self.variants {
             variant.edits.retain_mut(|(_, edit)| match edit {
-                Edit::Replace(_) | Edit::Refuse(_) => true,
+                Edit::Replace(_) | Edit::Wrap(_) | Edit::Refuse(_) => true,
                 Edit::Call(callee) => is_needed[*callee],
                 Edit::CallAny(callees) => {
                     callees.retain(|callee| is_needed[*callee]);
@@ -172,7 +182,7 @@ impl Plan {
             variant.edits.retain(|(_, edit)| match edit {
                 Edit::Replace(instance) => is_wanted(instance),
                 Edit::Refuse(_) => false,
-                Edit::Call(_) | Edit::CallAny(_) => true,
+                Edit::Wrap(_) | Edit::Call(_) | Edit::CallAny(_) => true,
             });
         }
         self.drop_needless_copies();
@@ -201,7 +211,7 @@ impl Walk<'_> {
         let mode = if outline.scope.is_some() { Mode::default() } else { mode.entering(owner) };
         let number = self.numbers.entry((function, mode)).or_insert_with(|| {
             let number = self.plan.variants.len();
-            self.plan.variants.push(Variant { symbol: function.name(), mode, edits: Vec::new() });
+            self.plan.variants.push(Variant::new(function, mode));
             self.plan.has_deep |= outline.has_deep;
             self.pending.push((number, owner, outline));
             number

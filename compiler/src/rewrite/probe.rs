@@ -23,6 +23,15 @@ pub struct Findings {
     pub violations: Vec<Violation>,
 }
 
+/// Lets LLVM drop a call of this function whose result is not used.
+pub fn assume_pure(module: &Module<'_>, symbol: &str) {
+    let gives_result = |it: &Value| it.signature().parts()[0].kind() != TypeKind::Void;
+    let [a, b] = ["nounwind", "willreturn"].map(Attribute::Flag);
+    let pure = [a, b, Attribute::Number("memory", 0)];
+    let function = module.global(symbol).filter(gives_result);
+    function.inspect(|function| function.add_attributes(module.context, Place::Function, &pure));
+}
+
 /// `plan` must be that of `module`.
 pub fn probe(module: Module<'_>, entry: &Entry, plan: &Plan) -> Result<Findings, Error> {
     let context = module.context;
@@ -35,11 +44,7 @@ pub fn probe(module: Module<'_>, entry: &Entry, plan: &Plan) -> Result<Findings,
     let refused = Vec::from_iter((0..refusals.len()).map(|number| format!("{REFUSED}{number}")));
     // A comparison computes its native result too, and then drops it.
     for symbol in planned.iter().map(Instance::symbol).chain(refused.iter().cloned()) {
-        let gives_result = |it: &Value| it.signature().parts()[0].kind() != TypeKind::Void;
-        let [a, b] = ["nounwind", "willreturn"].map(Attribute::Flag);
-        let pure = [a, b, Attribute::Number("memory", 0)];
-        let function = module.global(&symbol).filter(gives_result);
-        function.inspect(|function| function.add_attributes(context, Place::Function, &pure));
+        assume_pure(&module, &symbol);
     }
     audit::fold(&module, &[link::hold(&module, &[entry.function(&module)])], is_operation)?;
     module.run("globaldce")?;

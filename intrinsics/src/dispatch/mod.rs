@@ -45,6 +45,7 @@ pub use probe::{TypeOf, Witness, field_receiver, is_float, is_float_function, re
 pub use table::{METHODS, MethodInfo, Origin, Treatment, row_names};
 
 gpu_math_protocol::anchor!(DISPATCH);
+gpu_math_protocol::anchor!(LIBDEVICE, libdevice);
 
 /// Starts `deep` code as rustc compiles it for the host. A launch runs other code, which the
 /// compiler has rewritten. The audit refuses each call from the host that it can see.

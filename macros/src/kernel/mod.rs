@@ -219,7 +219,7 @@ struct Plumbing {
 impl Plumbing {
     fn new(
         index: usize,
-        Parameter { name, passing, ty }: &Parameter,
+        parameter @ Parameter { name, passing, ty }: &Parameter,
         substitute: &dyn Fn(TokenStream) -> TokenStream,
     ) -> Self {
         // A type that cannot be passed gives one error, if every use has the same span.
@@ -264,10 +264,18 @@ impl Plumbing {
             }
             _ => quote!(value(#text, #kind::ABI, &#name)),
         };
+        let element = parameter.written().filter(|_| build_output::is_instrumented()).map(|ty| {
+            let ty = substitute(ty.to_token_stream());
+            quote!(.holding({
+                #[allow(unused_imports)]
+                use #private::OpaqueElement as _;
+                #private::ElementOf::<#ty>::element()
+            }))
+        });
         let stored = format_ident!("stored{index}", span = span);
         Self {
             input: quote!(#name: #input),
-            argument: quote!(#private::Argument::#argument),
+            argument: quote!(#private::Argument::#argument #element),
             load: quote_spanned!(span=> let #stored = unsafe { #kind::load(*arguments.add(#index)) };),
             pass: quote_spanned!(span=> #borrow #kind::pass(&#stored, _thread)),
             kind,

@@ -3,8 +3,8 @@
 use proc_macro2::Span;
 use quote::format_ident;
 use syn::{
-    Error, FnArg, GenericArgument, Ident, Pat, PathArguments, Result, ReturnType, Safety,
-    Signature, Type,
+    Error, FnArg, GenericArgument, Ident, Pat, PathArguments, PointerMutability, Result,
+    ReturnType, Safety, Signature, Type,
 };
 
 pub struct Parameter {
@@ -12,6 +12,21 @@ pub struct Parameter {
     pub passing: Passing,
     /// The value's type, or the element's.
     pub ty: Type,
+}
+
+impl Parameter {
+    /// The type of the elements that the kernel may write through it.
+    pub fn written(&self) -> Option<&Type> {
+        match (&self.passing, &self.ty) {
+            (Passing::Disjoint(_) | Passing::Scatter, element) => Some(element),
+            (Passing::Pointer, Type::Ptr(pointer))
+                if matches!(pointer.mutability, PointerMutability::Mut(_)) =>
+            {
+                Some(&pointer.elem)
+            }
+            _ => None,
+        }
+    }
 }
 
 pub enum Passing {

@@ -23,6 +23,8 @@ static SERVICES: Services = Services {
     print: super::print,
     eprint: |text| format_with_room(text, |text| std::eprint!("{text}")),
     panic: panics::raise,
+    #[cfg(gpu_math_stability)]
+    current_control: crate::stability::launch::current_control,
     alloc: alloc::alloc,
     alloc_zeroed: alloc::alloc_zeroed,
     realloc: alloc::realloc,

@@ -15,6 +15,8 @@ use core::ptr;
 use gpu_math_protocol::symbol;
 
 use crate::host::argument::Thread;
+#[cfg(gpu_math_stability)]
+use crate::stability::control::Control;
 use batch::Batch;
 use services::Services;
 
@@ -26,6 +28,15 @@ unsafe extern "C" {
 
 std::thread_local! {
     static SERVICES: Cell<*const Services> = const { Cell::new(ptr::null()) };
+    #[cfg(gpu_math_stability)]
+    static CONTROL: Cell<*const Control> = const { Cell::new(ptr::null()) };
+}
+
+#[cfg(gpu_math_stability)]
+#[inline]
+pub(crate) fn control() -> &'static Control {
+    // SAFETY: all generated code runs under `enter`, which has set it to that of the launch.
+    unsafe { &*CONTROL.get() }
 }
 
 #[inline]
@@ -47,6 +58,8 @@ pub unsafe fn enter<Body: Fn(Thread)>(
 ) {
     SERVICES.set(table.cast());
     (services().current_block)().enter();
+    #[cfg(gpu_math_stability)]
+    CONTROL.set((services().current_control)());
     // SAFETY: the caller's promise.
     let batch = unsafe { &*batch.cast::<Batch>() }.clone();
     let body = bind(arguments);

@@ -28,6 +28,8 @@ pub(super) struct Services {
     pub print: fn(Arguments<'_>),
     pub eprint: fn(Arguments<'_>),
     pub panic: fn(&dyn Display, &Location<'_>) -> !,
+    #[cfg(gpu_math_stability)]
+    pub current_control: fn() -> *const crate::stability::control::Control,
     /// A kernel has no heap, but the code that formats its panic may use one.
     pub alloc: unsafe fn(Layout) -> *mut u8,
     pub alloc_zeroed: unsafe fn(Layout) -> *mut u8,

@@ -143,12 +143,12 @@ pub fn report_unwatched(context: &Context, stream: CUstream) -> Result<(), Error
 }
 
 /// The address and size of one of a loaded module's variables.
-fn variable(module: CUmodule, Variable(name): Variable) -> Result<(u64, usize), Error> {
+pub(super) fn variable(module: CUmodule, Variable(name): Variable) -> Result<(u64, usize), Error> {
     let (mut address, mut bytes) = (0, 0);
     // SAFETY: the module is loaded, and the pointers are valid.
     unsafe {
         driver::cuModuleGetGlobal_v2(&raw mut address, &raw mut bytes, module, name.as_ptr())
     }
-    .to("find a kernel's status")?;
+    .to("find a kernel's variable")?;
     Ok((address, bytes))
 }

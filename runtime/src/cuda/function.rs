@@ -33,6 +33,16 @@ pub struct Function {
     pub(super) handle: CUfunction,
     /// `None` if the kernel cannot panic.
     pub(super) alarm: Option<Alarm>,
+    #[cfg(gpu_math_stability)]
+    module: CUmodule,
+}
+
+#[cfg(gpu_math_stability)]
+impl Function {
+    /// The address of a variable in its module. The context must be current.
+    pub fn variable(&self, name: gpu_math_protocol::ptx::Variable) -> Result<*mut u8, Error> {
+        super::alarm::variable(self.module, name).map(|(address, _)| address as *mut u8)
+    }
 }
 
 // SAFETY: any thread may launch a function.
@@ -190,5 +200,11 @@ fn prepare(
         context.reserve_stack(code.stack_bytes as usize)?;
     }
     let alarm = (!code.panics.is_empty()).then(|| Alarm::connect(context, module, kernel, code));
-    Ok(Function { limits, handle, alarm: alarm.transpose()? })
+    Ok(Function {
+        limits,
+        handle,
+        alarm: alarm.transpose()?,
+        #[cfg(gpu_math_stability)]
+        module,
+    })
 }

@@ -135,17 +135,33 @@ pub struct Argument<'a> {
     pub(crate) bytes: *const u8,
     pub(crate) loan: Option<&'a Loan<'a>>,
     covers: Covers,
+    /// What it holds, if the kernel may write it.
+    #[cfg(gpu_math_stability)]
+    pub(crate) element: Option<crate::stability::element::Element>,
 }
 
 impl<'a> Argument<'a> {
     #[inline]
     pub fn value<T>(name: &'static str, abi: Abi, value: &'a T) -> Self {
-        Self { name, abi, bytes: ptr::from_ref(value).cast(), loan: None, covers: |_, _, _| true }
+        Self {
+            name,
+            abi,
+            bytes: ptr::from_ref(value).cast(),
+            loan: None,
+            covers: |_, _, _| true,
+            #[cfg(gpu_math_stability)]
+            element: None,
+        }
     }
 
     #[inline]
     pub fn memory(name: &'static str, abi: Abi, covers: Covers, loan: &'a Loan<'a>) -> Self {
         Self { loan: Some(loan), covers, ..Self::value(name, abi, &loan.span) }
+    }
+
+    #[cfg(gpu_math_stability)]
+    pub fn holding(self, element: crate::stability::element::Element) -> Self {
+        Self { element: Some(element), ..self }
     }
 
     pub(crate) fn is_covered_by(&self, grid: Grid) -> bool {

@@ -73,6 +73,8 @@ impl<T: Pod> Buffer<T> {
     }
 
     pub(super) fn of(memory: Memory, len: usize) -> Self {
+        #[cfg(gpu_math_stability)]
+        crate::stability::allocations::add(&memory.device, memory.start, len * size_of::<T>());
         Self { memory, len, element: PhantomData }
     }
 

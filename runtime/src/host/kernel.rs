@@ -8,10 +8,10 @@ use super::grid::MAX_THREADS;
 use crate::cuda::function::Functions;
 
 pub struct Kernel {
-    pub(super) name: &'static str,
+    pub(crate) name: &'static str,
     /// The entry's name in the PTX.
     pub(super) entry: &'static str,
-    pub(super) code: &'static Code,
+    pub(crate) code: &'static Code,
     pub(super) max_threads: u32,
     pub(super) functions: Functions,
 }

@@ -68,6 +68,10 @@ impl Kernel {
         if grid.is_empty() {
             return Ok(());
         }
+        #[cfg(gpu_math_stability)]
+        let mut check = crate::stability::launch::Check::new(self, device, grid, arguments);
+        #[cfg(gpu_math_stability)]
+        let run = &check.on_cpu(run);
         let Some(queue) = device.queue() else { return self.run_on_cpu(grid, arguments, run) };
         let code =
             self.code.0.as_ref().map_err(|&reason| Error::NoPtx { kernel: self.name, reason })?;
@@ -88,6 +92,8 @@ impl Kernel {
             .zip(addresses)
             .for_each(|(word, address)| *word = address.cast_mut().cast());
         let uses = loans().map(|(argument, loan)| (loan, argument.usage()));
+        #[cfg(gpu_math_stability)]
+        check.on_gpu(queue, function)?;
         // SAFETY: the caller's promise, and the queue waits for the memory's other users.
         loan::submit(queue, uses, |is_captured| unsafe {
             queue.launch(function, grid, words, is_captured)

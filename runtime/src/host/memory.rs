@@ -79,6 +79,8 @@ impl Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
+        #[cfg(gpu_math_stability)]
+        crate::stability::allocations::remove(self.start);
         let (users, own) = (self.users.conflicts(Usage::Write), self.device.queue());
         if let (Origin::Borrowed, Some(own)) = (self.origin, own) {
             for user in users {

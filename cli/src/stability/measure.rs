@@ -1,0 +1,280 @@
+//! Measures the significant digits of every output.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail, ensure};
+use gpu_math_protocol::stability::{Exception, Order};
+
+use super::compare::{Comparison, Part, Sample, Spread};
+use super::digits::Format;
+use super::journal::{Event, Journal, Kernel, Output};
+use super::runner::{Run, Runner};
+
+/// An output that cannot be saved whole is still saved from this many launches, and never from more
+/// than the second number.
+const LAUNCHES: (u64, u64) = (8, 1024);
+/// How many blocks of a sampled output get a closer look, and into how many parts that cuts each.
+const CLOSER_LOOK: (usize, u64) = (8, 4096);
+/// How many of an output's worst floats are kept.
+const WORST_KEPT: usize = 32;
+
+const UNREPEATABLE: &str =
+    "seed any random numbers, launch from one thread, and avoid races and float atomics";
+
+pub struct Measurement<'a> {
+    pub runs: u32,
+    pub rows: Vec<Row<'a>>,
+    pub exceptions: BTreeMap<Exception, Made<'a>>,
+    /// What could not be checked.
+    pub gaps: Vec<String>,
+    /// What is wrong with the program, or makes the rows doubtful.
+    pub faults: Vec<String>,
+}
+
+/// The floats of one type in one output.
+pub struct Row<'a> {
+    pub kernel: &'a Kernel,
+    pub output: &'a Output,
+    pub format: &'static Format,
+    /// Those with the fewest digits, the worst first.
+    pub worst: Vec<Sample>,
+    pub median: f64,
+    /// How many floats have each whole number of digits.
+    pub histogram: Vec<u64>,
+    /// How many of the kernel's launches were compared.
+    pub launches: u64,
+    /// Whether the median and the histogram are of a sample of the elements.
+    pub is_sampled: bool,
+}
+
+/// The first exception of its kind.
+pub struct Made<'a> {
+    pub event: Event<'a>,
+    /// Whether only a perturbed run had it.
+    pub is_perturbed: bool,
+}
+
+impl Row<'_> {
+    pub fn worst(&self) -> Sample {
+        self.worst[0]
+    }
+
+    /// With fewer digits than this, it is unstable.
+    pub fn wanted(&self, min_digits: Option<f64>) -> f64 {
+        min_digits.unwrap_or(self.format.all_digits() / 2.0)
+    }
+
+    fn consider(&mut self, sample: Sample) {
+        let is_worse = |than: &Sample| (sample.digits, -sample.error) < (than.digits, -than.error);
+        let place = self.worst.partition_point(|known| !is_worse(known));
+        if place < WORST_KEPT && !self.worst.iter().any(|it| it.is_same(&sample)) {
+            self.worst.insert(place, sample);
+            self.worst.truncate(WORST_KEPT);
+        }
+    }
+}
+
+impl<'a> Measurement<'a> {
+    pub fn take(
+        runner: &mut Runner<'_>,
+        survey: &'a Journal,
+        runs: u32,
+        max_values: u64,
+    ) -> Result<Self> {
+        let (rows, exceptions, faults) = Default::default();
+        let mut measurement = Self { runs, rows, exceptions, gaps: gaps(survey), faults };
+        measurement.note_exceptions(survey, survey, false);
+        let outputs = Vec::from_iter(survey.kernels.iter().flat_map(|kernel| {
+            let has_floats = |output: &&Output| output.longest > 0 && !output.floats.is_empty();
+            kernel.outputs.iter().filter(has_floats).map(move |output| (kernel, output))
+        }));
+        ensure!(
+            !outputs.is_empty(),
+            "no kernel has an output with floats that can be checked{}",
+            String::from_iter(measurement.gaps.iter().map(|gap| format!("\n  {gap}")))
+        );
+
+        runner.announce("Repeating", "it, to see that only rounding changes its results");
+        let (mut comparison, plain) = Comparison::start(runner, parts(&outputs, max_values), &[])?;
+        check_repeats(survey, plain)?;
+        check_repeats(survey, comparison.add(runner, &[])?)?;
+        for &(kernel, output) in &outputs {
+            if comparison
+                .spreads
+                .iter()
+                .any(|it| it.is_of(output) && (it.runs == 0 || it.has_differed()))
+            {
+                comparison.spreads.retain(|spread| !spread.is_of(output));
+                measurement.faults.push(format!(
+                    "the program is not repeatable: `{}` of `{}` differs between two runs with the same rounding; {UNREPEATABLE}",
+                    output.name, kernel.name
+                ));
+            }
+        }
+        if comparison.spreads.is_empty() {
+            return Ok(measurement);
+        }
+
+        runner.announce("Perturbing", format_args!("every rounding, in {runs} runs"));
+        comparison.reset();
+        measurement.perturb(runner, survey, &mut comparison)?;
+        for &(kernel, output) in &outputs {
+            measurement.add_rows(kernel, output, &comparison.spreads);
+        }
+        loop {
+            let blocks =
+                outputs.iter().flat_map(|(_, output)| worst_blocks(output, &comparison.spreads));
+            let parts = Vec::from_iter(blocks);
+            if parts.is_empty() {
+                return Ok(measurement);
+            }
+            runner.announce("Searching", "the large outputs for their worst elements");
+            (comparison, _) = Comparison::start(runner, parts, &[])?;
+            measurement.perturb(runner, survey, &mut comparison)?;
+            for row in &mut measurement.rows {
+                let (output, format) = (row.output, row.format);
+                let spreads =
+                    comparison.spreads.iter().filter(|it| it.is_of(output) && it.runs > 0);
+                spreads.flat_map(|it| it.samples(format)).for_each(|sample| row.consider(sample));
+            }
+        }
+    }
+
+    fn perturb(
+        &mut self,
+        runner: &mut Runner<'_>,
+        survey: &'a Journal,
+        comparison: &mut Comparison<'_>,
+    ) -> Result<()> {
+        for number in 0..self.runs {
+            let run = comparison.add(runner, &[runner.seed(number), Order::PerturbAll {}])?;
+            self.note_exceptions(survey, &run.journal, true);
+            match (run.failure, survey.difference(&run.journal)) {
+                (Some(failure), _) => self.add_fault("the program fails under another rounding", &failure),
+                (None, Some(difference)) => self.add_fault(
+                    "the program launches differently under another rounding",
+                    &format!(
+                        "{difference}. Only the launches that match were compared; give a loop that \
+                         tests for convergence a fixed number of turns"
+                    ),
+                ),
+                (None, None) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// One example of each `kind` is enough.
+    fn add_fault(&mut self, kind: &str, example: &str) {
+        if !self.faults.iter().any(|fault| fault.starts_with(kind)) {
+            self.faults.push(format!("{kind}: {example}"));
+        }
+    }
+
+    fn note_exceptions(&mut self, survey: &'a Journal, journal: &Journal, is_perturbed: bool) {
+        let kernels = journal.kernels.iter().filter_map(|it| Some((survey.kernel(it.id)?, it)));
+        let mut all = Vec::from_iter(
+            kernels.flat_map(|(kernel, seen)| seen.exceptions.iter().map(move |it| (kernel, it))),
+        );
+        all.sort_by_key(|(_, (_, order, _))| *order);
+        for (kernel, &(exception, _, sighting)) in all {
+            // Rounding away from zero makes a subnormal of any underflow.
+            if !(is_perturbed && exception == Exception::Subnormal) {
+                let event = Event { kernel, sighting };
+                self.exceptions.entry(exception).or_insert(Made { event, is_perturbed });
+            }
+        }
+    }
+
+    fn add_rows(&mut self, kernel: &'a Kernel, output: &'a Output, spreads: &[Spread<'_>]) {
+        let spreads = Vec::from_iter(spreads.iter().filter(|it| it.is_of(output) && it.runs > 0));
+        let formats = BTreeMap::from_iter(output.floats.iter().map(|(it, _)| (it.name, *it)));
+        for format in formats.into_values() {
+            let mut row = Row {
+                kernel,
+                output,
+                format,
+                worst: Vec::new(),
+                median: 0.0,
+                histogram: vec![0; format.all_digits() as usize + 1],
+                launches: spreads.len() as u64,
+                is_sampled: spreads.iter().any(|spread| spread.blocks.is_sampled()),
+            };
+            let mut digits = Vec::new();
+            for sample in spreads.iter().flat_map(|spread| spread.samples(format)) {
+                row.consider(sample);
+                row.histogram[sample.digits as usize] += 1;
+                digits.push(sample.digits);
+            }
+            if let Some(last) = digits.len().checked_sub(1) {
+                row.median = *digits.select_nth_unstable_by(last / 2, f64::total_cmp).1;
+                self.rows.push(row);
+            }
+        }
+    }
+}
+
+fn gaps(survey: &Journal) -> Vec<String> {
+    let mut gaps = Vec::new();
+    for Kernel { name, is_compiled, outputs, .. } in &survey.kernels {
+        if !is_compiled {
+            gaps.push(format!(
+                "`{name}` is not checked, since `gpu_math::build()` has not compiled it; see `cargo gpu-math doctor`"
+            ));
+        }
+        for output in outputs {
+            let gap = |reason| format!("`{}` of `{name}` is not checked: {reason}", output.name);
+            gaps.extend(output.unreadable.as_ref().map(gap));
+        }
+    }
+    gaps
+}
+
+fn check_repeats(survey: &Journal, run: Run) -> Result<()> {
+    let failure = run.failure.map(|failure| format!("it fails: {failure}"));
+    match failure.or_else(|| survey.difference(&run.journal)) {
+        Some(how) => {
+            bail!("the program is not repeatable; {UNREPEATABLE}. When it runs again, {how}")
+        }
+        None => Ok(()),
+    }
+}
+
+/// What to save of each output. The small ones are saved whole, and the rest share what is left.
+fn parts<'a>(outputs: &[(&'a Kernel, &'a Output)], max_values: u64) -> Vec<Part<'a>> {
+    let in_launch = |output: &Output| output.longest.saturating_mul(output.floats.len() as u64);
+    let mut outputs = outputs.to_vec();
+    outputs.sort_by_key(|(kernel, output)| in_launch(output).saturating_mul(kernel.launches));
+    let (mut parts, mut left) = (Vec::new(), max_values);
+    for (index, &(kernel, output)) in outputs.iter().enumerate() {
+        let (share, floats) = (left / (outputs.len() - index) as u64, output.floats.len() as u64);
+        let launches =
+            (share / in_launch(output)).clamp(LAUNCHES.0, LAUNCHES.1).min(kernel.launches);
+        let most = (share / launches / floats).clamp(1, output.longest);
+        left = left.saturating_sub(launches * most * floats);
+        // They are evenly spaced, from the first to the last.
+        parts.extend((0..launches).map(|number| {
+            let launch = (number * (kernel.launches - 1)).checked_div(launches - 1).unwrap_or(0);
+            Part { kernel, output, launch, elements: 0..output.longest, most }
+        }));
+    }
+    parts
+}
+
+/// The blocks of a sampled output whose sums have moved most. One bad element moves its block's sum
+/// by as many ulps as it has lost, so the worst elements are in these.
+fn worst_blocks<'a>(output: &Output, spreads: &[Spread<'a>]) -> Vec<Part<'a>> {
+    let mut worst = Vec::<(f64, &Spread<'a>, u64)>::new();
+    for spread in spreads.iter().filter(|spread| spread.is_of(output)) {
+        for (number, error) in spread.block_errors().filter(|&(_, error)| error > 0.0) {
+            worst.insert(worst.partition_point(|it| it.0 >= error), (error, spread, number));
+            worst.truncate(CLOSER_LOOK.0);
+        }
+    }
+    let part = |(_, spread, number): (_, &Spread<'a>, _)| Part {
+        elements: spread.blocks.block(number),
+        most: CLOSER_LOOK.1,
+        ..spread.part.clone()
+    };
+    worst.into_iter().map(part).collect()
+}
