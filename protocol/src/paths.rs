@@ -17,8 +17,6 @@ pub const ON_DEMAND: [&str; 3] = ["algorithms", "exact", "matmul"];
 pub const INTERVAL: &str = "gpu_math::interval";
 /// Exact sums.
 pub const EXACT: &str = "gpu_math::exact";
-/// Matrix products.
-pub const MATMUL: &str = "gpu_math::matmul";
 /// The reader of decimal text.
 pub const DECIMAL: &str = "gpu_math::decimal";
 /// The float whose type names its policy.

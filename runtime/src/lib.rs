@@ -106,8 +106,6 @@ gpu_math_protocol::anchor!(RUNTIME);
 gpu_math_protocol::anchor!(DECIMAL, decimal);
 gpu_math_protocol::anchor!(EXACT, exact);
 gpu_math_protocol::anchor!(INTERVAL, interval);
-#[cfg(feature = "runtime")]
-gpu_math_protocol::anchor!(MATMUL, matmul);
 
 /// What most programs need.
 pub mod prelude {

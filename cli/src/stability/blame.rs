@@ -11,6 +11,7 @@ use gpu_math_compiler::Site;
 use gpu_math_protocol::stability::Order;
 
 use super::compare::{Comparison, Part, Sample};
+use super::experiment::{Experiment, Operation, RUNGS};
 use super::journal::{Event, Journal};
 use super::measure::Row;
 use super::runner::Runner;
@@ -46,18 +47,17 @@ pub struct Harm {
     pub digits: f64,
 }
 
-/// A source line, with the orders that perturb it in every kernel.
-struct Line<'a> {
-    site: &'a Site,
-    orders: Vec<Order>,
-}
+/// The operations on one source line, in every kernel.
+type Line<'a> = Vec<Operation<'a>>;
 
 struct Trials<'r, 'p, 'a> {
     runner: &'r mut Runner<'p>,
     /// Each row, with those of its worst floats that rounding has made bad.
     suspects: Vec<(&'a Row<'a>, Vec<Sample>)>,
     comparison: Comparison<'a>,
-    runs_in_trial: u32,
+    random_runs: u32,
+    /// Those of [`RUNGS`] that do harm.
+    rungs: Vec<u32>,
     last_run: u32,
 }
 
@@ -87,13 +87,16 @@ pub fn search<'a>(
         let last_run = runner.count.saturating_add(most_runs);
         let (comparison, plain) = Comparison::start(runner, parts(&suspects), &[Order::Tally {}])?;
         // With few floats to average over, a pair of runs could miss an error by chance.
-        let runs_in_trial = if fewest < 8 { 4 } else { 2 };
-        let mut trials = Trials { runner, suspects, comparison, runs_in_trial, last_run };
+        let random_runs = if fewest < 8 { 4 } else { 2 };
+        let mut trials =
+            Trials { runner, suspects, comparison, random_runs, rungs: Vec::new(), last_run };
+        trials.choose_rungs(&lines.concat())?;
         trials.bisect(&lines, &mut blames)?;
         for (row, blame) in blames.iter_mut().enumerate() {
             blame.lines.sort_by(|a, b| b.harm.share.total_cmp(&a.harm.share));
-            let orders = blame.lines.iter().flat_map(|it| lines[it.index].orders.iter().copied());
-            let sums = trials.sums_reached(survey, &plain.journal, orders.collect())?;
+            let culprits =
+                Vec::from_iter(blame.lines.iter().flat_map(|it| lines[it.index].clone()));
+            let sums = trials.sums_reached(survey, &plain.journal, &culprits)?;
             blame.cancellation = trials.most_harmful(row, sums)?;
         }
     }
@@ -101,13 +104,9 @@ pub fn search<'a>(
 }
 
 fn lines(survey: &Journal) -> Vec<Line<'_>> {
-    let mut lines = BTreeMap::new();
-    for kernel in &survey.kernels {
-        for (number, site) in (0..).zip(&kernel.sites) {
-            let line =
-                lines.entry((&site.file, site.line)).or_insert(Line { site, orders: Vec::new() });
-            line.orders.push(Order::Perturb { kernel: kernel.id, site: number });
-        }
+    let mut lines = BTreeMap::<_, Line<'_>>::new();
+    for operation in Operation::all_in(survey) {
+        lines.entry((&operation.site.file, operation.site.line)).or_default().push(operation);
     }
     lines.into_values().collect()
 }
@@ -126,16 +125,35 @@ fn parts<'a>(suspects: &[(&'a Row<'a>, Vec<Sample>)]) -> Vec<Part<'a>> {
 }
 
 impl<'a> Trials<'_, '_, 'a> {
+    /// Whether the runs that are left make one more trial.
     fn has_room(&self) -> bool {
-        self.runner.count + self.runs_in_trial <= self.last_run
+        self.runner.count + self.random_runs + self.rungs.len() as u32 <= self.last_run
     }
 
-    /// The harm that these orders do to each row.
-    fn try_out(&mut self, orders: &[Order]) -> Result<Vec<Harm>> {
+    fn choose_rungs(&mut self, all: &[Operation<'_>]) -> Result<()> {
+        for bits in RUNGS {
+            let harms = self.try_out(&[Experiment::rung(bits, all)])?;
+            if harms.iter().all(|harm| harm.share == 0.0) {
+                break;
+            }
+            self.rungs.extend(harms.iter().any(|harm| harm.share >= HARMFUL).then_some(bits));
+        }
+        Ok(())
+    }
+
+    fn try_lines(&mut self, lines: &[Line<'_>]) -> Result<Vec<Harm>> {
+        let operations = lines.concat();
+        let mut experiments =
+            Experiment::random(self.runner.seed, self.random_runs, &operations, &[]);
+        experiments.extend(self.rungs.iter().map(|&bits| Experiment::rung(bits, &operations)));
+        self.try_out(&experiments)
+    }
+
+    /// The harm that these runs do to each row.
+    fn try_out(&mut self, experiments: &[Experiment]) -> Result<Vec<Harm>> {
         self.comparison.reset();
-        for number in 0..self.runs_in_trial {
-            let orders = [&[self.runner.seed(number)], orders].concat();
-            self.comparison.add(self.runner, &orders)?;
+        for experiment in experiments {
+            self.comparison.add(self.runner, experiment)?;
         }
         let harm = |(row, samples): &(&Row<'_>, Vec<Sample>)| {
             let spreads = self.comparison.spreads.iter().filter(|it| it.is_of(row.output));
@@ -165,7 +183,7 @@ impl<'a> Trials<'_, '_, 'a> {
                 continue;
             }
             if set.len() == 1 {
-                let (site, index) = (lines[set.start].site, set.start);
+                let (site, index) = (lines[set.start][0].site, set.start);
                 harmed
                     .into_iter()
                     .for_each(|(blame, harm)| blame.lines.push(Culprit { site, harm, index }));
@@ -175,9 +193,7 @@ impl<'a> Trials<'_, '_, 'a> {
             let mut halves = Vec::new();
             for half in [set.start..middle, middle..set.end] {
                 if self.has_room() {
-                    let orders =
-                        lines[half.clone()].iter().flat_map(|it| it.orders.iter().copied());
-                    halves.push((half, self.try_out(&Vec::from_iter(orders))?));
+                    halves.push((half.clone(), self.try_lines(&lines[half])?));
                 }
             }
             if halves.len() < 2 {
@@ -197,12 +213,12 @@ impl<'a> Trials<'_, '_, 'a> {
         &mut self,
         survey: &'a Journal,
         plain: &Journal,
-        culprits: Vec<Order>,
+        culprits: &[Operation<'_>],
     ) -> Result<Vec<Event<'a>>> {
         let mut reached = BTreeMap::new();
-        for number in 0..if !culprits.is_empty() && self.has_room() { 2 } else { 0 } {
-            let orders = [&[self.runner.seed(number), Order::Tally {}], &*culprits].concat();
-            let perturbed = self.runner.run(&orders)?.journal;
+        let runs = if !culprits.is_empty() && self.has_room() { 2 } else { 0 };
+        for experiment in Experiment::random(self.runner.seed, runs, culprits, &[Order::Tally {}]) {
+            let perturbed = self.runner.run(&experiment.orders)?.journal;
             for before in &plain.kernels {
                 let (Some(kernel), Some(after)) =
                     (survey.kernel(before.id), perturbed.kernel(before.id))
@@ -229,8 +245,14 @@ impl<'a> Trials<'_, '_, 'a> {
         let most_digits = self.suspects[row].0.format.all_digits() - 1.0;
         for sum in sums {
             let blur = Order::Blur { kernel: sum.kernel.id, site: sum.sighting.site };
+            let blurred = Experiment::random(
+                self.runner.seed,
+                self.random_runs,
+                &[],
+                &[Order::Tally {}, blur],
+            );
             if self.has_room()
-                && let Harm { share, digits } = self.try_out(&[Order::Tally {}, blur])?[row]
+                && let Harm { share, digits } = self.try_out(&blurred)?[row]
                 && digits <= most_digits
                 && share > to_beat
             {

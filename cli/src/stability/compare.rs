@@ -6,6 +6,7 @@ use anyhow::Result;
 use gpu_math_protocol::stability::{Blocks, Order};
 
 use super::digits::Format;
+use super::experiment::Experiment;
 use super::journal::{Captured, Kernel, Output};
 use super::runner::{Run, Runner};
 
@@ -27,7 +28,7 @@ pub struct Spread<'a> {
     plain: Captured,
     pub blocks: Blocks,
     words: Vec<u64>,
-    /// For each word, the sum of its squared deviations.
+    /// For each word, the weighted sum of its squared deviations.
     squares: Vec<f64>,
     /// How many runs have had this part. One that launches differently may not.
     pub runs: u32,
@@ -44,7 +45,7 @@ pub struct Sample {
     pub float: usize,
     /// In the plain run.
     pub value: f64,
-    /// The root mean square of its relative deviations.
+    /// Relative to `value`.
     pub error: f64,
     pub digits: f64,
 }
@@ -88,17 +89,20 @@ impl<'a> Comparison<'a> {
         Ok((Self { captures, spreads }, run))
     }
 
-    /// Makes a run with these orders, and adds its deviations.
-    pub fn add(&mut self, runner: &mut Runner<'_>, orders: &[Order]) -> Result<Run> {
-        let run = runner.run(&[&self.captures, orders].concat())?;
+    /// Makes the run, and adds its deviations. It also says whether there were any.
+    pub fn add(&mut self, runner: &mut Runner<'_>, experiment: &Experiment) -> Result<(Run, bool)> {
+        let run = runner.run(&[&*self.captures, &experiment.orders].concat())?;
+        let mut differs = false;
         for spread in &mut self.spreads {
             let Captured { len, history, .. } = spread.plain;
             let captured = run.journal.captures.get(&spread.number);
             if let Some(other) = captured.filter(|it| (it.len, it.history) == (len, history)) {
-                spread.add(&run.words(other.offset, spread.words.len())?);
+                let words = run.words(other.offset, spread.words.len())?;
+                differs |= words != spread.words;
+                spread.add(&words, experiment.weight);
             }
         }
-        Ok(run)
+        Ok((run, differs))
     }
 
     /// Forgets every run but the plain one.
@@ -115,14 +119,14 @@ fn words_in_block(part: &Part<'_>, blocks: &Blocks) -> usize {
 }
 
 impl Spread<'_> {
-    fn add(&mut self, words: &[u64]) {
+    fn add(&mut self, words: &[u64], weight: f64) {
         let width = words_in_block(&self.part, &self.blocks);
         for (index, (&plain, &other)) in self.words.iter().zip(words).enumerate() {
             let deviation = match self.part.output.floats.get(index % width) {
                 Some((format, _)) => format.deviation(f64::from_bits(plain), f64::from_bits(other)),
                 None => other.wrapping_sub(plain) as i64 as f64,
             };
-            self.squares[index] += deviation * deviation;
+            self.squares[index] += weight * deviation * deviation;
         }
         self.runs += 1;
     }
@@ -143,7 +147,7 @@ impl Spread<'_> {
         };
         (0..self.words.len()).filter(is_wanted).map(move |index| {
             let value = f64::from_bits(self.words[index]);
-            let error = (self.squares[index] / f64::from(self.runs.max(1))).sqrt();
+            let error = self.squares[index].sqrt();
             Sample {
                 launch: self.part.launch,
                 element: self.blocks.sample((index / width) as u64),

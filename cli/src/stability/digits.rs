@@ -23,7 +23,7 @@ static FORMATS: [Format; 6] = [
 
 /// No deviation counts for more. It keeps a sum of squares finite, and still leaves no digit if only
 /// one run in a thousand has it.
-const GREATEST_DEVIATION: f64 = 1e3;
+const GREATEST_DEVIATION: f64 = 32.0;
 
 impl Format {
     pub fn named(name: &str) -> Option<&'static Self> {

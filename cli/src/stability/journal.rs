@@ -24,6 +24,7 @@ pub struct Kernel {
     pub launches: u64,
     pub history: u64,
     pub sites: Vec<Site>,
+    pub unperturbed: Vec<String>,
     pub outputs: Vec<Output>,
     /// Each with the place of its launch among those of all kernels.
     pub exceptions: Vec<(Exception, u64, Sighting)>,
@@ -78,6 +79,7 @@ impl Journal {
                 });
             }
             Entry::Site { text } => kernel?.sites.push(Site::parse(text)?),
+            Entry::Unperturbed { what } => kernel?.unperturbed.push(what.to_owned()),
             Entry::Output { parameter, name, longest } => {
                 let name = name.to_owned();
                 kernel?.outputs.push(Output { parameter, name, longest, ..Output::default() });

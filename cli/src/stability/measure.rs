@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
-use gpu_math_protocol::stability::{Exception, Order};
+use gpu_math_protocol::stability::Exception;
 
 use super::compare::{Comparison, Part, Sample, Spread};
 use super::digits::Format;
+use super::experiment::{Experiment, Operation, RUNGS};
 use super::journal::{Event, Journal, Kernel, Output};
 use super::runner::{Run, Runner};
 
@@ -97,7 +98,8 @@ impl<'a> Measurement<'a> {
         runner.announce("Repeating", "it, to see that only rounding changes its results");
         let (mut comparison, plain) = Comparison::start(runner, parts(&outputs, max_values), &[])?;
         check_repeats(survey, plain)?;
-        check_repeats(survey, comparison.add(runner, &[])?)?;
+        let again = Experiment { orders: Vec::new(), weight: 1.0 };
+        check_repeats(survey, comparison.add(runner, &again)?.0)?;
         for &(kernel, output) in &outputs {
             if comparison
                 .spreads
@@ -115,7 +117,7 @@ impl<'a> Measurement<'a> {
             return Ok(measurement);
         }
 
-        runner.announce("Perturbing", format_args!("every rounding, in {runs} runs"));
+        runner.announce("Perturbing", format_args!("every rounding, with {runs} seeds"));
         comparison.reset();
         measurement.perturb(runner, survey, &mut comparison)?;
         for &(kernel, output) in &outputs {
@@ -146,8 +148,9 @@ impl<'a> Measurement<'a> {
         survey: &'a Journal,
         comparison: &mut Comparison<'_>,
     ) -> Result<()> {
-        for number in 0..self.runs {
-            let run = comparison.add(runner, &[runner.seed(number), Order::PerturbAll {}])?;
+        let operations = Operation::all_in(survey);
+        for experiment in Experiment::random(runner.seed, self.runs, &operations, &[]) {
+            let (run, _) = comparison.add(runner, &experiment)?;
             self.note_exceptions(survey, &run.journal, true);
             match (run.failure, survey.difference(&run.journal)) {
                 (Some(failure), _) => self.add_fault("the program fails under another rounding", &failure),
@@ -159,6 +162,12 @@ impl<'a> Measurement<'a> {
                     ),
                 ),
                 (None, None) => {}
+            }
+        }
+        // No real rounding errs as much as a rung, so what else goes wrong in one does not count.
+        for bits in RUNGS {
+            if let (_, false) = comparison.add(runner, &Experiment::rung(bits, &operations))? {
+                break;
             }
         }
         Ok(())
@@ -216,11 +225,14 @@ impl<'a> Measurement<'a> {
 
 fn gaps(survey: &Journal) -> Vec<String> {
     let mut gaps = Vec::new();
-    for Kernel { name, is_compiled, outputs, .. } in &survey.kernels {
+    for Kernel { name, is_compiled, unperturbed, outputs, .. } in &survey.kernels {
         if !is_compiled {
             gaps.push(format!(
                 "`{name}` is not checked, since `gpu_math::build()` has not compiled it; see `cargo gpu-math doctor`"
             ));
+        }
+        for what in unperturbed {
+            gaps.push(format!("`{name}` is not checked in full: its {what} cannot be perturbed"));
         }
         for output in outputs {
             let gap = |reason| format!("`{}` of `{name}` is not checked: {reason}", output.name);

@@ -4,6 +4,7 @@ mod blame;
 mod build;
 mod compare;
 mod digits;
+mod experiment;
 mod journal;
 mod json;
 mod measure;
@@ -114,7 +115,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
                 "{short} {outputs} fewer than {wanted} significant digits"
             ));
         } else if !measurement.gaps.is_empty() {
-            terminal::error("`--min-digits` cannot pass while an output is not checked");
+            terminal::error("`--min-digits` cannot pass while anything is not checked");
         }
         has_passed &= short == 0 && measurement.gaps.is_empty();
     }

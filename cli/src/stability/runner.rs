@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use gpu_math_protocol::stability::{MIRROR, Order, RUN_VARIABLE, files};
+use gpu_math_protocol::stability::{Order, RUN_VARIABLE, files};
 use indicatif::{ProgressBar, ProgressStyle};
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
@@ -24,7 +24,8 @@ const OUTPUT_BYTES: usize = 4096;
 pub struct Runner<'a> {
     program: &'a Program,
     arguments: &'a [OsString],
-    seed: u32,
+    /// Decides every random rounding.
+    pub seed: u32,
     timeout: Option<Duration>,
     progress: ProgressBar,
     /// The runs so far.
@@ -55,14 +56,6 @@ impl<'a> Runner<'a> {
     /// Says what the next runs are for.
     pub fn announce(&self, verb: &str, message: impl std::fmt::Display) {
         self.progress.suspend(|| terminal::status(verb, message));
-    }
-
-    /// The order for a run's seed. Each odd run mirrors the one before, so that a rounding which both
-    /// reach with the same operands is tried in both directions.
-    pub fn seed(&self, run: u32) -> Order {
-        let pair = u64::from(self.seed) << 32 | u64::from(run / 2);
-        let mixed = ((pair + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 33) as u32;
-        Order::Seed { seed: if run % 2 == 1 { mixed | MIRROR } else { mixed } }
     }
 
     /// The first run, which shows what the program launches.

@@ -104,15 +104,20 @@ impl Perturbed {
         let expression = instance.expression(&types);
         let [up, down] =
             ["Ru", "Rd"].map(|it| if self.flushes { format!("Ftz<{it}>") } else { it.into() });
-        let terms = match kind.name() {
-            "add" | "sub" | "fdim" => "Some([x0, x1])",
-            "fma" => "Some([x2, x2])",
-            _ => "None",
+        let terms =
+            terms_of(kind.name()).map_or("None".to_owned(), |terms| format!("Some({terms})"));
+        let directed = match kind.name() {
+            // A warp would otherwise run both of two long sequences.
+            "div" => format!(
+                "{{ let flip = |x: F| if up {{ x }} else {{ -x }}; flip(under::<{up}>(flip(x0), x1)) }}"
+            ),
+            _ => format!(
+                "if up {{ under::<{up}>({operands}) }} else {{ under::<{down}>({operands}) }}"
+            ),
         };
         let perturb = |nearest: &str, field: &str| {
             format!(
-                "dispatch::perturb(site, {nearest}, ({operands},), {terms}, \
-                 || under::<{up}>({operands}){field}, || under::<{down}>({operands}){field})"
+                "dispatch::perturb(site, {nearest}, ({operands},), {terms}, |up| ({directed}){field})"
             )
         };
         let (results, body) = match result {
@@ -126,6 +131,16 @@ impl Perturbed {
              pub fn run({results}, {parameters}, site: u32) -> {result} {{ {body} }} }}",
             self.symbol()
         )
+    }
+}
+
+/// If the operation with this name is a sum: an expression for its two terms.
+pub fn terms_of(operation: &str) -> Option<&'static str> {
+    match operation {
+        "add" => Some("[x0, x1]"),
+        "sub" | "fdim" => Some("[x0, -x1]"),
+        "fma" => Some("[x2, x0 * x1]"),
+        _ => None,
     }
 }
 

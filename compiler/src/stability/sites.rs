@@ -6,7 +6,7 @@ use std::path::Path;
 
 use gpu_math_protocol::stability::SITE_COMMENT;
 
-use super::perturbed::Perturbed;
+use super::perturbed::{Perturbed, terms_of};
 use crate::abi::Entry;
 use crate::llvm::{Builder, Frame, Module, Value};
 use crate::symbol::{crate_of, is_library, is_operation};
@@ -34,6 +34,11 @@ impl Site {
     pub fn parse(text: &str) -> Option<Self> {
         let (file, line, column, operation, float, operands) = serde_json::from_str(text).ok()?;
         Some(Self { file, line, column, operation, float, operands })
+    }
+
+    /// Whether it adds two terms, which may cancel, or of which it may drop one.
+    pub fn is_sum(&self) -> bool {
+        terms_of(&self.operation).is_some()
     }
 
     pub(crate) fn all_in(ptx: &str) -> Vec<Self> {

@@ -4,9 +4,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use gpu_math_protocol::paths::{
-    CUDA_INTRINSICS, DECIMAL, EXACT, HARDWARE, INTERVAL, MATMUL, RUNTIME,
-};
+use gpu_math_protocol::paths::{CUDA_INTRINSICS, DECIMAL, EXACT, HARDWARE, INTERVAL, RUNTIME};
 
 use super::perturbed::Perturbed;
 use crate::audit::{Region, Scope};
@@ -15,9 +13,8 @@ use crate::rewrite::plan::{Edit, Plan, Variant, address_taken};
 use crate::rewrite::role::{Owner, Role, Roles};
 use crate::symbol::is_in;
 
-/// The parts of the runtime that are right only with the rounding that they name. A matrix product
-/// is here because its tensor instruction and its CPU code cannot be perturbed.
-const SPARED: [&str; 5] = [DECIMAL, EXACT, HARDWARE, INTERVAL, MATMUL];
+/// The parts of the runtime that are right only with the rounding that they name.
+const SPARED: [&str; 4] = [DECIMAL, EXACT, HARDWARE, INTERVAL];
 
 #[derive(Clone, Copy, Default, Eq, Hash, PartialEq)]
 pub enum Mode {

@@ -138,6 +138,9 @@ lines! {
         PerturbAll {},
         /// This site does.
         Perturb { kernel: u64, site: u32 },
+        /// A perturbed sum makes no random choice. If it drops a term of more than 2^-`bits` ulps, it
+        /// moves a whole ulp that way, and otherwise it rounds to nearest.
+        Exaggerate { bits: u32 },
         /// Reports each site at which a sum cancels.
         Tally {},
         /// Where this sum cancels, its result moves by half an ulp of its largest term. It needs `Tally`.
@@ -152,6 +155,8 @@ lines! {
         Kernel { id: u64, name: &'a str, is_compiled: bool, launches: u64, history: u64 },
         /// The next of its sites, as the compiler wrote it.
         Site { text: &'a str },
+        /// Operations of the kernel that round and cannot be perturbed.
+        Unperturbed { what: &'a str },
         /// A parameter that it may write, which had at most `longest` elements.
         Output { parameter: u32, name: &'a str, longest: u64 },
         /// The next float in an element of the last `Output`. The `name` of a lone float is empty.

@@ -35,7 +35,7 @@ pub const CONTROL: Variable = Variable(c"gpu_math_control");
 /// The most sites that one kernel may have. A site is one operation at one place in the source.
 pub const MAX_SITES: usize = 1 << 14;
 /// The size of [`CONTROL`]: a head, and a bit for each site.
-pub const CONTROL_BYTES: usize = 24 + MAX_SITES / 8;
+pub const CONTROL_BYTES: usize = 32 + MAX_SITES / 8;
 /// Starts the comments that list a kernel's sites at the end of its PTX, in the order of their numbers.
 pub const SITE_COMMENT: &str = "// site ";
 

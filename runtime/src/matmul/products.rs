@@ -60,6 +60,10 @@ pub fn uses_tensor_cores<P: Policy>(device: &Device) -> Result<bool, Error> {
 }
 
 fn of_floats<P: Policy, F: Float>(product: Product<'_, F>) -> Result<(), Error> {
+    // This gives the same bits as the CPU's assembly and the tensor cores, and can be perturbed.
+    if const { cfg!(gpu_math_stability) } {
+        return gpu::with_fmas::<Floats<P, F>>(product);
+    }
     // The test of the size is a constant, so that a program gets only the kernels that it can reach.
     if !product.device.runs_gpu_kernels() {
         cpu::multiply::<Floats<P, F>>(product)

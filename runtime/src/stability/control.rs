@@ -10,6 +10,8 @@ use gpu_math_protocol::stability::{CONTROL_BYTES, Exception, MAX_SITES, Sighting
 pub struct Control {
     /// One for each [`Exception`], and then one for each site if it `tallies`.
     pub records: *const Record,
+    /// Unless it is zero, a sum moves if it drops a term that this many times would make an ulp.
+    pub exaggeration: f32,
     pub seed: u32,
     /// Whether cancellations are recorded.
     pub tallies: bool,
@@ -33,6 +35,7 @@ impl Control {
     /// One that changes nothing.
     pub const PLAIN: Self = Self {
         records: core::ptr::null(),
+        exaggeration: 0.0,
         seed: 0,
         tallies: false,
         blurred: u32::MAX,

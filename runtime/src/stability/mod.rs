@@ -2,16 +2,12 @@
 //!
 //! `perturb` runs in kernels, and the other modules on the host. `control` passes between the two.
 
-// The builds that make bitcode launch nothing, and the host's build perturbs nothing.
-#![allow(dead_code)]
-
 pub mod allocations;
 mod capture;
 pub mod control;
 pub mod element;
 #[cfg(not(any(gpu_math_device, gpu_math_cpu_build)))]
 pub mod launch;
-#[cfg(any(gpu_math_device, gpu_math_cpu_build))]
 mod perturb;
 #[cfg(not(any(gpu_math_device, gpu_math_cpu_build)))]
 mod run;
@@ -19,6 +15,5 @@ mod run;
 /// What the macros and the compiler's wrappers name.
 pub mod exports {
     pub use super::element::{ElementOf, OpaqueElement};
-    #[cfg(any(gpu_math_device, gpu_math_cpu_build))]
     pub use super::perturb::perturb;
 }

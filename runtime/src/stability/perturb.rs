@@ -1,5 +1,6 @@
 //! What follows each operation of an instrumented kernel, on either device.
 
+use core::hint::cold_path;
 use core::sync::atomic::Ordering::Relaxed;
 
 use gpu_math_protocol::stability::{Exception, MIRROR};
@@ -14,6 +15,19 @@ pub trait Number: Copy {
     fn magnitude(self) -> u64;
     fn value(self) -> f64;
 
+    /// Its magnitude, folded into 32 bits. The factors are even, so that they drop the sign of an f32
+    /// or an f64 at no cost.
+    #[inline]
+    fn key(self) -> u32 {
+        let bits = self.magnitude();
+        let [high, low] = [(bits >> 32) as u32, bits as u32];
+        if size_of::<Self>() < 8 {
+            low << 1
+        } else {
+            high.wrapping_mul(0x2c1b_3c6e).wrapping_add(low)
+        }
+    }
+
     /// What it is, if it is neither a normal number nor zero.
     #[inline]
     fn exception(self) -> Option<Exception> {
@@ -22,7 +36,7 @@ pub trait Number: Copy {
 }
 
 /// A result.
-pub trait Float: Number {
+pub trait Float: Number + PartialEq {
     const FRACTION_BITS: u32;
     /// The magnitude of the greatest finite number.
     const GREATEST: u64;
@@ -59,7 +73,7 @@ macro_rules! floats {
         impl Number for $float {
             #[inline]
             fn magnitude(self) -> u64 {
-                self.abs().to_bits().into()
+                u64::from(self.to_bits() << 1 >> 1)
             }
 
             #[inline]
@@ -113,7 +127,7 @@ macro_rules! operands {
         impl<$($type: Number),*> Operands for ($($type,)*) {
             #[inline]
             fn key(self) -> u32 {
-                0u32 $(.wrapping_add(folded(self.$index)))*
+                0u32 $(.wrapping_add(self.$index.key()))*
             }
 
             #[inline]
@@ -133,27 +147,22 @@ macro_rules! operands {
 
 operands!((A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 
-/// A GPU multiplies 32 bits at a time.
-#[inline]
-fn folded(number: impl Number) -> u32 {
-    let bits = number.magnitude();
-    ((bits >> 32) as u32).wrapping_mul(0x2c1b_3c6d).wrapping_add(bits as u32)
-}
-
-/// Whether to round away from zero.
+/// Whether to round away from zero, given the key of the `operands`.
 ///
 /// Only magnitudes count, so `a * b` equals `b * a`, and `a - b` is the negative of `b - a`. The result
 /// is in the hash too, or `a + b` and `a - b` would always round the same way.
 #[inline]
-fn goes_outward(seed: u32, operands: impl Operands, nearest: impl Number) -> bool {
-    let mut hash = (operands.key() ^ seed & !MIRROR).wrapping_mul(0x9e37_79b1);
-    hash = (hash ^ hash >> 15).wrapping_add(folded(nearest)).wrapping_mul(0x85eb_ca6b);
-    hash = (hash ^ hash >> 13).wrapping_mul(0xc2b2_ae35);
+fn goes_outward(seed: u32, operands: u32, nearest: impl Number) -> bool {
+    let of_operands = operands.wrapping_mul(0x9e37_79b1).wrapping_add(seed & !MIRROR);
+    let sum = nearest.key().wrapping_mul(0x85eb_ca6b).wrapping_add(of_operands);
+    let hash = (sum ^ sum >> 15).wrapping_mul(0xc2b2_ae35);
     (hash ^ seed) & MIRROR != 0
 }
 
 #[inline]
 fn control() -> &'static Control {
+    #[cfg(not(any(gpu_math_device, gpu_math_cpu_build)))]
+    unreachable!("only the code that the compiler generates is perturbed");
     #[cfg(gpu_math_cpu_build)]
     return crate::cpu::control();
     #[cfg(gpu_math_device)]
@@ -167,22 +176,26 @@ fn control() -> &'static Control {
     }
 }
 
-/// The result of the operation at `site`: `nearest`, or else what `up` or `down` gives.
-/// A sum also names the two `terms` that may cancel.
+/// The result of the operation at `site`: `nearest`, or else what `directed` gives when it is told
+/// whether to round up. A sum also gives its two `terms`, with their signs.
 #[inline(always)]
 pub fn perturb<F: Float>(
     site: u32,
     nearest: F,
     operands: impl Operands,
     terms: Option<[F; 2]>,
-    up: impl FnOnce() -> F,
-    down: impl FnOnce() -> F,
+    directed: impl FnOnce(bool) -> F,
 ) -> F {
     let (control, size) = (control(), nearest.magnitude());
-    let is_subnormal = size.wrapping_sub(1) < (1 << F::FRACTION_BITS) - 1;
-    if size > F::GREATEST || is_subnormal {
-        note_exception(site, nearest, operands);
-        if !is_subnormal {
+    // A GPU compares 32 bits at a time, and the highest ones show that a number is ordinary.
+    let high = |magnitude: u64| (magnitude >> if F::FRACTION_BITS < 32 { 0 } else { 32 }) as u32;
+    if !(high(1 << F::FRACTION_BITS)..high(F::GREATEST)).contains(&high(size)) {
+        cold_path();
+        if size != 0 {
+            note_exception(site, nearest, operands);
+        }
+        // An overflow stays one, and nothing else becomes one.
+        if size >= F::GREATEST {
             return nearest;
         }
     }
@@ -200,10 +213,29 @@ pub fn perturb<F: Float>(
     if !control.perturbs(site) {
         return nearest;
     }
-    let goes_up = goes_outward(control.seed, operands, nearest) != nearest.is_negative();
-    let other = if goes_up { up() } else { down() };
-    // An exact zero keeps its sign, and a finite result stays finite.
-    if other.magnitude() == size || other.magnitude() > F::GREATEST { nearest } else { other }
+    let is_result = |term: F| term.key() == nearest.key();
+    let goes_up = match terms {
+        Some([a, b]) if control.exaggeration != 0.0 => {
+            let dropped = if is_result(a) { b } else { a };
+            let scale = f64::from(control.exaggeration) * (1u64 << F::FRACTION_BITS) as f64;
+            if !(is_result(a) || is_result(b))
+                || dropped.value().abs() * scale <= nearest.value().abs()
+            {
+                return nearest;
+            }
+            !dropped.is_negative()
+        }
+        _ => {
+            // A dropped term has no say. Otherwise each of many negligible terms would toss a new
+            // coin, and half of them would add an ulp. This way the sum moves an ulp or two, and stays.
+            let drops_term = terms.is_some_and(|[a, b]| is_result(a) | is_result(b));
+            let key = if drops_term { 0 } else { operands.key() };
+            goes_outward(control.seed, key, nearest) != nearest.is_negative()
+        }
+    };
+    let other = directed(goes_up);
+    // An exact zero keeps its sign.
+    if other == nearest { nearest } else { other }
 }
 
 #[inline]
@@ -244,7 +276,7 @@ fn note_cancellation<F: Float>(
     offer(Control::FIRST_SITE + site as usize, rank, site, result, operands);
     (control().blurred == site).then(|| {
         let error = largest.value() / (2u64 << F::FRACTION_BITS) as f64;
-        let is_added = goes_outward(control().seed, operands, result);
+        let is_added = goes_outward(control().seed, operands.key(), result);
         F::nearest_to(result.value() + if is_added { error } else { -error })
     })
 }

@@ -18,6 +18,7 @@ use gpu_math_protocol::stability::{
 
 use super::control::Control;
 use super::element::Field;
+use crate::cuda::mma;
 use crate::host::kernel::Kernel;
 use crate::host::lock;
 
@@ -49,6 +50,7 @@ pub struct Tracked {
     name: String,
     pub is_compiled: bool,
     pub sites: Vec<&'static str>,
+    unperturbed: Vec<&'static str>,
     /// Whether its PTX has the variable for `control`.
     pub reads_control: bool,
     pub control: Control,
@@ -77,6 +79,15 @@ pub fn hash_of(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
+}
+
+/// What the hardware rounds by itself in this PTX.
+fn unperturbed(ptx: &str) -> Vec<&'static str> {
+    let kinds = [
+        (ptx.contains("atom.add.f"), "hardware atomics"),
+        (mma::is_used_by(ptx), "tensor instructions"),
+    ];
+    kinds.into_iter().filter_map(|(is_used, what)| is_used.then_some(what)).collect()
 }
 
 fn path_of(file: &str) -> Option<PathBuf> {
@@ -141,6 +152,7 @@ impl Run {
             reads_control: !sites.is_empty() && code.ptx().contains(CONTROL.name()),
             control: self.control_for(id, sites.len() as u32),
             sites,
+            unperturbed: unperturbed(code.ptx()),
             launches: 0,
             history: 0,
             outputs: BTreeMap::new(),
@@ -160,6 +172,7 @@ impl Run {
                 Order::Seed { seed } => control.seed = seed,
                 Order::PerturbAll {} => (0..sites).for_each(|site| control.perturb(site)),
                 Order::Perturb { kernel, site } if kernel == id => control.perturb(site),
+                Order::Exaggerate { bits } => control.exaggeration = (1u64 << bits.min(63)) as f32,
                 Order::Tally {} => control.tallies = true,
                 Order::Blur { kernel, site } if kernel == id => control.blurred = site,
                 _ => {}
@@ -192,6 +205,7 @@ impl Tracked {
         let Self { ref name, is_compiled, launches, history, .. } = *self;
         let mut entries = std::vec![Entry::Kernel { id, name, is_compiled, launches, history }];
         entries.extend(self.sites.iter().map(|text| Entry::Site { text }));
+        entries.extend(self.unperturbed.iter().map(|what| Entry::Unperturbed { what }));
         for (&parameter, Output { name, longest, fields }) in &self.outputs {
             entries.push(Entry::Output { parameter, name, longest: *longest });
             match fields {
