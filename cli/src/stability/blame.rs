@@ -61,13 +61,14 @@ struct Trials<'r, 'p, 'a> {
     last_run: u32,
 }
 
+/// One blame for each of the `rows`.
 pub fn search<'a>(
     runner: &mut Runner<'_>,
     survey: &'a Journal,
-    rows: Vec<&'a Row<'a>>,
+    rows: &[&'a Row<'a>],
     min_digits: Option<f64>,
     most_runs: u32,
-) -> Result<Vec<(&'a Row<'a>, Blame<'a>)>> {
+) -> Result<Vec<Blame<'a>>> {
     let suspects = Vec::from_iter(rows.iter().map(|&row| {
         let is_bad =
             |it: &&Sample| it.error > 0.0 && row.format.digits(it.error) < row.wanted(min_digits);
@@ -98,9 +99,10 @@ pub fn search<'a>(
                 Vec::from_iter(blame.lines.iter().flat_map(|it| lines[it.index].clone()));
             let sums = trials.sums_reached(survey, &plain.journal, &culprits)?;
             blame.cancellation = trials.most_harmful(row, sums)?;
+            blame.is_cut_short |= !blame.lines.is_empty() && !trials.has_room();
         }
     }
-    Ok(rows.into_iter().zip(blames).collect())
+    Ok(blames)
 }
 
 fn lines(survey: &Journal) -> Vec<Line<'_>> {
@@ -156,8 +158,7 @@ impl<'a> Trials<'_, '_, 'a> {
             self.comparison.add(self.runner, experiment)?;
         }
         let harm = |(row, samples): &(&Row<'_>, Vec<Sample>)| {
-            let spreads = self.comparison.spreads.iter().filter(|it| it.is_of(row.output));
-            let now = Vec::from_iter(spreads.flat_map(|spread| spread.samples(row.format)));
+            let now = row.samples(&self.comparison.spreads);
             let mut harm = Harm { share: 0.0, digits: row.format.all_digits() };
             for sample in samples {
                 let error = now.iter().find(|it| it.is_same(sample)).map_or(0.0, |it| it.error);
@@ -184,9 +185,9 @@ impl<'a> Trials<'_, '_, 'a> {
             }
             if set.len() == 1 {
                 let (site, index) = (lines[set.start][0].site, set.start);
-                harmed
-                    .into_iter()
-                    .for_each(|(blame, harm)| blame.lines.push(Culprit { site, harm, index }));
+                for (blame, harm) in harmed {
+                    blame.lines.push(Culprit { site, harm, index });
+                }
                 continue;
             }
             let middle = set.start + set.len() / 2;

@@ -5,7 +5,6 @@ use std::ops::Range;
 use anyhow::Result;
 use gpu_math_protocol::stability::{Blocks, Order};
 
-use super::digits::Format;
 use super::experiment::Experiment;
 use super::journal::{Captured, Kernel, Output};
 use super::runner::{Run, Runner};
@@ -139,13 +138,10 @@ impl Spread<'_> {
         self.squares.iter().any(|&square| square != 0.0)
     }
 
-    /// Its floats of one type.
-    pub fn samples(&self, format: &'static Format) -> impl Iterator<Item = Sample> {
+    pub fn samples(&self) -> impl Iterator<Item = Sample> {
         let (width, floats) = (words_in_block(&self.part, &self.blocks), &self.part.output.floats);
-        let is_wanted = move |index: &usize| {
-            floats.get(index % width).is_some_and(|it| std::ptr::eq(it.0, format))
-        };
-        (0..self.words.len()).filter(is_wanted).map(move |index| {
+        (0..self.words.len()).filter(move |index| index % width < floats.len()).map(move |index| {
+            let (format, _) = floats[index % width];
             let value = f64::from_bits(self.words[index]);
             let error = self.squares[index].sqrt();
             Sample {

@@ -124,6 +124,11 @@ impl Journal {
 }
 
 impl Kernel {
+    /// How many can be perturbed. The first site only stands for an unknown place.
+    pub fn operation_count(&self) -> usize {
+        self.sites.len().saturating_sub(1)
+    }
+
     fn has_site(&self, site: u32) -> bool {
         (site as usize) < self.sites.len()
     }

@@ -26,7 +26,7 @@ pub fn report(findings: &Findings<'_>) -> Value {
         "outputs": Vec::from_iter(measurement.rows.iter().map(|row| output(findings, row))),
         "exceptions": Vec::from_iter(exceptions),
         "unchecked": measurement.gaps,
-        "errors": measurement.faults,
+        "errors": findings.faults,
     })
 }
 
@@ -49,7 +49,7 @@ fn output(findings: &Findings<'_>, row: &Row<'_>) -> Value {
     });
     json!({
         "kernel": row.kernel.name,
-        "output": row.output.name,
+        "output": row.name(),
         "type": row.format.name,
         "worst": {
             "digits": worst.digits,
@@ -63,6 +63,7 @@ fn output(findings: &Findings<'_>, row: &Row<'_>) -> Value {
         "sampled": row.is_sampled,
         "launches": row.kernel.launches,
         "launches_compared": row.launches,
+        "operations_perturbed": row.kernel.operation_count(),
         "unstable": blame.is_some(),
         "lines": Vec::from_iter(lines),
         "search_cut_short": blame.is_some_and(|blame| blame.is_cut_short),

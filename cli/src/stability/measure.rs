@@ -1,21 +1,17 @@
 //! Measures the significant digits of every output.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, bail, ensure};
 use gpu_math_protocol::stability::Exception;
 
-use super::compare::{Comparison, Part, Sample, Spread};
+use super::compare::{Comparison, Sample, Spread};
 use super::digits::Format;
 use super::experiment::{Experiment, Operation, RUNGS};
 use super::journal::{Event, Journal, Kernel, Output};
 use super::runner::{Run, Runner};
+use super::sampling::{parts, worst_blocks};
 
-/// An output that cannot be saved whole is still saved from this many launches, and never from more
-/// than the second number.
-const LAUNCHES: (u64, u64) = (8, 1024);
-/// How many blocks of a sampled output get a closer look, and into how many parts that cuts each.
-const CLOSER_LOOK: (usize, u64) = (8, 4096);
 /// How many of an output's worst floats are kept.
 const WORST_KEPT: usize = 32;
 
@@ -32,11 +28,13 @@ pub struct Measurement<'a> {
     pub faults: Vec<String>,
 }
 
-/// The floats of one type in one output.
+/// One named field of an output's elements, or else all their floats of one type.
 pub struct Row<'a> {
     pub kernel: &'a Kernel,
     pub output: &'a Output,
     pub format: &'static Format,
+    /// As in `.mass`, or empty.
+    pub field: &'a str,
     /// Those with the fewest digits, the worst first.
     pub worst: Vec<Sample>,
     pub median: f64,
@@ -55,7 +53,26 @@ pub struct Made<'a> {
     pub is_perturbed: bool,
 }
 
+/// The field of the row that holds the float with this name. The floats of an array share a row.
+fn field_of(name: &str) -> &str {
+    if name.starts_with('.') { name } else { "" }
+}
+
 impl Row<'_> {
+    pub fn name(&self) -> String {
+        format!("{}{}", self.output.name, self.field)
+    }
+
+    /// Its floats among those of `spreads` that have been compared.
+    pub fn samples<'s>(&self, spreads: &'s [Spread<'s>]) -> Vec<Sample> {
+        let is_ours = |sample: &Sample| {
+            let (format, name) = &self.output.floats[sample.float];
+            (format.name, field_of(name)) == (self.format.name, self.field)
+        };
+        let spreads = spreads.iter().filter(|it| it.is_of(self.output) && it.runs > 0);
+        spreads.flat_map(Spread::samples).filter(is_ours).collect()
+    }
+
     pub fn worst(&self) -> Sample {
         self.worst[0]
     }
@@ -95,17 +112,19 @@ impl<'a> Measurement<'a> {
             String::from_iter(measurement.gaps.iter().map(|gap| format!("\n  {gap}")))
         );
 
+        ensure!(
+            survey.kernels.iter().any(|kernel| !kernel.sites.is_empty()),
+            "no kernel has an operation to perturb; one that rounds in a directed mode or in `plain!` is left alone"
+        );
+
         runner.announce("Repeating", "it, to see that only rounding changes its results");
         let (mut comparison, plain) = Comparison::start(runner, parts(&outputs, max_values), &[])?;
         check_repeats(survey, plain)?;
         let again = Experiment { orders: Vec::new(), weight: 1.0 };
         check_repeats(survey, comparison.add(runner, &again)?.0)?;
         for &(kernel, output) in &outputs {
-            if comparison
-                .spreads
-                .iter()
-                .any(|it| it.is_of(output) && (it.runs == 0 || it.has_differed()))
-            {
+            let mut spreads = comparison.spreads.iter().filter(|it| it.is_of(output));
+            if spreads.any(|it| it.runs == 0 || it.has_differed()) {
                 comparison.spreads.retain(|spread| !spread.is_of(output));
                 measurement.faults.push(format!(
                     "the program is not repeatable: `{}` of `{}` differs between two runs with the same rounding; {UNREPEATABLE}",
@@ -134,10 +153,9 @@ impl<'a> Measurement<'a> {
             (comparison, _) = Comparison::start(runner, parts, &[])?;
             measurement.perturb(runner, survey, &mut comparison)?;
             for row in &mut measurement.rows {
-                let (output, format) = (row.output, row.format);
-                let spreads =
-                    comparison.spreads.iter().filter(|it| it.is_of(output) && it.runs > 0);
-                spreads.flat_map(|it| it.samples(format)).for_each(|sample| row.consider(sample));
+                row.samples(&comparison.spreads)
+                    .into_iter()
+                    .for_each(|sample| row.consider(sample));
             }
         }
     }
@@ -196,21 +214,23 @@ impl<'a> Measurement<'a> {
     }
 
     fn add_rows(&mut self, kernel: &'a Kernel, output: &'a Output, spreads: &[Spread<'_>]) {
-        let spreads = Vec::from_iter(spreads.iter().filter(|it| it.is_of(output) && it.runs > 0));
-        let formats = BTreeMap::from_iter(output.floats.iter().map(|(it, _)| (it.name, *it)));
-        for format in formats.into_values() {
+        let compared = || spreads.iter().filter(|it| it.is_of(output) && it.runs > 0);
+        let mut seen = HashSet::new();
+        let rows = output.floats.iter().map(|(format, name)| (*format, field_of(name)));
+        for (format, field) in rows.filter(|(format, field)| seen.insert((format.name, *field))) {
             let mut row = Row {
                 kernel,
                 output,
                 format,
+                field,
                 worst: Vec::new(),
                 median: 0.0,
                 histogram: vec![0; format.all_digits() as usize + 1],
-                launches: spreads.len() as u64,
-                is_sampled: spreads.iter().any(|spread| spread.blocks.is_sampled()),
+                launches: compared().count() as u64,
+                is_sampled: compared().any(|spread| spread.blocks.is_sampled()),
             };
             let mut digits = Vec::new();
-            for sample in spreads.iter().flat_map(|spread| spread.samples(format)) {
+            for sample in row.samples(spreads) {
                 row.consider(sample);
                 row.histogram[sample.digits as usize] += 1;
                 digits.push(sample.digits);
@@ -250,43 +270,4 @@ fn check_repeats(survey: &Journal, run: Run) -> Result<()> {
         }
         None => Ok(()),
     }
-}
-
-/// What to save of each output. The small ones are saved whole, and the rest share what is left.
-fn parts<'a>(outputs: &[(&'a Kernel, &'a Output)], max_values: u64) -> Vec<Part<'a>> {
-    let in_launch = |output: &Output| output.longest.saturating_mul(output.floats.len() as u64);
-    let mut outputs = outputs.to_vec();
-    outputs.sort_by_key(|(kernel, output)| in_launch(output).saturating_mul(kernel.launches));
-    let (mut parts, mut left) = (Vec::new(), max_values);
-    for (index, &(kernel, output)) in outputs.iter().enumerate() {
-        let (share, floats) = (left / (outputs.len() - index) as u64, output.floats.len() as u64);
-        let launches =
-            (share / in_launch(output)).clamp(LAUNCHES.0, LAUNCHES.1).min(kernel.launches);
-        let most = (share / launches / floats).clamp(1, output.longest);
-        left = left.saturating_sub(launches * most * floats);
-        // They are evenly spaced, from the first to the last.
-        parts.extend((0..launches).map(|number| {
-            let launch = (number * (kernel.launches - 1)).checked_div(launches - 1).unwrap_or(0);
-            Part { kernel, output, launch, elements: 0..output.longest, most }
-        }));
-    }
-    parts
-}
-
-/// The blocks of a sampled output whose sums have moved most. One bad element moves its block's sum
-/// by as many ulps as it has lost, so the worst elements are in these.
-fn worst_blocks<'a>(output: &Output, spreads: &[Spread<'a>]) -> Vec<Part<'a>> {
-    let mut worst = Vec::<(f64, &Spread<'a>, u64)>::new();
-    for spread in spreads.iter().filter(|spread| spread.is_of(output)) {
-        for (number, error) in spread.block_errors().filter(|&(_, error)| error > 0.0) {
-            worst.insert(worst.partition_point(|it| it.0 >= error), (error, spread, number));
-            worst.truncate(CLOSER_LOOK.0);
-        }
-    }
-    let part = |(_, spread, number): (_, &Spread<'a>, _)| Part {
-        elements: spread.blocks.block(number),
-        most: CLOSER_LOOK.1,
-        ..spread.part.clone()
-    };
-    worst.into_iter().map(part).collect()
 }

@@ -9,6 +9,7 @@ mod journal;
 mod json;
 mod measure;
 mod runner;
+mod sampling;
 mod text;
 
 use std::ffi::OsString;
@@ -69,6 +70,8 @@ struct Findings<'a> {
     measurement: &'a Measurement<'a>,
     /// One for each of its rows that has too few digits.
     blames: Vec<(&'a Row<'a>, Blame<'a>)>,
+    /// Those of the measurement, and of the search.
+    faults: Vec<String>,
     /// Source files are named from here.
     root: &'a Path,
 }
@@ -93,20 +96,27 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut runner = Runner::new(&program, &arguments.arguments, seed, timeout)?;
     let survey = runner.survey()?;
     let measurement = Measurement::take(&mut runner, &survey, runs, max_values)?;
-    let unstable =
-        measurement.rows.iter().filter(|row| row.worst().digits < row.wanted(min_digits));
-    let blames = blame::search(&mut runner, &survey, unstable.collect(), min_digits, search_runs)?;
+    let is_unstable = |row: &&Row<'_>| row.worst().digits < row.wanted(min_digits);
+    let unstable = Vec::from_iter(measurement.rows.iter().filter(is_unstable));
+    let mut faults = measurement.faults.clone();
+    // The digits are still worth reporting.
+    let blames = blame::search(&mut runner, &survey, &unstable, min_digits, search_runs)
+        .unwrap_or_else(|error| {
+            faults.push(format!("the search for the lines to blame failed: {error:#}"));
+            unstable.iter().map(|_| Blame { is_cut_short: true, ..Blame::default() }).collect()
+        });
     drop(runner);
 
-    let findings = Findings { measurement: &measurement, blames, root: &program.root };
+    let blames = unstable.into_iter().zip(blames).collect();
+    let findings = Findings { measurement: &measurement, blames, faults, root: &program.root };
     if json {
         anstream::println!("{:#}", json::report(&findings));
     } else {
         text::print(&findings);
     }
     measurement.gaps.iter().for_each(terminal::warning);
-    measurement.faults.iter().for_each(terminal::error);
-    let mut has_passed = measurement.faults.is_empty();
+    findings.faults.iter().for_each(terminal::error);
+    let mut has_passed = findings.faults.is_empty();
     if let Some(wanted) = min_digits {
         let short = findings.blames.len();
         if short > 0 {

@@ -34,10 +34,13 @@ fn print_table(findings: &Findings<'_>) {
         if row.launches < row.kernel.launches {
             place += &format!("; {} of {} launches compared", row.launches, row.kernel.launches);
         }
+        if row.kernel.operation_count() == 0 {
+            place += "; this kernel has nothing to perturb";
+        }
         if row.is_sampled {
             place += "; median of a sample";
         }
-        let names = [&*row.kernel.name, &row.output.name, row.format.name].map(str::to_owned);
+        let names = [&*row.kernel.name, &row.name(), row.format.name].map(str::to_owned);
         let digits =
             [row.worst().digits, row.median].map(|digits| format!("{:>5}", tenths(digits)));
         [&names[..], &digits, &[bars(&row.histogram), place]].concat()
@@ -121,11 +124,11 @@ struct Label<'a> {
 }
 
 fn unstable<'a>(findings: &Findings<'_>, row: &Row<'_>, blame: &Blame<'a>) -> Group<'a> {
-    let Row { kernel, output, format, .. } = row;
+    let Row { kernel, format, .. } = row;
     let worst = row.worst();
     let title = format!(
         "`{}` of `{}` keeps {} of its {} significant digits",
-        output.name,
+        row.name(),
         kernel.name,
         tenths(worst.digits),
         tenths(format.all_digits())
@@ -150,7 +153,7 @@ fn unstable<'a>(findings: &Findings<'_>, row: &Row<'_>, blame: &Blame<'a>) -> Gr
         notes.push(format!("`--json` lists the other lines, of which there are {more}"));
     }
     if blame.is_cut_short {
-        notes.push("the search for lines was cut short; raise `--search-runs`".to_owned());
+        notes.push("the search for lines did not finish; `--search-runs` limits it".to_owned());
     } else if blame.lines.is_empty() && worst.error > 0.0 {
         notes.push("no single line loses these digits; many add a little each".to_owned());
     }

@@ -1,13 +1,14 @@
-//! Writes the program in `program/` as a crate with a workspace of its own, and runs the tool on it.
+//! Crates with a workspace of their own, which build in this workspace's target folder so that their
+//! dependencies are not built again.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use gpu_math_protocol::stability::{Order, RUN_VARIABLE, files};
 use gpu_math_test_project::{BUILD_SCRIPT, Folder, manifest, repository, succeeds};
 
-/// Each file, by its path in the crate.
+/// Each file of the program in `program/`, by its path in the crate.
 pub const SOURCES: [(&str, &str); 5] = [
     ("src/main.rs", include_str!("program/main.rs")),
     ("src/cases.rs", include_str!("program/cases.rs")),
@@ -16,66 +17,79 @@ pub const SOURCES: [(&str, &str); 5] = [
     ("geometry/src/lib.rs", include_str!("program/geometry.rs")),
 ];
 
-/// The tool builds in the workspace's target folder, so that the dependencies are not built again. A
-/// profile of its own gives the instrumented runtime other file names than the ordinary one has there.
-const MANIFEST: &str = r#"
-geometry = { path = "geometry" }
+/// A profile of its own gives the instrumented runtime other file names than the ordinary one has.
+const OWN_RUNTIME: &str = "[profile.dev.package.gpu-math]\ncodegen-units = 15\n\
+                           [profile.release.package.gpu-math]\ncodegen-units = 15\n";
 
-[workspace]
-
-[profile.dev.package.gpu-math]
-codegen-units = 15
-
-[profile.release.package.gpu-math]
-codegen-units = 15
-"#;
-
-fn scratch() -> &'static Path {
-    Path::new(env!("CARGO_TARGET_TMPDIR"))
+pub struct Fixture {
+    pub name: &'static str,
+    /// Whether the tool is to build it.
+    pub is_instrumented: bool,
 }
+
+/// The program in `program/`, for the tool and for an ordinary build.
+pub const TEXTBOOK: Fixture = Fixture { name: "textbook", is_instrumented: true };
+pub const ORDINARY: Fixture = Fixture { name: "ordinary-textbook", is_instrumented: false };
 
 fn target_folder() -> &'static Path {
-    scratch().parent().unwrap()
+    Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap()
 }
 
-/// It leaves alone the files that have not changed, so that a second run of the tests builds nothing.
-pub fn write() {
-    let (manifest, lock) = (manifest("textbook") + MANIFEST, repository().join("Cargo.lock"));
-    let others = [
-        ("Cargo.toml", &*manifest),
-        ("build.rs", BUILD_SCRIPT),
-        ("geometry/Cargo.toml", "[package]\nname = \"geometry\"\nedition = \"2024\"\n"),
-    ];
-    let folder = scratch().join("textbook");
-    for (name, text) in SOURCES.into_iter().chain(others) {
-        let path = folder.join(name);
-        if !fs::read_to_string(&path).is_ok_and(|old| old == text) {
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
+impl Fixture {
+    pub fn folder(&self) -> PathBuf {
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join(self.name)
     }
-    fs::copy(lock, folder.join("Cargo.lock")).unwrap();
-}
 
-/// `PROGRAM WORDS`, in the crate's folder and with the shared target folder.
-pub fn command(program: &str, words: &str) -> Command {
-    let mut command = Command::new(program);
-    command.args(words.split(' ')).arg("--target-dir").arg(target_folder());
-    command.current_dir(scratch().join("textbook")).env("CARGO_TERM_COLOR", "never");
-    command
-}
+    /// It leaves alone the files that have not changed, so that a second run builds nothing.
+    pub fn write_files(&self, dependency: &str, sources: &[(&str, &str)]) {
+        let profile = if self.is_instrumented { OWN_RUNTIME } else { "" };
+        let manifest = format!("{}{dependency}\n[workspace]\n{profile}", manifest(self.name));
+        for (name, text) in
+            [sources, &[("Cargo.toml", &manifest), ("build.rs", BUILD_SCRIPT)]].concat()
+        {
+            let path = self.folder().join(name);
+            if !fs::read_to_string(&path).is_ok_and(|old| old == text) {
+                fs::create_dir_all(path.parent().unwrap()).unwrap();
+                fs::write(path, text).unwrap();
+            }
+        }
+        fs::copy(repository().join("Cargo.lock"), self.folder().join("Cargo.lock")).unwrap();
+    }
 
-/// `cargo gpu-math stability LINE`
-pub fn tool(line: &str) -> Command {
-    let mut command = command(env!("CARGO_BIN_EXE_cargo-gpu-math"), "stability");
-    command.args(line.split_whitespace());
-    command
-}
+    /// Writes the program in `program/`, and builds it with cargo's `options`.
+    pub fn build(&self, options: &str) {
+        let geometry =
+            ("geometry/Cargo.toml", "[package]\nname = \"geometry\"\nedition = \"2024\"\n");
+        self.write_files("geometry.path = \"geometry\"", &[&SOURCES[..], &[geometry]].concat());
+        succeeds(&mut match self.is_instrumented {
+            true => self.tool(&format!("{options} -- cpu stable cosine")),
+            false => self.command(env!("CARGO"), "build", options),
+        });
+    }
 
-/// What the program prints under these orders, as the last build with this profile has left it.
-pub fn run(profile: &str, line: &str, orders: &[Order]) -> String {
-    let folder = Folder::empty();
-    folder.write(files::ORDERS, &String::from_iter(orders.iter().map(|it| format!("{it}\n"))));
-    let mut command = folder.command(target_folder().join(profile).join("textbook"), line);
-    succeeds(command.env(RUN_VARIABLE, folder.path("")))
+    fn command(&self, program: &str, subcommand: &str, line: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .args([subcommand, "--target-dir"])
+            .arg(target_folder())
+            .args(line.split_whitespace());
+        command.current_dir(self.folder()).env("CARGO_TERM_COLOR", "never");
+        command
+    }
+
+    /// `cargo gpu-math stability LINE`
+    pub fn tool(&self, line: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_cargo-gpu-math"), "stability", line)
+    }
+
+    pub fn executable(&self, profile: &str) -> PathBuf {
+        target_folder().join(profile).join(self.name)
+    }
+
+    /// What it prints under these orders.
+    pub fn run(&self, profile: &str, line: &str, orders: &[Order]) -> String {
+        let folder = Folder::empty();
+        folder.write(files::ORDERS, &String::from_iter(orders.iter().map(|it| format!("{it}\n"))));
+        succeeds(folder.command(self.executable(profile), line).env(RUN_VARIABLE, folder.path("")))
+    }
 }

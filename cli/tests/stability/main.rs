@@ -6,6 +6,7 @@ mod fixture;
 mod oracle;
 mod reports;
 mod rounding;
+mod slow;
 mod textbook;
 
 use std::collections::BTreeSet;
@@ -13,27 +14,30 @@ use std::process::{Command, Output};
 use std::sync::Once;
 
 use gpu_math_protocol::stability::Order;
-use gpu_math_test_project::succeeds;
 use serde_json::Value;
+
+use fixture::TEXTBOOK;
 
 fn build() {
     static BUILT: Once = Once::new();
-    BUILT.call_once(|| {
-        fixture::write();
-        succeeds(&mut fixture::tool("-- cpu stable cosine"));
-    });
+    BUILT.call_once(|| TEXTBOOK.build(""));
 }
 
 /// `cargo gpu-math stability LINE`
 fn tool(line: &str) -> Command {
     build();
-    fixture::tool(line)
+    TEXTBOOK.tool(line)
 }
 
 /// Whether the tool succeeds, and its JSON.
 #[track_caller]
 fn report(line: &str) -> (bool, Value) {
-    let Output { status, stdout, stderr } = tool(&format!("--json {line}")).output().unwrap();
+    json_of(tool(&format!("--json {line}")))
+}
+
+#[track_caller]
+fn json_of(mut tool: Command) -> (bool, Value) {
+    let Output { status, stdout, stderr } = tool.output().unwrap();
     let report = serde_json::from_slice(&stdout);
     (status.success(), report.unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&stderr))))
 }
@@ -41,7 +45,7 @@ fn report(line: &str) -> (bool, Value) {
 /// What the instrumented program prints under these orders.
 fn run(line: &str, orders: &[Order]) -> String {
     build();
-    fixture::run("debug", line, orders)
+    TEXTBOOK.run("debug", line, orders)
 }
 
 /// A file and a line.

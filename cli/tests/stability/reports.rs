@@ -50,15 +50,15 @@ fn the_first_exception_of_each_kind_has_its_line_operands_and_thread() {
     }
 
     // The struct has an f32, an f64 and an integer.
-    let [mass, position, _] = &report["outputs"].as_array().unwrap()[..] else {
+    let [position, mass, _] = &report["outputs"].as_array().unwrap()[..] else {
         panic!("{report:#}")
     };
     let worst =
         json!({ "digits": 0.0, "launch": 0, "element": 4, "field": ".mass", "value": "NaN" });
     assert_eq!(mass["worst"], worst);
     assert_eq!(
-        (&position["type"], &position["worst"]["field"]),
-        (&json!("f64"), &json!(".position"))
+        (&position["type"], &position["output"]),
+        (&json!("f64"), &json!("bodies.position"))
     );
     assert!(has_passed);
 }
@@ -81,6 +81,7 @@ fn a_program_that_cannot_be_checked_is_told_why() {
     for (line, message) in [
         ("-- cpu fails", &["fails even with its own rounding", "there is no input"][..]),
         ("-- cpu idle", &["launches no kernel"]),
+        ("-- cpu directed", &["no kernel has an operation to perturb"]),
         ("-- cpu fragile", &["fails under another rounding", "the bits have changed"]),
         (
             "-- cpu converges",

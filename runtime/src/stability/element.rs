@@ -6,6 +6,7 @@
 use core::any::type_name;
 use core::fmt::Debug;
 use core::marker::PhantomData;
+use std::collections::BTreeSet;
 use std::string::{String, ToString};
 use std::vec::Vec;
 use std::{format, vec};
@@ -93,14 +94,13 @@ impl Element {
         }
         let mut fields = self.by_name().or_else(|| self.by_tracing()).ok_or_else(|| {
             format!(
-                "the floats in a `{}` cannot be found unless the kernel knows that it is `Pod` and `Debug`",
+                "the floats in `{}` cannot be found; derive `Debug` for it, and in a generic kernel add that bound",
                 self.name
             )
         })?;
         fields.sort_by_key(|field| field.offset);
         let count = fields.len();
-        let is_ambiguous =
-            (1..count).any(|at| fields[..at].iter().any(|it| it.name == fields[at].name));
+        let is_ambiguous = BTreeSet::from_iter(fields.iter().map(|it| &it.name)).len() < count;
         for (index, field) in fields.iter_mut().enumerate() {
             if is_ambiguous || field.name.is_empty() && count > 1 {
                 field.name = format!("[{index}]");

@@ -60,7 +60,7 @@ fn kinds(x: &[f32], out: &mut Disjoint<[f32; 12]>) {
             x * x + 0.1,                              // kind 1
             x.sin_cos().1,                            // kind 2
             math::cbrtf(x),                           // kind 3
-            (f64::from(x) * f64::from(x)) as f32,             // kind 4
+            (f64::from(x) * f64::from(x)) as f32,     // kind 4
             (x.to_bits() | 1) as f32,                 // kind 5
             f16::from_f32(x).to_f32(),                // kind 6
             (Rounded::<f32, Rn>::new(x) * 0.3).get(), // kind 7
@@ -79,6 +79,12 @@ pub fn drops(mut term: f32, growth: f32, out: &mut Disjoint<f32>) {
             term *= 1.0 + growth;
         }
     }
+}
+
+#[kernel]
+#[gpu_math(rounding = "rd")]
+fn lower_thirds(x: &mut Disjoint<f32>) {
+    x.owned().for_each(|(_, x)| *x /= 3.0);
 }
 
 #[kernel]
@@ -170,6 +176,7 @@ pub fn run(device: &Device, name: &str) -> Result<(), Error> {
             let (mut bodies, mut secrets) = (device.zeros(7)?, device.zeros(7)?);
             odd::launch(device, grid, &x, &mut bodies, &mut secrets, &mut device.zeros(1)?)?;
         }
+        "directed" => lower_thirds::launch(device, grid, &mut device.upload(&inputs)?)?,
         "idle" => {}
         "fails" => panic!("there is no input"),
         "fragile" => assert!(rounds_up()?, "the bits have changed"),

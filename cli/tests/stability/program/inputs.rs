@@ -6,6 +6,9 @@ use gpu_math::{Error, bytemuck};
 
 use crate::problems::*;
 
+/// How many cases of a problem are checked. A benchmark has more.
+pub const CASES: usize = 16;
+
 /// What to do with each problem.
 pub struct Plan<'a> {
     pub device: &'a Device,
@@ -16,7 +19,7 @@ pub struct Plan<'a> {
     pub repeats: usize,
 }
 
-/// What one problem was given and gave, as the bits of f64s, and its fastest launch.
+/// What one problem was given and gave in its first cases, as the bits of f64s, and its fastest launch.
 pub struct Solved {
     pub name: &'static str,
     pub inputs: Vec<u64>,
@@ -51,8 +54,13 @@ impl Plan<'_> {
             seconds = seconds.min(device.record()?.duration_since(&start)?.as_secs_f64());
         }
         let widened = |floats: &[F]| floats.iter().map(|&it| it.into().to_bits()).collect();
-        let outputs = widened(bytemuck::cast_slice(&out.to_vec()?));
-        Ok(Solved { name, inputs: widened(bytemuck::cast_slice(&inputs)), outputs, seconds })
+        let outputs = widened(bytemuck::cast_slice(&out.view(..CASES)?.to_vec()?));
+        Ok(Solved {
+            name,
+            inputs: widened(bytemuck::cast_slice(&inputs[..CASES])),
+            outputs,
+            seconds,
+        })
     }
 
     pub fn run(&self) -> Result<Vec<Solved>, Error> {

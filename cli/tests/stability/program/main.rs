@@ -4,11 +4,8 @@ mod cases;
 mod inputs;
 mod problems;
 
-use std::fs::OpenOptions;
-use std::io::Write;
-
 use gpu_math::{Device, Grid};
-use inputs::Plan;
+use inputs::{CASES, Plan};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments = Vec::from_iter(std::env::args().skip(1));
@@ -16,20 +13,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let device = &if arguments[0] == "gpu" { Device::cuda(0)? } else { Device::cpu() };
     match arguments[1..] {
         [form @ ("stable" | "unstable"), name] => {
-            for it in
-                (Plan { device, name, is_stable: form == "stable", cases: 16, repeats: 1 }).run()?
+            for it in (Plan { device, name, is_stable: form == "stable", cases: CASES, repeats: 1 })
+                .run()?
             {
                 println!("[{:?}, {:?}, {:?}]", it.name, it.inputs, it.outputs);
             }
         }
-        // Adds a line with the time of each problem to a file.
-        ["time", cases, file] => {
-            let plan =
-                Plan { device, name: "all", is_stable: false, cases: cases.parse()?, repeats: 3 };
-            let times =
-                plan.run()?.into_iter().map(|it| format!("[{:?}, {:?}]", it.name, it.seconds));
-            let mut file = OpenOptions::new().create(true).append(true).open(file)?;
-            writeln!(file, "[{}]", Vec::from_iter(times).join(", "))?;
+        ["time", cases] => {
+            let (name, cases) = ("all", cases.parse()?);
+            for it in (Plan { device, name, is_stable: false, cases, repeats: 5 }).run()? {
+                println!("{} {}", it.name, it.seconds);
+            }
         }
         ["ptx"] => {
             use problems::*;
