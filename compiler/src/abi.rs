@@ -21,6 +21,9 @@ pub struct Entry {
     pub(crate) attribute: String,
 }
 
+/// The attribute of an entry that bounds the size of a block, and so its registers.
+pub const MAX_THREADS: &str = "nvvm.maxntid";
+
 /// The size and alignment of a parameter's value, or of its elements.
 pub type Layout = (u32, u32);
 
@@ -136,7 +139,7 @@ impl Entry {
         for (index, (_, attributes)) in words.iter().flatten().enumerate() {
             entry.add_attributes(context, Place::Parameter(index as u32), attributes);
         }
-        for (key, bound) in [("nvvm.maxntid", max_threads), ("nvvm.minctasm", min_blocks)] {
+        for (key, bound) in [(MAX_THREADS, max_threads), ("nvvm.minctasm", min_blocks)] {
             if bound != 0 {
                 entry.add_attributes(
                     context,

@@ -103,7 +103,7 @@ fn a_sum_that_drops_its_terms_loses_only_as_much_as_they_add_up_to() {
 #[ignore = "needs ptxas"]
 fn needs_ptxas_to_assemble_the_instrumented_kernels() {
     for ptx in run("cpu ptx", &[]).split('\0') {
-        assert!(ptx.contains(SITE_COMMENT));
-        gpu_math_test_support::assemble(ptx, "sm_80").unwrap();
+        assert!(ptx.contains(SITE_COMMENT) && ptx.contains(".maxntid 1024"));
+        gpu_math_test_support::assemble(ptx, "sm_70").unwrap();
     }
 }

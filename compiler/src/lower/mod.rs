@@ -100,7 +100,7 @@ fn lower_once<'c>(
     // This is asked before optimisation, since the CPU backend runs what the optimiser here drops.
     let may_wait = module.functions().into_iter().any(symbols::may_wait);
     symbols::define(&module);
-    stability::define_control(&module);
+    stability::finish_for_gpu(&module, entry);
     mma::define(&module)?;
     for global in module.globals() {
         global.clear_section();

@@ -16,8 +16,8 @@ use gpu_math_protocol::symbol;
 
 pub use sites::Site;
 
-use crate::abi::Entry;
-use crate::llvm::{Module, Value};
+use crate::abi::{Entry, MAX_THREADS};
+use crate::llvm::{Attribute, Module, Place, Value};
 use crate::rewrite::{Operations, edit, keep_external, linked_names};
 use crate::{Error, Violation};
 
@@ -70,8 +70,8 @@ pub fn instrument<'c>(
     Ok(Ok(table))
 }
 
-/// Gives a GPU's module the variable that the host sets before each launch, if it reads that.
-pub fn define_control(module: &Module<'_>) {
+/// If a GPU's module is instrumented, gives it the variable that the host sets before each launch.
+pub fn finish_for_gpu(module: &Module<'_>, entry: &Entry) {
     const CONSTANT_SPACE: u32 = 4;
     let Some(function) = module.global(symbol!(control)) else { return };
     let ty = module.context.integer(64).array(CONTROL_BYTES as u64 / 8);
@@ -82,4 +82,9 @@ pub fn define_control(module: &Module<'_>) {
     variable.set_alignment(8);
     let address = variable.cast_to(module.context.pointer());
     function.calls().into_iter().for_each(|call| call.supersede(address));
+
+    // The wrappers take registers. With no bound, a block that fitted before might now be too large.
+    let kernel = module.global(&entry.name).filter(|it| !it.has_text_attribute(MAX_THREADS));
+    let bound = [Attribute::Text(MAX_THREADS, "1024")];
+    kernel.inspect(|kernel| kernel.add_attributes(module.context, Place::Function, &bound));
 }

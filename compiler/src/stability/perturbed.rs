@@ -107,6 +107,10 @@ impl Perturbed {
         let terms =
             terms_of(kind.name()).map_or("None".to_owned(), |terms| format!("Some({terms})"));
         let directed = match kind.name() {
+            // Both cost less than a branch that goes either way.
+            "add" | "sub" | "mul" | "fma" | "cast" => format!(
+                "{{ let both = (under::<{up}>({operands}), under::<{down}>({operands})); if up {{ both.0 }} else {{ both.1 }} }}"
+            ),
             // A warp would otherwise run both of two long sequences.
             "div" => format!(
                 "{{ let flip = |x: F| if up {{ x }} else {{ -x }}; flip(under::<{up}>(flip(x0), x1)) }}"

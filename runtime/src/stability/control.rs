@@ -15,6 +15,8 @@ pub struct Control {
     pub seed: u32,
     /// Whether cancellations are recorded.
     pub tallies: bool,
+    /// Whether it `tallies` or has an `exaggeration`, which a sum then learns from one test.
+    pub studies_sums: bool,
     /// The site whose cancellations are blurred, or a number that no site has.
     pub blurred: u32,
     /// A bit for each site that rounds at random.
@@ -38,6 +40,7 @@ impl Control {
         exaggeration: 0.0,
         seed: 0,
         tallies: false,
+        studies_sums: false,
         blurred: u32::MAX,
         switches: [0; _],
     };

@@ -8,6 +8,7 @@ pub mod control;
 pub mod element;
 #[cfg(not(any(gpu_math_device, gpu_math_cpu_build)))]
 pub mod launch;
+mod number;
 mod perturb;
 #[cfg(not(any(gpu_math_device, gpu_math_cpu_build)))]
 mod run;

@@ -178,6 +178,7 @@ impl Run {
                 _ => {}
             }
         }
+        control.studies_sums = control.tallies || control.exaggeration != 0.0;
         control
     }
 
