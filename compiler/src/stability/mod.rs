@@ -2,7 +2,7 @@
 //!
 //! Each operation that rounds to nearest stays as it is. A call follows it, which takes its result and
 //! its operands, and may give the other neighbour of the true value instead. That is
-//! `runtime/src/stability/perturb.rs`. `docs/architecture.md` describes the steps.
+//! `runtime/src/stability/perturb.rs`. `docs/stability.md` describes the steps.
 
 mod perturbed;
 mod sites;
