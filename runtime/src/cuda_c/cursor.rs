@@ -18,7 +18,7 @@ use crate::atomic::{self, Atom, Integer};
 ///     row.set(0, row.get(n - 1));
 /// }
 /// ```
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Cursor<'a, T> {
     array: &'a Scatter<T>,
     index: usize,

@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use bytemuck::Zeroable;
 
+use super::sealed::Sealed;
 use crate::thread;
 
 macro_rules! axes {
@@ -30,7 +31,14 @@ axes! {
 }
 
 /// An integer that counts elements.
-pub trait Count: Copy + PartialOrd {
+///
+/// ```
+/// use gpu_math::cuda_c::At;
+///
+/// let start = [0u8; 4].as_ptr();
+/// assert_eq!(start.at(3u64).at(-1i8), start.at(2));
+/// ```
+pub trait Count: Copy + PartialOrd + Sealed {
     #[doc(hidden)]
     fn to_offset(self) -> isize;
     #[doc(hidden)]
@@ -68,13 +76,27 @@ macro_rules! counts {
 counts!(i8 i16 i32 i64 u8 u16 u32 u64 usize);
 
 /// C's `pointer + count`.
-pub trait At: Sized {
+///
+/// ```
+/// use gpu_math::cuda_c::At;
+///
+/// let values = [1, 2, 3];
+/// assert_eq!(values.as_ptr().at(5).at(-3), &raw const values[2]);
+/// ```
+pub trait At: Sized + Sealed {
     /// The address `count` elements on. As in CUDA, it may be outside the buffer until it is used.
     fn at(self, count: impl Count) -> Self;
 }
 
 /// C's `&(*array)[index]`.
-pub trait Item {
+///
+/// ```
+/// use gpu_math::cuda_c::Item;
+///
+/// let rows = [[1, 2], [3, 4]];
+/// assert_eq!(rows.as_ptr().item(2), &raw const rows[1][0]);
+/// ```
+pub trait Item: Sealed {
     /// A pointer to an element.
     type Element;
 
@@ -105,7 +127,13 @@ macro_rules! pointers {
 pointers!(const mut);
 
 /// C's `for (i = start; i < end; i += step)`.
-pub trait Stride<T> {
+///
+/// ```
+/// use gpu_math::cuda_c::Stride;
+///
+/// assert!((-3..4).wrapping_stride(3).eq([-3, 0, 3]));
+/// ```
+pub trait Stride<T>: Sealed {
     /// Like `step_by`, but the step has the range's type, and there is no division to count rounds.
     ///
     /// # Safety

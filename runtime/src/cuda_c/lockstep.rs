@@ -1,12 +1,21 @@
 //! `volatile` memory, through which the lanes of a warp may talk with no barrier between.
 
+use super::sealed::Sealed;
 use crate::warp;
 
 /// C's accesses through a `volatile` pointer, which the lanes that are together make at once.
 ///
 /// In `v[i] += v[i + 1]`, old CUDA code relies on all lanes reading before any writes. Neither the
 /// CPU backend nor a GPU since Volta promises that for a plain volatile access.
-pub trait Lockstep<T>: Sized {
+///
+/// ```
+/// use gpu_math::cuda_c::{At, Lockstep};
+///
+/// unsafe fn add_neighbour(own: *mut f32) {
+///     unsafe { own.write_in_step(own.read_in_step() + own.at(1).read_in_step()) }
+/// }
+/// ```
+pub trait Lockstep<T>: Sized + Sealed {
     /// Reads after these lanes' earlier writes, and before their later ones.
     ///
     /// # Safety

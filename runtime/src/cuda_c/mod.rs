@@ -23,4 +23,19 @@ pub use printf::{PrintfArgument, PrintfArguments, printf};
 pub use system::*;
 pub use vector::*;
 
+mod sealed {
+    /// Keeps other crates from implementing this module's traits.
+    pub trait Sealed {}
+
+    macro_rules! seal {
+        ($($number:ty)*) => {$(impl Sealed for $number {})*};
+    }
+
+    seal!(i8 i16 i32 i64 u8 u16 u32 u64 usize f32 f64);
+
+    impl<T> Sealed for *const T {}
+    impl<T> Sealed for *mut T {}
+    impl<T> Sealed for core::ops::Range<T> {}
+}
+
 gpu_math_protocol::anchor!(CUDA_C);

@@ -1,7 +1,14 @@
 //! C's `printf`, by the driver on a GPU and by the C library on the CPU.
 
-/// A type that C passes to `printf` as it is.
-pub trait PrintfArgument: Copy {}
+use super::sealed::Sealed;
+
+/// A type that C passes to [`printf`] as it is.
+///
+/// ```compile_fail
+/// // C would widen an `f32`, so write `f64::from(x)`.
+/// unsafe { gpu_math::cuda_c::printf(c"%f", (1f32,)) };
+/// ```
+pub trait PrintfArgument: Copy + Sealed {}
 
 impl PrintfArgument for i32 {}
 impl PrintfArgument for u32 {}
@@ -12,7 +19,12 @@ impl<T> PrintfArgument for *const T {}
 impl<T> PrintfArgument for *mut T {}
 
 /// A tuple of up to 16 [`PrintfArgument`]s.
-pub trait PrintfArguments {
+///
+/// ```
+/// let length = unsafe { gpu_math::cuda_c::printf(c"%d %g\n", (7, 0.5)) };
+/// assert_eq!(length, 6);
+/// ```
+pub trait PrintfArguments: Sealed {
     #[doc(hidden)]
     unsafe fn print(self, format: *const u8) -> i32;
 }
@@ -49,6 +61,8 @@ macro_rules! tuples {
         tuples!($($rest)*);
     };
     (@one $($name:ident)*) => {
+        impl<$($name),*> Sealed for ($($name,)*) {}
+
         #[allow(non_snake_case)]
         impl<$($name: PrintfArgument),*> PrintfArguments for ($($name,)*) {
             #[cfg(gpu_math_device)]

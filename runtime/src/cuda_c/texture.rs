@@ -2,13 +2,22 @@
 //!
 //! The GPU's texture unit does the filtering and clamping, so on the CPU these functions panic.
 
+use super::sealed::Sealed;
 use super::vector::*;
 
 /// A texture object's handle: `cudaTextureObject_t`.
 pub type Texture = u64;
 
 /// What a texture can return.
-pub trait Texel: Copy {
+///
+/// ```
+/// use gpu_math::cuda_c::texture::{Texel, Texture, tex2d};
+///
+/// unsafe fn corner<T: Texel>(image: Texture) -> T {
+///     unsafe { tex2d(image, 0.5, 0.5) }
+/// }
+/// ```
+pub trait Texel: Copy + Sealed {
     /// 0 for floats, 1 for signed and 2 for unsigned integers.
     #[doc(hidden)]
     const KIND: u8;

@@ -17,6 +17,11 @@ pub struct Aligned<T>(pub T);
 macro_rules! vector {
     ($name:ident $make:ident $element:ty, $($align:literal)? [$($field:ident)+]) => {
         #[doc = concat!("CUDA's `", stringify!($name), "`.")]
+        ///
+        /// ```
+        #[doc = concat!("let zero = gpu_math::cuda_c::", stringify!($name), "::ZERO;")]
+        #[doc = concat!("assert_eq!(zero.x, 0 as ", stringify!($element), ");")]
+        /// ```
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
         #[repr(C $(, align($align))?)]
         #[allow(missing_docs)]
@@ -28,6 +33,8 @@ macro_rules! vector {
         unsafe impl Zeroable for $name {}
         // SAFETY: it holds only numbers, and they fill it.
         unsafe impl Pod for $name {}
+
+        impl super::sealed::Sealed for $name {}
 
         impl $name {
             /// Zero in each component.
