@@ -196,17 +196,11 @@ impl Race<'_> {
             self.run(
                 (format!("scatter-add of {} into {count}", F::NAME), "atomicAdd", 0.4),
                 || F::deposit(&bins, &x, &mut ours),
-                // SAFETY: it reads `len` elements of each, and every bin has a total.
                 || {
-                    Ok(unsafe {
-                        (peers.scatter_add)(
-                            size,
-                            bins.as_ptr(),
-                            x.as_ptr().cast(),
-                            len,
-                            theirs.as_mut_ptr().cast(),
-                        )
-                    })
+                    let (terms, totals) = (x.as_ptr().cast(), theirs.as_mut_ptr().cast());
+                    // SAFETY: it reads `len` elements of each, and every bin has a total.
+                    unsafe { (peers.scatter_add)(size, bins.as_ptr(), terms, len, totals) };
+                    Ok(())
                 },
                 |(), ()| true,
             )?;
@@ -237,8 +231,11 @@ impl Race<'_> {
         self.run(
             ("scan of f32".into(), "CUB", 0.9),
             || Ok(algorithms::scan(device, &x, &mut ours, 0.0, |a, b| a + b)?),
-            // SAFETY: both have `len` elements.
-            || Ok(unsafe { (peers.scan)(x.as_ptr(), theirs.as_mut_ptr(), len) }),
+            || {
+                // SAFETY: both have `len` elements.
+                unsafe { (peers.scan)(x.as_ptr(), theirs.as_mut_ptr(), len) };
+                Ok(())
+            },
             |(), ()| true,
         )?;
         let last =
@@ -248,8 +245,8 @@ impl Race<'_> {
             self.run(
                 (format!("select {share} of f32"), "CUB", 0.9),
                 || Ok(algorithms::select(device, &x, &mut ours, move |value| value > limit)?),
-                // SAFETY: both have `len` elements.
                 || {
+                    // SAFETY: both have `len` elements.
                     Ok(unsafe { (peers.select)(x.as_ptr(), theirs.as_mut_ptr(), len, limit) }
                         as usize)
                 },

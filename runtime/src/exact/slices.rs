@@ -75,8 +75,10 @@ fn add_many<F: Summand, const FACTORS: usize>(
                     == 0;
                 least_row = least_row.min(if is_zero { u32::MAX } else { rows[index] });
                 greatest_row = greatest_row.max(rows[index]);
-                for piece in 0..Columns::<F, FACTORS>::PIECES {
-                    amounts[piece][index] = pieces.amounts[piece];
+                for (column, amount) in
+                    amounts[..Columns::<F, FACTORS>::PIECES].iter_mut().zip(pieces.amounts)
+                {
+                    column[index] = amount;
                 }
             }
             let pieces = |index: usize| Pieces {
