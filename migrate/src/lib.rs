@@ -16,6 +16,7 @@ mod options;
 mod package;
 mod project;
 mod rust;
+mod sharing;
 mod source;
 mod translate;
 mod types;

@@ -8,6 +8,7 @@ use heck::ToSnakeCase;
 use toml::{Table, Value, toml};
 
 use crate::rust::names::{Names, identifier};
+use crate::sharing::Sharing;
 use crate::{Error, Translation, glue, verify};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -50,7 +51,8 @@ impl Package {
         self.manifest(&self.name()?).map(drop)
     }
 
-    /// Writes a module for each translation that has a kernel, and returns the modules' names.
+    /// Writes a module for each translation that has a kernel, and returns those modules' names.
+    /// A header that several of them use gets a module too.
     pub fn write(&self, translations: &[Translation]) -> Result<Vec<Option<String>>, Error> {
         self.check()?;
         let name = self.name()?;
@@ -67,19 +69,32 @@ impl Package {
             .filter_map(|(name, it)| Some((name.as_deref()?, it)))
             .collect();
 
-        let declarations: String =
-            modules.iter().map(|(name, _)| format!("pub mod {name};\n")).collect();
+        let sharing = Sharing::new(modules.iter().map(|(_, it)| &it.pieces[..]));
+        let headers = sharing.headers().into_iter().map(|path| {
+            // `blur.cuh` often stands beside `blur.cu`.
+            let stem = ascii_name(path.file_stem());
+            let name = if taken.contains(&stem) { ascii_name(path.file_name()) } else { stem };
+            (path, taken.unique(&name))
+        });
+        let headers: Vec<_> = headers.collect();
+        let contents = sharing.modules(&headers.iter().cloned().collect());
+        let all: Vec<_> =
+            modules.iter().map(|it| it.0).chain(headers.iter().map(|it| &*it.1)).collect();
+
+        let declarations: String = all.iter().map(|name| format!("pub mod {name};\n")).collect();
         let mut files = vec![
             ("Cargo.toml".to_owned(), self.manifest(&name)?),
             ("build.rs".to_owned(), "fn main() { gpu_math::build(); }".to_owned()),
             ("src/lib.rs".to_owned(), CRATE_HEADER.to_owned() + &declarations),
         ];
-        files.extend(modules.iter().map(|(name, it)| (format!("src/{name}.rs"), it.code.clone())));
+        files.extend(
+            all.iter().zip(&contents).map(|(name, it)| (format!("src/{name}.rs"), it.text())),
+        );
         if self.verify {
             files.extend(verify::files(&name, &modules)?);
         }
         if self.glue {
-            files.extend(glue::files(&name, &modules));
+            files.extend(glue::files(&name, &modules, &contents));
         }
         for (name, text) in &files {
             let path = self.folder.join(name);

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::{fmt, thread};
+use std::sync::Arc;
+use std::{fmt, fs, thread};
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -17,6 +18,7 @@ use crate::link::Linked;
 use crate::lower::Unit;
 use crate::options::instantiations;
 use crate::rust::module::Module;
+use crate::rust::piece::{Origin, Piece};
 use crate::rust::{argument_names, comment};
 use crate::types::Types;
 use crate::variation::Variations;
@@ -25,6 +27,9 @@ use crate::{Clang, Error, Options, Source, UnresolvedLaunch, Variation};
 
 /// Enough for the deepest tree that is accepted. Only the part that is used takes memory.
 const STACK_BYTES: usize = 256 << 20;
+
+/// What several files use of the headers that stand in for the toolkit's goes to this module.
+const LIBRARY_MODULE: &str = "cuda_library";
 
 /// What became of one file.
 #[derive(Debug, Serialize)]
@@ -46,9 +51,8 @@ pub struct Translation {
     /// The entries of [`Options::instances`] that this file cannot make, each with clang's reason.
     #[serde(skip)]
     pub failed_instances: Vec<(String, String)>,
-    /// The Rust module, not yet formatted.
     #[serde(skip)]
-    pub code: String,
+    pub(crate) pieces: Vec<Piece>,
     #[serde(skip)]
     pub(crate) interfaces: Vec<Interface>,
     #[serde(skip)]
@@ -199,10 +203,11 @@ fn translate_tree(input: &Input, parsed: &Parsed, alone: &Parsed) -> Result<Tran
     let items =
         unit.reached(outcomes.iter().filter_map(|(_, _, it)| it.as_ref().ok().copied()).collect());
     let mut module = Module::new(&types, &items, &reasons);
-    let files = items.values().filter_map(|item| Some(item.position?.file)).sorted().dedup();
-    let files = files.map(|file| index.sources.file(file)).filter(|file| !file.is_builtin);
-    let prefaces = files.map(|file| comment("//", &file.preface())).unique();
-    let code = prefaces.chain([module.text()]).join("\n");
+    let mut origins = HashMap::new();
+    let pieces = module.pieces(|position| {
+        let file = position.map(|it| it.file);
+        origins.entry(file).or_insert_with(|| Arc::new(origin(&index, file, source))).clone()
+    });
 
     let variations = Variations::new(input)?;
     let functions = unit.definitions().filter(|(id, _)| items.contains_key(id)).map(|it| it.1);
@@ -250,12 +255,23 @@ fn translate_tree(input: &Input, parsed: &Parsed, alone: &Parsed) -> Result<Tran
         missing_headers: input.missing_headers.clone(),
         header_errors: parsed.header_errors.clone(),
         failed_instances: alone.failed_instances.clone(),
-        code,
+        pieces,
         interfaces,
         rows,
         epilogue: String::new(),
         options: options.clone(),
     })
+}
+
+/// Describes the file with this number, in the translation of `source`.
+fn origin(index: &Index, number: Option<u32>, source: &Path) -> Origin {
+    let rank = number.unwrap_or_default();
+    let Some(file) = number.map(|it| index.sources.file(it)).filter(|it| !it.is_builtin) else {
+        return Origin { rank, header: Some(LIBRARY_MODULE.into()), preface: String::new() };
+    };
+    let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let header = Some(real(file.name.as_ref())).filter(|it| *it != real(source));
+    Origin { rank, header, preface: comment("//", &file.preface()) }
 }
 
 fn full_name(types: &Types, kernel: &Node) -> String {

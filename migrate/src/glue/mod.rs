@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use crate::clang::Node;
 use crate::rust::module::Module;
+use crate::rust::piece::Contents;
 use crate::rust::syntax::{Form, ItemId};
 use crate::types::Type;
 use crate::{Place, Translation};
@@ -81,16 +82,24 @@ impl Row {
 }
 
 /// The paths and the texts of the glue's files, for the crate called `name`.
-pub(crate) fn files(name: &str, modules: &[(&str, &Translation)]) -> Vec<(String, String)> {
-    let rows = modules.iter().flat_map(|(module, it)| it.rows.iter().map(move |row| (module, row)));
+pub(crate) fn files(
+    name: &str,
+    modules: &[(&str, &Translation)],
+    contents: &[Contents],
+) -> Vec<(String, String)> {
+    let rows = modules.iter().zip(contents).flat_map(|((module, it), contents)| {
+        it.rows
+            .iter()
+            .map(move |row| (*module, contents.header_of(&row.name).unwrap_or(module), row))
+    });
     // The linker keeps one copy of a kernel that several files have from one header.
     let rows =
-        rows.unique_by(|(module, row)| (&row.symbol, row.shared_place.as_ref().ok_or(*module)));
+        rows.unique_by(|(module, _, row)| (&row.symbol, row.shared_place.as_ref().ok_or(*module)));
     let mut table =
         "// The kernels that `launch.c` replaces. Remove a row to keep that kernel in CUDA.\n\
         static const struct translation translations[] = {\n"
             .to_owned();
-    for (module, row) in rows {
+    for (_, home, row) in rows {
         let parameters = match &row.parameters[..] {
             [] => "NULL".to_owned(),
             all => format!("(const struct parameter[]){{{}}}", all.join(", ")),
@@ -99,7 +108,7 @@ pub(crate) fn files(name: &str, modules: &[(&str, &Translation)]) -> Vec<(String
             "    {{{}, {}, &{}, {}, {parameters}}},\n",
             c_string(&row.name),
             c_string(&row.symbol),
-            c_name(&format!("{name}::{module}::{}", row.name)),
+            c_name(&format!("{name}::{home}::{}", row.name)),
             row.parameters.len(),
         );
     }

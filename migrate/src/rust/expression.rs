@@ -111,7 +111,7 @@ impl Body<'_, '_> {
                 format!("({})", self.list(parts).iter().map(|part| format!("{part},")).join(" "))
             }
             Expr::Local(id) => self.locals[id.0].clone(),
-            Expr::Item(id) => self.module.item_name(*id),
+            Expr::Item(id) => self.module.mention(*id),
             Expr::Path(path) => self.module.import(path).to_owned(),
             Expr::Zero(id) => format!("{}::ZERO", self.module.type_name(&Type::Record(*id))),
             Expr::Unary(operator, inner) => return self.prefixed(operator, inner),
@@ -229,13 +229,12 @@ impl Body<'_, '_> {
     }
 
     fn invocation(&mut self, id: ItemId, arguments: &[Expr]) -> (String, Binding) {
-        let callee = self.module.function(id);
+        let (callee, name) = (self.module.function(id), self.module.mention(id));
         match (self.module.operator(id), arguments) {
             (Some(operator), [only]) => return self.prefixed(operator, only),
             (Some(operator), [left, right]) => return self.binary(left, operator, right),
             _ => {}
         }
-        let name = self.module.item_name(id);
         let (path, arguments) = match (callee.receiver, callee.owner, arguments) {
             (
                 Some(Receiver::Value | Receiver::Shared | Receiver::Exclusive),

@@ -4,6 +4,7 @@ mod body;
 mod expression;
 pub mod module;
 pub mod names;
+pub mod piece;
 mod record;
 pub mod syntax;
 

@@ -1,6 +1,8 @@
-//! Writes one module: some kernels and all that they reach.
+//! Names and writes the items of one file: some kernels and all that they reach.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::mem;
+use std::sync::Arc;
 
 use gpu_math_protocol::Rounding;
 use heck::ToSnakeCase;
@@ -8,39 +10,32 @@ use itertools::Itertools;
 
 use super::body::{Body, comment};
 use super::names::{Names, distinction, identifier};
+use super::piece::{Origin, Piece, ROOT_NAMES, Role};
 use super::record::{is_plain, record_name};
 use super::syntax::{Expr, Form, Function, Item, ItemId, ItemKind, Receiver, Symbol};
 use crate::clang::{NodeId, Position};
 use crate::types::{Type, Types};
 
-/// The names that come from the root of `gpu_math`. The library's others come from `cuda_c`.
-const ROOT_NAMES: [&str; 19] = [
-    "Scatter",
-    "atomic",
-    "bf16",
-    "bytemuck",
-    "f16",
-    "f8e4m3",
-    "f8e5m2",
-    "fast",
-    "gpu_math",
-    "intrinsics",
-    "kernel",
-    "math",
-    "policy",
-    "print",
-    "raw_shared",
-    "round",
-    "shared",
-    "thread",
-    "warp",
-];
 const PRELUDE_NAMES: [&str; 5] = ["assert", "panic", "unreachable", "size_of", "core"];
 const PRIMITIVES: [&str; 16] = [
     "bool", "f32", "f64", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "usize", "isize",
     "str", "i128", "u128",
 ];
 const OPERATOR_TRAITS: [(&str, &str); 4] = [("+", "Add"), ("-", "Sub"), ("*", "Mul"), ("/", "Div")];
+
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
+enum Key {
+    Item(ItemId),
+    Record(NodeId),
+}
+
+/// One item's text, and what was named while it was written.
+struct Draft {
+    key: Key,
+    text: String,
+    imports: BTreeSet<String>,
+    mentions: Vec<Key>,
+}
 
 pub struct Module<'a> {
     pub types: &'a Types<'a>,
@@ -53,7 +48,9 @@ pub struct Module<'a> {
     record_names: HashMap<NodeId, String>,
     /// The records that host code puts in buffers.
     pub host_records: HashSet<NodeId>,
+    /// What the item that is being written takes from the library, and from the file.
     imports: BTreeSet<String>,
+    mentions: Vec<Key>,
     symbols: HashMap<ItemId, BTreeSet<ItemId>>,
     unsafe_functions: HashSet<ItemId>,
     /// The functions that become an `impl` of an operator's trait.
@@ -80,6 +77,7 @@ impl<'a> Module<'a> {
             record_names: HashMap::new(),
             host_records: HashSet::new(),
             imports: BTreeSet::new(),
+            mentions: Vec::new(),
             symbols: HashMap::new(),
             unsafe_functions: HashSet::new(),
             operators: HashSet::new(),
@@ -90,8 +88,8 @@ impl<'a> Module<'a> {
         module.choose_operators();
         module.find_host_records();
         // A first draft shows which records and imports there are, and so which names are free.
-        module.text();
-        module.choose_names();
+        let imports = module.drafts().into_iter().flat_map(|it| it.imports).collect();
+        module.choose_names(&imports);
         module
     }
 
@@ -206,7 +204,7 @@ impl<'a> Module<'a> {
         }
     }
 
-    fn choose_names(&mut self) {
+    fn choose_names(&mut self, imports: &BTreeSet<String>) {
         let joined =
             |name: &str, detail: &str, is_shared: bool| match is_shared && !detail.is_empty() {
                 true => identifier(&format!("{}_{detail}", name.trim_end_matches('_'))),
@@ -214,10 +212,9 @@ impl<'a> Module<'a> {
             };
         let mut type_names = Names::default();
         type_names.reserve(ROOT_NAMES.into_iter().chain(PRIMITIVES).chain(["core", "c_void"]));
-        type_names.reserve(self.imports.iter().map(String::as_str));
+        type_names.reserve(imports.iter().map(String::as_str));
         let mut scopes = HashMap::<Option<NodeId>, Names>::new();
-        let helpers =
-            self.imports.iter().map(String::as_str).filter(|name| !ROOT_NAMES.contains(name));
+        let helpers = imports.iter().map(String::as_str).filter(|name| !ROOT_NAMES.contains(name));
         scopes.entry(None).or_default().reserve(helpers.chain(["size_of"]));
 
         let owner =
@@ -270,6 +267,12 @@ impl<'a> Module<'a> {
         self.names.get(&id).cloned().unwrap_or_default()
     }
 
+    /// The name of an item that the one being written uses.
+    pub fn mention(&mut self, id: ItemId) -> String {
+        self.mentions.push(Key::Item(id));
+        self.item_name(id)
+    }
+
     pub fn operator(&self, id: ItemId) -> Option<&'static str> {
         self.function(id).operator.filter(|_| self.operators.contains(&id))
     }
@@ -290,7 +293,7 @@ impl<'a> Module<'a> {
         calls
     }
 
-    /// Notes that the module uses a path of the library.
+    /// Notes that the item being written uses a path of the library.
     pub fn import<'p>(&mut self, path: &'p str) -> &'p str {
         let first = path.split([':', '!']).next().unwrap_or(path);
         if !first.is_empty() && !PRELUDE_NAMES.contains(&first) && !PRIMITIVES.contains(&first) {
@@ -326,10 +329,13 @@ impl<'a> Module<'a> {
             Type::Record(id) => {
                 match self.types.record(*id).map(|record| record.library_name.clone()) {
                     Ok(Some(name)) => self.import(&name).to_owned(),
-                    Ok(None) => self.record_names.get(id).cloned().unwrap_or_else(|| {
-                        self.records.push(*id);
-                        self.record_names.entry(*id).or_default().clone()
-                    }),
+                    Ok(None) => {
+                        self.mentions.push(Key::Record(*id));
+                        self.record_names.get(id).cloned().unwrap_or_else(|| {
+                            self.records.push(*id);
+                            self.record_names.entry(*id).or_default().clone()
+                        })
+                    }
                     Err(_) => self.type_name(&Type::Void),
                 }
             }
@@ -337,48 +343,99 @@ impl<'a> Module<'a> {
         }
     }
 
-    /// The module's source, not yet formatted.
-    pub fn text(&mut self) -> String {
-        let mut sections: [String; 4] = Default::default();
-        let [constants, records, functions, kernels] = &mut sections;
-        let mut methods = HashMap::<NodeId, String>::new();
+    /// Each item in the order of the source, and then each record.
+    fn drafts(&mut self) -> Vec<Draft> {
+        let mut drafts = Vec::new();
+        let mut finish = |module: &mut Self, key, text| {
+            let (imports, mentions) =
+                (mem::take(&mut module.imports), mem::take(&mut module.mentions));
+            drafts.push(Draft { key, text, imports, mentions });
+        };
         for (&id, item) in self.items.iter().sorted_by_key(|(_, item)| order(item.position)) {
-            let comments = comment("//", &item.comments);
             let mut value = |keyword, ty, value: &Expr| {
                 let (name, ty, empty) =
                     (self.item_name(id), self.type_name(ty), Function::default());
                 let value = Body::new(self, &empty, &Names::default(), false).expression(value);
-                *constants += &format!("{comments}pub {keyword} {name}: {ty} = {value};\n");
+                format!("pub {keyword} {name}: {ty} = {value};\n")
             };
-            match &item.kind {
+            let text = match &item.kind {
                 ItemKind::Const(ty, expr) => value("const", ty, expr),
                 ItemKind::Static(ty, expr) => value("static", ty, expr),
-                ItemKind::Symbol(_) => {}
+                ItemKind::Symbol(_) => continue,
                 ItemKind::Function(function) => {
-                    let section = match function.owner.filter(|_| !self.operators.contains(&id)) {
-                        Some(owner) => {
-                            self.type_name(&Type::Record(owner));
-                            methods.entry(owner).or_default()
-                        }
-                        None if function.is_kernel => &mut *kernels,
-                        None => &mut *functions,
-                    };
-                    *section += &(comments + &self.function_text(id, function));
+                    if let Some(owner) = self.owner(id) {
+                        self.type_name(&Type::Record(owner));
+                    }
+                    self.function_text(id, function)
                 }
-            }
+            };
+            finish(self, Key::Item(id), comment("//", &item.comments) + &text);
         }
         let mut written = 0;
         while let Some(&id) = self.records.get(written) {
-            *records += &self.record(id, methods.get(&id).map_or("", String::as_str));
+            let text = self.record(id);
+            finish(self, Key::Record(id), text);
             written += 1;
         }
-        let (root, support): (Vec<_>, Vec<_>) =
-            self.imports.iter().partition(|name| ROOT_NAMES.contains(&name.as_str()));
-        let imports = [("gpu_math::cuda_c", support), ("gpu_math", root)];
-        let imports = imports.iter().filter(|(_, names)| !names.is_empty());
-        let imports =
-            imports.map(|(path, names)| format!("use {path}::{{{}}};\n", names.iter().join(", ")));
-        [imports.collect()].into_iter().chain(sections).join("\n")
+        drafts
+    }
+
+    /// The record in whose `impl` a function stands.
+    fn owner(&self, id: ItemId) -> Option<NodeId> {
+        self.function(id).owner.filter(|_| !self.operators.contains(&id))
+    }
+
+    /// `origin` describes the file that holds a position.
+    pub fn pieces(
+        &mut self,
+        mut origin: impl FnMut(Option<Position>) -> Arc<Origin>,
+    ) -> Vec<Piece> {
+        let drafts = self.drafts();
+        let numbers: HashMap<_, _> = drafts.iter().map(|it| it.key).zip(0..).collect();
+        let numbered = |keys: Vec<Key>| {
+            keys.iter().filter_map(|it| numbers.get(it).copied()).unique().collect()
+        };
+        let piece = |Draft { key, text, imports, mentions }| {
+            let (role, name, extends) = self.describe(key);
+            let position = match key {
+                Key::Item(id) => self.items[&id].position,
+                Key::Record(id) => self.types.index.get(id).and_then(|it| it.position()),
+            };
+            let (needs, extends) = (numbered(mentions), numbered(extends));
+            Piece { role, name, origin: origin(position), text, imports, needs, extends }
+        };
+        drafts.into_iter().map(piece).collect()
+    }
+
+    /// An item's role, its name, and the records that it extends.
+    fn describe(&mut self, key: Key) -> (Role, String, Vec<Key>) {
+        let id = match key {
+            Key::Record(id) => return (Role::Record, self.record_names[&id].clone(), Vec::new()),
+            Key::Item(id) => id,
+        };
+        let (ItemKind::Function(function), name) = (&self.items[&id].kind, self.item_name(id))
+        else {
+            return (Role::Constant, self.item_name(id), Vec::new());
+        };
+        if let Some(owner) = self.owner(id) {
+            return (
+                Role::Method(self.type_name(&Type::Record(owner))),
+                name,
+                vec![Key::Record(owner)],
+            );
+        }
+        let Some(operator) = self.operator(id) else {
+            return (
+                if function.is_kernel { Role::Kernel } else { Role::Function },
+                name,
+                Vec::new(),
+            );
+        };
+        self.mentions.clear();
+        let operands =
+            function.parameters.iter().map(|it| self.type_name(&function.locals[it.0].ty));
+        let signature = operands.chain([operator.to_owned()]).join(" ");
+        (Role::Operator, signature, mem::take(&mut self.mentions))
     }
 
     fn attributes(&mut self, function: &Function) -> String {
@@ -483,7 +540,7 @@ impl<'a> Module<'a> {
             let (name, symbol) = (self.item_name(symbol_id), self.symbol(symbol_id));
             let ty = self.type_name(&symbol.declared);
             let start = match symbol.initial {
-                Some(initial) => format!("[`{}`]", self.item_name(initial)),
+                Some(initial) => format!("`{}`", self.item_name(initial)),
                 None => "zero".to_owned(),
             };
             lines.push(match symbol.space {

@@ -109,8 +109,8 @@ impl Module<'_> {
         })
     }
 
-    /// The definition, and an `impl` that holds `methods`.
-    pub fn record(&mut self, id: NodeId, methods: &str) -> String {
+    /// The definition, without its methods.
+    pub fn record(&mut self, id: NodeId) -> String {
         let (index, ty) = (self.types.index, Type::Record(id));
         let (Ok(record), Some(node)) = (self.types.record(id), index.get(id)) else {
             return String::new();
@@ -144,9 +144,6 @@ impl Module<'_> {
                  // SAFETY: as above.\nunsafe impl {bytemuck}::Pod for {name} {{}}\n\n"
             );
         }
-        text + &format!(
-            "impl {name} {{\n// SAFETY: every field can be zero.\n\
-             pub const ZERO: Self = unsafe {{ core::mem::zeroed() }};\n\n{methods}}}\n\n"
-        )
+        text
     }
 }

@@ -186,7 +186,7 @@ pub fn match_(in_2: i32, ref_: &Scatter<i32>) {
 }
 
 // Each part goes wrong if something is copied, merged or moved.
-/// - `start` was a `__constant__` `i32`, which starts as [`START_INITIAL`].
+/// - `start` was a `__constant__` `i32`, which starts as `START_INITIAL`.
 ///
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.

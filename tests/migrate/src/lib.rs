@@ -7,12 +7,16 @@
 #![allow(arithmetic_overflow, unconditional_panic)]
 
 pub mod checked;
+pub mod common;
 pub mod control;
+pub mod cuda_library;
 pub mod lanes;
 pub mod libraries;
+pub mod loud;
 pub mod modern;
 pub mod narrow;
 pub mod numbers;
 pub mod objects;
 pub mod program;
+pub mod quiet;
 pub mod threads;

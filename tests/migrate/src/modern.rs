@@ -1,21 +1,13 @@
 // Lambdas, bindings, wide integers, the heap and inline PTX.
 
-use gpu_math::cuda_c::{
-    Aligned, At, Stride, byte_perm, clock64, dp4a_signed, dp4a_unsigned, int2, int4, make_int2,
-    make_int4,
-};
+use gpu_math::cuda_c::{Aligned, At, clock64, int2, int4, make_int2, make_int4};
 use gpu_math::{Scatter, gpu_math, kernel, thread};
 
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct array {
-    pub elements: [i32; 2],
-}
-
-impl array {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-}
+use crate::cuda_library::{
+    array, dp4a_i32_i32_i32, dp4a_u32_u32_u32, get_ptr_0, get_ptr_1, ptx_add_rp_f32,
+    ptx_add_rp_ftz_f32, ptx_add_rz_f32, ptx_add_u32, ptx_bfi_b32, ptx_high_b64, ptx_low_b64,
+    ptx_mov_u32, ptx_prmt_b32, ptx_shl_b32, ptx_special_ntid_x, vsubss4,
+};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -107,119 +99,6 @@ pub struct Colour_inner_inner {
 impl Colour_inner_inner {
     // SAFETY: every field can be zero.
     pub const ZERO: Self = unsafe { core::mem::zeroed() };
-}
-
-#[inline]
-#[gpu_math(rounding = "rz")]
-pub fn ptx_add_rz_f32(a: f32, b: f32) -> f32 {
-    a + b
-}
-
-#[inline]
-#[gpu_math(rounding = "ru")]
-pub fn ptx_add_rp_f32(a: f32, b: f32) -> f32 {
-    a + b
-}
-
-#[inline]
-#[gpu_math(rounding = "ru", ftz)]
-pub fn ptx_add_rp_ftz_f32(a: f32, b: f32) -> f32 {
-    a + b
-}
-
-#[inline]
-#[gpu_math]
-pub fn ptx_mov_u32(a: u32) -> u32 {
-    a
-}
-
-#[inline]
-#[gpu_math]
-pub fn ptx_add_u32(a: u32, b: u32) -> u32 {
-    a.wrapping_add(b)
-}
-
-#[inline]
-#[gpu_math]
-pub fn ptx_shl_b32(a: u32, b: u32) -> u32 {
-    a.unbounded_shl(b)
-}
-
-#[inline]
-#[gpu_math]
-pub fn ptx_low_b64(a: u64) -> u32 {
-    a as u32
-}
-
-#[inline]
-#[gpu_math]
-pub fn ptx_high_b64(a: u64) -> u32 {
-    (a >> (8 * size_of::<u32>() as u64)) as u32
-}
-
-#[inline]
-#[gpu_math]
-pub fn ptx_bfi_b32(field: u32, base: u32, start: u32, length: u32) -> u32 {
-    let mask = (!(!0_u32).unbounded_shl(length & 255)).unbounded_shl(start & 255);
-    (base & !mask) | (field.unbounded_shl(start & 255) & mask)
-}
-
-#[inline]
-#[gpu_math]
-pub fn ptx_prmt_b32(a: u32, b: u32, selectors: u32) -> u32 {
-    let bytes = byte_perm(a, b, selectors);
-    let signs = ((bytes >> 7) & 0x1010101) * 255;
-    let filled = byte_perm(0xff00, 0, (selectors >> 3) & 0x1111);
-    (bytes & !filled) | (signs & filled)
-}
-
-#[inline]
-#[gpu_math]
-pub fn ptx_special_ntid_x() -> u32 {
-    thread::block_dim_x()
-}
-
-#[inline]
-#[gpu_math]
-pub fn dp4a_i32_i32_i32(a: i32, b: i32, sum: i32) -> i32 {
-    dp4a_signed(a, b, sum)
-}
-
-#[inline]
-#[gpu_math]
-pub fn dp4a_u32_u32_u32(a: u32, b: u32, sum: u32) -> u32 {
-    dp4a_unsigned(a, b, sum)
-}
-
-#[inline]
-#[gpu_math]
-pub fn vsubss4(left: u32, right: u32) -> u32 {
-    let width = (8 * size_of::<i8>() as u64) as i32;
-    let low: i32 = -128;
-    let high: i32 = 127;
-    let mut word: u32 = 0;
-    for shift in (0_i32..32).wrapping_stride(width) {
-        let a = (left >> shift) as i8 as i32;
-        let b = (right >> shift) as i8 as i32;
-        word |= (low.max((a - b).min(high)) as u32 & ((1 << width) - 1)) << shift;
-    }
-    word
-}
-
-#[inline]
-#[gpu_math]
-pub unsafe fn get_ptr_0(all: *mut array) -> *mut i32 {
-    const i: u64 = 0;
-
-    &raw mut (*all).elements[i as usize]
-}
-
-#[inline]
-#[gpu_math]
-pub unsafe fn get_ptr_1(all: *mut array) -> *mut i32 {
-    const i: u64 = 1;
-
-    &raw mut (*all).elements[i as usize]
 }
 
 #[inline]

@@ -4,64 +4,13 @@ use gpu_math::cuda_c::{
     At, Stride, byte_perm, ffs, funnelshift_l, global_dim_x, global_idx_x, half, mul24, rhadd, sad,
     umulhi,
 };
-use gpu_math::{Scatter, atomic, f16, gpu_math, intrinsics, kernel, math, round};
+use gpu_math::{Scatter, f16, gpu_math, intrinsics, kernel, math, round};
+
+use crate::cuda_library::{add, atomicAdd, mul, neg};
 
 // 2^32 over the golden ratio
 pub const GOLDEN: u32 = 0x9e3779b9;
 pub const TENTH: f64 = 0.1;
-
-#[inline]
-#[gpu_math]
-pub unsafe fn atomicCAS(place: *mut u16, expected: u16, value: u16) -> u16 {
-    let shift = (place as u64 % 4 * 8) as u32;
-    let word: *mut u32 = place.at(-((shift / 16) as i64)).cast::<u32>();
-    let others: u32 = !(0xffff << shift);
-    let mut rest = *word & others;
-    let mut seen: u32 = 0;
-    loop {
-        seen = atomic::raw::cas(
-            word,
-            rest | ((expected as u32) << shift),
-            rest | ((value as u32) << shift),
-        );
-        if (seen & others) == rest || (seen >> shift) as u16 as i32 != expected as i32 {
-            return (seen >> shift) as u16;
-        }
-        rest = seen & others;
-    }
-}
-
-#[inline]
-#[gpu_math]
-pub fn add(a: f16, b: f16) -> f16 {
-    half::add(a, b)
-}
-
-#[inline]
-#[gpu_math]
-pub fn mul(a: f16, b: f16) -> f16 {
-    half::mul(a, b)
-}
-
-#[inline]
-#[gpu_math]
-pub fn neg(a: f16) -> f16 {
-    half::neg(a)
-}
-
-#[inline]
-#[gpu_math]
-pub unsafe fn atomicAdd(place: *mut f16, value: f16) -> f16 {
-    let mut old = (*place).to_bits();
-    let mut seen: u16 = 0;
-    loop {
-        seen = atomicCAS(place.cast::<u16>(), old, add(f16::from_bits(old), value).to_bits());
-        if seen as i32 == old as i32 {
-            return f16::from_bits(old);
-        }
-        old = seen;
-    }
-}
 
 // Each line depends on a rule of C that Rust does not have.
 #[kernel]

@@ -3,26 +3,9 @@
 use gpu_math::cuda_c::{At, float4, global_idx_x, printf, texture};
 use gpu_math::{Scatter, atomic, gpu_math, kernel, shared, thread, warp};
 
+use crate::cuda_library::{plus, this_thread_block, thread_block};
+
 pub const SIDE: i32 = 8;
-
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct thread_block {
-    pub _padding0: [u8; 1],
-}
-
-impl thread_block {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
-    #[inline]
-    #[gpu_math]
-    pub fn thread_rank() -> u32 {
-        (thread::thread_idx_z() * thread::block_dim_y() + thread::thread_idx_y())
-            * thread::block_dim_x()
-            + thread::thread_idx_x()
-    }
-}
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -73,33 +56,10 @@ impl thread_block_tile {
     }
 }
 
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct plus {
-    pub _padding0: [u8; 1],
-}
-
-impl plus {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
-    #[inline]
-    #[gpu_math]
-    pub fn call(self, a: i32, b: i32) -> i32 {
-        a + b
-    }
-}
-
 #[inline]
 #[gpu_math]
 pub fn from_partner(mask: u32, value: i32, lane: i32, width: i32) -> i32 {
     warp::warp_shuffle_xor(mask, value, lane as u32, width as u32)
-}
-
-#[inline]
-#[gpu_math]
-pub fn this_thread_block() -> thread_block {
-    thread_block::ZERO
 }
 
 #[inline]

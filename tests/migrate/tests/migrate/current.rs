@@ -5,16 +5,18 @@ use std::{env, fs};
 
 use gpu_math_migrate::{Clang, Options, Package, Source, Verdict, translate};
 
-const FILES: [&str; 10] = [
+const FILES: [&str; 12] = [
     "checked",
     "control",
     "lanes",
     "libraries",
+    "loud",
     "modern",
     "narrow",
     "numbers",
     "objects",
     "program",
+    "quiet",
     "threads",
 ];
 
@@ -40,7 +42,8 @@ fn needs_clang_translation_is_current() {
         force: false,
     };
     package.write(&translations).unwrap();
-    for file in FILES.iter().chain(&["lib"]).map(|name| format!("src/{name}.rs")) {
+    for entry in fs::read_dir(package.folder.join("src")).unwrap() {
+        let file = format!("src/{}", entry.unwrap().file_name().display());
         let new = fs::read_to_string(package.folder.join(&file)).unwrap();
         if env::var_os("UPDATE").is_some() {
             fs::write(root.join(&file), &new).unwrap();

@@ -21,6 +21,7 @@ mod checked;
 mod current;
 mod glue;
 mod gpu;
+mod headers;
 mod lanes;
 mod libraries;
 mod modern;

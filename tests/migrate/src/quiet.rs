@@ -1,0 +1,52 @@
+// A header that means something else in each of the files that include it.
+
+use gpu_math::{Scatter, gpu_math, kernel};
+
+use crate::common::Pair;
+pub use crate::common::seven;
+
+pub const OFFSET: i32 = 20;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Gauge {
+    pub level: i32,
+}
+
+impl Gauge {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn read(&self) -> i32 {
+        self.level + OFFSET
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub fn gain() -> i32 {
+    2
+}
+
+#[inline]
+#[gpu_math]
+pub fn amplified(x: i32) -> i32 {
+    x * gain()
+}
+
+#[inline]
+#[gpu_math]
+pub fn doubled(WIDTH: i32) -> i32 {
+    WIDTH + WIDTH
+}
+
+#[kernel]
+#[gpu_math]
+pub fn speak(x: i32, out: &Scatter<i32>) {
+    out.set(0, (Pair { x: 1.0, y: 2.0 } * 3.0_f64).gap() as i32);
+    out.set(1, amplified(x));
+    out.set(2, Gauge { level: x }.read());
+    out.set(3, doubled(x));
+}
