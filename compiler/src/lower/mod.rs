@@ -25,6 +25,8 @@ pub use cold::cold_functions;
 pub use panics::PanicSite;
 pub use unsupported::instruction_using;
 
+use gpu_math_protocol::paths::{DISPATCH, LIBDEVICE};
+
 use crate::abi::Entry;
 use crate::link::link_core;
 use crate::llvm::{Attribute, Module, Place, Value};
@@ -64,7 +66,15 @@ pub fn flatten(module: &Module<'_>) -> Result<(), Error> {
     const COMBINE: &str = "instcombine<no-verify-fixpoint>";
     module.run_untargeted(&format!(
         "cgscc(inline,function(sroa,early-cse,{COMBINE},jump-threading,simplifycfg,{COMBINE}))"
-    ))
+    ))?;
+    // A call that stays hides whether its operands are floats, and so keeps the native operation alive.
+    for function in defined(module) {
+        let path = demangled(function);
+        if is_in(&path, DISPATCH) && !is_in(&path, LIBDEVICE) {
+            function.set_inlined(module.context, true);
+        }
+    }
+    Ok(())
 }
 
 fn defined(module: &Module<'_>) -> impl Iterator<Item = Value> + use<> {

@@ -24,6 +24,7 @@ mod panics;
 mod plain_rust;
 mod races;
 mod registers;
+mod repeated_calls;
 mod statics;
 mod tensor;
 mod waiting;
