@@ -53,6 +53,23 @@ fn a_launch_that_nothing_can_type_is_listed() {
     assert!(names.contains(&"fill<double>".to_owned()) && lines.is_empty(), "{names:?} {lines:?}");
 }
 
+/// clang finds `run` invalid in the first instance of `outer`, and drops the calls in the second.
+#[test]
+#[ignore = "needs clang"]
+fn a_lambda_that_loses_its_launch_in_a_later_instance_is_listed() {
+    let host = "template <int M, int N> __global__ void scale(float* y) { *y *= M * N; }\n\
+        template <int N> struct Size { static constexpr int value = N; };\n\
+        template <class K, class... A> static void run(K kernel, A&&... a) {\n\
+            static const bool is_early = []() { return lib::flag() != 0; }();\n\
+            if (is_early && lib::can(kernel)) { lib::Config c; return; }\n\
+            kernel<<<1, 1>>>(a...); }\n\
+        template <int M> static void outer(float* y) {\n\
+            auto launch = [&](auto size) { run(scale<M, decltype(size)::value>, y); };\n\
+            launch(Size<3>{}); launch(Size<4>{}); }\n\
+        void both(float* y) { outer<1>(y); outer<2>(y); }";
+    assert_eq!(outcome(host, &[]).1, [10]);
+}
+
 #[test]
 #[ignore = "needs clang"]
 fn a_dead_branch_brings_no_instances() {
