@@ -142,18 +142,21 @@ impl<'a> Launchers<'a> {
         if definition.is_generic && !has_error && !self.is_damaged(definition) {
             return true;
         }
-        // The uses in each instance of the definition. Those that need no instance are under `None`.
-        let (mut uses, mut instance) = (HashMap::<_, HashSet<_>>::new(), None);
+        // The uses in each instance of the definition. Those that need no instance have an empty chain.
+        let (mut uses, mut instance) = (HashMap::<_, HashSet<_>>::new(), Vec::new());
         for message in messages.iter().filter(|it| definition.holds(&it.head)) {
             // The whole chain names an instance, since a lambda has one name in all instances of its function.
             let chain: Vec<_> = message.instantiations().collect();
-            instance = Some(chain).filter(|it| !it.is_empty()).or(instance);
+            if !chain.is_empty() {
+                instance = chain;
+            }
             let used = message.used_kernel().and_then(|(it, _)| it.split('<').next());
             uses.entry(instance.clone())
                 .or_default()
                 .extend((used == Some(name)).then_some(message));
         }
-        let common = uses.remove(&None).map_or(0, |it| it.len()) + self.calls(definition, name);
+        let common =
+            uses.remove(&Vec::new()).map_or(0, |it| it.len()) + self.calls(definition, name);
         common + uses.values().map(HashSet::len).min().unwrap_or(0) >= mentions.len()
     }
 
