@@ -247,6 +247,7 @@ api! {
     GetVolatile(Raw) -> Bool;
     SetVolatile(Raw, Bool);
     GetIncomingBlock(Raw, c_uint) -> Raw;
+    IsAFreezeInst(Raw) -> Raw;
     IsAPHINode(Raw) -> Raw;
     IsALoadInst(Raw) -> Raw;
     IsAAllocaInst(Raw) -> Raw;

@@ -13,6 +13,10 @@ impl Value {
         !llvm!(IsAPHINode(self.0)).is_null()
     }
 
+    pub fn is_freeze(self) -> bool {
+        !llvm!(IsAFreezeInst(self.0)).is_null()
+    }
+
     pub fn is_load(self) -> bool {
         !llvm!(IsALoadInst(self.0)).is_null()
     }

@@ -137,6 +137,9 @@ fn lower_once<'c>(
     let may_race = races::freeze(&module);
     module.run("default<O3>")?;
     let may_miss_meeting = meetings::may_be_missed(&module, &entry.name);
+    if !checks_meetings {
+        meetings::align_barriers(&module, &entry.name, may_race);
+    }
     early::release(&module)?;
     arrays::keep_in_registers(&module)?;
     let threads_communicate = may_race

@@ -20,12 +20,13 @@ const IS_READY: u64 = 1 << 32;
 
 /// The number of zeroed words that a launch of this many blocks needs.
 pub fn words<T>(blocks: usize) -> usize {
-    start_of_level(WARPS, blocks) * size_of::<T>().div_ceil(4)
+    2 * blocks * size_of::<T>().div_ceil(4)
 }
 
+/// Each level has twice the room that it needs, so that its start takes no loop.
 #[inline(always)]
 fn start_of_level(level: usize, blocks: usize) -> usize {
-    (0..level).map(|below| (blocks as u64 >> (LEVEL_BITS * below)) as usize).sum()
+    2 * blocks - ((2 * blocks as u64) >> (LEVEL_BITS * level)) as usize
 }
 
 /// `initial`, combined with the `total` of each earlier block. The last block's is not used.
@@ -91,7 +92,6 @@ fn publish<T: Pod>(published: &Scatter<u64>, entry: usize, value: T) {
 fn wait_for<T: Pod>(published: &Scatter<u64>, entry: usize) -> T {
     let mut value = T::zeroed();
     loop {
-        hardware::before_atomic();
         let mut ready = IS_READY;
         for (piece, bytes) in bytemuck::bytes_of_mut(&mut value).chunks_mut(4).enumerate() {
             let bits = word::<T>(published, entry, piece).load(Relaxed);
@@ -101,5 +101,6 @@ fn wait_for<T: Pod>(published: &Scatter<u64>, entry: usize) -> T {
         if ready != 0 {
             return value;
         }
+        hardware::back_off();
     }
 }

@@ -113,7 +113,7 @@ fn scan_either<T: Pod, C: Fn(T, T) -> T + Operation>(
 
 /// # Safety
 /// The grid must be that of [`Tile::grid`], and `out` as long as `x`.
-#[kernel(on_demand, max_threads = 256)]
+#[kernel(on_demand, max_threads = 256, min_blocks = Tile::<T>::blocks_at_once(3))]
 unsafe fn scan_tiles<T: Pod, C: Fn(T, T) -> T + Operation>(
     x: &[T],
     out: &Scatter<T>,

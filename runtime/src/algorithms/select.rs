@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use super::reduce::{one_thread_each, own_chunk};
 use super::tile::{Tile, WARPS, lane, warp_index};
-use super::tree::{CHUNK, RUN, Run};
+use super::tree::{CHUNK, LONGEST_RUN, Run};
 use super::{Operation, check_captures, lookback};
 use crate::host::direct::{self, len_of, len_of_output};
 use crate::warp::{self, ALL_LANES};
@@ -87,32 +87,27 @@ fn in_two_passes<T: Pod, K: Fn(T) -> bool + Operation>(
 ///
 /// # Safety
 /// The grid must be that of [`Tile::blocks`].
-#[kernel(on_demand, max_threads = 256)]
+#[kernel(on_demand, max_threads = 256, min_blocks = Tile::<T, u8>::blocks_at_once(4))]
 unsafe fn select_tiles<T: Pod, K: Fn(T) -> bool + Operation>(
     x: &[T],
     out: &Scatter<T>,
     keep: K,
     published: &Scatter<u64>,
 ) {
-    let (values, votes) = Tile::<T, u8>::with(
+    // Bit `i` of `kept` stands for `values[i]`.
+    let (values, kept) = Tile::<T, u8>::with(
         x.len(),
         #[inline(always)]
         |tile| {
             // SAFETY: the tile is one of `x`.
             let Run { values, len, count } = unsafe { tile.load_striped(x) };
-            let vote =
-                |index| warp::warp_vote_ballot(ALL_LANES, index < count && keep(values[index]));
-            (
-                values,
-                core::array::from_fn::<u32, RUN, _>(
-                    |index| if index < len { vote(index) } else { 0 },
-                ),
-            )
+            let bit = |index: usize| u32::from(index < count && keep(values[index])) << index;
+            (values, (0..len).fold(0, |kept, index| kept | bit(index)))
         },
     );
-    let of_warps = shared!(u32; WARPS);
+    let (of_warps, of_warp) = (shared!(u32; WARPS), warp::reduce(kept.count_ones(), |a, b| a + b));
     if lane() == 0 {
-        of_warps.set(warp_index(), votes.iter().map(|lanes| lanes.count_ones()).sum());
+        of_warps.set(warp_index(), of_warp);
     }
     thread::sync_threads();
     let counts = || (0..WARPS).map(|index| of_warps.get(index));
@@ -126,10 +121,12 @@ unsafe fn select_tiles<T: Pod, K: Fn(T) -> bool + Operation>(
         published.set(published.len() - 1, before + total);
     }
     let (start, mut offset) = (before as usize + in_block as usize, 0);
-    let room = out.len().saturating_sub(start).min(32 * RUN) as u32;
-    for (&lanes, &value) in votes.iter().zip(&values) {
+    let room = out.len().saturating_sub(start).min(32 * LONGEST_RUN) as u32;
+    for (index, &value) in values.iter().enumerate().take(Tile::<T, u8>::RUN) {
+        let is_kept = kept >> index & 1 == 1;
+        let lanes = warp::warp_vote_ballot(ALL_LANES, is_kept);
         let own = offset + (lanes & !(ALL_LANES << lane())).count_ones();
-        if lanes >> lane() & 1 == 1 && own < room {
+        if is_kept && own < room {
             // SAFETY: there is room, and no other element has this place.
             unsafe { out.as_mut_ptr().add(start + own as usize).write(value) };
         }

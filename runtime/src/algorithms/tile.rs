@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::tree::{RUN, Run};
+use super::tree::{LONGEST_RUN, Run};
 use crate::warp::{self, ALL_LANES};
 use crate::{Grid, block, shared, thread};
 
@@ -26,9 +26,10 @@ impl<T: Pod, U: Pod> Tile<T, U> {
         assert!(size_of::<U>() <= 512, "a reduction or a scan takes values of 512 bytes at most");
         match size {
             _ if align_of::<T>() > shared::ALIGNMENT => 1,
-            ..=8 => RUN,
-            9..=16 => RUN / 2,
-            17..=32 => RUN / 4,
+            ..=4 => LONGEST_RUN,
+            5..=8 => LONGEST_RUN / 2,
+            9..=16 => LONGEST_RUN / 4,
+            17..=32 => LONGEST_RUN / 8,
             _ => 1,
         }
     };
@@ -41,6 +42,14 @@ impl<T: Pod, U: Pod> Tile<T, U> {
 
     const fn slot(index: usize) -> usize {
         index + index / Self::ROW
+    }
+
+    /// The blocks that must fit in a multiprocessor's registers: this many, unless elements are large.
+    ///
+    /// A block that waits for earlier ones loads nothing, so others must keep the memory busy.
+    #[allow(dead_code, reason = "only the device build calls it")]
+    pub const fn blocks_at_once(wanted: usize) -> usize {
+        if Self::RUN == 1 { 1 } else { wanted }
     }
 
     /// The grid for `len` elements, without the shared memory that [`Self::load`] needs.
@@ -137,7 +146,7 @@ impl<T: Pod, U: Pod> Tile<T, U> {
         run: Run<T>,
         from: impl Fn(usize) -> usize,
         to: impl Fn(usize) -> usize,
-    ) -> [T; RUN] {
+    ) -> [T; LONGEST_RUN] {
         if const { Self::RUN == 1 } {
             return run.values;
         }
@@ -149,7 +158,8 @@ impl<T: Pod, U: Pod> Tile<T, U> {
         }
         warp::sync_warp(ALL_LANES);
         // SAFETY: the warp has written every one of its slots.
-        Run::new(Self::RUN, RUN, |index| unsafe { slots.add(Self::slot(to(index))).read() }).values
+        Run::new(Self::RUN, Self::RUN, |index| unsafe { slots.add(Self::slot(to(index))).read() })
+            .values
     }
 }
 

@@ -10,12 +10,15 @@ use bytemuck::Pod;
 use crate::warp::{self, ALL_LANES, WARP_SIZE};
 
 /// The most elements that a thread holds at once.
+pub const LONGEST_RUN: usize = 32;
+
+/// The elements of a run on the CPU.
 pub const RUN: usize = 16;
 
 /// Consecutive elements. `len` is a power of two, and only the first `count` exist.
 #[derive(Clone, Copy)]
 pub struct Run<T> {
-    pub values: [T; RUN],
+    pub values: [T; LONGEST_RUN],
     pub len: usize,
     pub count: usize,
 }
@@ -37,8 +40,8 @@ impl<T: Pod> Run<T> {
     #[inline(always)]
     pub fn total(mut self, combine: impl Fn(T, T) -> T) -> T {
         // Each node is kept at its start.
-        for level in 0..RUN.ilog2() {
-            for pair in 0..RUN / 2 {
+        for level in 0..LONGEST_RUN.ilog2() {
+            for pair in 0..LONGEST_RUN / 2 {
                 let (left, right) = ((2 * pair) << level, (2 * pair + 1) << level);
                 if right < self.len && right < self.count {
                     self.values[left] = combine(self.values[left], self.values[right]);
@@ -51,8 +54,8 @@ impl<T: Pod> Run<T> {
     /// The last node that ends with each element. If the run is full, the last of them is its total.
     #[inline(always)]
     pub fn nodes(mut self, combine: impl Fn(T, T) -> T) -> Self {
-        for level in 0..RUN.ilog2() {
-            for pair in 0..RUN / 2 {
+        for level in 0..LONGEST_RUN.ilog2() {
+            for pair in 0..LONGEST_RUN / 2 {
                 let (left, right) = (((2 * pair + 1) << level) - 1, ((2 * pair + 2) << level) - 1);
                 if right < self.len && right < self.count {
                     self.values[right] = combine(self.values[left], self.values[right]);
@@ -71,8 +74,8 @@ impl<T: Pod> Run<T> {
         is_inclusive: bool,
         combine: impl Fn(T, T) -> T,
     ) -> Self {
-        let mut results = [prefix; RUN];
-        for index in 1..RUN {
+        let mut results = [prefix; LONGEST_RUN];
+        for index in 1..LONGEST_RUN {
             if index < self.len && index < self.count {
                 results[index] =
                     combine(results[index - last_node(index)], nodes.values[index - 1]);

@@ -7,8 +7,8 @@ use core::sync::atomic::Ordering::Relaxed;
 use gpu_math_intrinsics::has_fast_f64;
 
 use super::columns::Columns;
-use super::digits::{Flags, Words};
-use super::in_kernel::Shared;
+use super::digits::{FLAG_WORDS, Flags, Words};
+use super::in_kernel::{InBlock, Shared};
 use super::term::{Scaled, Term, Terms};
 use super::window::Window;
 use super::{Accumulator, Summand};
@@ -63,9 +63,16 @@ impl<F: Summand, const FACTORS: usize> Table<F, FACTORS> {
         Self(columns)
     }
 
-    /// Adds at most [`BLOCK_TERMS`] of the terms to `total`. Every thread of the block must call it.
+    /// The sum of at most [`BLOCK_TERMS`] of the terms. Every thread of the block must call it.
+    ///
+    /// # Safety
+    /// The sum is in shared memory, so a barrier must lie between its last use and the next call.
     #[inline(always)]
-    pub fn add(self, terms: Terms<'_, F, FACTORS>, range: Range<usize>, total: &mut impl Words) {
+    pub unsafe fn sum<'a>(
+        self,
+        terms: Terms<'_, F, FACTORS>,
+        range: Range<usize>,
+    ) -> &'a Accumulator<F> {
         assert!(range.end <= terms.len() && range.len() <= BLOCK_TERMS);
         let (own, step) = (thread::thread_idx_x() as usize, Self::THREADS * BATCH);
         let load = |first: usize| -> [Term<F, FACTORS>; BATCH] {
@@ -100,10 +107,38 @@ impl<F: Summand, const FACTORS: usize> Table<F, FACTORS> {
                 (uses_column, tries) = (true, tries.saturating_sub(1));
             }
         }
-        drain_window(&window, flags, total);
+        let sum = shared!(Accumulator<F>; 1);
+        let total = &mut InBlock(Shared::at(&sum, 0));
+        Self::own_words().for_each(|index| total.0.word(index).store(0, Relaxed));
         if thread::sync_threads_or(uses_column) {
             self.drain(total);
         }
+        drain_window(&window, flags, total);
+        thread::sync_threads();
+        // SAFETY: no thread writes it until the next call.
+        unsafe { &*sum.as_mut_ptr() }
+    }
+
+    /// Adds a block's `sum` to `total`, with a few digits for each thread.
+    ///
+    /// All blocks add to the same words, and wait in turn for them. So each adds only once.
+    #[inline]
+    pub fn merge(total: &mut Shared<'_, F>, sum: &Accumulator<F>) {
+        for index in Self::own_words() {
+            let word = sum.words()[index];
+            match index.checked_sub(FLAG_WORDS) {
+                Some(digit) => total.add_scaled(Scaled::at_digit(digit, word.into()), 64),
+                None if word != 0 => total.set_flag(index),
+                None => {}
+            }
+        }
+    }
+
+    /// This thread's share of the words of an accumulator.
+    #[inline(always)]
+    fn own_words() -> impl Iterator<Item = usize> {
+        let words = FLAG_WORDS + Accumulator::<F>::DIGITS;
+        (thread::thread_idx_x() as usize..words).step_by(Self::THREADS)
     }
 
     /// Each thread takes some rows of all the columns.
@@ -157,14 +192,13 @@ pub unsafe fn add_terms<F: Summand, const FACTORS: usize>(
     copy: &Scatter<Accumulator<F>>,
 ) {
     let start = block::index() * share;
-    // SAFETY: the caller's promise.
-    let table = unsafe { Table::<F, FACTORS>::cleared() };
-    table.add(Terms::new(x, y), start..x.len().min(start + share), &mut Shared::at(total, 0));
+    let range = start..x.len().min(start + share);
+    // SAFETY: the caller's promise, and there is no other sum.
+    let sum = unsafe { Table::<F, FACTORS>::cleared().sum(Terms::new(x, y), range) };
+    Table::<F, FACTORS>::merge(&mut Shared::at(total, 0), sum);
     if !copy.is_empty() && is_last_block(&Shared::at(total, 1)) {
         let (from, to) = (Shared::at(total, 0), Shared::at(copy, 0));
-        let words = size_of::<Accumulator<F>>() / size_of::<i64>();
-        for index in (thread::thread_idx_x() as usize..words).step_by(Table::<F, FACTORS>::THREADS)
-        {
+        for index in Table::<F, FACTORS>::own_words() {
             to.word(index).store(from.word(index).load(Relaxed), Relaxed);
         }
     }

@@ -8,14 +8,14 @@ use core::ops::Range;
 
 use super::columns::{Columns, Pieces};
 use super::device::add_on_all_cores;
-use super::digits::{self, FLAG_WORDS, Flags, Words, rounded};
+use super::digits::{self, Flags, rounded};
 use super::gpu::Table;
-use super::in_kernel::{InBlock, Shared};
-use super::term::{Scaled, Term, Terms};
+use super::in_kernel::Shared;
+use super::term::{Term, Terms};
 use super::{Accumulator, Summand};
 use crate::host::direct::{self, check_len, len_of, len_of_output};
 use crate::policy::Policy;
-use crate::{Device, Error, Grid, Input, Output, Scatter, block, kernel, shared, thread};
+use crate::{Device, Error, Grid, Input, Output, Scatter, block, kernel, thread};
 
 /// Sets `sums[i]` to the exact sum of row `i` of `x`, rounded once under `P`. It does not wait.
 ///
@@ -194,7 +194,6 @@ unsafe fn add_segments<P: Policy, F: Summand>(
     let owned = segments.before(start)..if is_last { segments.count } else { segments.before(end) };
     // SAFETY: the caller's promise.
     let table = unsafe { Table::<F, 1>::cleared() };
-    let whole = shared!(Accumulator<F>; 1);
 
     // The segment before the first of its own may run on into this block's share.
     for first in (owned.start.saturating_sub(1)..owned.end).step_by(threads) {
@@ -211,35 +210,15 @@ unsafe fn add_segments<P: Policy, F: Summand>(
             if !is_long::<F>(&range) || range.end <= start {
                 continue;
             }
-            if own == 0 {
-                whole.set(0, Accumulator::new());
-            }
-            thread::sync_threads();
-            let part = range.start.max(start)..range.end.min(end);
-            table.add(terms, part, &mut InBlock(Shared::at(&whole, 0)));
-            thread::sync_threads();
-            // SAFETY: no thread writes it until the next barrier.
-            let sum = unsafe { &*whole.as_mut_ptr() };
+            // SAFETY: a barrier follows its last use.
+            let sum = unsafe { table.sum(terms, range.start.max(start)..range.end.min(end)) };
             if range.start < start || range.end > end {
-                add_by_block(&mut Shared::at(runs_on, range.start / share), sum, threads);
+                Table::<F, 1>::merge(&mut Shared::at(runs_on, range.start / share), sum);
             } else if own == 0 {
                 sums.set(index, sum.round::<P>());
             }
             thread::sync_threads();
         }
-    }
-}
-
-/// Each of the block's `threads` adds some digits of `part`.
-#[inline]
-fn add_by_block<F: Summand>(total: &mut Shared<'_, F>, part: &Accumulator<F>, threads: usize) {
-    let own = thread::thread_idx_x() as usize;
-    for (digit, &value) in part.words()[FLAG_WORDS..].iter().enumerate().skip(own).step_by(threads)
-    {
-        total.add_scaled(Scaled::at_digit(digit, value.into()), 64);
-    }
-    if own == 0 {
-        total.raise(Flags::of_words(part.words()));
     }
 }
 

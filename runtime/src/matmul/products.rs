@@ -48,7 +48,7 @@ products! {
     fn interval_matmul_add<>(Interval<F>) = of_intervals::<F>, true;
 }
 
-/// Whether f64 products under `P` run on this device's tensor cores.
+/// Whether large f64 products under `P` run on this device's tensor cores.
 ///
 /// They do on a GPU that has f64 tensor cores, if those give the bits of the chain of fmas. The first
 /// call for each GPU and rounding mode finds that out, and so does the first such product.
@@ -64,12 +64,16 @@ fn of_floats<P: Policy, F: Float>(product: Product<'_, F>) -> Result<(), Error> 
     if const { cfg!(gpu_math_stability) } {
         return gpu::with_fmas::<Floats<P, F>>(product);
     }
-    // The test of the size is a constant, so that a program gets only the kernels that it can reach.
+    let is_small = gpu::is_small(&product.plan);
+    // The test of the float's size is a constant, so that a program gets only the kernels that it can reach.
     if !product.device.runs_gpu_kernels() {
         cpu::multiply::<Floats<P, F>>(product)
     } else if const { size_of::<F>() == 4 } {
-        gpu::with_fmas::<Floats<P, F>>(product)
-    } else if uses_tensor_cores::<P>(product.device)? {
+        match is_small {
+            true => gpu::with_small_squares::<Floats<P, F>>(product),
+            false => gpu::with_fmas::<Floats<P, F>>(product),
+        }
+    } else if !is_small && uses_tensor_cores::<P>(product.device)? {
         gpu::with_tensor_cores::<P::WithoutFtz, F>(product)
     } else {
         gpu::with_fmas::<Floats<P::WithoutFtz, F>>(product)

@@ -79,6 +79,7 @@ fn any_shape_and_layout(device: &Device) -> Result<()> {
     shapes.extend([[12, 7, 19], [23, 2, 23], [197, 2, 3], [2, 3, 200], [7, 259, 5]]);
     if device.is_gpu() {
         shapes.extend([[1700, 70, 300], [257, 515, 383], [384, 256, 512], [300, 33, 1700]]);
+        shapes.extend([[768, 256, 896], [771, 131, 769]]);
     }
     check_floats::<Rn, f64>(device, floats::<Rn, _>, cases(0, &shapes))?;
     check_floats::<Rz, f64>(device, floats::<Rz, _>, cases(1, &shapes))?;
@@ -111,11 +112,13 @@ fn with_gpu_kernels(device: &Device) -> Device {
 
 fn the_kernel_of_fmas(device: &Device) -> Result<()> {
     let device = &with_gpu_kernels(device);
-    check_floats::<Rn, f32>(device, floats::<Rn, _>, kernel_cases(128, 8))?;
-    check_floats::<Ftz<Ru>, f32>(device, floats::<Ftz<Ru>, _>, kernel_cases(128, 8).skip(3))?;
-    check_floats::<Rd, f64>(device, testing::with_fmas::<Rd>, kernel_cases(64, 8))?;
+    check_floats::<Rn, f32>(device, testing::with_fmas::<Rn, _>, kernel_cases(128, 8))?;
+    // These products are small, and so take squares of 64.
+    check_floats::<Rn, f32>(device, floats::<Rn, _>, kernel_cases(64, 8))?;
+    check_floats::<Ftz<Ru>, f32>(device, floats::<Ftz<Ru>, _>, kernel_cases(64, 8).skip(3))?;
+    check_floats::<Rd, f64>(device, testing::with_fmas::<Rd, _>, kernel_cases(64, 8))?;
     // Blocks go in bands of 12 squares.
-    check_floats::<Rn, f64>(device, testing::with_fmas::<Rn>, cases(0, &[[13 * 64 + 1, 1, 65]]))
+    check_floats::<Rn, f64>(device, testing::with_fmas::<Rn, _>, cases(0, &[[13 * 64 + 1, 1, 65]]))
 }
 
 fn the_kernel_of_tensor_cores(device: &Device) -> Result<()> {
@@ -145,8 +148,8 @@ fn the_kernel_of_intervals(device: &Device) -> Result<()> {
 
 fn padding_keeps_the_sign_of_zero(device: &Device) -> Result<()> {
     let cases: [(Multiply<f64>, f64); 4] = [
-        (testing::with_fmas::<Rd>, 0.0),
-        (testing::with_fmas::<Ru>, -0.0),
+        (testing::with_fmas::<Rd, _>, 0.0),
+        (testing::with_fmas::<Ru, _>, -0.0),
         (testing::with_tensor_cores::<Rd>, 0.0),
         (testing::with_tensor_cores::<Ru>, -0.0),
     ];
@@ -219,9 +222,10 @@ fn ptx(parts: &[&str]) -> &'static str {
 #[test]
 fn a_whole_panel_is_unrolled_and_moved_in_runs() {
     for (parts, instruction, count) in [
-        (["Fmas", "<Rn, f32"], "fma.rn.f32", 8 * 128),
-        (["Fmas", "<Rd, f32"], "fma.rm.f32", 8 * 128),
-        (["Fmas", "<Ftz<Ru>, f32"], "fma.rp.ftz.f32", 8 * 128),
+        (["Fmas", "<Rn, f32>, 1, 2>"], "fma.rn.f32", 8 * 32),
+        (["Fmas", "<Rn, f32>>"], "fma.rn.f32", 8 * 128),
+        (["Fmas", "<Rd, f32>>"], "fma.rm.f32", 8 * 128),
+        (["Fmas", "<Ftz<Ru>, f32>>"], "fma.rp.ftz.f32", 8 * 128),
         (["Fmas", "<Rz, f64"], "fma.rz.f64", 8 * 32),
         (["TensorCores", "<Rd"], "m16n8k4.row.col.f64.f64.f64.f64.rm", 4 * 16),
     ] {
@@ -242,7 +246,7 @@ fn needs_ptxas_to_show_that_nothing_spills() -> Result<()> {
         assemble(&testing::enable(ptx(&["TensorCores", "<Ru"]), form), architecture)?;
         assemble(&testing::trial_ptx(form), architecture)?;
     }
-    assemble(ptx(&["Fmas", "<Rd, f32"]), "sm_90")?;
+    assemble(ptx(&["Fmas", "<Rd, f32>>"]), "sm_90")?;
     assemble(ptx(&["Fmas", "<Ru, f64"]), "sm_70")?;
     assemble(ptx(&["Intervals<f64>"]), "sm_70").map(drop)
 }

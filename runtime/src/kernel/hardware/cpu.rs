@@ -11,8 +11,8 @@ pub use crate::cpu::position::{block_dim, block_idx, grid_dim, index, index_in_b
 pub use crate::cpu::print;
 use crate::cpu::shared_memory;
 pub use crate::cpu::shared_memory::{dynamic as dynamic_shared, named as shared};
-pub use crate::cpu::waiting::before_atomic;
 use crate::cpu::waiting::{Wait, wait};
+pub use crate::cpu::waiting::{before_atomic, before_atomic as back_off};
 use crate::kernel::fragments::{self, Sums};
 use crate::ops;
 use crate::policy::{Ftz, Policy, Rn};

@@ -75,6 +75,12 @@ pub fn read_early<T: Pod>(element: &T) {
 #[inline]
 pub fn before_atomic() {}
 
+/// Rests between two looks at a word that many blocks wait for, since the looks delay its writer.
+#[inline]
+pub fn back_off() {
+    builtin!(effectful "nanosleep.u32 300;"())
+}
+
 /// Whether this kernel checks that its threads meet, which is a constant. Call it at each meeting: a
 /// kernel has the checks if only some threads of a block may reach one of these calls.
 #[inline]

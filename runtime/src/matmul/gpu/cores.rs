@@ -64,26 +64,28 @@ unsafe fn read_runs<T: Pod, const RUN: usize, const COUNT: usize>(
     core::array::from_fn(|index| unsafe { *first.add(index * apart).cast() })
 }
 
-/// The threads stand in 16 rows of 8. Each has two runs of rows and four runs of columns, so for f32
-/// it makes 128 fmas from 6 loads.
-pub struct Fmas<C>(PhantomData<C>);
+/// The threads stand in 16 rows of 8. Each has `ROWS` runs of rows and twice as many `COLUMNS`.
+/// With the usual numbers it makes 128 fmas of f32 from 6 loads.
+pub struct Fmas<C, const ROWS: usize = 2, const COLUMNS: usize = 4>(PhantomData<C>);
 
-impl<C: Chain, const RUN: usize> Core<RUN> for Fmas<C> {
+impl<C: Chain, const RUN: usize, const ROWS: usize, const COLUMNS: usize> Core<RUN>
+    for Fmas<C, ROWS, COLUMNS>
+{
     type Element = C::Element;
     type Chain = C;
-    type Slice = ([Vector<C::Element, RUN>; 2], [Vector<C::Element, RUN>; 4]);
-    type Sums = [[[[C::Element; RUN]; 4]; RUN]; 2];
+    type Slice = ([Vector<C::Element, RUN>; ROWS], [Vector<C::Element, RUN>; COLUMNS]);
+    type Sums = [[[[C::Element; RUN]; COLUMNS]; RUN]; ROWS];
 
     const THREADS: usize = 128;
     const BLOCKS: usize = 2;
-    const SIDE: usize = 32 * RUN;
+    const SIDE: usize = 16 * ROWS * RUN;
     const DEPTH: usize = 8;
     const SLICE_DEPTH: usize = 1;
-    const PANEL_LEN: usize = 8 * 33 * RUN;
+    const PANEL_LEN: usize = 8 * (16 * ROWS + 1) * RUN;
 
     #[inline(always)]
     fn start_of(term: usize) -> usize {
-        term * 33 * RUN
+        term * (16 * ROWS + 1) * RUN
     }
 
     #[inline(always)]
@@ -98,8 +100,8 @@ impl<C: Chain, const RUN: usize> Core<RUN> for Fmas<C> {
 
     #[cfg_attr(gpu_math_device, inline(always))]
     fn multiply((a, b): &Self::Slice, sums: &mut Self::Sums) {
-        for row in 0..2 * RUN {
-            for column in 0..4 * RUN {
+        for row in 0..ROWS * RUN {
+            for column in 0..COLUMNS * RUN {
                 let sum = &mut sums[row / RUN][row % RUN][column / RUN][column % RUN];
                 *sum = C::step(a[row / RUN].0[row % RUN], b[column / RUN].0[column % RUN], *sum);
             }
@@ -115,8 +117,8 @@ impl<C: Chain, const RUN: usize> Core<RUN> for Fmas<C> {
 
     #[inline(always)]
     fn each_sum(sums: &mut Self::Sums, mut visit: impl FnMut(usize, usize, &mut C::Element)) {
-        for row in 0..2 * RUN {
-            for column in 0..4 * RUN {
+        for row in 0..ROWS * RUN {
+            for column in 0..COLUMNS * RUN {
                 visit(
                     row / RUN * 16 * RUN + row % RUN,
                     column / RUN * 8 * RUN + column % RUN,

@@ -6,7 +6,7 @@ mod tiled;
 pub mod trial;
 
 use super::chain::Chain;
-use super::plan::Product;
+use super::plan::{Plan, Product};
 use crate::policy::Policy;
 use crate::{Error, Float};
 use cores::{Core, Fmas, TensorCores};
@@ -19,6 +19,16 @@ pub fn with_fmas<C: Chain>(product: Product<'_, C::Element>) -> Result<(), Error
     } else {
         launch::<Fmas<C>, 1>(product)
     }
+}
+
+/// Whether the usual squares of 128 would leave three quarters of a large GPU idle.
+pub fn is_small(plan: &Plan) -> bool {
+    plan.grid(128, 1).blocks.x <= 33
+}
+
+/// For f32, with the squares of 64 that [`with_fmas`] has for f64.
+pub fn with_small_squares<C: Chain>(product: Product<'_, C::Element>) -> Result<(), Error> {
+    launch::<Fmas<C, 1, 2>, 4>(product)
 }
 
 /// `F` must be f64. On a GPU the results are right only if [`trial::uses_tensor_cores`].
@@ -34,7 +44,7 @@ fn launch<K: Core<RUN>, const RUN: usize>(product: Product<'_, K::Element>) -> R
     unsafe { tiled::tiled::launch::<K, RUN>(device, grid, plan, a, b, c) }
 }
 
-/// For our tests: each of the two kernels for f64, whichever the device would take.
+/// For our tests: each kernel for floats, whichever the device and the size would choose.
 #[allow(missing_docs)]
 pub mod testing {
     pub use gpu_math_protocol::mma::Form;
@@ -45,15 +55,15 @@ pub mod testing {
     use crate::matmul::Dense;
     use crate::matmul::chain::Floats;
     use crate::policy::Policy;
-    use crate::{Device, Error, View, ViewMut};
+    use crate::{Device, Error, Float, View, ViewMut};
 
-    pub fn with_fmas<P: Policy>(
+    pub fn with_fmas<P: Policy, F: Float>(
         device: &Device,
-        [a, b]: [Dense<&View<'_, f64>>; 2],
-        c: Dense<&mut ViewMut<'_, f64>>,
+        [a, b]: [Dense<&View<'_, F>>; 2],
+        c: Dense<&mut ViewMut<'_, F>>,
         adds: bool,
     ) -> Result<(), Error> {
-        super::with_fmas::<Floats<P, f64>>(Product::new(device, a, b, c, adds)?)
+        super::with_fmas::<Floats<P, F>>(Product::new(device, a, b, c, adds)?)
     }
 
     pub fn with_tensor_cores<P: Policy>(

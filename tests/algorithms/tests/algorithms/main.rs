@@ -33,6 +33,17 @@ fn each_kernel_reads_its_parameters_and_writes_memory() {
     }
 }
 
+/// `compute-sanitizer` can mistake any other barrier for one that some threads miss.
+#[test]
+fn each_barrier_is_aligned() {
+    let kernels = gpu_math::__private::demanded_ptx();
+    assert!(kernels.iter().any(|(_, ptx)| ptx.contains("barrier.")));
+    for (name, ptx) in kernels {
+        let mut barriers = ptx.lines().filter(|line| line.contains("barrier."));
+        assert!(barriers.all(|line| line.contains(".aligned")), "{name}");
+    }
+}
+
 #[test]
 #[ignore = "needs ptxas"]
 fn needs_ptxas_to_assemble() {

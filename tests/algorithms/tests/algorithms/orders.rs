@@ -78,17 +78,17 @@ fn mix(left: u32, right: u32) -> u32 {
 }
 
 fn small_elements(device: &Device) -> Result<()> {
-    check(device, &[0, 1, 2, 15, 16, 17, 512, 529, 4096, 4097, 16_384, 16_385], mix)?;
+    check(device, &[0, 1, 2, 15, 16, 17, 32, 33, 1024, 1057, 8192, 8193, 16_384, 16_385], mix)?;
     if is_fast(device) {
-        // Past 1,024 tiles the look-back has a third level, and past 4,096 a reduction has too.
-        check(device, &[32_768, 135_169, 4_325_376, 17_000_001], mix)?;
+        // Past 1,024 tiles the look-back has a third level, and past 8,192 a reduction has too.
+        check(device, &[65_536, 270_337, 8_650_752, 67_200_001], mix)?;
     }
     let bytes = |a: [u8; 3], b: [u8; 3]| {
         let [a, b] = [a, b].map(|[x, y, z]| u32::from_be_bytes([0, x, y, z]));
         let [x, y, z, _] = mix(a, b).to_be_bytes();
         [x, y, z]
     };
-    check(device, &[31, 4200], bytes)
+    check(device, &[31, 8300], bytes)
 }
 
 fn large_elements(device: &Device) -> Result<()> {

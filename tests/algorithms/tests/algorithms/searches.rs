@@ -15,9 +15,9 @@ on_both_backends! {
 
 fn selection_keeps_the_order(device: &Device) -> Result<()> {
     let rng = &mut Rng::with_seed(10);
-    let large: &[_] = if is_fast(device) { &[(4_400_000, 50), (5_000_001, 1)] } else { &[] };
+    let large: &[_] = if is_fast(device) { &[(8_800_000, 50), (9_000_001, 1)] } else { &[] };
     for &(len, percent) in
-        [(0, 50), (1, 100), (33, 0), (4096, 100), (4500, 3), (17_000, 50)].iter().chain(large)
+        [(0, 50), (1, 100), (33, 0), (8192, 100), (8600, 3), (17_000, 50)].iter().chain(large)
     {
         let x = Vec::from_iter((0..len).map(|_| rng.u32(..)));
         let keep = move |value: u32| value % 100 < percent;

@@ -8,7 +8,7 @@ use crate::Outcome;
 gpu_math_test_support::on_both_backends! {
     tests: shared_arrays_are_separate_and_per_block, a_barrier_after_a_branch_holds,
         shuffles_and_votes_follow_cuda, reductions_and_scans_keep_their_order;
-    kernels: reverse, partly_live, lanes, totals
+    kernels: reverse, partly_live, racy_guard, lanes, totals
 }
 
 #[kernel]
@@ -57,6 +57,20 @@ fn a_barrier_after_a_branch_holds(device: &Device) -> Outcome {
     assert_eq!(out.to_vec()?, Vec::from_iter((0..45).rev()));
     assert_eq!(partly_live::PTX.matches("barrier.sync").count(), 1);
     Ok(())
+}
+
+#[kernel]
+fn racy_guard(flags: &Scatter<u32>) {
+    if flags.get(0) != 0 {
+        thread::sync_threads();
+    }
+}
+
+#[test]
+fn a_barrier_is_aligned_only_if_no_thread_can_miss_it() {
+    assert!(partly_live::PTX.contains("barrier.sync.aligned 0;"));
+    assert!(lanes::PTX.contains("barrier.red.popc.aligned.u32"));
+    assert!(racy_guard::PTX.contains("barrier.sync 0;"));
 }
 
 #[kernel]

@@ -128,11 +128,14 @@ mod with_a_mock {
     fn kernels_with_mma(fault: &str, count: isize) -> Outcome {
         alone(Some(fault), || {
             let stream = Device::cuda(0)?.stream()?;
-            let (mut out, x, mut y) = (stream.zeros(32)?, stream.zeros(1)?, stream.zeros(1)?);
+            // A smaller product would not take the tensor cores.
+            let side = 1024;
+            let (mut out, x, mut y) =
+                (stream.zeros(32)?, stream.zeros(side)?, stream.zeros(side * side)?);
             while_capturing(&stream, || {
                 bounds::launch(&stream, Grid::new(1, 32), &mut out)?;
-                let x = Dense::row_major(&x, 1, 1);
-                Ok(matmul::<Ru, f64>(&stream, x, x, Dense::row_major(&mut y, 1, 1))?)
+                let (x, y) = (Dense::row_major(&x, side, 1), Dense::row_major(&mut y, side, side));
+                Ok(matmul::<Ru, f64>(&stream, x, x.transposed(), y)?)
             })?;
             assert_eq!(counter(c"MODULES_WITH_MMA"), count);
             Ok(())
