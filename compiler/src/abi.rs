@@ -101,9 +101,12 @@ impl Entry {
     /// Whether it is unsafe and has no `Disjoint`, as translated CUDA C is. In such code a thread
     /// often returns before a barrier, which the hardware allows.
     pub(crate) fn follows_cuda(&self, module: &Module<'_>) -> Result<bool, Error> {
-        let Signature { is_unsafe, parameters, .. } = self.signature(module)?;
-        Ok(is_unsafe != 0
-            && !parameters.iter().any(|abi| matches!(abi.kind, Kind::Disjoint | Kind::Matrix)))
+        Ok(self.signature(module)?.is_unsafe != 0 && !self.has_disjoint(module)?)
+    }
+
+    pub(crate) fn has_disjoint(&self, module: &Module<'_>) -> Result<bool, Error> {
+        let parameters = self.signature(module)?.parameters;
+        Ok(parameters.iter().any(|abi| matches!(abi.kind, Kind::Disjoint | Kind::Matrix)))
     }
 
     /// A GPU has little room for a kernel's parameters.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use gpu_math_protocol::paths::SLOW_TIERS;
 use gpu_math_protocol::symbol;
 
 use crate::abi::{Entry, Layout};
@@ -16,7 +17,7 @@ use crate::lower::{Lowered, PanicSite, lower, statics};
 use crate::replay::hash_of;
 use crate::rewrite::{self, Operations};
 use crate::stability::{self, Site};
-use crate::symbol::rust_name;
+use crate::symbol::{demangled, is_in, rust_name};
 use crate::{
     Architecture, Error, Inventory, Toolchain, Variation, Violation, audit, builtins, marks, ptx,
     stack, stores,
@@ -51,6 +52,8 @@ pub struct Needs {
     pub panics: Vec<PanicSite>,
     /// Whether `rewrite` changed it, so that the CPU must run generated code.
     pub is_rewritten: bool,
+    /// Whether its loop over threads might be vectorised, if only its math functions were.
+    pub wants_vector_forms: bool,
 }
 
 pub struct Backend<'a> {
@@ -152,6 +155,11 @@ impl Backend<'_> {
         let has_libdevice =
             module.functions().iter().any(|function| function.name().contains(symbol!(libdevice)));
         let has_register_limit = entry.has_register_limit(&module)?;
+        let has_disjoint = entry.has_disjoint(&module)?;
+        let calls_math = module.functions().into_iter().any(|function| {
+            let path = demangled(function);
+            SLOW_TIERS.iter().any(|tier| is_in(&path, tier))
+        });
         let Lowered { module, may_wait, panics, violations, .. } =
             lower(module, &entry, self.toolchain)?;
         if !violations.is_empty() {
@@ -173,7 +181,9 @@ impl Backend<'_> {
         let ptx = ptx + &String::from_iter(sites.iter().map(Site::comment));
         ptx::check_rounding(&entry.name, &ptx, has_libdevice)?;
         expected.check(&entry.name, &ptx)?;
-        let needs = Needs { may_wait, stack_bytes: calls.stack_bytes(&ptx), panics, is_rewritten };
+        let (stack_bytes, wants_vector_forms) =
+            (calls.stack_bytes(&ptx), calls_math && has_disjoint && !may_wait);
+        let needs = Needs { may_wait, stack_bytes, panics, is_rewritten, wants_vector_forms };
         let kernel = Kernel { inventory, variation, ..kernel(ptx, needs) };
         // libdevice is a file outside the key.
         file.filter(|_| !has_libdevice).map_or(Ok(()), |file| write_cached(&file, &kernel))?;
@@ -224,16 +234,31 @@ pub fn hash_of_code(module: &Module<'_>) -> String {
 
 /// A file that a killed build left half written does not parse.
 fn read_cached(file: &Path) -> Option<(String, Needs)> {
-    let (ptx, may_wait, stack_bytes, is_rewritten, panics): (_, _, _, _, Vec<_>) =
-        serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
+    let (ptx, may_wait, stack_bytes, is_rewritten, wants_vector_forms, panics): (
+        _,
+        _,
+        _,
+        _,
+        _,
+        Vec<_>,
+    ) = serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
     let panics = panics.into_iter().map(|(file, line, message)| PanicSite { file, line, message });
-    Some((ptx, Needs { may_wait, stack_bytes, panics: panics.collect(), is_rewritten }))
+    Some((
+        ptx,
+        Needs { may_wait, stack_bytes, panics: panics.collect(), is_rewritten, wants_vector_forms },
+    ))
 }
 
 fn write_cached(file: &Path, Kernel { ptx, needs, .. }: &Kernel) -> Result<(), Error> {
     let panics =
         Vec::from_iter(needs.panics.iter().map(|site| (&site.file, site.line, &site.message)));
-    let record =
-        serde_json::json!([ptx, needs.may_wait, needs.stack_bytes, needs.is_rewritten, panics]);
+    let record = serde_json::json!([
+        ptx,
+        needs.may_wait,
+        needs.stack_bytes,
+        needs.is_rewritten,
+        needs.wants_vector_forms,
+        panics
+    ]);
     std::fs::write(file, record.to_string()).at("write", file)
 }

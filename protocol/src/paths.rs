@@ -52,6 +52,12 @@ pub const OWNED_COLUMNS: &str = "gpu_math::kernel::disjoint::strided";
 pub const INTRINSICS: &str = "gpu_math_intrinsics";
 /// The math library, which calls nothing of the user's.
 pub const MATH: &str = "gpu_math_intrinsics::math";
+/// The slow tiers of the math library, which each of its inexact functions may call.
+pub const SLOW_TIERS: [&str; 2] = [ESTIMATE, LADDER];
+/// Those of f32.
+pub const ESTIMATE: &str = "gpu_math_intrinsics::math::estimate";
+/// Those of f64.
+pub const LADDER: &str = "gpu_math_intrinsics::math::ladder";
 /// The basic operations. [`INTRINSICS`] anchors it, and [`BACKEND`] too.
 pub const OPS: &str = "gpu_math_intrinsics::ops";
 /// What is written once for each device.

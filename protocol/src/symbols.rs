@@ -76,6 +76,14 @@ macro_rules! symbol {
         "gpu_math.may_wait"
     };
 
+    // In the CPU build: a call that names a vector form of its caller, and one that becomes a constant.
+    (vector_form) => {
+        "gpu_math.vector_form"
+    };
+    (is_in_vector) => {
+        "gpu_math.is_in_vector"
+    };
+
     // Starts each function that the compiler generates to replace a plain operation.
     (instance) => {
         "gpu_math.instance."
@@ -129,6 +137,9 @@ macro_rules! symbol {
     };
     (checks_meetings) => {
         "gpu_math.checks_meetings"
+    };
+    (inline_math) => {
+        "gpu_math.inline_math"
     };
 
     // An instruction that gives 0, and the operand that a launch may turn into 1.

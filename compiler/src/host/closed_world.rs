@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use gpu_math_protocol::paths::{INTRINSICS, RUNTIME};
 use gpu_math_protocol::symbol;
 
+use super::vector_forms;
 use crate::library::Library;
 use crate::link::link_needed;
 use crate::llvm::{Attribute, Linkage, Module, Place, Value};
@@ -39,6 +40,22 @@ pub fn declare_stand_ins<'c>(
     Ok(declared)
 }
 
+/// [`close`], if that can be done with a loop that calls the math library's vector forms.
+pub fn close_vectorised<'c>(
+    module: &Module<'c>,
+    kernel: &Kernel,
+    toolchain: &'c Toolchain,
+) -> Result<Option<Module<'c>>, Error> {
+    let module = module.clone();
+    prepare(&module, kernel)?;
+    module.strip_debug_info();
+    if !vector_forms::optimise(&module)? {
+        return Ok(None);
+    }
+    link_precompiled(&module, &kernel.entry, toolchain)?;
+    find_use_of_program(&module, &kernel.entry).is_none().then(|| finish(module)).transpose()
+}
+
 /// The optimised module, whose only external definition is the entry's function.
 pub fn close<'c>(
     module: Module<'c>,
@@ -48,12 +65,14 @@ pub fn close<'c>(
 ) -> Result<Result<Module<'c>, Violation>, Error> {
     let entry = &kernel.entry;
     prepare(&module, kernel)?;
+    vector_forms::discard(&module)?;
     let attempt = |level, keeps_lines: bool| {
         let module = module.clone();
         if !keeps_lines {
             module.strip_debug_info();
         }
-        optimise_and_link(&module, entry, level, toolchain)?;
+        optimise(&module, level)?;
+        link_precompiled(&module, entry, toolchain)?;
         Ok::<_, Error>((find_use_of_program(&module, entry), module))
     };
     // As on a GPU, a branch that the optimiser removes may hold anything.
@@ -64,6 +83,10 @@ pub fn close<'c>(
             (Some(violation), _) => return Ok(Err(violation)),
         },
     };
+    finish(module).map(Ok)
+}
+
+fn finish(module: Module<'_>) -> Result<Module<'_>, Error> {
     module.strip_debug_info();
     for function in module.functions().into_iter().filter(|it| !it.is_declaration()) {
         // A panic unwinds through every frame, though none has a landing pad.
@@ -74,7 +97,7 @@ pub fn close<'c>(
         );
     }
     module.verify()?;
-    Ok(Ok(module))
+    Ok(module)
 }
 
 fn prepare(module: &Module<'_>, Kernel { entry, needs, .. }: &Kernel) -> Result<(), Error> {
@@ -93,12 +116,7 @@ fn prepare(module: &Module<'_>, Kernel { entry, needs, .. }: &Kernel) -> Result<
     module.keep(|global| global == function || is_stand_in(global))
 }
 
-fn optimise_and_link<'c>(
-    module: &Module<'c>,
-    entry: &Entry,
-    level: &str,
-    toolchain: &'c Toolchain,
-) -> Result<(), Error> {
+fn optimise(module: &Module<'_>, level: &str) -> Result<(), Error> {
     // LLVM is dropping the pipelines for size. rustc has marked no function for them either.
     let level = if matches!(level, "s" | "z") { "2" } else { level };
     if level == "3" {
@@ -106,8 +124,15 @@ fn optimise_and_link<'c>(
         // loop over threads, which alone has FMA.
         flatten(module)?;
     }
-    module.run(&format!("default<O{level}>,globaldce"))?;
-    // Rust's own crates come optimised, and a kernel needs them for little but its panics.
+    module.run(&format!("default<O{level}>,globaldce"))
+}
+
+/// Rust's own crates come optimised, and a kernel needs them for little but its panics.
+fn link_precompiled<'c>(
+    module: &Module<'c>,
+    entry: &Entry,
+    toolchain: &'c Toolchain,
+) -> Result<(), Error> {
     link_needed(module, &toolchain.precompiled, |global| {
         is_rust(global) && !demangled(global).starts_with("__rustc::")
     })?;

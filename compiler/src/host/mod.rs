@@ -1,10 +1,13 @@
-//! The CPU as a second target: machine code for the kernels that `rewrite` changes.
+//! The CPU as a second target: machine code for the kernels that `rewrite` changes, and for those
+//! that can be vectorised only with the math library's vector forms.
 //!
 //! Each kernel's code is a static library with one symbol, which the macro names in a `#[link]`.
-//! The name holds a hash of the code, so the library is also the cache.
+//! The name holds a hash of the code, so the library is also the cache. An empty file there says that
+//! the kernel gains nothing, and stays native.
 
 mod archive;
 mod closed_world;
+mod vector_forms;
 
 use std::collections::HashSet;
 use std::fs;
@@ -19,7 +22,7 @@ use crate::llvm::{self, Context, Module};
 use crate::replay::{Replay, Replayed, View, hash_of};
 use crate::rewrite::{self, Operations};
 use crate::stability::{self, Site};
-use crate::{Architecture, Error, Kernel, Outcome, Request, Toolchain, Violation, link};
+use crate::{Architecture, Error, Kernel, Outcome, Request, Toolchain, Violation, lines, link};
 
 /// Looks for plain operations in the kernels of a module that gives no PTX: the host's view of code
 /// that depends on `cfg(gpu_math_device)`, or a 32-bit target's.
@@ -69,13 +72,15 @@ pub struct Generator<'a> {
 }
 
 impl Generator<'_> {
-    /// Gives each rewritten kernel its `cpu_code`, or adds why it can have none.
+    /// Gives `cpu_code` to each kernel that needs it or gains by it, or adds why one can have none.
     pub fn run(&self, outcome: &mut Outcome) -> Result<(), Error> {
         let replay = Replay::new(self.request, self.build, View::Cpu)?;
         // Cargo's hash of the target keeps apart two crates, or two versions, with the same kernel.
         let prefix = format!("gpu_math_{}_", hash_of(replay.stem_of_target()));
         let mut missing = Vec::new();
-        for kernel in outcome.kernels.iter_mut().filter(|kernel| kernel.needs.is_rewritten) {
+        let is_wanted =
+            |kernel: &Kernel| kernel.needs.is_rewritten || self.tries_vector_forms(kernel);
+        for kernel in outcome.kernels.iter_mut().filter(|kernel| is_wanted(kernel)) {
             // If both views have the same source, an unchanged kernel is known without a replay.
             let known = (!self.has_device_code).then(|| self.name(&prefix, kernel, None));
             kernel.cpu_code = known.filter(|name| self.has(name));
@@ -92,7 +97,23 @@ impl Generator<'_> {
                 Err(rejection) => outcome.rejection = Some(rejection.clone()),
             }
         }
-        self.prune(&prefix, &outcome.kernels)
+        self.prune(&prefix, &outcome.kernels)?;
+        for kernel in &mut outcome.kernels {
+            kernel.cpu_code.take_if(|name| self.size_of(name) == Some(0));
+        }
+        Ok(())
+    }
+
+    /// Generated code has no source lines, so a build that asks for them keeps its native kernels.
+    fn tries_vector_forms(&self, kernel: &Kernel) -> bool {
+        kernel.needs.wants_vector_forms
+            && self.level() == "3"
+            && self.target().starts_with("x86_64-unknown-linux-")
+            && (kernel.needs.is_rewritten || !lines::are_wanted(&self.request.command))
+    }
+
+    fn target(&self) -> &str {
+        self.request.command.value("--target").unwrap_or(&self.toolchain.host)
     }
 
     /// The profile's `opt-level`. Unoptimised, an instrumented operation would take dozens of calls.
@@ -117,12 +138,19 @@ impl Generator<'_> {
     }
 
     fn file_name(&self, name: &str) -> String {
-        let target = self.request.command.value("--target").unwrap_or(&self.toolchain.host);
-        if target.ends_with("-msvc") { format!("{name}.lib") } else { format!("lib{name}.a") }
+        if self.target().ends_with("-msvc") {
+            format!("{name}.lib")
+        } else {
+            format!("lib{name}.a")
+        }
+    }
+
+    fn size_of(&self, name: &str) -> Option<u64> {
+        self.folder.join(self.file_name(name)).metadata().map(|it| it.len()).ok()
     }
 
     fn has(&self, name: &str) -> bool {
-        self.folder.join(self.file_name(name)).exists()
+        self.size_of(name).is_some()
     }
 
     fn generate_all(
@@ -189,13 +217,25 @@ impl Generator<'_> {
         if let Err(violation) = stability::instrument(&module, entry, operations, sites)? {
             return Ok(Err(vec![violation]));
         }
-        let module = match closed_world::close(module, kernel, self.level(), self.toolchain)? {
-            Ok(module) => module,
-            Err(violation) => return Ok(Err(vec![violation])),
+        let vectorised = match self.tries_vector_forms(kernel) {
+            true => closed_world::close_vectorised(&module, kernel, self.toolchain)?,
+            false => None,
         };
-        entry.function(&module).rename(&name);
-        let is_mach_o = module.triple().contains("-apple-");
-        let archive = archive::of_object(&module.into_object()?, &name, is_mach_o);
+        let module = match vectorised {
+            None if kernel.needs.is_rewritten => {
+                match closed_world::close(module, kernel, self.level(), self.toolchain)? {
+                    Ok(module) => Some(module),
+                    Err(violation) => return Ok(Err(vec![violation])),
+                }
+            }
+            vectorised => vectorised,
+        };
+        let mut archive = Vec::new();
+        if let Some(module) = module {
+            entry.function(&module).rename(&name);
+            let is_mach_o = module.triple().contains("-apple-");
+            archive = archive::of_object(&module.into_object()?, &name, is_mach_o);
+        }
         // A build that is killed must leave no half of a file under the final name.
         let path = self.folder.join(self.file_name(&name));
         let draft = path.with_extension("draft");

@@ -209,6 +209,8 @@ api! {
     AddCallSiteAttribute(Raw, c_uint, Raw);
     GetCallSiteEnumAttribute(Raw, c_uint, c_uint) -> Raw;
     GetEnumAttributeValue(Raw) -> u64;
+    GetStringAttributeValue(Raw, *mut c_uint) -> Text;
+    VectorType(Raw, c_uint) -> Raw;
     RemoveCallSiteEnumAttribute(Raw, c_uint, c_uint);
 
     GetFirstBasicBlock(Raw) -> Raw;

@@ -47,9 +47,13 @@ impl Value {
         own.or_else(of_callee).map(|attribute| llvm!(GetEnumAttributeValue(attribute)))
     }
 
-    pub fn has_text_attribute(self, key: &str) -> bool {
+    /// The value of an attribute of this function.
+    pub fn text_attribute(self, key: &str) -> Option<String> {
         let (index, start, len) = (Place::Function.index(), key.as_ptr().cast(), key.len() as u32);
-        !llvm!(GetStringAttributeAtIndex(self.0, index, start, len)).is_null()
+        let attribute =
+            super::non_null(llvm!(GetStringAttributeAtIndex(self.0, index, start, len)))?;
+        let mut len = 0;
+        Some(super::text(llvm!(GetStringAttributeValue(attribute, &raw mut len)), len as usize))
     }
 
     /// Whether this parameter has the attribute.

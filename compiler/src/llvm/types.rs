@@ -54,6 +54,10 @@ impl Type {
         Self(llvm!(ArrayType2(self.0, count)))
     }
 
+    pub fn vector(self, lanes: u32) -> Self {
+        Self(llvm!(VectorType(self.0, lanes)))
+    }
+
     /// The function that returns this type.
     pub fn function(self, parameters: &[Self]) -> Self {
         Self(llvm!(FunctionType(self.0, parameters.as_ptr().cast(), parameters.len() as u32, 0)))

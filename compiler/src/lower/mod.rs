@@ -26,7 +26,8 @@ pub use cold::cold_functions;
 pub use panics::PanicSite;
 pub use unsupported::instruction_using;
 
-use gpu_math_protocol::paths::{DISPATCH, LIBDEVICE};
+use gpu_math_protocol::paths::{DISPATCH, LIBDEVICE, MATH};
+use gpu_math_protocol::symbol;
 
 use crate::abi::Entry;
 use crate::link::link_core;
@@ -82,6 +83,15 @@ fn defined(module: &Module<'_>) -> impl Iterator<Item = Value> + use<> {
     module.functions().into_iter().filter(|function| !function.is_declaration())
 }
 
+fn inline_math_if_asked(module: &Module<'_>) {
+    let requests = markers::calls(module, symbol!(inline_math));
+    if !requests.is_empty() {
+        requests.into_iter().for_each(Value::erase);
+        let of_math = defined(module).filter(|&function| is_in(&demangled(function), MATH));
+        of_math.for_each(|function| function.set_inlined(module.context, true));
+    }
+}
+
 fn is_from_core(global: Value) -> bool {
     global.is_declaration() && is_in(&demangled(global), "core")
 }
@@ -129,6 +139,7 @@ fn lower_once<'c>(
         }
     }
     let mut violations = Vec::from_iter(shared::place(&module, entry)?);
+    inline_math_if_asked(&module);
     early::hold(&module);
     races::hold(&module);
     meetings::prepare(&module, checks_meetings);

@@ -81,7 +81,7 @@ pub fn apply<'c>(
     operations: &Operations<'c>,
 ) -> Result<Rewrites, Error> {
     let had_detection = portable::fold_detection(module);
-    if entry.function(module).has_text_attribute(NATIVE) {
+    if entry.function(module).text_attribute(NATIVE).is_some() {
         return Ok(Rewrites { had_detection, ..Rewrites::default() });
     }
     let external = linked_names(module);

@@ -84,7 +84,7 @@ pub fn finish_for_gpu(module: &Module<'_>, entry: &Entry) {
     function.calls().into_iter().for_each(|call| call.supersede(address));
 
     // The wrappers take registers. With no bound, a block that fitted before might now be too large.
-    let kernel = module.global(&entry.name).filter(|it| !it.has_text_attribute(MAX_THREADS));
+    let kernel = module.global(&entry.name).filter(|it| it.text_attribute(MAX_THREADS).is_none());
     let bound = [Attribute::Text(MAX_THREADS, "1024")];
     kernel.inspect(|kernel| kernel.add_attributes(module.context, Place::Function, &bound));
 }

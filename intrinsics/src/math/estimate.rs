@@ -16,6 +16,8 @@ use crate::ops;
 use crate::policy::{Policy, Rd, Rn, Rounding, Ru};
 use crate::soft::Unpacked;
 
+gpu_math_protocol::anchor!(ESTIMATE);
+
 /// A result within [`error`](Self::error) * 2^`scale` of `value` * 2^`scale`.
 #[derive(Clone, Copy)]
 pub struct Estimate<W> {

@@ -17,6 +17,8 @@ use super::wide::Double;
 use crate::format::Format;
 use crate::policy::{Policy, Rd, Ru};
 
+gpu_math_protocol::anchor!(LADDER);
+
 /// The tiers of a function of the arguments `A`, as a type. [`Algorithm`] is the second.
 pub trait Ladder<A>: Algorithm<A> {
     /// The first tier.
@@ -44,9 +46,20 @@ pub trait Ladder<A>: Algorithm<A> {
     fn last(arguments: A) -> Final;
 }
 
+#[cfg(not(gpu_math_cpu_build))]
 #[inline(always)]
 pub fn round<P: Policy, G: Ladder<A>, A: Copy>(arguments: A) -> f64 {
     with_fma!(round_inline::<P, G, A>(arguments))
+}
+
+#[cfg(gpu_math_cpu_build)]
+#[inline(always)]
+pub fn round<P: Policy, G: Ladder<A>, A: super::lanes::Operands<f64>>(arguments: A) -> f64 {
+    super::lanes::call!((arguments) =>
+        G::first(arguments).round::<P>().map_or((0.0, false), |result| (result, true)),
+        (0.0, false),
+        round_unusual::<P::WithoutFtz, G, A>(arguments)
+    )
 }
 
 /// Two functions of one argument. Inlined together, their first tiers share what they have in common.

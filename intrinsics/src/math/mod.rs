@@ -36,6 +36,8 @@ mod head_tail;
 mod inverse_trig;
 mod irregular;
 mod ladder;
+#[cfg(gpu_math_cpu_build)]
+mod lanes;
 mod list;
 mod log;
 mod long;
@@ -69,6 +71,21 @@ pub mod tiers {
     pub use super::long::Final;
     pub use super::norm::{norm, rnorm};
     pub use super::wide::Double;
+
+    /// Has the compiler inline every tier into this kernel. That takes many registers, but the last
+    /// tier then keeps its numbers in them, and runs several times faster on a GPU.
+    #[inline(always)]
+    pub fn inline_all() {
+        #[cfg(gpu_math_device)]
+        {
+            // SAFETY: the compiler removes the call.
+            unsafe extern "C" {
+                #[link_name = gpu_math_protocol::symbol!(inline_math)]
+                safe fn inline_math();
+            }
+            inline_math();
+        }
+    }
 
     /// The closer estimates of J and Y.
     pub mod refined {

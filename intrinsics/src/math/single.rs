@@ -84,14 +84,26 @@ macro_rules! round {
             $crate::math::single::round!(@from $policy, $on_cpu; $($rest)+)
         }
     };
-    (@from $policy:ty, $first:expr; $($edge:ident)::+ $([$size:ident])? ($($x:expr),+), $slowly:expr) => {
+    (@from $policy:ty, $first:expr; $($edge:ident)::+ $([$size:ident])? ($($x:ident),+), $slowly:expr) => {
         if const { $crate::math::fused::HAS_FMA } {
-            $crate::math::fused::with_fma!($crate::math::single::climb::<$policy>(
-                $first,
-                #[inline(always)]
-                |nearest| $($edge)::+::<$policy $(, $size)?>($($x,)+ nearest),
-                $slowly,
-            ))
+            cfg_select! {
+                gpu_math_cpu_build => {{
+                    use $crate::math::single::FirstTier;
+                    $crate::math::lanes::call!(($($x),+) =>
+                        FirstTier::attempt::<$policy>($first),
+                        $($edge)::+::<$policy $(, $size)?>($($x,)+ FirstTier::nearest($first)).attempt(),
+                        ($slowly)()
+                    )
+                }}
+                _ => {
+                    $crate::math::fused::with_fma!($crate::math::single::climb::<$policy>(
+                        $first,
+                        #[inline(always)]
+                        |nearest| $($edge)::+::<$policy $(, $size)?>($($x,)+ nearest),
+                        $slowly,
+                    ))
+                }
+            }
         } else {
             ($slowly)()
         }

@@ -155,6 +155,7 @@ pub fn compare<G: Ladder<A>, A: Parameters>(
     centre: Pair,
     tallies: &mut [Tally; 2],
 ) {
+    gpu_math::math::tiers::inline_all();
     let mut state = (job.first_case + thread as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let planted = u64::from(job.is_planted != 0 && thread.is_multiple_of(PLANTED));
     // A second argument that is short, or an integer, is so on purpose.

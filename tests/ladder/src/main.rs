@@ -7,6 +7,7 @@ use gpu_math::Device;
 use gpu_math_ladder::{Comparison, Tally};
 use gpu_math_tiers::catalog::{self, Function};
 use gpu_math_tiers::report::share;
+use rayon::prelude::*;
 
 const USAGE: &str = "\
 usage: ladder [FUNCTION]... [--count 1e11] [--seconds LIMIT] [--cpu]
@@ -44,16 +45,24 @@ fn main() -> Result<()> {
     println!(
         "function    tier      cases  seconds  declined  unsettled  of bound  misrounded  worst at"
     );
+    // The driver takes seconds to compile each kernel, so all are started at once.
+    let prepare = |function| {
+        let comparison = Comparison::new(&device, function, threads)?;
+        comparison.check_planted_error().map(|()| comparison)
+    };
+    let prepared = Vec::from_par_iter(functions.par_iter().copied().map(prepare));
     let (mut failures, mut cut_short) = (Vec::new(), Vec::new());
-    for (done, function) in functions.iter().enumerate() {
+    for (done, (function, comparison)) in functions.iter().zip(prepared).enumerate() {
         let start = Instant::now();
         let allowed = end.saturating_duration_since(start) / (functions.len() - done) as u32;
-        let mut comparison = Comparison::new(&device, function, threads)?;
-        if let Err(error) = comparison.check_planted_error() {
-            println!("{:11} {error:#}  FAILED", function.name);
-            failures.push(function.name);
-            continue;
-        }
+        let mut comparison = match comparison {
+            Ok(comparison) => comparison,
+            Err(error) => {
+                println!("{:11} {error:#}  FAILED", function.name);
+                failures.push(function.name);
+                continue;
+            }
+        };
         while comparison.cases() < count as u64
             && (comparison.cases() == 0 || start.elapsed() < allowed)
         {

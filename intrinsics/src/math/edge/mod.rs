@@ -53,9 +53,16 @@ impl Edge {
         Self { result: select(condition, result, self.result), is_known: self.is_known | condition }
     }
 
+    /// A result, and whether it applies.
+    #[inline(always)]
+    pub fn attempt(self) -> (f32, bool) {
+        (self.result, self.is_known)
+    }
+
     #[inline(always)]
     pub fn known(self) -> Option<f32> {
-        self.is_known.then_some(self.result)
+        let (result, is_known) = self.attempt();
+        is_known.then_some(result)
     }
 }
 

@@ -43,6 +43,10 @@ fn select<T: Copy>(condition: bool, a: T, b: T) -> T {
     if is_hardware() {
         return select_unpredictable(condition, a, b);
     }
+    #[cfg(gpu_math_cpu_build)]
+    if super::lanes::is_in_vector() {
+        return select_unpredictable(condition, a, b);
+    }
     // If LLVM saw a choice between floats, an x86 would branch and often mispredict.
     [b, a][black_box(usize::from(condition)) % 2]
 }
