@@ -6,7 +6,9 @@ template <class F> struct alignas(16) Quad { F at[4]; };
 
 __device__ unsigned bits(float x) { return __float_as_uint(x); }
 __device__ u64 bits(double x) { return __double_as_longlong(x); }
-__device__ float flip(float x, unsigned mask) { return __uint_as_float(bits(x) ^ mask); }
+__device__ float flip(float x, unsigned mask) {
+    return __uint_as_float(bits(x) ^ mask & (bits(x) | -bits(x)));
+}
 __device__ double flip(double x, unsigned mask) {
     return __longlong_as_double(bits(x) ^ ((u64)mask << 32 | mask));
 }

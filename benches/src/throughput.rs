@@ -227,9 +227,9 @@ impl Case {
         let threads = (blocks * BLOCK) as usize;
         let rate = |seconds: f64| 4.0 * threads as f64 * f64::from(steps) / seconds / 1e9;
         let operands = self.operands::<F>(gpu, threads * quads)?;
-        // Flipping low bits would turn a zero, an infinity or a whole number into something else.
-        let is_special = self.data != Data::Uniform || self.operands.iter().any(Range::is_empty);
-        let stride = u32::from(!is_special);
+        // Flips would change the shape of f64 data. With none, one hard case holds up its warp in every step.
+        let is_shaped = self.data != Data::Uniform && size_of::<F>() == 8;
+        let stride = u32::from(!is_shaped && !self.operands.iter().any(Range::is_empty));
 
         let mut results = gpu.device.zeros(threads)?;
         let mut ours =
@@ -279,12 +279,12 @@ pub trait Lane: Float {
 
     fn nearest(x: f64) -> Self;
     fn bits(self) -> Self::Bits;
-    /// Changes every word, so that nothing can be moved out of a loop.
+    /// Changes low bits of every word, so that nothing can be moved out of a loop.
     fn flip(self, mask: u32) -> Self;
 }
 
 macro_rules! lane {
-    ($float:ident, $bits:ident, $spread:literal) => {
+    ($float:ident, $bits:ident, |$old:ident, $mask:ident| $flipped:expr) => {
         impl Lane for $float {
             type Bits = $bits;
 
@@ -299,15 +299,16 @@ macro_rules! lane {
 
             #[inline]
             fn flip(self, mask: u32) -> Self {
-                let mask = $bits::from(mask);
-                Self::from_bits(self.to_bits() ^ (mask << $spread | mask))
+                let ($old, $mask) = (self.to_bits(), $bits::from(mask));
+                Self::from_bits($old ^ $flipped)
             }
         }
     };
 }
 
-lane!(f32, u32, 0);
-lane!(f64, u64, 32);
+// The zeros at the end stay, and so do zeros, infinities and small whole numbers.
+lane!(f32, u32, |bits, mask| mask & (bits | bits.wrapping_neg()));
+lane!(f64, u64, |bits, mask| mask << 32 | mask);
 
 /// These kernels never run on the CPU, where compiling them would take minutes.
 const IS_DEVICE: bool = cfg!(gpu_math_device);

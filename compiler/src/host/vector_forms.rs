@@ -23,7 +23,7 @@ pub fn discard(module: &Module<'_>) -> Result<(), Error> {
 
 /// Optimises the module, and says whether any loop now calls a vector form.
 pub fn optimise(module: &Module<'_>) -> Result<bool, Error> {
-    let functions = take_functions(module);
+    let functions = take_functions(module)?;
     if functions.is_empty() {
         return Ok(false);
     }
@@ -64,13 +64,14 @@ struct Form {
 }
 
 /// Their definitions become external, so that LLVM keeps them and their signatures.
-fn take_functions(module: &Module<'_>) -> Vec<Function> {
+fn take_functions(module: &Module<'_>) -> Result<Vec<Function>, Error> {
     let mut functions = Vec::<Function>::new();
     for marker in markers::calls(module, symbol!(vector_form)) {
         let (scalar, arguments) = (marker.function(), marker.arguments());
         let lanes = arguments[0].as_integer().expect("the marker has a literal") as u32;
         let form = Form { lanes, function: arguments[1] };
         form.function.set_linkage(Linkage::External);
+        ask_for_vectors(module, &form)?;
         marker.erase();
         if let Some(known) = functions.iter_mut().find(|function| function.scalar == scalar) {
             known.forms.push(form);
@@ -89,7 +90,25 @@ fn take_functions(module: &Module<'_>) -> Vec<Function> {
         scalar.set_linkage(Linkage::External);
         functions.push(Function { scalar, declaration, forms: vec![form] });
     }
-    functions
+    Ok(functions)
+}
+
+/// Asks for one vector step of each loop over lanes. Unrolled first, it would stay mostly scalar.
+fn ask_for_vectors(module: &Module<'_>, Form { lanes, function }: &Form) -> Result<(), Error> {
+    // LLVM's C API cannot build a node that refers to itself, but it can parse one.
+    let text = format!(
+        r#"define void @example() {{ ret void, !llvm.loop !0 }}
+        !0 = distinct !{{!0, !1, !2, !3}}
+        !1 = !{{!"llvm.loop.unroll.disable"}}
+        !2 = !{{!"llvm.loop.vectorize.width", i32 {lanes}}}
+        !3 = !{{!"llvm.loop.interleave.count", i32 1}}"#
+    );
+    let example = Module::assemble(module.context, &text)?;
+    let hinted = example.functions()[0].instructions()[0];
+    // The hints count only on the branch that ends a loop's body.
+    let branches = function.blocks().into_iter().filter(|block| block.successors().count() == 1);
+    branches.for_each(|block| block.terminator().copy_loop_hints(hinted));
+    Ok(())
 }
 
 /// Gives each call of `is_in_vector` its answer.

@@ -210,6 +210,7 @@ api! {
     GetCallSiteEnumAttribute(Raw, c_uint, c_uint) -> Raw;
     GetEnumAttributeValue(Raw) -> u64;
     GetStringAttributeValue(Raw, *mut c_uint) -> Text;
+    SetMetadata(Raw, c_uint, Raw);
     VectorType(Raw, c_uint) -> Raw;
     RemoveCallSiteEnumAttribute(Raw, c_uint, c_uint);
 

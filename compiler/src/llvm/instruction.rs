@@ -127,6 +127,12 @@ impl Value {
         !llvm!(GetMetadata(self.0, INVARIANT_LOAD)).is_null()
     }
 
+    pub fn copy_loop_hints(self, from: Self) {
+        // A fixed kind, from `FixedMetadataKinds.def`.
+        const LOOP: u32 = 18;
+        llvm!(SetMetadata(self.0, LOOP, llvm!(GetMetadata(from.0, LOOP))));
+    }
+
     /// Whether a float comparison only asks if an operand is a NaN.
     pub fn is_nan_test(self) -> bool {
         const ORDERED: i32 = 7;

@@ -1,5 +1,6 @@
-//! Remainders and integer quotients, if need be by long division of the significands. All are
-//! exact before their one rounding.
+//! Remainders and integer quotients, if need be by long division. All are exact before their one rounding.
+
+use core::hint::cold_path;
 
 use super::exact::{copysign, is_finite, is_nan, nan};
 use super::fused::with_fma;
@@ -8,13 +9,12 @@ use crate::ops;
 use crate::policy::{Policy, Rn};
 use crate::soft::Unpacked;
 
-/// |x| = `quotient` |y| + `remainder` * 2^`exponent`.
+/// A long division of two significands.
 struct Division {
-    /// The low bits of the quotient, short of its last `skipped` bits.
+    /// The quotient, short of its last `skipped` bits.
     quotient: u128,
     skipped: i32,
     remainder: u64,
-    exponent: i32,
 }
 
 impl Division {
@@ -36,27 +36,29 @@ impl Division {
             remainder = (remainder << step) - digit * divisor;
             places -= step;
             if places == 0 {
-                return Self { quotient, skipped, remainder, exponent: y.exponent };
+                return Self { quotient, skipped, remainder };
             }
         }
     }
-
-    /// `units` * 2^`exponent`, with the given sign.
-    #[inline]
-    fn float<F: Real>(&self, negative: bool, units: u64) -> F {
-        F::decode(Unpacked::finite(negative, units.into(), self.exponent).round::<Rn>(F::FORMAT))
-    }
 }
 
-/// The remainder of truncating division, and the low bits of the quotient's magnitude.
+/// The remainder of truncating division, and the low three bits or more of the quotient's magnitude.
 #[inline]
 fn truncating<F: Real>(x: F, y: F) -> (F, u32) {
-    with_fma!(by_short_division(x, y)).unwrap_or_else(|| by_long_division(x, y))
+    if let (remainder, quotient, true) = with_fma!(short_division(x, y)) {
+        return (remainder, quotient);
+    }
+    cold_path();
+    if !is_finite(x) | is_nan(y) | (y == F::default()) {
+        return (nan(), 0);
+    }
+    if !is_finite(y) { (x, 0) } else { by_long_division(x, y) }
 }
 
-/// A short quotient is the integer nearest to the rounded one, or the integer before that.
+/// The remainder, the quotient, and whether that is short enough for both to be right. It is then the
+/// integer nearest to the rounded quotient, or the integer before that.
 #[inline(always)]
-fn by_short_division<F: Real>(x: F, y: F) -> Option<(F, u32)> {
+fn short_division<F: Real>(x: F, y: F) -> (F, u32, bool) {
     let (dividend, divisor, zero) = (x.unsigned(), y.unsigned(), F::default());
     let rest = |quotient: F| ops::fma::<Rn, F>(-quotient, divisor, dividend);
     // Adding this leaves the nearest integer in the low bits.
@@ -65,20 +67,28 @@ fn by_short_division<F: Real>(x: F, y: F) -> Option<(F, u32)> {
     let shifted = nearest - if rest(nearest - shift) < zero { F::exactly(1.0) } else { zero };
     let remainder = rest(shifted - shift);
     let is_short = (nearest < shift + shift) & (remainder >= zero);
-    is_short.then_some((copysign(remainder, x), shifted.encode() as u32))
+    (copysign(remainder, x), shifted.encode() as u32, is_short)
 }
 
-#[cold]
+/// Each step takes away a multiple of 8 `y`, whose quotient is short.
 #[inline(never)]
-fn by_long_division<F: Real>(x: F, y: F) -> (F, u32) {
-    if !is_finite(x) || is_nan(y) || y == F::default() {
-        return (nan(), 0);
-    }
-    if x.unsigned() < y.unsigned() {
-        return (x, 0);
-    }
-    let division = Division::new(x, y, i32::MAX);
-    (division.float(x.has_sign_bit(), division.remainder), division.quotient as u32)
+fn by_long_division<F: Real>(mut x: F, y: F) -> (F, u32) {
+    let places = F::FORMAT.fraction_bits() as i32;
+    let is_subnormal = y.unsigned() < F::power_of_two(F::FORMAT.min_exponent());
+    let normal = if is_subnormal { y * F::power_of_two(places) } else { y };
+    let fraction = (1 << places) - 1;
+    with_fma!(loop {
+        let aligned = F::decode(x.encode() & !fraction | normal.encode() & fraction);
+        let multiple = aligned.unsigned() * F::power_of_two(5 - places);
+        // If it is less than 8 `y`, then `y` itself gives a short quotient.
+        let is_last = multiple < y.unsigned() * F::exactly(8.0)
+            || x.unsigned() < F::power_of_two(F::FORMAT.min_exponent());
+        let (remainder, quotient, _) = short_division(x, if is_last { y } else { multiple });
+        if is_last {
+            break (remainder, quotient);
+        }
+        x = remainder;
+    })
 }
 
 #[inline]
@@ -122,7 +132,7 @@ pub fn div_euclid<P: Policy, F: Real>(x: F, y: F) -> F {
     } else {
         // No fraction with a 53-bit divisor repeats a bit 54 times, so the last places of a
         // quotient this long say all that rounding needs about those that follow.
-        let Division { quotient, skipped, remainder, .. } = Division::new(x, y, 120);
+        let Division { quotient, skipped, remainder } = Division::new(x, y, 120);
         (quotient + u128::from(rounds_away && remainder != 0), skipped)
     };
     F::decode(Unpacked::finite(is_negative, integer, exponent).round::<P>(F::FORMAT))

@@ -175,6 +175,50 @@ pub const fn is_single<F: Real>() -> bool {
 #[cold]
 #[inline(never)]
 fn stand_in<G: Algorithm<A>, A: Copy>(arguments: A) -> f64 {
+    stand_in_inline::<G, A>(arguments)
+}
+
+/// Arguments that hold f32.
+pub trait Narrow: Copy {
+    /// The same with f64.
+    type Wide: Copy;
+
+    fn widen(self) -> Self::Wide;
+}
+
+impl Narrow for f32 {
+    type Wide = f64;
+
+    #[inline(always)]
+    fn widen(self) -> f64 {
+        self.into()
+    }
+}
+
+impl Narrow for (f32, f32) {
+    type Wide = (f64, f64);
+
+    #[inline(always)]
+    fn widen(self) -> (f64, f64) {
+        (self.0.into(), self.1.into())
+    }
+}
+
+/// [`round`] to f32. The arguments are widened inside the call, or else the caller would keep the
+/// first tier's wide copies for it, in twice the registers.
+#[inline(always)]
+pub fn round_narrow<P: Policy, G: Algorithm<N::Wide>, N: Narrow>(arguments: N) -> f32 {
+    #[cold]
+    #[inline(never)]
+    fn stand_in<G: Algorithm<N::Wide>, N: Narrow>(arguments: N) -> f64 {
+        stand_in_inline::<G, _>(arguments.widen())
+    }
+
+    ops::narrow::<P>(stand_in::<G, N>(arguments))
+}
+
+#[inline(always)]
+fn stand_in_inline<G: Algorithm<A>, A: Copy>(arguments: A) -> f64 {
     with_fma!(match G::at::<f64>(arguments).settled() {
         Some(result) => result,
         None => G::final_stand_in(arguments),

@@ -57,14 +57,14 @@ macro_rules! definition {
             if const { is_single::<F>() } {
                 $(let $x = narrow!($x: $type);)*
                 return convert(in_single!($single $name($($x),*) else move || {
-                    finish!($in_single $name::<f32>(($(widen!($x: $type)),*)))
+                    finish_single!($in_single $name($($x),*))
                 }));
             }
             let arguments = ($(wide!($x: $type)),*);
             $(if const { !is_single::<F>() } {
                 try_double!($double $name(arguments));
             })?
-            finish!($in_single $name::<F>(arguments))
+            estimate::round::<P, F, functions::$name, _>(arguments)
         });
     };
 }
@@ -121,17 +121,13 @@ macro_rules! try_double {
     };
 }
 
-/// Rounds the algorithm's estimate. It starts with the guarantee in f32.
-macro_rules! finish {
-    (CorrectlyRounded $name:ident::<$float:ty>($arguments:expr)) => {
-        estimate::round::<P, $float, functions::$name, _>($arguments)
+/// Rounds the algorithm's estimate to f32. It starts with the guarantee.
+macro_rules! finish_single {
+    (CorrectlyRounded $name:ident($($x:ident),+)) => {
+        estimate::round_narrow::<P, functions::$name, _>(($($x),+))
     };
-    (WithinOneUlp $name:ident::<$float:ty>($arguments:expr)) => {
-        if const { is_single::<$float>() } {
-            convert(estimate::round_faithfully::<P, functions::$name, _>($arguments))
-        } else {
-            estimate::round::<P, $float, functions::$name, _>($arguments)
-        }
+    (WithinOneUlp $name:ident($n:ident, $x:ident)) => {
+        estimate::round_faithfully::<P, functions::$name, _>(($n, f64::from($x)))
     };
 }
 
@@ -139,16 +135,6 @@ macro_rules! finish {
 macro_rules! narrow {
     ($x:ident: F) => {
         ops::flush::<P, f32>(convert($x))
-    };
-    ($n:ident: i32) => {
-        $n
-    };
-}
-
-/// That argument as the later tiers take it.
-macro_rules! widen {
-    ($x:ident: F) => {
-        f64::from($x)
     };
     ($n:ident: i32) => {
         $n

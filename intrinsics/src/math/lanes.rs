@@ -159,27 +159,30 @@ fn many<
     results: &mut [F; N],
 ) {
     let arguments = |lane: usize| A::gather([a[lane], b[lane], c[lane], d[lane]]);
-    // A bit for each lane.
-    let mut unknown = 0u32;
+    // Bytes would need shuffles to pack and unpack.
+    let (mut is_known, mut are_all_known) = ([0u32; N], true);
     for lane in 0..N {
         let (result, is_sure) = first(arguments(lane));
-        (results[lane], unknown) = (result, unknown | u32::from(!is_sure) << lane);
+        (results[lane], is_known[lane]) = (result, is_sure.into());
+        are_all_known &= is_sure;
     }
-    if unknown == 0 {
+    if are_all_known {
         return;
     }
-    let mut settled = 0u32;
+    are_all_known = true;
     for lane in 0..N {
-        let (result, is_known) = edge(arguments(lane));
-        let settles = is_known & (unknown & 1 << lane != 0);
-        results[lane] = select_unpredictable(settles, result, results[lane]);
-        settled |= u32::from(settles) << lane;
+        let (result, is_edge) = edge(arguments(lane));
+        results[lane] = select_unpredictable(is_known[lane] == 0, result, results[lane]);
+        is_known[lane] |= u32::from(is_edge);
+        are_all_known &= is_known[lane] != 0;
     }
-    unknown ^= settled;
-    while unknown != 0 {
-        cold_path();
-        let lane = unknown.trailing_zeros() as usize % N;
-        results[lane] = slowly(arguments(lane));
-        unknown &= unknown - 1;
+    if are_all_known {
+        return;
+    }
+    cold_path();
+    for lane in 0..N {
+        if is_known[lane] == 0 {
+            results[lane] = slowly(arguments(lane));
+        }
     }
 }

@@ -153,19 +153,19 @@ macro_rules! with_functions {
                 = [root::rcbrt, f32(quick::rcbrt), f64(first)];
             /// e^(`x`^2) erfc(`x`).
             fn erfcx, erfcxf(x: F) -> F, method(FloatExt Library x.scaled_complementary_error_function()), tested(-10.0..20.0), timed(-4.0..9.0)
-                = [erf::erfcx, f32(quick::erfcx), f64(first)];
+                = [erf::erfcx, f32(quick::erfcx, then quick::far_erfcx), f64(first)];
             /// The inverse of erf.
             fn erfinv, erfinvf(x: F) -> F, tested(-1.0..1.0), timed(-0.999..0.999)
                 = [erf::erfinv, f32(quick::erfinv, then quick::far_erfinv)];
             /// The inverse of erfc.
             fn erfcinv, erfcinvf(x: F) -> F, method(FloatExt Library x.inv_complementary_error_function()), tested(0.0..2.0), timed(0.001..1.999)
-                = [erf::erfcinv, f32(quick::erfcinv)];
+                = [erf::erfcinv, f32(quick::erfcinv, then quick::far_erfcinv)];
             /// The standard normal distribution function.
             fn normcdf, normcdff(x: F) -> F, method(FloatExt Library x.norm_cdf()), tested(-15.0..10.0), timed(-6.0..6.0)
                 = [erf::normcdf, f32(quick::normcdf, short on_cpu, then quick::far_normcdf), f64(first)];
             /// The inverse of the standard normal distribution function.
             fn normcdfinv, normcdfinvf(x: F) -> F, method(FloatExt Library x.inv_norm_cdf()), tested(0.0..1.0), timed(0.001..0.999)
-                = [erf::normcdfinv, f32(quick::normcdfinv)];
+                = [erf::normcdfinv, f32(quick::normcdfinv, then quick::far_normcdfinv)];
 
             /// The Bessel function of the first kind and order 0.
             fn j0, j0f(x: F) -> F, method(FloatExt Library x.j0()), tested(-10.0..50.0), timed(0.0..30.0)

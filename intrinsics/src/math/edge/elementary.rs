@@ -223,13 +223,17 @@ pub fn atanh<P: Policy>(x: f32, _: f32) -> Edge {
     between_poles(x).but(x.abs() < TINY, beside::<P>(x, x))
 }
 
-/// It normalises vectors, so subnormals are not rare either.
+/// It normalises vectors, so subnormals are not rare either. But zeros should not pay for them.
 #[inline(always)]
 pub fn rsqrt<P: Policy>(x: f32, _: f32) -> Edge {
-    let (of_tiny, is_sure) = quick::rsqrt_of_tiny(x).attempt::<P>();
-    let is_exact = is_power_of_two(x) & (exponent(x) & 1 == 0);
-    Edge::at(is_sure, of_tiny)
-        .but(is_exact, f32::from_bits(((127 - exponent(x) / 2) as u32) << 23))
+    if (1..f32::MIN_POSITIVE.to_bits()).contains(&x.to_bits()) {
+        core::hint::cold_path();
+        let (result, is_sure) = quick::rsqrt_of_tiny(x).attempt::<P>();
+        return Edge::at(is_sure, result);
+    }
+    // A power of four has an odd exponent field, and no fraction.
+    let is_exact = x.to_bits() << 8 == 1 << 31;
+    Edge::at(is_exact, f32::from_bits((381u32 << 22).wrapping_sub(x.to_bits() >> 1)))
         .but(unchanged(x).is_known, seed::reciprocal(x))
         .but(x < 0.0, NAN)
 }

@@ -37,7 +37,8 @@ pub fn norm<P: Policy, const N: usize>(vector: [f32; N], nearest: f32) -> Edge {
 
 #[inline(always)]
 pub fn rnorm<P: Policy, const N: usize>(vector: [f32; N], nearest: f32) -> Edge {
-    let Sizes { largest, squares, is_exact, .. } = Sizes::of(vector);
+    let Sizes { largest, rest, squares, is_exact } = Sizes::of(vector);
+    let is_exact = is_exact | ((rest == 0.0) & (squares > f32::MIN_POSITIVE));
     let is_power_of_two = nearest.to_bits() << 9 == 0;
     Edge::at(is_exact & is_power_of_two & (squares * nearest * nearest == 1.0), nearest)
         .but(largest == 0.0, INFINITY)

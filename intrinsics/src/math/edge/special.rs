@@ -87,7 +87,8 @@ pub fn tgamma<P: Policy>(x: f32, _: f32) -> Edge {
 
 #[inline(always)]
 pub fn lgamma<P: Policy>(x: f32, _: f32) -> Edge {
-    Edge::at(is_whole(x) & (x <= 2.0), select(x > 0.0, 0.0, INFINITY)).but(reaches(x, INFINITY), x)
+    Edge::at(is_whole(x) & (x <= 2.0), select(x > 0.0, 0.0, INFINITY))
+        .but(reaches(x, 4.1e36), overflow::<P>(x))
 }
 
 /// A wave that has died down at infinity, to a zero with the sign of `zero`.

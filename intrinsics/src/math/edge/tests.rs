@@ -126,9 +126,6 @@ fn norms() {
 /// On a GPU with slow f64, these are the tiers that come before the first f64 instruction.
 #[test]
 fn zeros_infinities_nan_and_tiny_arguments_need_no_f64() {
-    /// Their tails are no simpler than the rest of them.
-    const SLOW_WHEN_TINY: [&str; 2] = ["erfcinv", "normcdfinv"];
-
     fn under<P: Policy>() {
         let tiny = (0..200).map(|i| libm::exp2(spread(i, 2, (-125.0, -26.0))) as f32);
         let tiny = Vec::from_iter(tiny.flat_map(|x| [x, -x]));
@@ -149,7 +146,7 @@ fn zeros_infinities_nan_and_tiny_arguments_need_no_f64() {
                 assert_eq!(SPECIAL.iter().filter(needs_f64).count(), 0, "{name}");
                 // One in a few thousand is too near a rounding boundary.
                 let slow = Vec::from_iter(tiny.iter().filter(needs_f64));
-                assert!(slow.len() <= 2 || SLOW_WHEN_TINY.contains(&name), "{name}: {slow:?}");
+                assert!(slow.len() <= 2, "{name}: {slow:?}");
             };
             (@row $($others:tt)*) => {};
             (@retry then $far:path, $x:ident) => { $far($x).round::<P>() };

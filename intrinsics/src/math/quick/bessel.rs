@@ -29,7 +29,9 @@ const FAR: f32 = 62.0;
 fn wave(order: u8, x: f32, circular: impl Fn(Angle) -> Guess) -> Guess {
     core::hint::cold_path();
     let m = f32::from(4 * order * order);
-    let u = Pair::of(1.0).over_normalized(Pair::new(PI).times_float(x)).normalized();
+    // This keeps the tail of u from underflowing. The series then still adds less than 2^-49.
+    let (lowered, root) = if x < two_to(80) { (x, 1.0) } else { (x * two_to(-32), two_to(-16)) };
+    let u = Pair::of(1.0).over_normalized(Pair::new(PI).times_float(lowered)).normalized();
     let s = (PI[0] * PI[0] / 16.0) * u.hi * u.hi;
     let series = |terms| u.plus_small_product(u.hi * s, horner(s, terms));
 
@@ -48,7 +50,9 @@ fn wave(order: u8, x: f32, circular: impl Fn(Angle) -> Guess) -> Guess {
     let angle = Angle { error: fma(s, two_to(-23), two_to(-46)), ..Angle::turns(phase) };
     let guess = circular(angle);
     let error = fma(guess.value.hi.abs(), fma(s, two_to(-18), two_to(-41)), guess.error());
-    Guess::absolute(guess.value.normalized(), error).times(modulus).provided(x < two_to(60))
+    Guess::absolute(guess.value.normalized(), error)
+        .times(modulus.scaled(root))
+        .provided(x < f32::INFINITY)
 }
 
 #[inline(always)]

@@ -2,15 +2,18 @@
 
 use super::exp::{exp_of, far_exp_of};
 use super::guess::{FLOOR, Guess, Scale};
+use super::log::ln;
 use super::pair::Pair;
 use super::pieces::Place;
 use super::taylor::{Node, taylor};
 use super::unbounded::Unbounded;
-use super::{NEARLY_ONE, fma, horner, sign_bit, two_to};
-use crate::math::tables::erf::{HALF_ROOT_PI, TWO_OVER_ROOT_PI};
+use super::{NEARLY_ONE, fma, horner, seed, sign_bit, two_to};
+use crate::math::tables::erf::{HALF_ROOT_PI, ROOT_HALF, TWO_OVER_ROOT_PI};
 use crate::math::tables::error_function::{ERF_NODES, ERFCX, ROOT_TWO};
+use crate::math::tables::gamma::HALF_LN_TWO_PI;
 use crate::math::tables::normal::LOG_NORMCDF_NODES;
 use crate::math::tables::quantile::ERFCINV;
+use crate::math::wide::Double;
 
 /// From here up, everything but infinity rounds alike: erfc is below 2^-25.
 const SATURATION: f32 = 3.96875;
@@ -110,6 +113,14 @@ pub fn erfcx(x: f32) -> Guess {
     guess.scaled(Scale::new(1)).provided(x > -9.25)
 }
 
+/// 1 / (x sqrt(pi)). From 2^22 up, the next term is at most 2^-45 of that.
+#[inline(always)]
+pub fn far_erfcx(x: f32) -> Unbounded {
+    let value = const { Pair::near(TWO_OVER_ROOT_PI) }.over_normalized(Pair::of(x * two_to(-75)));
+    let significand = Guess::new(value, value.hi, two_to(-42)).provided(x > two_to(22));
+    Unbounded { significand, exponent: -76 }
+}
+
 /// erfcinv(t) / (1 - t), where t is near `tail`, and at the exact `distance` from a node.
 #[inline(always)]
 fn quantile_ratio(tail: f32, distance: impl Fn(f32) -> f32) -> Guess {
@@ -138,4 +149,45 @@ pub fn erfcinv(x: f32) -> Guess {
 pub fn normcdfinv(x: f32) -> Guess {
     let guess = erfcinv(2.0 * x).times(Pair::new(ROOT_TWO));
     guess.signed(guess.sign ^ 1 << 31)
+}
+
+/// The t at which the normal distribution function of -t is 2^`EXPONENT` `x`, for an `x` below 2^-30.
+/// It takes one step of Newton's method on [`log_normal`].
+#[inline(always)]
+fn tail_quantile<const EXPONENT: i32>(x: f32) -> Guess {
+    // The scaling makes a subnormal `x` normal.
+    let offset = const {
+        Pair::near(Double { hi: (EXPONENT - 32) as f64 * core::f64::consts::LN_2, lo: 0.0 })
+    };
+    let logarithm = ln(x * two_to(32));
+    let wanted = logarithm.value.normalized().plus(offset.hi).plus_small(offset.lo);
+
+    // By the asymptotic series, s = t^2 is the fixed point of this. Each step gains five bits.
+    let start = -2.0 * (wanted.hi + HALF_LN_TWO_PI.hi as f32);
+    let mut square = start;
+    for _ in 0..3 {
+        let series = horner(seed::reciprocal(square), [start, -2.0, 5.0, -74.0 / 3.0]);
+        square = fma(seed::logarithm(square), -core::f32::consts::LN_2, series);
+    }
+    let reciprocal = seed::reciprocal_root(square);
+    let t = square * reciprocal;
+
+    let (reached, error) = log_normal(-t, None);
+    // The reciprocal of the logarithm's slope is Mills's ratio, here within 2^-16.
+    let ratio = reciprocal * horner(reciprocal * reciprocal, [1.0, -1.0, 3.0, -15.0, 105.0]);
+    let step = ((reached.hi - wanted.hi) + (reached.lo - wanted.lo)) * ratio;
+    let error =
+        fma(step.abs(), fma(step.abs(), ratio, two_to(-15)), (error + logarithm.error()) * ratio);
+    Guess::absolute(Pair { hi: t, lo: step }, error).provided(x < two_to(-30))
+}
+
+#[inline(always)]
+pub fn far_erfcinv(x: f32) -> Guess {
+    let guess = tail_quantile::<-1>(x);
+    Guess { value: guess.value.normalized(), ..guess }.times(const { Pair::near(ROOT_HALF) })
+}
+
+#[inline(always)]
+pub fn far_normcdfinv(x: f32) -> Guess {
+    tail_quantile::<0>(x).signed(1 << 31)
 }

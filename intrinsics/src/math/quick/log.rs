@@ -42,7 +42,7 @@ fn finish(whole: Pair, r: f32, margin: f32) -> Guess {
 
 /// ln `x`, for a nearly normalized `x` below 2^125.
 #[inline(always)]
-fn ln_of(x: Pair) -> Guess {
+pub fn ln_of(x: Pair) -> Guess {
     let Reduced { whole, r, reciprocal } = Reduced::of(x.hi);
     let r = Pair::fused(x.lo, reciprocal, r);
     finish(whole.plus_small(r.lo), r.hi, 1.5)

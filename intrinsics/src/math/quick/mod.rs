@@ -32,8 +32,8 @@ mod unbounded;
 pub use bessel::{far_y0, far_y1, i0, i1, j0, j1, y0, y1};
 pub use bessel_order::{jn, yn};
 pub use erf::{
-    erf, erfc, erfcinv, erfcx, erfinv, far_erf, far_erfc, far_erfinv, far_normcdf, normcdf,
-    normcdfinv,
+    erf, erfc, erfcinv, erfcx, erfinv, far_erf, far_erfc, far_erfcinv, far_erfcx, far_erfinv,
+    far_normcdf, far_normcdfinv, normcdf, normcdfinv,
 };
 pub use exp::{
     cosh, exp, exp_m1, exp2, exp10, far_exp, far_exp2, far_exp10, pow, sign_of_power, sinh, tanh,

@@ -18,12 +18,18 @@ pub fn reciprocal_root(x: f32) -> f32 {
     approximate::rsqrt_seed(x)
 }
 
+/// log2 `x` within about 2^-22 of itself, or of 1 if that is more.
+#[inline(always)]
+pub fn logarithm(x: f32) -> f32 {
+    approximate::log2::<Ftz<Rn>>(x)
+}
+
 /// The integer nearest to log2 `x`, or nearly so, as a float and in two's complement. The float is
 /// not finite unless `x` is positive and normal.
 #[inline(always)]
 pub fn exponent(x: f32) -> (f32, u32) {
     if approximate::is_hardware() {
-        return nearest_integer(approximate::log2::<Ftz<Rn>>(x), 1.0);
+        return nearest_integer(logarithm(x), 1.0);
     }
     let exponent =
         x.to_bits().wrapping_sub(core::f32::consts::FRAC_1_SQRT_2.to_bits()) as i32 >> 23;
@@ -36,7 +42,7 @@ pub fn exponent(x: f32) -> (f32, u32) {
 pub fn reciprocal_cube_root(x: f32) -> f32 {
     let x = x.abs();
     if approximate::is_hardware() {
-        return approximate::exp2::<Ftz<Rn>>(approximate::log2::<Ftz<Rn>>(x) * (-1.0 / 3.0));
+        return approximate::exp2::<Ftz<Rn>>(logarithm(x) * (-1.0 / 3.0));
     }
     // An encoding is nearly a logarithm, so dividing it by -3 is within 4%. The binomial series of
     // (1 - e)^(-1/3) does the rest.

@@ -46,7 +46,8 @@ fn share_of_first_bound(first: Estimate<f64>, truth: Estimate<Double>) -> f64 {
 
 /// The close calls that the sweep recorded for the function that this `test` is of.
 fn hard_cases<const N: usize>(test: &str) -> Vec<[f32; N]> {
-    let name = match test.trim_start_matches("large_").trim_start_matches("low_") {
+    let ranges = ["huge_", "large_", "low_", "negative_"];
+    let name = match ranges.iter().fold(test, |name, range| name.trim_start_matches(range)) {
         "exp_m1" => "expm1",
         "ln" => "log",
         "ln_1p" => "log1p",
@@ -195,8 +196,13 @@ tests! {
     large_j1(x in (-200.0, -60.0)) = quick::j1(x), bessel::j1(x);
     large_y0(x in (60.0, 1e4)) = quick::y0(x), bessel::y0(x);
     large_y1(x in (60.0, 200.0)) = quick::y1(x), bessel::y1(x);
+    huge_j0(x in (1e24, 3e38)) = quick::j0(x), bessel::j0(x);
     low_lgamma(x in (-1e-5, 1e-5)) = quick::far_lgamma(x), gamma::lgamma(x);
-    low_tgamma(x in (-1e-4, 1e-4)) = quick::far_tgamma(x), gamma::tgamma(x);
+    negative_lgamma(x in (-40.0, 0.0)) = quick::far_lgamma(x), gamma::lgamma(x);
+    large_negative_lgamma(x in (-1e4, 0.0)) = quick::far_lgamma(x), gamma::lgamma(x);
+    large_lgamma(x in (3e6, 3e7)) = quick::far_lgamma(x), gamma::lgamma(x);
+    low_erfcinv(x in (0.0, 9e-10)) = quick::far_erfcinv(x), erf::erfcinv(x);
+    low_normcdfinv(x in (0.0, 1e-40)) = quick::far_normcdfinv(x), erf::normcdfinv(x);
     low_y0(x in (0.0, 9e-4)) = quick::far_y0(x), bessel::y0(x);
     low_y1(x in (0.0, 9e-4)) = quick::far_y1(x), bessel::y1(x);
     low_jn(n in TEN, x in (-30.0, 30.0)) = quick::jn(n as i32, x), bessel_order::jn((n as i32, x));
@@ -229,6 +235,9 @@ fn results_that_underflow_or_overflow() {
     check_far(quick::far_exp10, exp::exp10, (-50.0, 50.0));
     check_far(quick::far_erfc, erf::erfc, (9.0, 12.0));
     check_far(quick::far_normcdf, erf::normcdf, (-16.0, -12.0));
+    check_far(quick::far_erfcx, erf::erfcx, (1e30, 3e38));
+    check_far(quick::far_tgamma, gamma::tgamma, (-1e-4, 1e-4));
+    check_far(quick::far_tgamma, gamma::tgamma, (-45.0, 0.0));
     const TINY: (f64, f64) = (-1e-37, 1e-37);
     check_far(quick::far_erf, erf::erf, TINY);
     check_far(quick::far_erfinv, erf::erfinv, TINY);
@@ -314,6 +323,9 @@ mod every_float_with_the_worst_seeds {
         rsqrt = root::rsqrt, signs [1.0], exponents [0, 2];
         cbrt = root::cbrt, signs [1.0], exponents [118, 128];
         rcbrt = root::rcbrt, signs [1.0], exponents [118, 128];
+        far_lgamma = gamma::lgamma, signs [-1.0], exponents [-10, 6];
+        far_erfcinv = erf::erfcinv, signs [1.0], exponents [-36, -30];
+        far_normcdfinv = erf::normcdfinv, signs [1.0], exponents [-36, -30];
         j0 = bessel::j0, signs [1.0], exponents [6, 8];
         j1 = bessel::j1, signs [1.0], exponents [6, 8];
         y0 = bessel::y0, signs [1.0], exponents [6, 8];

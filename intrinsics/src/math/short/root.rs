@@ -46,12 +46,10 @@ pub fn norm<const N: usize>(vector: [f32; N]) -> Guess {
     Guess::new(root, 49).provided(is_valid & !is_below(sum, two_to(-250)))
 }
 
-/// It declines a subnormal result.
 #[inline(always)]
 pub fn rnorm<const N: usize>(vector: [f32; N]) -> Guess {
-    let sum = sum_of_squares(vector);
-    let (_, reciprocal, is_valid) = precise_roots(sum);
-    Guess::new(reciprocal, 49).provided(is_valid & is_below(sum, two_to(250)))
+    let (_, reciprocal, is_valid) = precise_roots(sum_of_squares(vector));
+    Guess::new(reciprocal, 49).near_underflow().provided(is_valid)
 }
 
 #[inline(always)]
