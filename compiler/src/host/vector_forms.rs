@@ -148,6 +148,9 @@ impl Function {
         let vector = self.scalar.signature().parts()[0].vector(form.lanes);
         let name = format!("{}.{}", self.declaration, form.lanes);
         let entry = module.add_function(&name, vector.function(&[vector; 4]));
+        let mut processor = processor.clone();
+        // On AMD's processors and on many of Intel's, a gather is slower than a load for each lane.
+        processor[1].iter_mut().for_each(|features| *features += ",+prefer-no-gather");
         for (key, value) in PROCESSOR.into_iter().zip(processor) {
             let attribute = value.as_deref().map(|value| Attribute::Text(key, value));
             entry.add_attributes(context, Place::Function, attribute.as_slice());

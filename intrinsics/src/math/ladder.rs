@@ -55,9 +55,14 @@ pub fn round<P: Policy, G: Ladder<A>, A: Copy>(arguments: A) -> f64 {
 #[cfg(gpu_math_cpu_build)]
 #[inline(always)]
 pub fn round<P: Policy, G: Ladder<A>, A: super::lanes::Operands<f64>>(arguments: A) -> f64 {
+    #[inline(always)]
+    fn attempt(result: Option<f64>) -> (f64, bool) {
+        (result.unwrap_or_default(), result.is_some())
+    }
+
     super::lanes::call!((arguments) =>
-        G::first(arguments).round::<P>().map_or((0.0, false), |result| (result, true)),
-        (0.0, false),
+        attempt(G::first(arguments).round::<P>()),
+        attempt(G::shortcut(arguments).and_then(Estimate::settled_in_floats::<P::WithoutFtz>)),
         round_unusual::<P::WithoutFtz, G, A>(arguments)
     )
 }
