@@ -164,7 +164,10 @@ fn compile_trusting(
     outcome
         .violations
         .retain(|each| each.line() == 0 || lines.insert((each.file().to_owned(), each.line())));
-    backend.prune_cache()?;
+    // An audit alone has used none of the cache, which the next full build will want.
+    if !request.only_audits {
+        backend.prune_cache()?;
+    }
     Ok(outcome)
 }
 

@@ -22,7 +22,7 @@ use crate::llvm::{self, Context, Module};
 use crate::replay::{Replay, Replayed, View, hash_of};
 use crate::rewrite::{self, Operations};
 use crate::stability::{self, Site};
-use crate::{Architecture, Error, Kernel, Outcome, Request, Toolchain, Violation, lines, link};
+use crate::{Architecture, Error, Kernel, Outcome, Request, Toolchain, Violation, link};
 
 /// Looks for plain operations in the kernels of a module that gives no PTX: the host's view of code
 /// that depends on `cfg(gpu_math_device)`, or a 32-bit target's.
@@ -104,12 +104,12 @@ impl Generator<'_> {
         Ok(())
     }
 
-    /// Generated code has no source lines, so a build that asks for them keeps its native kernels.
+    /// Only that target has been tested, and any other loses nothing but speed.
     fn tries_vector_forms(&self, kernel: &Kernel) -> bool {
         kernel.needs.wants_vector_forms
             && self.level() == "3"
             && self.target().starts_with("x86_64-unknown-linux-")
-            && (kernel.needs.is_rewritten || !lines::are_wanted(&self.request.command))
+            && !self.build.checks.assertions
     }
 
     fn target(&self) -> &str {
