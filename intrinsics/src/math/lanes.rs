@@ -76,7 +76,7 @@ impl<F: Real, const N: usize> Operands<F> for [F; N] {
     }
 }
 
-/// A tier that has no branch and no call. It gives a result, and whether that is right.
+/// A tier that makes no call. It gives a result, and whether that is right.
 pub trait Attempt<A, F>: Fn(A) -> (F, bool) + Copy {}
 
 impl<A, F, T: Fn(A) -> (F, bool) + Copy> Attempt<A, F> for T {}

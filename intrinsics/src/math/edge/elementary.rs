@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::math::quick::{self, nearest_integer, seed};
-use crate::math::single::FirstTier;
 use crate::math::tables::circular::PI;
 use crate::math::tables::entry;
 
@@ -227,9 +226,7 @@ pub fn atanh<P: Policy>(x: f32, _: f32) -> Edge {
 #[inline(always)]
 pub fn rsqrt<P: Policy>(x: f32, _: f32) -> Edge {
     if (1..f32::MIN_POSITIVE.to_bits()).contains(&x.to_bits()) {
-        core::hint::cold_path();
-        let (result, is_sure) = quick::rsqrt_of_tiny(x).attempt::<P>();
-        return Edge::at(is_sure, result);
+        return Edge::by::<P>(quick::rsqrt_of_tiny(x));
     }
     // A power of four has an odd exponent field, and no fraction.
     let is_exact = x.to_bits() << 8 == 1 << 31;

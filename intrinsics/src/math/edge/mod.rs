@@ -2,7 +2,7 @@
 //! levelled off or left the range of f32, and where it is exact at whole numbers.
 //!
 //! Real data is full of these, and a whole warp waits for each. So they take a few f32 instructions,
-//! with no branch and no call. Each function takes arguments that the policy has flushed, and last the
+//! with no call. Each function takes arguments that the policy has flushed, and last the
 //! f32 that is nearest to the first tier's approximation, or NaN.
 
 #![allow(clippy::extra_unused_type_parameters, reason = "every function takes a policy")]
@@ -22,6 +22,7 @@ pub use pow::pow;
 pub use special::*;
 
 use super::quick::two_to;
+use super::single::FirstTier;
 use crate::ops;
 use crate::policy::{Policy, Rn, Rounding};
 
@@ -45,6 +46,14 @@ impl Edge {
     #[inline(always)]
     const fn at(condition: bool, result: f32) -> Self {
         Self { result, is_known: condition }
+    }
+
+    /// A short approximation. It belongs in a branch, so that the other cases do not pay for it.
+    #[inline(always)]
+    fn by<P: Policy>(guess: impl FirstTier) -> Self {
+        core::hint::cold_path();
+        let (result, is_sure) = guess.attempt::<P>();
+        Self::at(is_sure, result)
     }
 
     /// Adds a case, which wins over the earlier ones.

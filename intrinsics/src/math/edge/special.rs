@@ -2,7 +2,7 @@
 
 use super::elementary::{between_poles, sigmoid};
 use super::*;
-use crate::math::quick::{nearest_integer, seed};
+use crate::math::quick::{self, nearest_integer, seed};
 use crate::math::tables::entry;
 use crate::policy::Rd;
 
@@ -77,6 +77,9 @@ static FACTORIALS: [f32; 14] = {
 
 #[inline(always)]
 pub fn tgamma<P: Policy>(x: f32, _: f32) -> Edge {
+    if (f32::MIN_POSITIVE..two_to(-10)).contains(&x.abs()) {
+        return Edge::by::<P>(quick::tiny_tgamma(x));
+    }
     let (floor, index) = (ops::integral::<Rd, f32>(x), nearest_integer(x, 1.0).1.wrapping_sub(1));
     let tiny = select(is_whole(0.5 * floor), two_to(-100), -two_to(-100));
     Edge::at(reaches(x, 35.1), overflow::<P>(x))
@@ -87,6 +90,9 @@ pub fn tgamma<P: Policy>(x: f32, _: f32) -> Edge {
 
 #[inline(always)]
 pub fn lgamma<P: Policy>(x: f32, _: f32) -> Edge {
+    if (f32::MIN_POSITIVE..two_to(-10)).contains(&x.abs()) | (two_to(21)..4.1e36).contains(&x) {
+        return Edge::by::<P>(quick::extreme_lgamma(x));
+    }
     Edge::at(is_whole(x) & (x <= 2.0), select(x > 0.0, 0.0, INFINITY))
         .but(reaches(x, 4.1e36), overflow::<P>(x))
 }

@@ -1,6 +1,7 @@
 //! The Bessel functions of orders 0 and 1, as piecewise polynomials and, beyond those, as waves.
 
 use core::f64::consts::{EULER_GAMMA, LN_2};
+use core::ops::Range;
 
 use super::angle::{Angle, turns_of};
 use super::guess::Guess;
@@ -21,8 +22,8 @@ fn odd(quotient: Guess, x: f32) -> Guess {
     quotient.times_float(x.abs()).signed(sign_bit(x)).provided(x.abs() > two_to(-90))
 }
 
-/// From here up, four terms of the series in [`wave`] are enough.
-const FAR: f32 = 62.0;
+/// Here four terms of the series in [`wave`] are enough.
+const FAR: Range<f32> = 62.0..f32::INFINITY;
 
 /// M `circular`(a), by the asymptotic series of the modulus M and the phase a (DLMF 10.18.17-18).
 #[inline(always)]
@@ -50,14 +51,12 @@ fn wave(order: u8, x: f32, circular: impl Fn(Angle) -> Guess) -> Guess {
     let angle = Angle { error: fma(s, two_to(-23), two_to(-46)), ..Angle::turns(phase) };
     let guess = circular(angle);
     let error = fma(guess.value.hi.abs(), fma(s, two_to(-18), two_to(-41)), guess.error());
-    Guess::absolute(guess.value.normalized(), error)
-        .times(modulus.scaled(root))
-        .provided(x < f32::INFINITY)
+    Guess::absolute(guess.value.normalized(), error).times(modulus.scaled(root))
 }
 
 #[inline(always)]
 pub fn j0(x: f32) -> Guess {
-    if x.abs() >= FAR {
+    if FAR.contains(&x.abs()) {
         return wave(0, x.abs(), cos_of);
     }
     first_kind::J0.at(Place::even(x.abs()))
@@ -65,7 +64,7 @@ pub fn j0(x: f32) -> Guess {
 
 #[inline(always)]
 pub fn j1(x: f32) -> Guess {
-    if x.abs() >= FAR {
+    if FAR.contains(&x.abs()) {
         return wave(1, x.abs(), cos_of).signed(sign_bit(x));
     }
     odd(first_kind::J1.at(Place::even(x.abs())), x)
@@ -94,12 +93,12 @@ fn near_pole<const ROWS: usize>(table: &Pieces<ROWS, 6, 4>, x: f32) -> Guess {
 
 #[inline(always)]
 pub fn y0(x: f32) -> Guess {
-    if x >= FAR { wave(0, x, sin_of) } else { near_pole(&second_kind::Y0, x) }
+    if FAR.contains(&x) { wave(0, x, sin_of) } else { near_pole(&second_kind::Y0, x) }
 }
 
 #[inline(always)]
 pub fn y1(x: f32) -> Guess {
-    if x >= FAR { wave(1, x, sin_of) } else { near_pole(&second_kind::Y1, x) }
+    if FAR.contains(&x) { wave(1, x, sin_of) } else { near_pole(&second_kind::Y1, x) }
 }
 
 /// 2 (ln(`x` / 2) + gamma) / pi, which leads Y0's series. Its error is 2^-40 of itself at most.

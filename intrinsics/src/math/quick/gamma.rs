@@ -33,41 +33,42 @@ pub fn tgamma(x: f32) -> Guess {
 
 #[inline(always)]
 pub fn far_lgamma(x: f32) -> Guess {
-    if x.abs() < FIRST_PIECE {
-        logarithm_beside_pole(x)
-    } else if x < 0.0 {
-        reflected(x).0
-    } else {
-        stirling(x)
-    }
+    reflected(x).0
 }
 
 #[inline(always)]
 pub fn far_tgamma(x: f32) -> Unbounded {
-    if x.abs() < FIRST_PIECE {
-        return Unbounded { significand: beside_pole(x), exponent: 0 };
-    }
     let (logarithm, sign) = reflected(x);
     let power = far_exp_of(logarithm.value.normalized(), logarithm.error());
     Unbounded { significand: power.significand.signed(sign), ..power }.provided(logarithm.is_valid)
 }
 
-/// -ln |x| + ln gamma(1 + x), of which the cubic term is below 0.401 |x|^3.
+/// Below the pieces, -ln |x| + ln gamma(1 + x), of which the cubic term is below 0.401 |x|^3.
+/// From 2^21 up, x (ln x - 1) + ln(2 pi / x) / 2, of which the next term is below 2^-49.
 #[inline(always)]
-fn logarithm_beside_pole(x: f32) -> Guess {
+pub fn extreme_lgamma(x: f32) -> Guess {
     let logarithm = ln(x.abs());
-    let series = horner(x, [-EULER_GAMMA, CURVE]);
-    let error = fma(x.abs(), fma(x * x, 0.5, two_to(-21)), logarithm.error());
-    Guess::absolute(logarithm.value.scaled(-1.0).plus_small_product(x, series), error)
+    if x.abs() < FIRST_PIECE {
+        let series = horner(x, [-EULER_GAMMA, CURVE]);
+        let error = fma(x.abs(), fma(x * x, 0.5, two_to(-21)), logarithm.error());
+        return Guess::absolute(logarithm.value.scaled(-1.0).plus_small_product(x, series), error);
+    }
+    let Pair { hi, lo } = logarithm.value.normalized();
+    let value = Pair { hi: hi - 1.0, lo }.times_float(x).plus_small(fma(
+        hi,
+        -0.5,
+        HALF_LN_TWO_PI.hi as f32,
+    ));
+    Guess::new(value, x, fma(hi, two_to(-43), logarithm.error())).provided(x > two_to(21))
 }
 
 /// gamma(1 + x) / x, of which the next term is below 0.91 x^2.
 #[inline(always)]
-fn beside_pole(x: f32) -> Guess {
+pub fn tiny_tgamma(x: f32) -> Guess {
     let pole = Pair::of(1.0).over_normalized(Pair::of(x));
     let value = pole.plus_small(horner(x, [-EULER_GAMMA, CURVE + 0.5 * EULER_GAMMA * EULER_GAMMA]));
     let error = fma(pole.hi.abs(), two_to(-42), fma(x, x, two_to(-22)));
-    Guess::absolute(value.flipped(sign_bit(x)), error).signed(sign_bit(x))
+    Guess::absolute(value, error).provided(x.abs() < FIRST_PIECE)
 }
 
 /// ln |gamma(x)| = ln pi - ln |x sin(pi x)| - ln gamma(-x) for a negative `x`, and the sign of gamma(x).
@@ -84,17 +85,4 @@ fn reflected(x: f32) -> (Guess, u32) {
     let error = fma(sine.error(), seed::reciprocal(sine.value.hi), wave.error() + two_to(-42));
     let guess = Guess::absolute(sum.scaled(-1.0), fma(mirrored.error(), 1.25, error));
     (guess.provided((x < 0.0) & (x > -two_to(21))), count << 31 ^ sign_bit(x - whole))
-}
-
-/// x (ln x - 1) + ln(2 pi / x) / 2. From 2^21 up, the next term is below 2^-49 of that.
-#[inline(always)]
-fn stirling(x: f32) -> Guess {
-    let logarithm = ln(x);
-    let Pair { hi, lo } = logarithm.value.normalized();
-    let value = Pair { hi: hi - 1.0, lo }.times_float(x).plus_small(fma(
-        hi,
-        -0.5,
-        HALF_LN_TWO_PI.hi as f32,
-    ));
-    Guess::new(value, x, fma(hi, two_to(-43), logarithm.error())).provided(x > two_to(21))
 }

@@ -38,7 +38,7 @@ pub use erf::{
 pub use exp::{
     cosh, exp, exp_m1, exp2, exp10, far_exp, far_exp2, far_exp10, pow, sign_of_power, sinh, tanh,
 };
-pub use gamma::{far_lgamma, far_tgamma, lgamma, tgamma};
+pub use gamma::{extreme_lgamma, far_lgamma, far_tgamma, lgamma, tgamma, tiny_tgamma};
 pub use inverse_trig::{Octant, acos, asin, atan, atan2};
 pub use log::{acosh, asinh, atanh, ln, ln_1p, log, log2, log10};
 pub use root::{cbrt, hypot, norm, rcbrt, rnorm, rsqrt, rsqrt_of_tiny};

@@ -197,10 +197,11 @@ tests! {
     large_y0(x in (60.0, 1e4)) = quick::y0(x), bessel::y0(x);
     large_y1(x in (60.0, 200.0)) = quick::y1(x), bessel::y1(x);
     huge_j0(x in (1e24, 3e38)) = quick::j0(x), bessel::j0(x);
-    low_lgamma(x in (-1e-5, 1e-5)) = quick::far_lgamma(x), gamma::lgamma(x);
+    low_lgamma(x in (-1e-5, 1e-5)) = quick::extreme_lgamma(x), gamma::lgamma(x);
+    low_tgamma(x in (-1e-4, 1e-4)) = quick::tiny_tgamma(x), gamma::tgamma(x);
     negative_lgamma(x in (-40.0, 0.0)) = quick::far_lgamma(x), gamma::lgamma(x);
     large_negative_lgamma(x in (-1e4, 0.0)) = quick::far_lgamma(x), gamma::lgamma(x);
-    large_lgamma(x in (3e6, 3e7)) = quick::far_lgamma(x), gamma::lgamma(x);
+    large_lgamma(x in (3e6, 3e7)) = quick::extreme_lgamma(x), gamma::lgamma(x);
     low_erfcinv(x in (0.0, 9e-10)) = quick::far_erfcinv(x), erf::erfcinv(x);
     low_normcdfinv(x in (0.0, 1e-40)) = quick::far_normcdfinv(x), erf::normcdfinv(x);
     low_y0(x in (0.0, 9e-4)) = quick::far_y0(x), bessel::y0(x);
@@ -236,7 +237,6 @@ fn results_that_underflow_or_overflow() {
     check_far(quick::far_erfc, erf::erfc, (9.0, 12.0));
     check_far(quick::far_normcdf, erf::normcdf, (-16.0, -12.0));
     check_far(quick::far_erfcx, erf::erfcx, (1e30, 3e38));
-    check_far(quick::far_tgamma, gamma::tgamma, (-1e-4, 1e-4));
     check_far(quick::far_tgamma, gamma::tgamma, (-45.0, 0.0));
     const TINY: (f64, f64) = (-1e-37, 1e-37);
     check_far(quick::far_erf, erf::erf, TINY);
