@@ -56,7 +56,7 @@ pub struct Arguments {
     /// Keep every kernel `unsafe`, with raw pointers and no bounds checks
     #[arg(long)]
     raw_pointers: bool,
-    /// Assume that no kernel reaches before a pointer that it is given, so that more are safe
+    /// Assume that no kernel reaches before a pointer that it is given, so that none needs a start index
     #[arg(long)]
     no_halos: bool,
     /// Add a program that compares the translation with nvcc's build on a GPU
@@ -83,6 +83,7 @@ impl Arguments {
                 cuda_math: self.math == "cuda",
                 raw_pointers: self.raw_pointers,
                 no_halos: self.no_halos,
+                raw_halos: self.glue,
                 ..own.overridden_by(flags).options()?
             };
             Ok(Source { path: path.clone(), options })

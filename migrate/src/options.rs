@@ -54,6 +54,9 @@ pub struct Options {
     pub raw_pointers: bool,
     /// Whether no kernel reaches before a pointer that it is given, so that any index suits a slice.
     pub no_halos: bool,
+    /// Whether a kernel that may reach before a pointer stays `unsafe`. Otherwise it also takes the
+    /// index at which the pointer was, and the glue, which does not know that, leaves it in CUDA.
+    pub raw_halos: bool,
 }
 
 /// A GPU as nvcc names it.
@@ -120,6 +123,7 @@ impl Default for Options {
             cuda_math: false,
             raw_pointers: false,
             no_halos: false,
+            raw_halos: false,
         }
     }
 }

@@ -133,7 +133,8 @@ impl<'a> Sharing<'a> {
             for kernel in all.clone().filter(|&it| self.pieces[it].role == Role::Kernel) {
                 if let Some(header) = home(kernel) {
                     let exports = module.exports.entry(names[header].clone()).or_default();
-                    exports.insert(&*self.pieces[kernel].name);
+                    let Piece { name, aliases, .. } = self.pieces[kernel];
+                    exports.extend(aliases.iter().chain([name]).map(String::as_str));
                 }
             }
             module
@@ -168,6 +169,7 @@ impl<'a> Scope<'a> {
         let named =
             sharing.needs(class).chain([class]).filter(|&it| sharing.pieces[it].is_top_level());
         let mut own = named.map(|it| (&*sharing.pieces[it].name, Meaning::Class(it))).collect_vec();
+        own.extend(piece.aliases.iter().map(|name| (&**name, Meaning::Class(class))));
         own.extend(piece.imports.iter().map(|name| (&**name, Meaning::Library)));
         // A variable may hide a function or a type. With a constant in scope, its name would be a pattern.
         let is_constant = |meaning| matches!(meaning, Meaning::Class(it) if sharing.pieces[it].role == Role::Constant);

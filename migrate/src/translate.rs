@@ -69,6 +69,8 @@ pub struct Translation {
 pub struct Kernel {
     /// Its name in C++, with any template arguments.
     pub name: String,
+    /// Its mangled name, as clang gives it. It is empty for a template with no instance.
+    pub symbol: String,
     /// Where it is defined.
     #[serde(flatten)]
     pub place: Place,
@@ -248,6 +250,7 @@ fn translate_tree(input: &Input, parsed: &Parsed, alone: &Parsed) -> Result<Tran
         };
         kernels.push(Kernel {
             name,
+            symbol: node.text("mangledName").to_owned(),
             place: place(&index, node.position()),
             verdict,
             is_safe,
@@ -259,6 +262,7 @@ fn translate_tree(input: &Input, parsed: &Parsed, alone: &Parsed) -> Result<Tran
         let at = || place(own_index, Some(error.position));
         kernels.push(Kernel {
             name,
+            symbol: String::new(),
             place: at(),
             verdict: Verdict::Refused { reason: error.message.clone(), at: at() },
             is_safe: false,

@@ -196,6 +196,21 @@ mod needs_clang {
 
     #[test]
     #[ignore = "needs clang"]
+    fn the_glue_finds_an_instance_of_a_generic_kernel() {
+        let project = Project::new("template <int N> __global__ void fill(int* x) { *x = N; }");
+        project.succeeds(&["--glue", "--instantiate", "fill<3>", "--instantiate", "fill<4>"]);
+        assert_has(
+            &project.0.read("out/src/k.rs"),
+            &["n3 = <3>,", "fn fill<const N: i32>(", "n4 as fill_4"],
+        );
+        assert_has(
+            &project.0.read("out/glue/table.h"),
+            &[r#"{"fill_3", "_Z4fillILi3EEvPi", &out_k_fill_n3,"#],
+        );
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
     fn nvccs_flags_choose_the_policy() {
         let source = "__global__ void k(float a, float* x) { *x = sinf(a) * SCALE + a / *x; }";
         for (flags, part) in [

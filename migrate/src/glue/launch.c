@@ -127,6 +127,12 @@ static cudaError_t launch_replacement(const struct registration *kernel, dim3 bl
         if (it->element_bytes) {
             // C++ does not know how long a buffer is.
             lengths[i] = (it->bytes ? it->bytes : PTRDIFF_MAX) / it->element_bytes;
+            // An empty buffer stands for a null pointer. Rust wants its address aligned, and not 0.
+            if (!it->bytes && !*(void **)given[i]) {
+                lengths[i] = 0;
+                held[i].address = (void *)256;
+                next[-1] = &held[i];
+            }
             *next++ = &lengths[i];
         }
     }

@@ -25,6 +25,7 @@ const ANONYMOUS: &str = "_GLOBAL__N_1";
 #[derive(Debug)]
 pub struct Row {
     name: String,
+    entry: String,
     /// A pattern for its symbol.
     symbol: String,
     /// Where it is defined, unless each file that has it has a kernel of its own.
@@ -48,16 +49,13 @@ fn pattern(symbol: &str, name: &str) -> String {
 
 impl Row {
     /// `None` for a kernel that uses an array of no known size, or a texture reference, which CUDA 12 has dropped.
+    /// So it is for one that takes a start index.
     pub fn new(module: &Module, id: ItemId, definition: &Node, place: Place) -> Option<Self> {
         let size = |ty: &Type| module.types.layout(ty).map_or(0, |(size, _)| size);
         let kernel = module.function(id);
         let own = kernel.parameters.iter().map(|it| &kernel.locals[it.0]).map(|local| {
-            let element = match (local.form, &local.ty) {
-                (Form::Slice, Type::Pointer(element)) => size(&element.ty),
-                (Form::Scatter, Type::Cursor(element)) => size(element),
-                _ => 0,
-            };
-            Some(format!("{{.element_bytes = {element}}}"))
+            let element = local.buffer().map_or(0, |it| size(&it.0));
+            (local.form != Form::Start).then(|| format!("{{.element_bytes = {element}}}"))
         });
         let variables = module.symbols(id).into_iter().map(|id| {
             let it = module.symbol(id);
@@ -66,7 +64,7 @@ impl Row {
             };
             Some(format!(
                 "{{{}, {{{}, {}}}, {}, {}}}",
-                it.slice.as_ref().map_or(0, size),
+                it.buffer(kernel).map_or(0, |it| size(&it.0)),
                 c_string(&pattern(symbol, name)),
                 // Only in a namespace does nvcc mangle the name of a variable.
                 c_string(if symbol.starts_with("_ZL") { name } else { symbol }),
@@ -77,7 +75,13 @@ impl Row {
         let symbol = pattern(definition.text("mangledName"), definition.name());
         let shared_place = (!symbol.starts_with('*')).then_some(place);
         let parameters = own.chain(variables).collect::<Option<_>>()?;
-        Some(Self { name: module.item_name(id), symbol, shared_place, parameters })
+        Some(Self {
+            name: module.item_name(id),
+            entry: module.entry_name(id),
+            symbol,
+            shared_place,
+            parameters,
+        })
     }
 }
 
@@ -108,7 +112,7 @@ pub(crate) fn files(
             "    {{{}, {}, &{}, {}, {parameters}}},\n",
             c_string(&row.name),
             c_string(&row.symbol),
-            c_name(&format!("{name}::{home}::{}", row.name)),
+            c_name(&format!("{name}::{home}::{}", row.entry)),
             row.parameters.len(),
         );
     }

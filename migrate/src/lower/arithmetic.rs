@@ -5,16 +5,16 @@
 
 use gpu_math_protocol::Rounding;
 
-use super::checked::without_zero_offset;
 use super::convert::{is_null, offset};
-use super::function::Lowering;
+use super::cursor::without_zero_offset;
+use super::function::{Binding, Lowering};
 use super::place::{Place, Storage};
 use super::usage::{Access, is_call};
 use super::value::{Range, Value};
 use crate::clang::Node;
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::{Expr, Stmt};
-use crate::types::{Int, Type};
+use crate::types::{Int, KEPT_ADDRESS, Type};
 
 /// Each operator, and its assigning form.
 const OPERATORS: [(&str, &str); 18] = [
@@ -198,7 +198,11 @@ impl<'a> Lowering<'_, 'a> {
                 let back = self.unary("-", count)?;
                 self.advance(left, back)
             }
-            (Type::Cursor(_), "-", _) => refuse!("it subtracts pointers"),
+            (Type::Cursor(_), "-", _) => {
+                let other = self.coerce(right, &left.ty)?;
+                Ok(Value::new(left.expr.method("offset_from", [other]), Type::I64))
+            }
+            (Type::Borrow { .. }, ..) | (.., Type::Borrow { .. }) => refuse!("{KEPT_ADDRESS}"),
             (Type::Pointer(_) | Type::Cursor(_), ..) => self.advance(left, right),
             (_, _, Type::Pointer(_) | Type::Cursor(_)) => self.advance(right, left),
             (&Type::Int(int), "<<" | ">>", _) => self.shift(left, operator, right, int),
@@ -293,8 +297,15 @@ impl<'a> Lowering<'_, 'a> {
 
     fn comparison(&mut self, left: Value, operator: &'static str, right: Value) -> Outcome<Value> {
         let (left, right) = self.unified(left, right)?;
-        self.types.layout(&left.ty)?;
-        if !left.ty.is_scalar() {
+        let is_equality = matches!(operator, "==" | "!=");
+        if let Type::Cursor(_) = left.ty {
+            if !(is_equality && (is_null(&left.expr) || is_null(&right.expr))) {
+                let (left, right) =
+                    (self.convert(left, &Type::U64)?, self.convert(right, &Type::U64)?);
+                return self.comparison(left, operator, right);
+            }
+        } else if !left.ty.is_scalar() {
+            self.types.layout(&left.ty)?;
             refuse!("cannot tell the types of the operands of `{operator}`");
         }
         let truth = left.constant().zip(right.constant()).map(|(a, b)| match operator {
@@ -304,7 +315,6 @@ impl<'a> Lowering<'_, 'a> {
             _ if a == b => operator.ends_with('='),
             _ => operator.starts_with(if a < b { '<' } else { '>' }),
         });
-        let is_equality = matches!(operator, "==" | "!=");
         let if_equal = |test: Expr| if operator == "==" { test } else { test.negated() };
         let expr = match (left.expr, right.expr) {
             (pointer, null) | (null, pointer) if is_equality && is_null(&null) => {
@@ -365,7 +375,7 @@ impl<'a> Lowering<'_, 'a> {
         let target_acts = (is_named_twice || source_acts) && self.acts(target);
         // Where the store is a call, Rust evaluates the place first.
         let is_stored_by_call =
-            super::usage::is_volatile(target) || self.is_checked && target.named().is_none();
+            super::usage::is_volatile(target) || self.is_checked && !self.is_variable(target);
         if target_acts || source_acts && (!is_plain || is_stored_by_call) {
             value = value.map(|value| self.hold("value", value, out));
         }
@@ -404,6 +414,11 @@ impl<'a> Lowering<'_, 'a> {
         Ok(place)
     }
 
+    /// Whether `node` names a variable that is a local in Rust too.
+    pub fn is_variable(&self, node: &Node) -> bool {
+        matches!(node.named().and_then(|id| self.binding(id)), Some(Binding::Direct(..)))
+    }
+
     /// Whether evaluating `node` changes anything before the statement ends.
     pub fn acts(&self, node: &'a Node) -> bool {
         let usage = self.usage_of(&[node]);
@@ -419,6 +434,14 @@ impl<'a> Lowering<'_, 'a> {
                 "writing to a `mutable` member, or through `const_cast`, is not supported here"
             );
         }
+        let place = place.on_its_own();
+        let value = match (place.storage, &place.ty) {
+            (_, Type::Borrow { .. }) => refuse!("{KEPT_ADDRESS}"),
+            (Storage::Element, Type::Bool) => {
+                self.convert(Value::new(value, Type::Bool), &Type::U8)?.expr
+            }
+            _ => value,
+        };
         if let (Storage::Element, false, Expr::Method(array, "get", _, index)) =
             (place.storage, place.is_volatile, &place.expr)
         {

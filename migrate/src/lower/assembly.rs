@@ -193,7 +193,7 @@ impl<'a> Lowering<'_, 'a> {
         else {
             refuse!("`{opcode}` in inline PTX is not supported");
         };
-        let (id, signature) = self.unit.function(function, false, Vec::new(), false)?;
+        let (id, signature) = self.unit.function(function, Default::default())?;
         self.uses.push(id);
         if operands.len() != signature.parameters.len() {
             refuse!("`{opcode}` with these operands is not supported");

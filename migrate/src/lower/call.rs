@@ -2,13 +2,14 @@
 
 use super::declaration::declares_shared;
 use super::function::Lowering;
-use super::place::{Place, Storage};
-use super::signature::{Bound, This, passed};
-use super::usage::{Access, Call, THIS, Use};
+use super::operands::Operands;
+use super::place::Place;
+use super::signature::{Bound, Specialization, passed};
+use super::usage::{Access, Call};
 use super::value::{Value, describe};
 use crate::clang::Node;
 use crate::error::{Outcome, Problem, refuse};
-use crate::rust::syntax::{Expr, Receiver};
+use crate::rust::syntax::Expr;
 use crate::types::Type;
 
 impl<'a> Lowering<'_, 'a> {
@@ -126,99 +127,47 @@ impl<'a> Lowering<'_, 'a> {
         {
             self.require_unsafe("it passes on a function that has a barrier");
         }
-        let (id, signature) =
-            self.unit.function(call.callee, wants_place, bound, self.is_checked)?;
-        let usage = self.unit.analysis.function(call.callee).expect("no analysis is under way");
-        self.uses.push(id);
+        let mut specialization =
+            Specialization { returns_place: wants_place, bound, ..Default::default() };
+        // The arguments decide what stands for each pointer in this signature.
+        let signature = self.unit.signature(call.callee, &specialization)?;
         if call.arguments.len() != signature.parameters.len() + signature.bound.len() {
             refuse!("functions with a variable number of arguments are not supported");
         }
-        let access = |it: Use| match () {
-            _ if it.escapes || it.is_returned && signature.returns_place => Access::Escape,
-            _ if it.writes > 0 => Access::Write,
-            // The pointer must still be to the object itself, which the callee may change by another name.
-            _ => Access::Return,
-        };
-        let (mut before, mut arguments) = (Vec::new(), Vec::new());
-        let mut borrows = false;
+        let mut operands = Operands::default();
         match (signature.this, call.object) {
-            (Some(this), Some((object, is_pointer))) => {
-                let access = match this {
-                    This::Receiver(Receiver::Value | Receiver::Shared) => Access::Read,
-                    _ => access(usage.of(THIS)),
-                };
-                let object = if is_pointer {
-                    self.pointee(object, access)?
-                } else {
-                    self.place(object, access)?
-                };
-                arguments.push(match this {
-                    This::Pointer { is_const } => self.reference(object, is_const)?,
-                    This::Receiver(receiver) => {
-                        borrows =
-                            receiver != Receiver::Value || object.storage != Storage::Temporary;
-                        if receiver == Receiver::Exclusive {
-                            self.mark_mutable(&object);
-                        }
-                        object.expr
-                    }
-                });
+            (Some(this), Some(object)) => {
+                self.pass_object(call, &signature, this, object, &mut operands)?
             }
-            (_, Some((object, _))) if self.acts(object) => self.effect(object, &mut before)?,
+            (_, Some((object, _))) if self.acts(object) => {
+                self.effect(object, &mut operands.before)?
+            }
             _ => {}
         }
-        // Rust would not let an argument change the receiver that the call has borrowed already.
-        let is_early = borrows && call.arguments.iter().any(|argument| self.acts(argument));
+        let first = operands.values.len();
         let declarations = passed(call.callee, &signature.bound);
-        for (ty, (position, declaration)) in signature.parameters.iter().zip(declarations) {
-            let argument = self.argument(call, position)?;
-            // A copy that stands for a reference must not be taken before a later argument changes it.
-            let is_copy =
-                super::usage::is_reference(declaration) && !matches!(ty, Type::Reference(_));
-            let is_temporary = argument.bare().kind == "MaterializeTemporaryExpr";
-            let is_stale = is_copy
-                && !is_temporary
-                && call.arguments[position + 1..].iter().any(|later| {
-                    let (read, later) = (self.usage_of(&[argument]), self.usage_of(&[later]));
-                    later.writes_memory && read.reads_memory
-                        || read.variables.keys().any(|it| later.of(*it).writes > 0)
-                });
-            if is_stale {
-                refuse!(
-                    "an argument that changes an earlier one, passed by reference, is not supported"
-                );
-            }
-            let expr = match ty {
-                Type::Reference(target) => {
-                    let place = self.place(argument, access(usage.of(declaration.id)))?;
-                    if place.ty != target.ty && !(place.ty.is_pointer() && target.ty.is_pointer()) {
-                        self.types.layout(&target.ty)?;
-                        refuse!("cannot tell the type of this argument");
-                    }
-                    self.reference(place, target.is_const)?
-                }
-                _ => self.value_as(argument, ty)?,
-            };
-            let is_held = is_early && !matches!(ty, Type::Reference(_));
-            let expr = if is_held {
-                self.hold("argument", Value::new(expr, ty.clone()), &mut before).expr
-            } else {
-                expr
-            };
-            arguments.push(if matches!(signature.operator, Some("+" | "-" | "*" | "/")) {
-                expr.anchored()
-            } else {
-                expr
-            });
+        for (ty, declaration) in signature.parameters.iter().zip(declarations) {
+            self.pass_argument(call, &signature, ty, declaration, &mut operands)?;
         }
+        let Operands { mut before, values, nodes, pointers, loans, borrows_object } = operands;
+        // Rust would not let an argument use what the call has borrowed already.
+        let is_early = self.check_loans(&loans, &nodes)?
+            || borrows_object && call.arguments.iter().any(|argument| self.acts(argument));
+        let mut arguments = Vec::new();
+        for (number, value) in values.into_iter().enumerate() {
+            let is_borrowed =
+                number < first || matches!(value.ty, Type::Reference(_) | Type::Borrow { .. });
+            let value = if is_early && !is_borrowed {
+                self.hold("argument", value, &mut before)
+            } else {
+                value
+            };
+            let is_operand = matches!(signature.operator, Some("+" | "-" | "*" | "/"));
+            arguments.push(if is_operand { value.expr.anchored() } else { value.expr });
+        }
+        (specialization.is_checked, specialization.pointers) = (self.is_checked, pointers);
+        let (id, signature) = self.unit.function(call.callee, specialization)?;
+        self.uses.push(id);
         Ok(Value::new(Expr::Invoke(id, arguments).after(before), signature.result.clone()))
-    }
-
-    /// The pointer that stands for a reference to `place`.
-    pub fn reference(&mut self, place: Place, is_const: bool) -> Outcome<Expr> {
-        let ty = place.ty.clone().pointer(is_const);
-        let is_const = place.is_const || is_const && place.storage != Storage::Pointee;
-        let pointer = self.address(Place { is_const, ..place })?;
-        self.coerce(pointer, &ty)
     }
 }

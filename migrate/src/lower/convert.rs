@@ -8,8 +8,9 @@ use super::usage::Access;
 use super::value::Value;
 use crate::clang::Node;
 use crate::error::{Outcome, refuse};
+use crate::rust::is_plain;
 use crate::rust::syntax::Expr;
-use crate::types::{Int, Type};
+use crate::types::{Int, KEPT_ADDRESS, Type};
 
 /// Whether every value of `from` is one of `to`.
 fn widens(from: &Type, to: Int) -> bool {
@@ -26,7 +27,7 @@ fn is_similar(a: &Type, b: &Type) -> bool {
 }
 
 pub fn is_null(expr: &Expr) -> bool {
-    matches!(expr, Expr::Call(name, ..) if name.starts_with("core::ptr::null"))
+    matches!(expr, Expr::Call(name, ..) if name.starts_with("core::ptr::null") || name.ends_with(">::null"))
 }
 
 /// An integer before the casts that make no difference to an address.
@@ -83,7 +84,7 @@ impl<'a> Lowering<'_, 'a> {
             | "FloatingToIntegral" | "FloatingToBoolean" | "PointerToBoolean"
             | "PointerToIntegral" | "IntegralToPointer" | "BitCast" => {
                 let value = self.value(operand)?;
-                self.convert(value, &self.type_of(node)?)
+                self.cast_to(value, &self.type_of(node)?)
             }
             "LValueToRValueBitCast" => {
                 let (value, ty) = (self.value(operand)?, self.type_of(node)?);
@@ -102,6 +103,14 @@ impl<'a> Lowering<'_, 'a> {
         }
     }
 
+    /// As [`convert`](Self::convert), but a cursor stays one.
+    pub fn cast_to(&mut self, value: Value, ty: &Type) -> Outcome<Value> {
+        match (&value.ty, ty) {
+            (Type::Cursor(_), Type::Pointer(target)) => self.cursor_cast(value, &target.ty),
+            _ => self.convert(value, ty),
+        }
+    }
+
     /// The value of the type `ty` that has the same bits.
     pub fn reinterpret(&mut self, value: Value, ty: &Type) -> Outcome<Value> {
         let expr = match (&value.ty, ty) {
@@ -114,6 +123,14 @@ impl<'a> Lowering<'_, 'a> {
                 Expr::call(format!("f{bits}::from_bits"), [word])
             }
             (Type::Int(_), Type::Int(_)) => return self.convert(value, ty),
+            (from, _) if from == ty => return Ok(value),
+            (from, _)
+                if self.is_checked && is_plain(self.types, from) && is_plain(self.types, ty) =>
+            {
+                self.output.plain_types.extend([from.clone(), ty.clone()]);
+                let name = "bytemuck::cast::<_, {}>".to_owned();
+                Expr::Call(name, Some(ty.clone()), vec![value.expr.anchored()])
+            }
             _ => {
                 self.require_unsafe("it reads one type as another");
                 let name = "core::mem::transmute::<_, {}>".to_owned();
@@ -135,8 +152,8 @@ impl<'a> Lowering<'_, 'a> {
 
     /// `value` where Rust expects a `to`, and so turns `*mut` or `&` into `*const` by itself.
     pub fn coerce(&mut self, value: Value, to: &Type) -> Outcome<Expr> {
-        if matches!(to, Type::Cursor(_)) && value.ty != *to {
-            refuse!("it passes a null pointer, or the address of a variable");
+        if matches!(to, Type::Cursor(_)) && value.ty.is_pointer() && !is_null(&value.expr) {
+            refuse!("it has a pointer that leads into no buffer");
         }
         // clang has converted it already, so this would mean that a type's name was misread.
         if to.is_pointer() && !is_similar(&value.ty, to) && !is_null(&value.expr) {
@@ -158,6 +175,9 @@ impl<'a> Lowering<'_, 'a> {
 
     /// Two values that C++ has given one type, with one type in Rust too.
     pub fn unified(&mut self, a: Value, b: Value) -> Outcome<(Value, Value)> {
+        if let (Type::Borrow { .. }, _) | (_, Type::Borrow { .. }) = (&a.ty, &b.ty) {
+            refuse!("{KEPT_ADDRESS}");
+        }
         let is_const = |value: &Value| value.ty.pointee().is_some_and(|target| target.is_const);
         let ty = if is_null(&a.expr) || is_const(&b) && !is_null(&b.expr) {
             b.ty.clone()
@@ -184,7 +204,7 @@ impl<'a> Lowering<'_, 'a> {
                 _ => self.binary(value, "!=", Value::number(0, &from))?,
             },
             (Type::Float(_), Type::Bool) => self.binary(value, "!=", Value::number(0, &from))?,
-            (Type::Pointer(_), Type::Bool) => {
+            (Type::Pointer(_) | Type::Cursor(_), Type::Bool) => {
                 Value::new(value.expr.method("is_null", []).negated(), Type::Bool)
             }
             (Type::Bool | Type::Int(_), Type::Int(int)) => to_integer(value, *int),
@@ -219,6 +239,13 @@ impl<'a> Lowering<'_, 'a> {
                 to_integer(self.truncate(value.expr, *bits, *int), *int)
             }
             (Type::Pointer(_), Type::Pointer(_)) if is_null(&value.expr) => self.null(to),
+            (Type::Pointer(_), Type::Cursor(element)) if is_null(&value.expr) => {
+                self.null_cursor(element)?
+            }
+            (Type::Cursor(_), Type::Pointer(_)) if is_null(&value.expr) => self.null(to),
+            (Type::Cursor(_), Type::Int(int)) => {
+                to_integer(Value::new(value.expr.method("address", []), Type::U64), *int)
+            }
             (Type::Pointer(source), Type::Pointer(target)) => {
                 let mut expr = value.expr;
                 if source.ty != target.ty {

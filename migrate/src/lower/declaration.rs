@@ -1,5 +1,7 @@
 //! Local variables.
 
+use super::convert::is_null;
+use super::cursor::checked_type;
 use super::function::{Binding, Lowering};
 use super::place::Storage;
 use super::usage::Access;
@@ -7,7 +9,7 @@ use super::value::Value;
 use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::{Expr, Stmt};
-use crate::types::Type;
+use crate::types::{KEPT_ADDRESS, Type};
 
 /// What `raw_shared!` and `shared::dynamic_ptr` guarantee.
 const SHARED_ALIGNMENT: u64 = 16;
@@ -137,13 +139,15 @@ impl<'a> Lowering<'_, 'a> {
         let declared = self.type_of(variable);
         let is_list = initializer.is_some_and(|it| it.bare().kind == "InitListExpr");
         let (value, is_pointer) = match (initializer, declared) {
-            (_, Ok(ty)) if let Some(junk) = self.unset(&ty, initializer) => {
+            (_, Ok(ty)) if let Some(junk) = self.unset(Some(variable), &ty, initializer) => {
                 (Value::new(junk, ty), false)
             }
             (Some(initializer), Ok(Type::Reference(target))) => {
                 let place = self.place(initializer, Access::Escape)?;
                 if place.storage == Storage::Temporary {
                     (self.load(place)?, false)
+                } else if let Storage::Element | Storage::Fetched = place.storage {
+                    (self.cursor_to(place)?, true)
                 } else {
                     let ty = place.ty.clone().pointer(target.is_const);
                     (Value::new(self.reference(place, target.is_const)?, ty), true)
@@ -158,16 +162,20 @@ impl<'a> Lowering<'_, 'a> {
                 let is_known = |ty: &Type| {
                     !ty.pointee().is_some_and(|target| matches!(target.ty, Type::Opaque(_)))
                 };
+                if let Type::Borrow { .. } = value.ty {
+                    refuse!("{KEPT_ADDRESS}");
+                }
                 let is_cursor = matches!(value.ty, Type::Cursor(_));
                 let ty = declared
                     .ok()
                     .filter(|it| is_known(it) && !is_cursor)
                     .unwrap_or_else(|| value.ty.clone());
+                let ty = if is_null(&value.expr) { self.checked_type(ty) } else { ty };
                 let range = value.range.filter(|_| value.ty == ty);
                 (Value { expr: self.coerce(value, &ty)?, ty, range }, false)
             }
             (None, ty) => {
-                let ty = ty?;
+                let ty = self.checked_type(ty?);
                 (Value::new(self.zero(&ty)?, ty), false)
             }
         };
@@ -199,10 +207,14 @@ impl<'a> Lowering<'_, 'a> {
         Ok(())
     }
 
+    fn checked_type(&self, ty: Type) -> Type {
+        if self.is_checked { checked_type(self.types, ty) } else { ty }
+    }
+
     /// Whether a local may be read as a type with more alignment. Code relies on that even where it
     /// does not ask for it, since nvcc keeps such an array in registers.
     fn needs_alignment(&self, variable: &'a Node, ty: &Type) -> Outcome<bool> {
-        if let Type::Pointer(_) | Type::Cursor(_) = ty {
+        if self.is_checked || ty.is_pointer() {
             return Ok(false);
         }
         let own = self.types.layout(ty)?.1;

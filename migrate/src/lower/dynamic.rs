@@ -9,23 +9,26 @@ use crate::rust::is_plain;
 use crate::rust::syntax::Expr;
 use crate::types::Type;
 
-fn is_dynamic(variable: &Node) -> bool {
+pub fn is_dynamic(variable: &Node) -> bool {
     variable.has("CUDASharedAttr") && variable.text("storageClass") == "extern"
 }
 
 impl<'a> Lowering<'_, 'a> {
     /// A cursor, if `node` is a pointer to the start of that memory that a cast or a helper gives.
-    pub fn dynamic_cursor(&self, node: &'a Node) -> Option<Value> {
+    pub fn dynamic_cursor(&mut self, node: &'a Node) -> Option<Value> {
         let is_indirect = is_call(node) || node.text("castKind") == "BitCast";
         if !self.is_checked || !is_indirect || !self.is_dynamic_start(node, self.scope) {
             return None;
         }
         let Type::Pointer(target) = self.type_of(node).ok()? else { return None };
         let element = Some(&target.ty).filter(|it| !matches!(it, Type::Array(..)))?;
-        (is_plain(self.types, element) && self.types.layout(element).ok()?.1 <= 16).then(|| {
-            let call = Expr::Call("dynamic_shared::<{}>".to_owned(), Some(element.clone()), vec![]);
-            Value::new(call, Type::Cursor(element.clone().into()))
-        })
+        (is_plain(self.types, element) && self.types.layout(element).ok()?.1 <= 16)
+            .then(|| Value::new(self.dynamic_start(element), Type::Cursor(element.clone().into())))
+    }
+
+    pub fn dynamic_start(&mut self, element: &Type) -> Expr {
+        self.output.plain_types.push(element.clone());
+        Expr::Call("dynamic_shared::<{}>".to_owned(), Some(element.stored()), Vec::new())
     }
 
     fn is_dynamic_start(&self, node: &'a Node, function: &'a Node) -> bool {

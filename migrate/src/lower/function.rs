@@ -9,7 +9,7 @@ use gpu_math_protocol::signature::MAX_PARAMETER_BYTES;
 use super::place::Place;
 use super::signature::{Bound, Signature, This, passed};
 
-use super::usage::{THIS, Usage};
+use super::usage::{THIS, Usage, is_reference};
 use super::value::{Range, Value};
 use super::{Unit, integrity};
 use crate::clang::{Node, NodeId};
@@ -34,6 +34,17 @@ pub enum Binding {
     Borrowed(LocalId),
     /// A local that is a checked array of the numbers in this type of shared memory.
     Shared(LocalId, Type),
+}
+
+impl Binding {
+    pub fn local(&self) -> LocalId {
+        let (Self::Direct(id, _)
+        | Self::Pointer(id)
+        | Self::Elements(id, _)
+        | Self::Shared(id, _)
+        | Self::Borrowed(id)) = self;
+        *id
+    }
 }
 
 pub struct Lowering<'u, 'a> {
@@ -253,6 +264,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
                 This::Pointer { is_const } => {
                     (Type::Record(owner).pointer(is_const), Binding::Pointer)
                 }
+                This::Cursor => (Type::Cursor(Type::Record(owner).into()), Binding::Pointer),
                 This::Receiver(Receiver::Value) => {
                     (Type::Record(owner), |id| Binding::Direct(id, None))
                 }
@@ -266,8 +278,6 @@ impl<'u, 'a> Lowering<'u, 'a> {
         }
         let declarations: Vec<_> =
             passed(self.scope, &self.bound).into_iter().map(|it| it.1).collect();
-        let halos =
-            if self.output.is_kernel { self.unit.halos(self.scope) } else { HashMap::new() };
         for (declaration, ty) in declarations.iter().zip(&signature.parameters) {
             let is_repeated =
                 declarations.iter().filter(|it| it.name() == declaration.name()).count() > 1;
@@ -278,6 +288,10 @@ impl<'u, 'a> Lowering<'u, 'a> {
                     let local = self.local(name, Type::Pointer(target.clone()), is_generated);
                     (local, Binding::Pointer(local))
                 }
+                _ if is_reference(declaration) && ty.is_checked_pointer() => {
+                    let local = self.local(name, ty.clone(), is_generated);
+                    (local, Binding::Pointer(local))
+                }
                 _ => {
                     let local = self.local(name, ty.clone(), is_generated);
                     (local, Binding::Direct(local, None))
@@ -285,13 +299,14 @@ impl<'u, 'a> Lowering<'u, 'a> {
             };
             self.output.parameters.push(local);
             self.bindings.push((declaration.id, binding));
-            let is_slice = self.output.is_kernel
-                && !halos.contains_key(&declaration.id)
-                && self.is_slice(declaration, ty, signature);
+            let has_halo = self.unit.halos.contains(&declaration.id);
+            let is_slice =
+                self.output.is_kernel && !has_halo && self.is_slice(declaration, ty, signature);
             if is_slice {
                 self.output.locals[local.0].form = Form::Slice;
             } else if self.output.is_kernel && self.is_checked {
-                self.checked_parameter(declaration, local, out).map_err(|it| it.at(declaration))?;
+                self.checked_parameter(declaration, local, has_halo, out)
+                    .map_err(|it| it.at(declaration))?;
             }
         }
         Ok(())
@@ -308,8 +323,6 @@ impl<'u, 'a> Lowering<'u, 'a> {
         {
             return false;
         }
-        let text = parameter.type_text();
-        let is_restrict = self.unit.options.restrict || text.ends_with("restrict");
         let overlaps = |a: &Type, b: &Type| match (a, b) {
             (Type::Int(int), _) | (_, Type::Int(int)) if int.bits == 8 => true,
             (Type::Int(a), Type::Int(b)) => a.bits == b.bits,
@@ -334,15 +347,22 @@ impl<'u, 'a> Lowering<'u, 'a> {
                 .contains(&|node| matches!(node.text("castKind"), "BitCast" | "IntegralToPointer"))
         };
         let is_idle = it.count == 0;
-        !text.contains("volatile")
+        !parameter.type_text().contains("volatile")
             && (!is_idle || ty.pointee().is_some_and(|target| target.is_const))
-            && (is_idle || is_restrict || !parameters().any(may_alias) && !is_disguised())
+            && (is_idle
+                || self.is_restrict(parameter)
+                || !parameters().any(may_alias) && !is_disguised())
+    }
+
+    pub fn is_restrict(&self, parameter: &Node) -> bool {
+        let text = parameter.type_text();
+        (self.unit.options.restrict || text.ends_with("restrict")) && !text.contains("volatile")
     }
 
     pub fn this(&mut self) -> Outcome<Place> {
         let Some(binding) = self.binding(THIS).cloned() else {
             refuse!("`this` in a default member initialiser is not supported");
         };
-        Ok(self.bound_place(binding))
+        self.bound_place(binding)
     }
 }

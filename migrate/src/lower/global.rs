@@ -3,6 +3,8 @@
 use heck::ToShoutySnakeCase;
 
 use super::Unit;
+use super::cursor::is_element;
+use super::dynamic::is_dynamic;
 use super::function::Lowering;
 use super::place::{Place, Storage};
 use super::value::{Range, Value};
@@ -37,6 +39,20 @@ impl<'a> Unit<'a> {
             ItemKind::Function(function) => function.result.clone(),
             _ => None,
         }
+    }
+
+    /// Whether `declaration` is a variable of the device that functions get a pointer to.
+    pub(super) fn is_reached_by_pointer(&mut self, declaration: &'a Node) -> bool {
+        let is_candidate = declaration.is_variable()
+            && !self.index.is_builtin(declaration)
+            && !declaration.flag("constexpr")
+            && (declaration.has("CUDAConstantAttr") || declaration.has("CUDADeviceAttr"));
+        is_candidate && self.global(declaration).is_ok_and(|it| self.checked_symbol(it.id))
+    }
+
+    fn checked_symbol(&self, id: ItemId) -> bool {
+        let item = self.items[id.0].iter().flatten().next();
+        item.is_some_and(|it| matches!(&it.kind, ItemKind::Symbol(it) if it.element.is_some()))
     }
 
     fn global(&mut self, declaration: &'a Node) -> Outcome<Global> {
@@ -119,6 +135,7 @@ impl<'a> Unit<'a> {
             ty: if is_copy { ty.clone() } else { first_element(&ty).pointer(is_constant) },
             slice: (is_constant && !is_copy && is_plain(self.types, &ty))
                 .then(|| ty.innermost().clone()),
+            element: (!is_copy && is_element(self.types, &ty)).then(|| ty.innermost().clone()),
             declared: ty.clone(),
             initial,
             link_names: vec![variable.text("mangledName").to_owned(), name.to_owned()],
@@ -220,8 +237,16 @@ impl<'a> Lowering<'_, 'a> {
                 declaration.name()
             );
         }
+        if self.is_checked && is_dynamic(declaration) {
+            let ty = self.types.of(declaration, declaration)?.ty;
+            let start = self.dynamic_start(&self.shared_element(declaration, &ty)?);
+            return self.checked_variable(start, ty);
+        }
         let Global { id, ty, range } = self.unit.global(declaration)?;
         self.uses.push(id);
+        if self.is_checked && self.unit.checked_symbol(id) {
+            return self.checked_variable(Expr::Item(id), ty);
+        }
         let pointer_type = self.unit.pointer_type(id).filter(|it| *it != ty);
         let kind = self.unit.items[id.0].iter().flatten().map(|item| &item.kind).next();
         let (expr, storage) = match kind {

@@ -82,7 +82,7 @@ impl<'a> Lowering<'_, 'a> {
         };
         let memory = self.local(&format!("{}_memory", variable.name()), array, true);
         out.push(Stmt::Let(memory, contents));
-        let place = self.bound_place(Binding::Direct(memory, None));
+        let place = self.bound_place(Binding::Direct(memory, None))?;
         let first = self.decay(place)?;
         let Value { expr, .. } = self.convert(first, &ty)?;
         let pointer = self.local(variable.name(), ty, false);

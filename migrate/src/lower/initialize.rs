@@ -15,6 +15,9 @@ const MAX_FILLED: u64 = 4096;
 impl<'a> Lowering<'_, 'a> {
     /// It also stands for the value of a variable with no initialiser, which Rust does not allow.
     pub fn zero(&mut self, ty: &Type) -> Outcome<Expr> {
+        if let Type::Cursor(element) = ty {
+            return Ok(self.null_cursor(element)?.expr);
+        }
         self.types.layout(ty)?;
         Ok(match ty {
             Type::Pointer(_) | Type::Reference(_) => self.null(ty).expr,

@@ -13,13 +13,13 @@ use crate::types::Int;
 const BODY: &str = "body";
 
 /// `for (counter = start; counter < end; counter += step)`
-struct Counted<'a> {
-    counter: &'a Node,
-    start: &'a Node,
-    comparison: &'a str,
-    end: &'a Node,
+pub struct Counted<'a> {
+    pub counter: &'a Node,
+    pub start: &'a Node,
+    pub comparison: &'a str,
+    pub end: &'a Node,
     /// `None` stands for 1.
-    step: Option<&'a Node>,
+    pub step: Option<&'a Node>,
 }
 
 impl<'a> Lowering<'_, 'a> {
@@ -120,7 +120,7 @@ impl<'a> Lowering<'_, 'a> {
         Ok(())
     }
 
-    fn counted(
+    pub fn counted(
         &self,
         start: &'a Node,
         condition: &'a Node,

@@ -2,13 +2,16 @@
 
 mod arithmetic;
 mod assembly;
+mod borrow;
 mod builtin;
 mod call;
 mod checked;
 mod constant;
 mod convert;
+mod cursor;
 mod declaration;
 mod dynamic;
+mod filled;
 mod function;
 mod global;
 mod heap;
@@ -19,7 +22,9 @@ mod lockstep;
 mod loops;
 mod math;
 mod narrow;
+mod operands;
 mod place;
+mod pun;
 mod signature;
 mod signs;
 mod statement;
@@ -33,29 +38,18 @@ mod value;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
+use declaration::declares_shared;
 use function::Lowering;
-use signature::{Bound, Signature};
+use signature::{Signature, Specialization};
 use usage::Analysis;
 
 use crate::Options;
 use crate::clang::tokens::Token;
 use crate::clang::{Node, NodeId};
-use crate::error::{Outcome, Problem};
+use crate::error::{Outcome, Problem, refuse};
 use crate::index::Index;
 use crate::rust::syntax::{Function, Item, ItemId, ItemKind};
 use crate::types::Types;
-
-/// One of the Rust functions that a C++ function becomes.
-#[derive(Eq, Hash, PartialEq)]
-struct Variant {
-    definition: NodeId,
-    /// One that returns a reference is translated to return the value, or a pointer, or both.
-    returns_place: bool,
-    /// One that is passed functions is translated for each choice of them.
-    bound: Bound,
-    /// One that has pointers is translated for safe kernels, and for the others.
-    is_checked: bool,
-}
 
 /// All that has been translated of one file.
 pub struct Unit<'a> {
@@ -67,7 +61,7 @@ pub struct Unit<'a> {
     analysis: Analysis<'a>,
     /// A function's entry is empty until its turn comes.
     items: Vec<Option<Outcome<Item>>>,
-    functions: HashMap<Variant, (ItemId, Rc<Signature>)>,
+    functions: HashMap<(NodeId, Specialization), (ItemId, Rc<Signature>)>,
     pending: Vec<(ItemId, &'a Node, Rc<Signature>)>,
     globals: HashMap<NodeId, Outcome<global::Global>>,
     macros: HashMap<(String, String), ItemId>,
@@ -76,6 +70,8 @@ pub struct Unit<'a> {
     exchanges: HashMap<NodeId, lockstep::Exchange>,
     /// Whether each function has a form of its own for safe kernels.
     has_checked_form: HashMap<NodeId, bool>,
+    /// The parameters of kernels that may get a negative index.
+    halos: HashSet<NodeId>,
 }
 
 impl<'a> Unit<'a> {
@@ -94,15 +90,18 @@ impl<'a> Unit<'a> {
             textures: HashMap::new(),
             exchanges: HashMap::new(),
             has_checked_form: HashMap::new(),
+            halos: HashSet::new(),
         }
     }
 
     /// Translates a kernel, or the instances of one template, which are all safe or all `unsafe`.
     /// Also gives what keeps them from being safe.
     pub fn instances(&mut self, kernels: &[&'a Node]) -> (Vec<Outcome<ItemId>>, Option<Problem>) {
+        let halo = self.find_halos(kernels).filter(|_| self.options.raw_halos);
         let mut obstacle = None;
         if !self.options.raw_pointers {
             match kernels.iter().map(|it| self.kernel(it, true)).collect::<Outcome<Vec<_>>>() {
+                Ok(_) if halo.is_some() => obstacle = halo,
                 Ok(safe) => return (safe.into_iter().map(Ok).collect(), None),
                 Err(problem) => obstacle = Some(problem),
             }
@@ -116,7 +115,7 @@ impl<'a> Unit<'a> {
             return Err(self.index.uninstantiated(definition));
         }
         let (kernel, _) = self
-            .function(definition, false, Bound::new(), is_safe)
+            .function(definition, Specialization { is_checked: is_safe, ..Default::default() })
             .map_err(|it| it.at(definition))?;
         while let Some((id, definition, signature)) = self.pending.pop() {
             let item = Lowering::new(self, definition).function(&signature);
@@ -125,20 +124,25 @@ impl<'a> Unit<'a> {
         self.check(kernel, is_safe, &mut HashSet::new())?;
         if is_safe {
             uniform::check_barriers(&self.analysis, definition)?;
-            let halos = self.halos(definition).into_values();
-            if let Some(position) = halos.min_by_key(|it| it.map(|it| (it.file, it.offset))) {
-                let reason = "an index may be negative, unless `--no-halos` is given".to_owned();
-                return Err(Problem { position, reason });
-            }
         }
         Ok(kernel)
     }
 
-    fn halos(&self, kernel: &'a Node) -> signs::Halos {
-        match self.options.no_halos {
-            true => signs::Halos::new(),
-            false => signs::negatively_indexed(&self.analysis, kernel),
-        }
+    /// Notes the parameters that may get a negative index, and gives one place where that is so.
+    /// A parameter has one form in all the instances of a template.
+    fn find_halos(&mut self, kernels: &[&'a Node]) -> Option<Problem> {
+        let wanted = kernels.iter().filter(|it| it.is_function() && !self.options.no_halos);
+        let found: Vec<_> =
+            wanted.flat_map(|it| signs::negatively_indexed(&self.analysis, it)).collect();
+        let names: HashSet<_> =
+            found.iter().filter_map(|it| self.index.get(it.0)).map(Node::name).collect();
+        let parameters = kernels.iter().flat_map(|it| it.children("ParmVarDecl"));
+        self.halos.extend(parameters.filter(|it| names.contains(it.name())).map(|it| it.id));
+        let position =
+            found.iter().map(|it| it.1).min_by_key(|it| it.map(|it| (it.file, it.offset)))?;
+        let reason =
+            "an index may be negative, and C++ cannot say where its buffer starts".to_owned();
+        Some(Problem { position, reason })
     }
 
     fn item(&self, id: ItemId) -> &Outcome<Item> {
@@ -184,7 +188,7 @@ impl<'a> Unit<'a> {
     pub fn definitions(&self) -> impl Iterator<Item = (ItemId, &'a Node)> {
         self.functions
             .iter()
-            .filter_map(|(variant, (id, _))| Some((*id, self.index.get(variant.definition)?)))
+            .filter_map(|((definition, _), (id, _))| Some((*id, self.index.get(*definition)?)))
     }
 
     fn add(&mut self, item: Item) -> ItemId {
@@ -195,27 +199,27 @@ impl<'a> Unit<'a> {
     fn function(
         &mut self,
         definition: &'a Node,
-        returns_place: bool,
-        bound: Bound,
-        is_checked: bool,
+        mut specialization: Specialization,
     ) -> Outcome<(ItemId, Rc<Signature>)> {
-        let is_checked = is_checked && self.has_checked_form(definition);
-        let signature =
-            Rc::new(self.signature(definition, returns_place, bound.clone(), is_checked)?);
-        let entry = self
-            .functions
-            .entry(Variant {
-                definition: definition.id,
-                returns_place: signature.returns_place,
-                bound,
-                is_checked,
-            })
-            .or_insert_with(|| {
-                let id = ItemId(self.items.len());
-                self.items.push(None);
-                self.pending.push((id, definition, signature.clone()));
-                (id, signature)
-            });
-        Ok(entry.clone())
+        specialization.is_checked &=
+            !specialization.pointers.is_empty() || self.has_checked_form(definition);
+        let signature = Rc::new(self.signature(definition, &specialization)?);
+        specialization.returns_place = signature.returns_place;
+        let key = (definition.id, specialization);
+        if let Some(known) = self.functions.get(&key) {
+            return Ok(known.clone());
+        }
+        // A second copy would have shared memory of its own.
+        if signature.is_checked
+            && definition.contains(&declares_shared)
+            && self.functions.keys().any(|(id, other)| *id == definition.id && other.is_checked)
+        {
+            refuse!("`{}` has shared memory, and gets pointers of two kinds", definition.name());
+        }
+        let id = ItemId(self.items.len());
+        self.items.push(None);
+        self.pending.push((id, definition, signature.clone()));
+        self.functions.insert(key, (id, signature.clone()));
+        Ok((id, signature))
     }
 }

@@ -17,6 +17,10 @@ pub struct Place {
     pub storage: Storage,
     pub is_const: bool,
     pub is_volatile: bool,
+    /// Whether it is a field of a packed struct, and so may be misaligned.
+    pub is_packed: bool,
+    /// For a `Fetched` place, its `expr` as an `Element` of its own.
+    pub alone: Option<Expr>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,13 +35,31 @@ pub enum Storage {
     /// `expr` is `array.get(index)`, with a checked array or a cursor. If the type is an array, that
     /// is its first number.
     Element,
-    /// Part of an `Element`, which can only be read.
+    /// Part of an `Element`, and `expr` reads all of that.
     Fetched,
 }
 
 impl Place {
     pub fn new(expr: Expr, ty: Type, storage: Storage, is_const: bool) -> Self {
-        Self { expr, ty, range: None, storage, is_const, is_volatile: false }
+        Self {
+            expr,
+            ty,
+            range: None,
+            storage,
+            is_const,
+            is_volatile: false,
+            is_packed: false,
+            alone: None,
+        }
+    }
+
+    /// The same place, with no other part of an element in its `expr`. Writing all of the element
+    /// back would race with a thread that writes another part.
+    pub fn on_its_own(mut self) -> Self {
+        match self.alone.take() {
+            Some(expr) => Self { expr, storage: Storage::Element, ..self },
+            None => self,
+        }
     }
 
     pub fn temporary(Value { expr, ty, range }: Value) -> Self {
@@ -60,7 +82,7 @@ impl Place {
             Storage::Element => Storage::Fetched,
             same => same,
         };
-        Self { expr: select(self.expr), ty, range: None, storage, ..self }
+        Self { expr: select(self.expr), ty, range: None, storage, alone: None, ..self }
     }
 }
 
@@ -72,6 +94,12 @@ impl<'a> Lowering<'_, 'a> {
 
     fn unqualified_place(&mut self, node: &'a Node, access: Access) -> Outcome<Place> {
         let (opcode, cast) = (node.text("opcode"), node.text("castKind"));
+        if self.is_checked
+            && access == Access::Read
+            && let Some(place) = self.pun(node)?
+        {
+            return Ok(place);
+        }
         match (node.kind.as_str(), &node.inner[..]) {
             ("DeclRefExpr", _) if let Some(part) = self.unit.analysis.bound_part(node) => {
                 self.place(part, access)
@@ -100,7 +128,7 @@ impl<'a> Lowering<'_, 'a> {
             (_, [.., inner]) if cast == "LValueBitCast" => {
                 let (inner, ty) = (self.place(inner, Access::Escape)?, self.type_of(node)?);
                 let (is_const, address) = (inner.is_const, self.address(inner)?);
-                let pointer = self.convert(address, &ty.pointer(is_const))?;
+                let pointer = self.cast_to(address, &ty.pointer(is_const))?;
                 self.dereference(pointer)
             }
             _ if access == Access::Read => Ok(Place::temporary(self.value(node)?)),
@@ -130,7 +158,7 @@ impl<'a> Lowering<'_, 'a> {
 
     fn variable(&mut self, id: NodeId) -> Outcome<Place> {
         if let Some(binding) = self.binding(id).cloned() {
-            return Ok(self.bound_place(binding));
+            return self.bound_place(binding);
         }
         if let Some(captured) = self.capture(id)? {
             return Ok(captured);
@@ -189,39 +217,33 @@ impl<'a> Lowering<'_, 'a> {
         self.field(object, field).map(Some)
     }
 
-    pub fn bound_place(&mut self, binding: Binding) -> Place {
+    pub fn bound_place(&mut self, binding: Binding) -> Outcome<Place> {
         let ty = |id: LocalId| self.output.locals[id.0].ty.clone();
         let pointer = match binding {
             Binding::Direct(id, range) => {
-                return Place {
+                return Ok(Place {
                     range,
                     ..Place::new(Expr::Local(id), ty(id), Storage::Local(id), false)
-                };
+                });
             }
             Binding::Borrowed(id) => {
                 let is_const = self.output.receiver == Some(Receiver::Shared);
-                return Place::new(
-                    Expr::Local(id).dereferenced(),
-                    ty(id),
-                    Storage::Elsewhere,
-                    is_const,
-                );
+                let object = Expr::Local(id).dereferenced();
+                return Ok(Place::new(object, ty(id), Storage::Elsewhere, is_const));
             }
-            Binding::Shared(id, ty) => {
-                return self.shared_element(id, Value::number(0, &Type::I32), ty);
-            }
+            Binding::Shared(id, ty) => return self.checked_variable(Expr::Local(id), ty),
             Binding::Pointer(id) => Value::new(Expr::Local(id), ty(id)),
             Binding::Elements(id, array) => Value::new(
                 Expr::Method(Expr::Local(id).into(), "cast", Some(array.clone()), Vec::new()),
                 array.pointer(false),
             ),
         };
-        self.dereference(pointer).expect("it is a pointer")
+        self.dereference(pointer)
     }
 
     pub fn dereference(&mut self, pointer: Value) -> Outcome<Place> {
-        if let Type::Cursor(_) = pointer.ty {
-            return self.checked_element(pointer, Value::number(0, &Type::I32));
+        if pointer.ty.is_checked_pointer() {
+            return self.subscript(pointer, Value::number(0, &Type::I32));
         }
         let Some(target) = pointer.ty.pointee() else {
             refuse!("cannot tell the type of this pointer")
@@ -233,6 +255,15 @@ impl<'a> Lowering<'_, 'a> {
             Storage::Pointee,
             target.is_const,
         ))
+    }
+
+    /// `pointer[index]`
+    fn subscript(&mut self, pointer: Value, index: Value) -> Outcome<Place> {
+        match pointer.ty {
+            Type::Cursor(_) => self.checked_element(pointer, index),
+            Type::Borrow { .. } => self.borrowed_element(pointer, index),
+            _ => self.advance(pointer, index).and_then(|it| self.dereference(it)),
+        }
     }
 
     /// `*pointer`
@@ -327,7 +358,11 @@ impl<'a> Lowering<'_, 'a> {
         if record.is_union {
             self.require_unsafe("it uses a union");
         }
-        let place = object.part(|object| object.field(&field.name), field.ty.clone());
+        if matches!(object.storage, Storage::Element | Storage::Fetched) && !record.is_packed {
+            return self.checked_field(object, field);
+        }
+        let mut place = object.part(|object| object.field(&field.name), field.ty.clone());
+        place.is_packed |= record.is_packed;
         match &field.ty {
             Type::Reference(target) => {
                 self.dereference(Value::new(place.expr, Type::Pointer(target.clone())))
@@ -351,25 +386,21 @@ impl<'a> Lowering<'_, 'a> {
                 let element = Expr::Index(pointer.expr.clone().into(), to_usize(index).into());
                 return Ok(Place::new(element, target.ty.clone(), Storage::Elsewhere, true));
             }
-            if let Type::Cursor(_) = pointer.ty {
-                return self.checked_element(pointer, index);
-            }
-            let pointer = self.advance(pointer, index)?;
-            return self.dereference(pointer);
+            return self.subscript(pointer, index);
         };
         let (array, index) = (self.place(array, access)?, self.value(index)?);
         let Type::Array(element, length) = array.ty.clone() else {
             refuse!("cannot tell the type of this array")
         };
         if array.storage == Storage::Element {
-            return self.shared_row(array, index);
+            return self.checked_row(array, index);
         }
         let (least, greatest) = index.bounds();
         let is_inside = least >= 0 && greatest < length.into();
         // CUDA code runs past the end of a row, takes the address of the end, and ends structs with `[1]`.
         let may_leave = array.storage == Storage::Pointee
-            || matches!(access, Access::Escape | Access::Return)
-            || length <= 1 && array.storage == Storage::Elsewhere;
+            || matches!(access, Access::Escape | Access::Return) && !self.is_checked
+            || length <= 1 && array.storage == Storage::Elsewhere && !self.is_checked;
         let is_whole = matches!(&array.expr, Expr::Unary("*", it) if matches!(**it, Expr::Method(_, "cast", ..)));
         if !is_whole && (is_inside && index.constant().is_some() || !may_leave) {
             let index = to_usize(index);
@@ -391,15 +422,20 @@ impl<'a> Lowering<'_, 'a> {
     pub fn load(&mut self, place: Place) -> Outcome<Value> {
         match (&place.ty, place.storage) {
             (Type::Cursor(_), _) => return Ok(self.cursor_value(place)),
+            (Type::Borrow { .. }, _) => return Ok(Value::new(place.expr, place.ty)),
             (Type::Array(..), Storage::Element) => refuse!("it copies a whole array"),
             (ty, _) => self.types.layout(ty)?,
         };
-        if !place.is_volatile {
-            return Ok(Value { expr: place.expr, ty: place.ty, range: place.range });
-        }
         let ty = place.ty.clone();
-        if place.storage == Storage::Element {
-            return Ok(Value::new(self.cursor_to(place)?.expr.method("get_in_step", []), ty));
+        if let Storage::Element | Storage::Fetched = place.storage {
+            let expr = match place.is_volatile {
+                true => self.cursor_to(place)?.expr.method("get_in_step", []),
+                false => place.expr,
+            };
+            return self.convert(Value::new(expr, ty.stored()), &ty);
+        }
+        if !place.is_volatile {
+            return Ok(Value { expr: place.expr, ty, range: place.range });
         }
         self.require_unsafe("it has a `volatile` variable, field or reference");
         let is_local = matches!(place.storage, Storage::Local(_));
@@ -410,7 +446,6 @@ impl<'a> Lowering<'_, 'a> {
     pub fn mark_mutable(&mut self, place: &Place) {
         match place.storage {
             Storage::Local(id) => self.output.locals[id.0].is_mutable = true,
-            // Writing all of the element back would race with a thread that writes another part.
             Storage::Element | Storage::Fetched => {
                 self.require_unsafe("it changes part of an element")
             }
@@ -420,11 +455,12 @@ impl<'a> Lowering<'_, 'a> {
 
     pub fn address(&mut self, place: Place) -> Outcome<Value> {
         match place.storage {
-            Storage::Element => return self.cursor_to(place),
+            Storage::Element | Storage::Fetched => return self.cursor_to(place),
             _ if place.is_volatile && self.is_checked => {
                 refuse!("it has a `volatile` variable, field or reference")
             }
-            Storage::Fetched => refuse!("it takes the address of part of an element"),
+            Storage::Pointee => {}
+            _ if self.is_checked => return self.borrow(place, false),
             _ => {}
         }
         let ty = place.ty.clone().pointer(place.is_const);
@@ -479,8 +515,11 @@ impl<'a> Lowering<'_, 'a> {
             refuse!("cannot tell the type of this array")
         };
         if array.storage == Storage::Element {
-            let first = self.shared_row(array, Value::number(0, &Type::I32))?;
+            let first = self.checked_row(array, Value::number(0, &Type::I32))?;
             return self.address(first);
+        }
+        if self.is_checked && array.storage != Storage::Pointee && !array.is_volatile {
+            return self.borrow(array, true);
         }
         let ty = (*element).clone().pointer(array.is_const);
         match self.address(array)? {
@@ -506,6 +545,9 @@ impl<'a> Lowering<'_, 'a> {
     pub fn pin(&mut self, place: Place, out: &mut Vec<Stmt>) -> Outcome<Place> {
         let is_volatile = place.is_volatile;
         let pointer = self.address(place)?;
+        if let Type::Borrow { .. } = pointer.ty {
+            refuse!("it changes a variable at an index that has side effects");
+        }
         let pointer = self.hold("place", pointer, out);
         Ok(Place { is_volatile, ..self.dereference(pointer)? })
     }

@@ -6,6 +6,7 @@
 use itertools::Itertools;
 
 use super::Unit;
+use super::cursor::checked_type;
 use super::declaration::declares_shared;
 use super::usage::{THIS, Use, has_this};
 use crate::clang::{Node, NodeId};
@@ -44,6 +45,19 @@ const OPERATORS: [(&str, &str); 22] = [
 
 pub type Bound = Vec<(NodeId, NodeId)>;
 
+/// What sets apart the Rust functions that one C++ function becomes.
+#[derive(Clone, Default, Eq, Hash, PartialEq)]
+pub struct Specialization {
+    /// One that returns a reference is translated to return the value, or a pointer, or both.
+    pub returns_place: bool,
+    /// One that is passed functions is translated for each choice of them.
+    pub bound: Bound,
+    /// One that has pointers is translated for safe kernels, and for the others.
+    pub is_checked: bool,
+    /// In a safe kernel, the cursor or the reference that stands for each pointer, reference and `this`.
+    pub pointers: Vec<(NodeId, Type)>,
+}
+
 pub struct Signature {
     /// The record that it is a member of.
     pub owner: Option<NodeId>,
@@ -71,16 +85,17 @@ pub fn passed<'n>(definition: &'n Node, bound: &Bound) -> Vec<(usize, &'n Node)>
 pub enum This {
     Receiver(Receiver),
     Pointer { is_const: bool },
+    Cursor,
 }
 
 impl<'a> Unit<'a> {
     pub(super) fn signature(
         &self,
         definition: &'a Node,
-        returns_place: bool,
-        bound: Bound,
-        is_checked: bool,
+        specialization: &Specialization,
     ) -> Outcome<Signature> {
+        let Specialization { returns_place, bound, is_checked, pointers } = specialization.clone();
+        let given = |id| pointers.iter().find(|it| it.0 == id).map(|it| &it.1);
         self.index.check(definition)?;
         if definition.body().is_none() {
             refuse!("`{}` is declared, but none of the given files defines it", definition.name());
@@ -113,9 +128,7 @@ impl<'a> Unit<'a> {
                 && stays_inside(usage.of(parameter.id))
                 && is_small(ty.without_reference());
             parameters.push(match &ty {
-                Type::Pointer(target) if is_checked && !is_kernel => {
-                    Type::Cursor(target.ty.clone().into())
-                }
+                _ if let Some(pointer) = given(parameter.id) => pointer.clone(),
                 _ if is_copy => ty.without_reference().clone(),
                 _ => ty.clone(),
             });
@@ -131,7 +144,12 @@ impl<'a> Unit<'a> {
                 let it = usage.of(THIS);
                 let is_alone = !usage.reads_memory
                     && !parameters.iter().any(|ty| matches!(ty, Type::Reference(_)));
-                match () {
+                match given(THIS) {
+                    Some(Type::Borrow { target, .. }) if target.is_const => {
+                        This::Receiver(Receiver::Shared)
+                    }
+                    Some(Type::Borrow { .. }) => This::Receiver(Receiver::Exclusive),
+                    Some(_) => This::Cursor,
                     _ if !stays_inside(it) => This::Pointer { is_const },
                     _ if usage.is_pure()
                         && operator.is_some()
@@ -194,6 +212,7 @@ impl<'a> Unit<'a> {
         };
         let functions = bound.iter().filter_map(|it| self.index.get(it.1)).map(Node::name);
         let detail = [&*detail].into_iter().chain(functions).filter(|it| !it.is_empty()).join("_");
+        let result = if is_checked { checked_type(self.types, result) } else { result };
         Ok(Signature {
             bound,
             is_checked,

@@ -1,5 +1,6 @@
 //! Finds the pointers that may get a negative index. The host may pass a pointer into the middle of
-//! a buffer, so that `x[-1]` is a halo, and a slice has nothing there.
+//! a buffer, so that `x[-1]` is a halo, and a slice has nothing there. A safe kernel then takes the whole
+//! buffer, and the index at which the pointer was.
 //!
 //! Overflow is left out of account: an index that has wrapped is outside the buffer in CUDA too.
 
@@ -7,14 +8,14 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::declaration::mentions;
-use super::usage::{Analysis, Usage, is_call, is_construction, is_reference};
+use super::usage::{Analysis, THIS, Usage, is_call, is_construction, is_reference};
 use crate::clang::{Node, NodeId, Position};
 use crate::types::{Int, Type, integer};
 
 /// A pointer that is passed deeper than this counts as negatively indexed.
 const MAX_CALLS: usize = 8;
 
-/// The variable of each such pointer, and one place where it is so used.
+/// The parameter of each such pointer, and one place where it is so used.
 pub type Halos = HashMap<NodeId, Option<Position>>;
 
 struct Signs<'s, 'a> {
@@ -22,8 +23,8 @@ struct Signs<'s, 'a> {
     function: &'a Node,
     usage: Rc<Usage>,
     depth: usize,
-    /// The pointers that may lead into a buffer of the host's.
-    given: HashSet<NodeId>,
+    /// Each pointer or reference that may lead into a buffer of the host's, with that parameter.
+    given: HashSet<(NodeId, NodeId)>,
     /// The integers that may be negative, and the pointers that may be before the host's.
     signed: HashSet<NodeId>,
     /// The integers that never change, each with a lower bound that a condition around this code gives it.
@@ -37,7 +38,9 @@ pub fn negatively_indexed<'a>(analysis: &Analysis<'a>, kernel: &'a Node) -> Halo
     for parameter in kernel.children("ParmVarDecl") {
         match signs.int(parameter) {
             Some(int) => signs.signed.extend(int.is_signed.then_some(parameter.id)),
-            None => signs.given.extend(signs.is_pointer(parameter).then_some(parameter.id)),
+            None => signs
+                .given
+                .extend(signs.is_pointer(parameter).then_some((parameter.id, parameter.id))),
         }
     }
     signs.run()
@@ -86,14 +89,19 @@ impl<'s, 'a> Signs<'s, 'a> {
         self.analysis.types.of(node, self.function).is_ok_and(|it| it.ty.is_pointer())
     }
 
-    /// The variable through which a pointer leads into a buffer of the host's.
-    fn source(&self, pointer: &Node) -> Option<NodeId> {
-        let pointer = pointer.bare();
-        match (pointer.text("opcode"), &pointer.inner[..]) {
-            ("&", [place]) => place.bare().inner.iter().find_map(|it| self.source(it)),
-            _ if !self.is_pointer(pointer) => None,
-            (_, parts) => (pointer.named().filter(|id| self.given.contains(id)))
-                .or_else(|| parts.iter().find_map(|it| self.source(it))),
+    /// The kernel's parameters into whose buffers a pointer or a place may lead.
+    fn sources(&self, node: &Node) -> Vec<NodeId> {
+        let node = node.bare();
+        let variable = node.named().or((node.kind == "CXXThisExpr").then_some(THIS));
+        match subscript(node) {
+            _ if variable.is_some() => {
+                self.given.iter().filter(|it| Some(it.0) == variable).map(|it| it.1).collect()
+            }
+            Some((base, _)) => self.sources(base),
+            None if node.is_place() || self.is_pointer(node) => {
+                node.inner.iter().flat_map(|it| self.sources(it)).collect()
+            }
+            None => Vec::new(),
         }
     }
 
@@ -107,13 +115,16 @@ impl<'s, 'a> Signs<'s, 'a> {
         let pointer = pointer.bare();
         match (pointer.kind.as_str(), pointer.text("opcode"), &pointer.inner[..]) {
             ("DeclRefExpr", ..) => pointer.named().is_some_and(|id| !self.signed.contains(&id)),
-            ("UnaryOperator", "&", [place]) => subscript(place.bare())
-                .is_some_and(|(base, index)| self.is_inside(base) && self.is_forward(index)),
+            // The place itself is looked at as an access.
+            ("UnaryOperator", "&", _) | ("CXXThisExpr", ..) => true,
+            _ if pointer.text("castKind") == "ArrayToPointerDecay" => true,
+            _ if pointer.text("castKind") == "NullToPointer" => true,
             ("BinaryOperator", "+", both) => {
                 both.iter().all(|it| self.is_natural(it) || self.is_forward(it))
             }
             ("ConditionalOperator", _, [_, a, b]) => self.is_inside(a) && self.is_inside(b),
-            ("ImplicitCastExpr", _, [operand]) | ("UnaryOperator", "++", [operand]) => {
+            ("UnaryOperator", "++", [operand]) => self.is_inside(operand),
+            (_, _, [.., operand]) if pointer.attribute("castKind").is_some() => {
                 self.is_inside(operand)
             }
             _ => false,
@@ -221,31 +232,43 @@ impl<'s, 'a> Signs<'s, 'a> {
     }
 
     fn assign(&mut self, variable: NodeId, value: &Node) {
-        self.given.extend(self.source(value).map(|_| variable));
+        self.given.extend(self.sources(value).into_iter().map(|it| (variable, it)));
         self.signed.extend((!self.is_natural(value)).then_some(variable));
     }
 
     fn access(&mut self, pointer: &Node, index: Option<&Node>, place: &Node) {
-        if let Some(source) = self.source(pointer)
-            && !(self.is_inside(pointer) && index.is_none_or(|it| self.is_forward(it)))
-        {
+        // An index into a struct's own array stays in that struct.
+        let is_member =
+            pointer.cast_operand("ArrayToPointerDecay").is_some_and(|it| it.kind == "MemberExpr");
+        if !(is_member || self.is_inside(pointer) && index.is_none_or(|it| self.is_forward(it))) {
+            self.note_halo(pointer, place);
+        }
+    }
+
+    fn note_halo(&mut self, pointer: &Node, place: &Node) {
+        for source in self.sources(pointer) {
             self.halos.entry(source).or_insert(place.position());
         }
     }
 
     fn call(&mut self, node: &'a Node) {
         let Some(call) = self.analysis.call(node, self.function) else { return };
-        let Some(source) = call.arguments.iter().find_map(|it| self.source(it)) else { return };
+        let parameters = call.callee.children("ParmVarDecl").map(|it| it.id);
+        let object = call.object.map(|(object, _)| (THIS, object));
+        let operands: Vec<_> = parameters.zip(call.arguments).chain(object).collect();
+        if operands.iter().all(|(_, it)| self.sources(it).is_empty()) {
+            return;
+        }
         if call.callee.body().is_none() {
-            return call.arguments.iter().for_each(|it| self.access(it, None, node));
+            let pointers: Vec<_> = call.arguments.iter().filter(|it| self.is_pointer(it)).collect();
+            return pointers.into_iter().for_each(|it| self.access(it, None, node));
         }
         let Some(mut callee) = Self::new(self.analysis, call.callee, self.depth + 1) else {
-            self.halos.insert(source, node.position());
-            return;
+            return operands.iter().for_each(|(_, it)| self.note_halo(it, node));
         };
-        for (parameter, argument) in call.callee.children("ParmVarDecl").zip(call.arguments) {
-            callee.given.extend(self.source(argument).map(|_| parameter.id));
-            callee.signed.extend((!self.is_natural(argument)).then_some(parameter.id));
+        for (parameter, argument) in operands {
+            callee.given.extend(self.sources(argument).into_iter().map(|it| (parameter, it)));
+            callee.signed.extend((!self.is_natural(argument)).then_some(parameter));
         }
         self.halos.extend(callee.run());
     }

@@ -76,16 +76,8 @@ impl<'a> Lowering<'_, 'a> {
     /// Adds statements whose scope has ended, in a block if they would hide a variable otherwise.
     pub fn splice(&self, statements: Vec<Stmt>, out: &mut Vec<Stmt>) {
         let name = |id: &crate::rust::syntax::LocalId| &self.output.locals[id.0].name;
-        let is_visible = |new| {
-            self.bindings.iter().any(|(_, binding)| {
-                let (Binding::Direct(id, _)
-                | Binding::Pointer(id)
-                | Binding::Elements(id, _)
-                | Binding::Shared(id, _)
-                | Binding::Borrowed(id)) = binding;
-                name(id) == name(new)
-            })
-        };
+        let is_visible =
+            |new| self.bindings.iter().any(|(_, binding)| name(&binding.local()) == name(new));
         if statements.iter().any(|it| matches!(it, Stmt::Let(id, _) if is_visible(id))) {
             out.push(Stmt::Block(None, statements));
         } else {

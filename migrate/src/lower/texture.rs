@@ -119,6 +119,7 @@ impl<'a> Lowering<'_, 'a> {
                 declared: ty.clone(),
                 ty,
                 slice,
+                element: None,
                 initial: None,
                 link_names: Vec::new(),
             };

@@ -1,4 +1,5 @@
 //! Large arrays that C++ leaves without a value. Clearing one can take longer than the kernel's work.
+//! So none is cleared, and a kernel is safe only if it is proved to write such an array first.
 
 use super::function::Lowering;
 use super::usage::is_construction;
@@ -12,13 +13,21 @@ use crate::types::Type;
 const REGISTER_BYTES: u64 = 1024;
 
 impl<'a> Lowering<'_, 'a> {
-    /// What stands for a large `ty`, if `initializer` gives it no value.
-    pub fn unset(&mut self, ty: &Type, initializer: Option<&'a Node>) -> Option<Expr> {
+    /// What stands for a large `ty`, if `initializer` gives it no value. `variable` is given for a local.
+    pub fn unset(
+        &mut self,
+        variable: Option<&'a Node>,
+        ty: &Type,
+        initializer: Option<&'a Node>,
+    ) -> Option<Expr> {
         let is_large = self.types.layout(ty).is_ok_and(|(size, _)| size > REGISTER_BYTES);
         let is_unset = is_large
             && is_plain(self.types, ty)
             && initializer.is_none_or(|it| self.sets_nothing(it, self.scope));
         is_unset.then(|| {
+            if !matches!((variable, ty), (Some(array), Type::Array(_, length)) if self.is_written_first(array, *length)) {
+                self.require_unsafe("it may read a large array before writing it; `= {}` would clear that");
+            }
             self.output.plain_types.push(ty.clone());
             Expr::Call("unspecified::<{}>".to_owned(), Some(ty.clone()), Vec::new())
         })
@@ -42,7 +51,7 @@ impl<'a> Lowering<'_, 'a> {
         if !is_large || self.index.root.contains(&clears) {
             return None;
         }
-        self.unset(ty, initializer)
+        self.unset(None, ty, initializer)
     }
 
     /// Whether `node` calls a default constructor that is trivial, or empty all the way down.

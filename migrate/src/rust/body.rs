@@ -18,6 +18,8 @@ pub struct Body<'m, 'a> {
     pub contract: bool,
     pub is_in_intrinsic: bool,
     pub struct_literals: usize,
+    /// Whether to write [`Instance::typed`](super::generics::Instance::typed).
+    pub is_typed: bool,
     targets: Vec<Target>,
 }
 
@@ -75,8 +77,13 @@ impl<'m, 'a> Body<'m, 'a> {
             contract: function.contract,
             is_in_intrinsic: false,
             struct_literals: 0,
+            is_typed: false,
             targets: Vec::new(),
         }
+    }
+
+    pub fn is_reference(&self, id: LocalId) -> bool {
+        self.locals[id.0] == "self" || matches!(self.function.locals[id.0].ty, Type::Borrow { .. })
     }
 
     /// `mut name`

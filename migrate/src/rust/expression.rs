@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::body::Body;
+use super::module::PRIMITIVES;
 use super::syntax::{Expr, ItemId, Receiver};
 use crate::types::{Int, Type};
 
@@ -87,11 +88,14 @@ impl Body<'_, '_> {
         exprs.iter().map(|expr| self.expression(expr)).collect()
     }
 
-    /// What a `.` follows. `self` is dereferenced without being asked.
+    /// What a `.` follows. A reference is dereferenced without being asked.
     fn base(&mut self, expr: &Expr) -> String {
         match expr {
-            Expr::Unary("*", inner) if matches!(**inner, Expr::Local(id) if self.locals[id.0] == "self") => {
-                "self".to_owned()
+            Expr::Unary("*", inner)
+                if let Expr::Local(id) = **inner
+                    && self.is_reference(id) =>
+            {
+                self.locals[id.0].clone()
             }
             _ => self.operand(expr, Binding::Postfix),
         }
@@ -101,9 +105,11 @@ impl Body<'_, '_> {
         let is_in_intrinsic = self.is_in_intrinsic;
         let text = match expr {
             Expr::Int { value, int, is_hex, has_suffix } => {
-                integer(*value, *int, *is_hex, *has_suffix)
+                integer(*value, *int, *is_hex, *has_suffix || self.is_typed)
             }
-            Expr::Float { value, bits, has_suffix } => float(*value, *bits, *has_suffix),
+            Expr::Float { value, bits, has_suffix } => {
+                float(*value, *bits, *has_suffix || self.is_typed)
+            }
             Expr::Bool(truth) => truth.to_string(),
             Expr::Text(text) => format!("{text:?}"),
             Expr::CText(bytes) => format!("c\"{}\"", bytes.escape_ascii()),
@@ -116,11 +122,11 @@ impl Body<'_, '_> {
             Expr::Zero(id) => format!("{}::ZERO", self.module.type_name(&Type::Record(*id))),
             Expr::Unary(operator, inner) => return self.prefixed(operator, inner),
             Expr::Binary(left, operator, right) => return self.binary(left, operator, right),
-            Expr::Cast { operand, to, .. } => {
-                return (
-                    format!("{} as {to}", self.operand(operand, Binding::Cast)),
-                    Binding::Cast,
-                );
+            Expr::Cast { operand, from, to } => {
+                let from = from.primitive_name().filter(|_| self.is_typed);
+                let keyword = from.map_or("as".to_owned(), |it| format!("as_{it}"));
+                let operand = self.operand(operand, Binding::Cast);
+                return (format!("{operand} {keyword} {to}"), Binding::Cast);
             }
             Expr::Call(name, ty, arguments) => {
                 let ty = ty.as_ref().map(|ty| self.module.type_name(ty)).unwrap_or_default();
@@ -214,8 +220,11 @@ impl Body<'_, '_> {
         let (mut left, left_binding) = self.written(left);
         let (mut right, right_binding) = self.written(right);
         // After the type of a cast, `<` would open its arguments.
+        let is_keyword = |word: &str| {
+            word == "as" || word.strip_prefix("as_").is_some_and(|it| PRIMITIVES.contains(&it))
+        };
         let ends_in_cast =
-            left.rsplit(' ').nth(1) == Some("as") && !left.ends_with([')', ']', '}']);
+            left.rsplit(' ').nth(1).is_some_and(is_keyword) && !left.ends_with([')', ']', '}']);
         if left_binding < own
             || wants_parentheses(left_binding)
             || ends_in_cast && matches!(operator, "<" | "<<")

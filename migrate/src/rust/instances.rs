@@ -1,14 +1,14 @@
 //! Writes the instances of a function template once, where they differ only in types, constants and callees.
 //!
-//! They become a macro, which expands to exactly the text of each. A generic function would need a trait
-//! for every cast and literal, and stable Rust cannot compute an array's length from a const parameter.
+//! These are the ones that no [generic function](super::generics) fits, such as those for structs or
+//! narrow floats. They become a macro, which expands to exactly the text of each.
 
 use itertools::Itertools;
 
 use super::module::PRIMITIVES;
 use super::names::{Names, identifier};
 use super::piece::Piece;
-use super::tokens::tokens;
+use super::tokens::{is_literal, tokens};
 
 /// A macro must save this many lines, to be worth the reading.
 const LEAST_SAVING: usize = 8;
@@ -57,10 +57,6 @@ impl<'p> Instance<'p> {
             }
         }
     }
-}
-
-fn is_literal(token: &str) -> bool {
-    token.starts_with(|it: char| it.is_ascii_digit()) || matches!(token, "true" | "false")
 }
 
 /// The text of these functions. `macros` has the names that the module's other macros have.

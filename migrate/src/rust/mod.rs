@@ -2,6 +2,8 @@
 
 mod body;
 mod expression;
+mod function;
+mod generics;
 mod instances;
 pub mod module;
 pub mod names;

@@ -4,15 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::mem;
 use std::sync::Arc;
 
-use gpu_math_protocol::Rounding;
-use heck::ToSnakeCase;
 use itertools::Itertools;
 
 use super::body::{Body, comment};
+use super::generics::{self, Instance};
 use super::names::{Names, distinction, identifier};
 use super::piece::{Origin, Piece, ROOT_NAMES, Role};
 use super::record::{is_plain, record_name};
-use super::syntax::{Expr, Form, Function, Item, ItemId, ItemKind, Receiver, Symbol};
+use super::syntax::{Expr, Function, Item, ItemId, ItemKind, LocalId, Receiver, Symbol};
 use crate::clang::{NodeId, Position};
 use crate::types::{Type, Types};
 
@@ -21,26 +20,34 @@ pub const PRIMITIVES: [&str; 16] = [
     "bool", "f32", "f64", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "usize", "isize",
     "str", "i128", "u128",
 ];
-const OPERATOR_TRAITS: [(&str, &str); 4] = [("+", "Add"), ("-", "Sub"), ("*", "Mul"), ("/", "Div")];
+pub const OPERATOR_TRAITS: [(&str, &str); 4] =
+    [("+", "Add"), ("-", "Sub"), ("*", "Mul"), ("/", "Div")];
 
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
-enum Key {
+pub enum Key {
     Item(ItemId),
     Record(NodeId),
 }
 
 /// One item's text, and what was named while it was written.
-struct Draft {
-    key: Key,
-    text: String,
-    imports: BTreeSet<String>,
-    mentions: Vec<Key>,
+pub struct Draft {
+    pub key: Key,
+    pub text: String,
+    pub imports: BTreeSet<String>,
+    pub mentions: Vec<Key>,
+    pub instance: Option<Instance>,
+    /// Its name, once it stands for several instances.
+    pub generic_name: Option<String>,
+    /// Then, for a kernel, the name of each instance and of its entry.
+    pub kernels: Vec<(String, String)>,
 }
 
 pub struct Module<'a> {
     pub types: &'a Types<'a>,
     items: &'a BTreeMap<ItemId, &'a Item>,
     names: HashMap<ItemId, String>,
+    /// The entry of each instance of a generic kernel, by its name.
+    entries: HashMap<String, String>,
     /// The names of constants, statics and symbols, which no local can take.
     pub values: Names,
     /// In the order of first use.
@@ -52,13 +59,13 @@ pub struct Module<'a> {
     imports: BTreeSet<String>,
     mentions: Vec<Key>,
     symbols: HashMap<ItemId, BTreeSet<ItemId>>,
-    unsafe_functions: HashSet<ItemId>,
+    pub unsafe_functions: HashSet<ItemId>,
     /// The functions that become an `impl` of an operator's trait.
     operators: HashSet<ItemId>,
     /// The names that each function calls.
-    calls: HashMap<ItemId, Names>,
+    pub calls: HashMap<ItemId, Names>,
     /// Why each kernel is `unsafe`, where a safe form was tried.
-    reasons: &'a HashMap<ItemId, String>,
+    pub reasons: &'a HashMap<ItemId, String>,
 }
 
 impl<'a> Module<'a> {
@@ -72,6 +79,7 @@ impl<'a> Module<'a> {
             types,
             items,
             names: HashMap::new(),
+            entries: HashMap::new(),
             values: Names::default(),
             records: Vec::new(),
             record_names: HashMap::new(),
@@ -159,7 +167,7 @@ impl<'a> Module<'a> {
                 && !self.unsafe_functions.contains(id)
                 && !self.symbols.contains_key(id)
                 && operands.iter().any(is_ours)
-                && !operands.iter().any(|ty| matches!(ty, Type::Pointer(_) | Type::Cursor(_)))
+                && !operands.iter().any(|ty| ty.is_pointer() || ty.is_checked_pointer())
                 && signatures.insert((function.operator, operands))
         });
         self.operators = chosen.map(|(id, _)| id).collect();
@@ -223,23 +231,26 @@ impl<'a> Module<'a> {
             |item: &Item| if let ItemKind::Function(it) = &item.kind { it.owner } else { None };
         let is_kernel = |item: &Item| matches!(&item.kind, ItemKind::Function(it) if it.is_kernel);
         let named = self.items.iter().filter(|(id, _)| !self.operators.contains(id));
-        let namesakes = named
-            .clone()
-            .map(|(_, item)| ((owner(item), &item.name), &*item.detail))
-            .into_group_map();
+        let namesakes =
+            named.clone().map(|(_, item)| ((owner(item), &item.name), *item)).into_group_map();
         for (&id, item) in named.sorted_by_key(|(_, item)| !is_kernel(item)) {
             let scope = scopes.entry(owner(item)).or_default();
-            let details = &namesakes[&(owner(item), &item.name)];
+            let namesakes = &namesakes[&(owner(item), &item.name)];
+            let details = namesakes.iter().map(|it| &*it.detail).collect_vec();
             let name = match &item.kind {
                 _ if details.len() == 1 => {
                     joined(&item.name, &item.detail, scope.contains(&item.name))
                 }
                 _ if is_kernel(item) => joined(&item.name, &item.detail, true),
-                kind => {
-                    let mut detail = distinction(&item.detail, details);
-                    let is_twin = details.iter().filter(|it| **it == item.detail).count() > 1;
-                    if is_twin && matches!(kind, ItemKind::Function(it) if it.is_checked) {
-                        detail.push("checked");
+                _ => {
+                    let mut detail = distinction(&item.detail, &details);
+                    let twins = namesakes.iter().filter(|it| it.detail == item.detail);
+                    let (own, plainest) =
+                        (pointer_form(item), twins.map(|it| pointer_form(it)).min());
+                    match plainest {
+                        Some(plainest) if plainest == own => {}
+                        Some(None) => detail.push("checked"),
+                        _ => detail.push("cursor"),
                     }
                     joined(&item.name, &detail.join("_"), true)
                 }
@@ -325,7 +336,12 @@ impl<'a> Module<'a> {
                 format!("*{keyword} {}", self.type_name(&target.ty))
             }
             Type::Cursor(element) => {
-                format!("{}<{}>", self.import("Cursor"), self.type_name(element))
+                format!("{}<{}>", self.import("Cursor"), self.type_name(&element.stored()))
+            }
+            Type::Borrow { target, is_slice } => {
+                let (keyword, name) =
+                    (if target.is_const { "" } else { "mut " }, self.type_name(&target.ty));
+                if *is_slice { format!("&{keyword}[{name}]") } else { format!("&{keyword}{name}") }
             }
             Type::Array(element, length) => format!("[{}; {length}]", self.type_name(element)),
             Type::Record(id) => {
@@ -351,7 +367,15 @@ impl<'a> Module<'a> {
         let mut finish = |module: &mut Self, key, text| {
             let (imports, mentions) =
                 (mem::take(&mut module.imports), mem::take(&mut module.mentions));
-            drafts.push(Draft { key, text, imports, mentions });
+            drafts.push(Draft {
+                key,
+                text,
+                imports,
+                mentions,
+                instance: None,
+                generic_name: None,
+                kernels: Vec::new(),
+            });
         };
         for (&id, item) in self.items.iter().sorted_by_key(|(_, item)| order(item.position)) {
             let mut value = |keyword, ty, value: &Expr| {
@@ -368,7 +392,7 @@ impl<'a> Module<'a> {
                     if let Some(owner) = self.owner(id) {
                         self.type_name(&Type::Record(owner));
                     }
-                    self.function_text(id, function)
+                    self.function_text(id, function, false)
                 }
             };
             finish(self, Key::Item(id), comment("//", &item.comments) + &text);
@@ -392,28 +416,37 @@ impl<'a> Module<'a> {
         &mut self,
         mut origin: impl FnMut(Option<Position>) -> Arc<Origin>,
     ) -> Vec<Piece> {
-        let drafts = self.drafts();
+        let mut drafts = self.drafts();
+        self.make_generic(&mut drafts);
+        let generic_names: HashMap<_, _> =
+            drafts.iter().filter_map(|it| Some((it.key, it.generic_name.clone()?))).collect();
         let numbers: HashMap<_, _> = drafts.iter().map(|it| it.key).zip(0..).collect();
         let numbered = |keys: Vec<Key>| {
             keys.iter().filter_map(|it| numbers.get(it).copied()).unique().collect()
         };
-        let piece = |Draft { key, text, imports, mentions }| {
+        let piece = |Draft { key, text, imports, mentions, generic_name, kernels, .. }| {
             let (role, name, extends) = self.describe(key);
+            let name = generic_name.unwrap_or(name);
+            let aliases = kernels.iter().map(|it| it.0.clone()).collect();
+            self.entries.extend(kernels);
             let position = match key {
                 Key::Item(id) => self.items[&id].position,
                 Key::Record(id) => self.types.index.get(id).and_then(|it| it.position()),
             };
             let items = mentions.iter().chain([&key]).map(|key| match key {
+                _ if let Some(name) = generic_names.get(key) => name.clone(),
                 Key::Item(id) => self.item_name(*id),
                 Key::Record(id) => self.record_names[id].clone(),
             });
             let items = items.collect();
             let sources = self.types.index.sources;
-            let definition = position.map(|it| (sources.token(it).to_owned(), it.offset));
+            let apart = position.filter(|_| !generic_names.contains_key(&key));
+            let definition = apart.map(|it| (sources.token(it).to_owned(), it.offset));
             let (needs, extends) = (numbered(mentions), numbered(extends));
             Piece {
                 role,
                 name,
+                aliases,
                 origin: origin(position),
                 text,
                 imports,
@@ -424,6 +457,36 @@ impl<'a> Module<'a> {
             }
         };
         drafts.into_iter().map(piece).collect()
+    }
+
+    fn make_generic(&mut self, drafts: &mut Vec<Draft>) {
+        let free =
+            self.functions().filter(|(id, it)| it.owner.is_none() && !self.operators.contains(id));
+        let places: HashMap<_, _> =
+            free.filter_map(|(id, _)| Some((id, self.items[&id].position?))).collect();
+        let counts = places.values().counts();
+        for draft in drafts.iter_mut() {
+            let Key::Item(id) = draft.key else { continue };
+            let Some(place) = places.get(&id).filter(|it| counts[it] > 1) else { continue };
+            let (item, function) = (self.items[&id], self.function(id));
+            let bare =
+                item.name.strip_suffix(&format!("_{}", item.detail)).filter(|_| function.is_kernel);
+            draft.instance = Some(Instance {
+                template: (bare.unwrap_or(&item.name).to_owned(), place.file, place.offset),
+                name: self.item_name(id),
+                is_kernel: function.is_kernel,
+                typed: comment("//", &item.comments) + &self.function_text(id, function, true),
+            });
+        }
+        let mut names = Names::default();
+        names.reserve(self.names.values().chain(self.record_names.values()).map(String::as_str));
+        generics::merge(drafts, names);
+    }
+
+    /// The name of a kernel's entry in its PTX. It is known once the pieces are made.
+    pub fn entry_name(&self, id: ItemId) -> String {
+        let name = self.item_name(id);
+        self.entries.get(&name).cloned().unwrap_or(name)
     }
 
     /// An item's role, its name, and the records that it extends.
@@ -456,132 +519,13 @@ impl<'a> Module<'a> {
         let signature = operands.chain([operator.to_owned()]).join(" ");
         (Role::Operator, signature, mem::take(&mut self.mentions))
     }
+}
 
-    fn attributes(&mut self, function: &Function) -> String {
-        let rounding = function.rounding.filter(|mode| *mode != Rounding::Nearest);
-        let options = [
-            rounding.map(|mode| format!("rounding = {:?}", mode.name())),
-            function.ftz.then(|| "ftz".to_owned()),
-            function.contract.then(|| "contract".to_owned()),
-            function.math.map(|math| format!("math = {math:?}")),
-        ];
-        let options = options.into_iter().flatten().join(", ");
-        let options = if options.is_empty() { options } else { format!("({options})") };
-        let first = if function.is_kernel { self.import("kernel") } else { "inline" };
-        let bounds = ["max_threads", "min_blocks"].iter().zip(&function.launch_bounds);
-        let bounds = bounds.map(|(key, value)| format!("{key} = {value}")).join(", ");
-        let bounds = if bounds.is_empty() || !function.is_kernel {
-            String::new()
-        } else {
-            format!("({bounds})")
-        };
-        format!("#[{first}{bounds}]\n#[{}{options}]\n", self.import("gpu_math"))
-    }
-
-    fn function_text(&mut self, id: ItemId, function: &'a Function) -> String {
-        let operator = self.operator(id);
-        let has_self = operator.is_some() || function.receiver.is_some();
-        let mut draft = Body::new(self, function, &Names::default(), has_self);
-        draft.statements(&function.body);
-        let called = draft.called;
-        let mut body = Body::new(self, function, &called, has_self);
-        let mut text = body.block(&function.body, true);
-        let patterns: Vec<_> = function.parameters.iter().map(|id| body.pattern(*id)).collect();
-        self.calls.insert(id, called);
-
-        let (mut parameters, mut types) = (Vec::new(), Vec::new());
-        for (pattern, id) in patterns.iter().zip(&function.parameters) {
-            let local = &function.locals[id.0];
-            let ty = match (local.form, &local.ty) {
-                (Form::Slice, Type::Pointer(element)) => {
-                    format!("&[{}]", self.type_name(&element.ty))
-                }
-                (Form::Scatter, Type::Cursor(element)) => {
-                    format!("&{}<{}>", self.import("Scatter"), self.type_name(element))
-                }
-                (_, ty) => self.type_name(ty),
-            };
-            parameters.push(match function.receiver {
-                _ if !has_self || !parameters.is_empty() => format!("{pattern}: {ty}"),
-                Some(Receiver::Shared) => "&self".to_owned(),
-                Some(Receiver::Exclusive) => "&mut self".to_owned(),
-                _ => pattern.clone(),
-            });
-            types.push(ty);
-        }
-        for symbol_id in self.symbols(id) {
-            let (name, symbol) = (self.item_name(symbol_id), self.symbol(symbol_id));
-            let mut ty = self.type_name(&symbol.ty);
-            let is_texture = symbol.space == "texture";
-            if let Some(element) =
-                symbol.slice.as_ref().filter(|_| function.is_kernel || is_texture)
-            {
-                let is_flat = symbol.ty.pointee().is_some_and(|target| target.ty == *element);
-                match () {
-                    _ if is_texture => {}
-                    _ if is_flat => text = format!("let {name} = {name}.as_ptr();\n{text}"),
-                    _ => text = format!("let {name}: {ty} = {name}.as_ptr().cast();\n{text}"),
-                }
-                ty = format!("&[{}]", self.type_name(element));
-            }
-            parameters.push(format!("{name}: {ty}"));
-        }
-        let (attributes, parameters) = (self.attributes(function), parameters.join(", "));
-        let result = function.result.as_ref().map(|ty| self.type_name(ty));
-        if let (Some(operator), Some(result)) = (operator, &result) {
-            let binary = OPERATOR_TRAITS
-                .iter()
-                .find(|(known, _)| *known == operator)
-                .filter(|_| types.len() == 2);
-            let name = binary.map_or("Neg", |(_, name)| name);
-            let argument = types.get(1).filter(|ty| **ty != types[0]).map(|ty| format!("<{ty}>"));
-            return format!(
-                "impl core::ops::{name}{} for {} {{\ntype Output = {result};\n\n\
-                 {attributes}fn {}({parameters}) -> {result} {{\n{text}}}\n}}\n\n",
-                argument.unwrap_or_default(),
-                types[0],
-                name.to_snake_case(),
-            );
-        }
-        let keyword = if self.unsafe_functions.contains(&id) { "unsafe " } else { "" };
-        let result = result.map(|ty| format!(" -> {ty}")).unwrap_or_default();
-        let documentation =
-            if function.is_kernel { self.kernel_documentation(id) } else { String::new() };
-        let name = self.item_name(id);
-        format!(
-            "{documentation}{attributes}pub {keyword}fn {name}({parameters}){result} {{\n{text}}}\n\n"
-        )
-    }
-
-    fn kernel_documentation(&mut self, id: ItemId) -> String {
-        let mut lines = Vec::new();
-        for symbol_id in self.symbols(id) {
-            let (name, symbol) = (self.item_name(symbol_id), self.symbol(symbol_id));
-            let ty = self.type_name(&symbol.declared);
-            let start = match symbol.initial {
-                Some(initial) => format!("`{}`", self.item_name(initial)),
-                None => "zero".to_owned(),
-            };
-            lines.push(match symbol.space {
-                "texture" if symbol.slice.is_none() => {
-                    format!("- `{name}` is a texture object with the settings of that reference.")
-                }
-                "texture" => format!("- `{name}` is the memory that was bound to the texture."),
-                space => format!("- `{name}` was a `{space}` `{ty}`, which starts as {start}."),
-            });
-        }
-        if self.unsafe_functions.contains(&id) {
-            lines.extend((!lines.is_empty()).then(String::new));
-            lines.extend(
-                ["# Safety", "The arguments and the grid must be valid for the CUDA kernel."]
-                    .map(str::to_owned),
-            );
-            lines.extend(
-                self.reasons.get(&id).map(|reason| format!("It has no safe form, since {reason}.")),
-            );
-        }
-        comment("///", &lines)
-    }
+/// For a function of a safe kernel, how many of its parameters are cursors.
+fn pointer_form(item: &Item) -> Option<usize> {
+    let ItemKind::Function(function) = &item.kind else { return None };
+    let is_cursor = |id: &&LocalId| matches!(function.locals[id.0].ty, Type::Cursor(_));
+    function.is_checked.then(|| function.parameters.iter().filter(is_cursor).count())
 }
 
 fn order(position: Option<Position>) -> Option<(u32, u32)> {

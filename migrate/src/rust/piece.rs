@@ -10,7 +10,8 @@ use super::instances;
 use super::names::Names;
 
 /// The names that come from the root of `gpu_math`. The library's others come from `cuda_c`.
-pub const ROOT_NAMES: [&str; 19] = [
+pub const ROOT_NAMES: [&str; 20] = [
+    "Float",
     "Scatter",
     "atomic",
     "bf16",
@@ -62,6 +63,8 @@ pub struct Piece {
     pub role: Role,
     /// For an operator, its operands' types and its sign.
     pub name: String,
+    /// The names of the instances, if it is a generic kernel.
+    pub aliases: Vec<String>,
     pub origin: Arc<Origin>,
     pub text: String,
     /// The library's names that it uses.

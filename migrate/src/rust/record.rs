@@ -13,7 +13,7 @@ pub fn brief_name(types: &Types, ty: &Type) -> String {
         Type::Pointer(target) if target.ty == Type::Function => String::new(),
         Type::Pointer(target) => format!("{}_ptr", brief_name(types, &target.ty)),
         Type::Cursor(element) => format!("{}_cursor", brief_name(types, element)),
-        Type::Reference(target) => brief_name(types, &target.ty),
+        Type::Reference(target) | Type::Borrow { target, .. } => brief_name(types, &target.ty),
         Type::Array(element, length) => format!("{}x{length}", brief_name(types, element)),
         Type::Record(id) => {
             let (name, detail) = record_name(types, *id);

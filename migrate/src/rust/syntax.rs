@@ -112,6 +112,8 @@ pub enum Form {
     Slice,
     /// A `Scatter` or a `Shared`. The local's type is that of a cursor into it.
     Scatter,
+    /// The index at which the pointer before it was in its buffer.
+    Start,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -159,6 +161,8 @@ pub struct Symbol {
     pub ty: Type,
     /// The element, if a kernel takes it as a slice.
     pub slice: Option<Type>,
+    /// The element, if the functions of a safe kernel take it as a cursor.
+    pub element: Option<Type>,
     pub initial: Option<ItemId>,
     /// What it may be called in object code.
     pub link_names: Vec<String>,
@@ -179,6 +183,33 @@ pub struct Item {
     pub comments: Vec<String>,
     pub uses: Vec<ItemId>,
     pub kind: ItemKind,
+}
+
+impl Local {
+    /// The element and the form, if it is a kernel's buffer with a length.
+    pub fn buffer(&self) -> Option<(Type, Form)> {
+        match (self.form, &self.ty) {
+            (Form::Slice, Type::Pointer(element)) => Some((element.ty.clone(), self.form)),
+            (Form::Scatter, Type::Cursor(element)) => Some((element.stored(), self.form)),
+            _ => None,
+        }
+    }
+}
+
+impl Symbol {
+    /// The element and the form, if `function` takes it as a buffer with a length.
+    pub fn buffer(&self, function: &Function) -> Option<(Type, Form)> {
+        match (&self.slice, &self.element) {
+            (Some(element), _) if function.is_kernel || self.space == "texture" => {
+                Some((element.clone(), Form::Slice))
+            }
+            (_, Some(element)) if function.is_kernel && function.is_checked => Some((
+                element.stored(),
+                if self.space == "__constant__" { Form::Slice } else { Form::Scatter },
+            )),
+            _ => None,
+        }
+    }
 }
 
 impl Expr {

@@ -11,6 +11,10 @@ pub fn tokens(mut text: &str) -> Vec<&str> {
     all
 }
 
+pub fn is_literal(token: &str) -> bool {
+    token.starts_with(|it: char| it.is_ascii_digit()) || matches!(token, "true" | "false")
+}
+
 fn is_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }

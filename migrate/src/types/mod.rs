@@ -16,6 +16,9 @@ use crate::clang::{Node, NodeId, TypeName};
 use crate::error::{Outcome, Problem, refuse};
 use crate::index::Index;
 
+/// Why a [`Type::Borrow`] does not suit some use.
+pub const KEPT_ADDRESS: &str = "it keeps, moves or casts the address of a variable";
+
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub struct Int {
     pub bits: u32,
@@ -33,6 +36,12 @@ pub enum Type {
     /// A pointer into a checked array, in a safe kernel. No C++ type resolves to it, and it is no
     /// pointer to the methods below, so all that is not written for it refuses it.
     Cursor(Rc<Type>),
+    /// A Rust reference to a variable or a part of one, in a safe kernel. It too is refused elsewhere.
+    Borrow {
+        target: Rc<Qualified>,
+        /// Whether it is a slice of an array, and so may be indexed.
+        is_slice: bool,
+    },
     /// The length is 0 where none is given.
     Array(Rc<Type>, u64),
     Record(NodeId),
@@ -129,6 +138,16 @@ impl Type {
         if let Self::Array(element, _) = self { element.innermost() } else { self }
     }
 
+    /// What a checked array holds for this type. Not every byte is a `bool`.
+    pub fn stored(&self) -> Self {
+        if let Self::Void | Self::Bool = self { Self::U8 } else { self.clone() }
+    }
+
+    /// Whether it stands for a pointer in a safe kernel.
+    pub fn is_checked_pointer(&self) -> bool {
+        matches!(self, Self::Cursor(_) | Self::Borrow { .. })
+    }
+
     /// The name of a number's type in Rust.
     pub fn primitive_name(&self) -> Option<String> {
         match self {
@@ -163,11 +182,15 @@ impl<'a> Types<'a> {
 
     /// The type that `name` stands for within the declaration `scope`.
     pub fn resolve(&self, name: &TypeName, scope: &'a Node) -> Outcome<Qualified> {
-        // A typedef leads to its record by id, where two records may have one name.
+        // A typedef has a tree for its type, which names records by id.
         let alias = name.alias.and_then(|id| self.index.get(id));
         match alias.map(|it| self.declared(it)) {
-            Some(Ok(Qualified { ty: ty @ Type::Record(_), .. })) => {
-                Ok(Qualified { ty, is_const: name.plain().starts_with("const ") })
+            Some(Ok(Qualified { ty, is_const })) if ty.pointee().is_none() => {
+                let is_pointer = ty.innermost().is_pointer();
+                Ok(Qualified {
+                    ty,
+                    is_const: is_const || !is_pointer && name.plain().starts_with("const "),
+                })
             }
             _ => self.resolve_text(name.plain(), scope),
         }
@@ -206,7 +229,8 @@ impl<'a> Types<'a> {
                 (size * length, alignment)
             }
             Type::Record(id) => self.record(*id).map(|record| (record.size, record.alignment))?,
-            Type::Cursor(_) => refuse!("it casts, compares or stores a pointer"),
+            Type::Cursor(_) => refuse!("it stores a pointer, or passes one to a function of CUDA"),
+            Type::Borrow { .. } => refuse!("{KEPT_ADDRESS}"),
             Type::Void => refuse!("`void` has no size"),
             Type::Function => refuse!("function pointers are not supported"),
             Type::Opaque(reason) => refuse!("{reason}"),

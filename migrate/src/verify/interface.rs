@@ -33,6 +33,9 @@ pub struct Parameter {
     pub parts: Vec<Part>,
     /// Whether the translation also takes the buffer's length.
     pub is_slice: bool,
+    /// Whether it then takes the index at which the pointer is, and may reach before that.
+    #[serde(default)]
+    pub has_start: bool,
     /// The names of the variable that the original has in its place.
     pub variable: Vec<String>,
 }
@@ -101,10 +104,20 @@ fn parameters(module: &Module, id: ItemId) -> Result<Vec<Parameter>, String> {
     let parameter = |name: &str, ty: &Type, is_slice, variable| {
         let mut parts = Vec::new();
         list_parts(types, ty, name, 0, true, &mut parts)?;
-        Ok::<_, String>(Parameter { size: size(types, ty)?, parts, is_slice, variable })
+        Ok::<_, String>(Parameter {
+            size: size(types, ty)?,
+            parts,
+            is_slice,
+            has_start: false,
+            variable,
+        })
     };
-    let mut all = Vec::new();
+    let mut all = Vec::<Parameter>::new();
     for local in kernel.parameters.iter().map(|it| &kernel.locals[it.0]) {
+        if let (Form::Start, Some(buffer)) = (local.form, all.last_mut()) {
+            buffer.has_start = true;
+            continue;
+        }
         let ty = match &local.ty {
             Type::Cursor(element) => (**element).clone().pointer(false),
             ty => ty.clone(),
@@ -117,7 +130,7 @@ fn parameters(module: &Module, id: ItemId) -> Result<Vec<Parameter>, String> {
         let is_copy = symbol.ty == symbol.declared;
         let ty = if is_copy { symbol.ty.clone() } else { element.clone().pointer(false) };
         let mut variable =
-            parameter(&name, &ty, symbol.slice.is_some(), symbol.link_names.clone())?;
+            parameter(&name, &ty, symbol.buffer(kernel).is_some(), symbol.link_names.clone())?;
         if let (false, Content::Buffer { length, .. }) = (is_copy, &mut variable.parts[0].content) {
             *length = Some(size(types, &symbol.declared)? / size(types, element)?);
         }

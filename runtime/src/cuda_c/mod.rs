@@ -8,6 +8,7 @@ pub mod half;
 mod index;
 mod integer;
 mod lockstep;
+mod number;
 mod printf;
 pub mod surface;
 mod system;
@@ -16,11 +17,13 @@ mod unspecified;
 mod vector;
 
 pub use core::ffi::c_void;
+pub use core::mem::offset_of;
 
 pub use cursor::{Cursor, dynamic_shared};
 pub use index::*;
 pub use integer::*;
 pub use lockstep::Lockstep;
+pub use number::{Cast, Number};
 pub use printf::{PrintfArgument, PrintfArguments, printf};
 pub use system::*;
 pub use unspecified::unspecified;

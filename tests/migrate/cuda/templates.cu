@@ -23,3 +23,25 @@ template __global__ void halves<short, 4, true>(short*);
 template __global__ void halves<float, 1, false>(float*);
 template __global__ void halves<float, 3, false>(float*);
 template __global__ void halves<double, 2, false>(double*);
+
+// A literal is rounded for each type, and the launch bound is a parameter.
+template <class T, int THREADS> __global__ void __launch_bounds__(THREADS) roots(T* y) {
+    y[0] = sqrt(y[0]) * T(0.1);
+    y[1] = -y[1] + THREADS;
+}
+
+template __global__ void roots<float, 32>(float*);
+template __global__ void roots<double, 64>(double*);
+
+// Each instance has shared memory of its own, so no generic function can stand for them.
+template <int ID> __device__ int remember(int value) {
+    __shared__ int last;
+    int old = last;
+    last = value + ID;
+    return old;
+}
+
+__global__ void memories(int* y) {
+    remember<1>(10), remember<2>(20), remember<3>(30);
+    y[0] = remember<1>(0) * 10000 + remember<2>(0) * 100 + remember<3>(0);
+}

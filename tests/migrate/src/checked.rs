@@ -41,7 +41,7 @@ pub fn total(values: Cursor<i32>, count: i32) -> i32 {
 #[inline]
 #[gpu_math]
 pub fn bump(counter: Cursor<i32>) -> i32 {
-    let place = counter.offset(0);
+    let place = counter;
     place.set(0, place.get(0) + 1);
     place.get(0)
 }
@@ -100,7 +100,7 @@ pub fn order(mut span: Span, out: &Scatter<i32>) {
 #[kernel]
 #[gpu_math]
 pub fn retyped(out: &Scatter<u32>) {
-    let bytes = shared::dynamic::<u8>();
+    let bytes = dynamic_shared::<u8>();
     let numbers = dynamic_shared::<f64>();
     numbers.set(thread::thread_idx_x(), (thread::thread_idx_x() + 1) as f64);
     thread::sync_threads();

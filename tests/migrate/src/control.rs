@@ -33,7 +33,7 @@ pub unsafe fn slot_ptr(i: i32) -> *mut i32 {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it follows a reference, or a pointer to a variable (control.cu:36).
+/// It has no safe form, since it keeps, moves or casts the address of a variable (control.cu:36).
 #[kernel]
 #[gpu_math]
 pub unsafe fn loops(n: i32, out: *mut i32) {
@@ -151,7 +151,7 @@ pub fn interpret(program: &Scatter<i32>, out: &Scatter<i32>) {
 // `same` and `out` may be one buffer.
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it passes a null pointer, or the address of a variable (control.cu:70).
+/// It has no safe form, since it changes a variable at an index that has side effects (control.cu:63).
 #[kernel]
 #[gpu_math]
 pub unsafe fn order(out: *mut i32, same: *const i32) {
@@ -190,7 +190,7 @@ pub fn match_(in_2: i32, ref_: &Scatter<i32>) {
 ///
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it passes a null pointer, or the address of a variable (control.cu:100).
+/// It has no safe form, since it follows a reference, or a pointer to a variable (control.cu:104).
 #[kernel]
 #[gpu_math]
 pub unsafe fn once(lowest: u32, out: *mut i32, start: i32) {

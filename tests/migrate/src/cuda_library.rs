@@ -533,14 +533,14 @@ impl half2 {
 
     #[inline]
     #[gpu_math]
-    pub fn from_word(word: u32) -> half2 {
-        half2::new(f16::from_bits(word as u16), f16::from_bits((word >> 16) as u16))
+    pub fn word(&self) -> u32 {
+        self.x.to_bits() as u32 | ((self.y.to_bits() as u32) << 16)
     }
 
     #[inline]
     #[gpu_math]
-    pub fn word(&self) -> u32 {
-        self.x.to_bits() as u32 | ((self.y.to_bits() as u32) << 16)
+    pub fn from_word(word: u32) -> half2 {
+        half2::new(f16::from_bits(word as u16), f16::from_bits((word >> 16) as u16))
     }
 
     #[inline]
@@ -599,14 +599,14 @@ impl nv_fp8_e5m2 {
 
     #[inline]
     #[gpu_math]
-    pub fn to_f32(&self) -> f32 {
-        f8e5m2::from_bits(self.__x).to_f32()
+    pub fn new(x: f32) -> nv_fp8_e5m2 {
+        nv_fp8_e5m2 { __x: nv_cvt_float_to_fp8(x, __NV_SATFINITE, __NV_E5M2) }
     }
 
     #[inline]
     #[gpu_math]
-    pub fn new(x: f32) -> nv_fp8_e5m2 {
-        nv_fp8_e5m2 { __x: nv_cvt_float_to_fp8(x, __NV_SATFINITE, __NV_E5M2) }
+    pub fn to_f32(&self) -> f32 {
+        f8e5m2::from_bits(self.__x).to_f32()
     }
 }
 
@@ -818,20 +818,20 @@ pub fn needs_any_order() {}
 
 #[inline]
 #[gpu_math]
-pub unsafe fn xorshift(v: *mut u32) {
-    let oldest = *v ^ (*v >> 2);
+pub fn xorshift(v: &mut [u32]) {
+    let oldest = v[0] ^ (v[0] >> 2);
     for i in 0_i32..4 {
-        *v.at(i) = *v.at(i + 1);
+        v[i as usize] = v[(i + 1) as usize];
     }
-    *v.at(4) ^= (*v.at(4) << 4) ^ oldest ^ (oldest << 1);
+    v[4] ^= (v[4] << 4) ^ oldest ^ (oldest << 1);
 }
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_curandStateXORWOW_ptr(state: *mut curandStateXORWOW) -> u32 {
-    xorshift((&raw mut (*state).v).cast::<u32>());
-    (*state).d = (*state).d.wrapping_add(362437);
-    (*state).v[4].wrapping_add((*state).d)
+pub fn curand_curandStateXORWOW_ptr(state: &mut curandStateXORWOW) -> u32 {
+    xorshift(&mut state.v);
+    state.d = state.d.wrapping_add(362437);
+    state.v[4].wrapping_add(state.d)
 }
 
 #[inline]
@@ -858,7 +858,7 @@ pub fn xorwow_product(a: xorwow_jump, b: xorwow_jump) -> xorwow_jump {
 
 #[inline]
 #[gpu_math]
-pub unsafe fn xorwow_skip(state: *mut curandStateXORWOW, jump: xorwow_jump, times: u64) {
+pub fn xorwow_skip(state: &mut curandStateXORWOW, jump: xorwow_jump, times: u64) {
     if times == 0 {
         return;
     }
@@ -872,7 +872,7 @@ pub unsafe fn xorwow_skip(state: *mut curandStateXORWOW, jump: xorwow_jump, time
     let mut sum: [u32; 5] = [0; 5];
     let mut v: [u32; 5] = [0; 5];
     for i in 0_i32..5 {
-        v[i as usize] = (*state).v[i as usize];
+        v[i as usize] = state.v[i as usize];
     }
     for word in 0_i32..5 {
         for bit in 0_i32..32 {
@@ -880,24 +880,24 @@ pub unsafe fn xorwow_skip(state: *mut curandStateXORWOW, jump: xorwow_jump, time
                 sum[i as usize] ^=
                     v[i as usize] & ((power.words[word as usize] >> bit) & 1).wrapping_neg();
             }
-            xorshift((&raw mut v).cast::<u32>());
+            xorshift(&mut v);
         }
     }
     for i in 0_i32..5 {
-        (*state).v[i as usize] = sum[i as usize];
+        state.v[i as usize] = sum[i as usize];
     }
 }
 
 #[inline]
 #[gpu_math]
-pub unsafe fn skipahead(steps: u64, state: *mut curandStateXORWOW) {
+pub fn skipahead(steps: u64, state: &mut curandStateXORWOW) {
     xorwow_skip(state, xorwow_jump { words: [2, 0, 0, 0, 0] }, steps);
-    (*state).d = (*state).d.wrapping_add(362437_u32.wrapping_mul(steps as u32));
+    state.d = state.d.wrapping_add(362437_u32.wrapping_mul(steps as u32));
 }
 
 #[inline]
 #[gpu_math]
-pub unsafe fn skipahead_sequence(sequences: u64, state: *mut curandStateXORWOW) {
+pub fn skipahead_sequence(sequences: u64, state: &mut curandStateXORWOW) {
     // A sequence is 2^67 steps long.
     xorwow_skip(
         state,
@@ -908,11 +908,11 @@ pub unsafe fn skipahead_sequence(sequences: u64, state: *mut curandStateXORWOW) 
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_init_curandStateXORWOW_ptr(
+pub fn curand_init_curandStateXORWOW_ptr(
     seed: u64,
     sequence: u64,
     offset: u64,
-    state: *mut curandStateXORWOW,
+    state: &mut curandStateXORWOW,
 ) {
     let low = (seed as u32 ^ 0xaad26b49).wrapping_mul(1099087573);
     let high = ((seed >> 32) as u32 ^ 0xf7dcefdd).wrapping_mul(2591861531);
@@ -953,23 +953,23 @@ pub fn curand_Philox4x32_10(mut block: uint4, mut key: uint2) -> uint4 {
 
 #[inline]
 #[gpu_math]
-pub unsafe fn philox_skip(state: *mut curandStatePhilox4_32_10, sequences: u64, blocks: u64) {
-    let old = (*state).ctr;
+pub fn philox_skip(state: &mut curandStatePhilox4_32_10, sequences: u64, blocks: u64) {
+    let old = state.ctr;
     let low = (((old.y as u64) << 32) | old.x as u64).wrapping_add(blocks);
     let high = (((old.w as u64) << 32) | old.z as u64)
         .wrapping_add(sequences)
         .wrapping_add((low < blocks) as u64);
-    (*state).ctr = make_uint4(low as u32, (low >> 32) as u32, high as u32, (high >> 32) as u32);
-    (*state).output = curand_Philox4x32_10((*state).ctr, (*state).key);
+    state.ctr = make_uint4(low as u32, (low >> 32) as u32, high as u32, (high >> 32) as u32);
+    state.output = curand_Philox4x32_10(state.ctr, state.key);
 }
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_init_curandStatePhilox4_32_10_ptr(
+pub fn curand_init_curandStatePhilox4_32_10_ptr(
     seed: u64,
     sequence: u64,
     offset: u64,
-    state: *mut curandStatePhilox4_32_10,
+    state: &mut curandStatePhilox4_32_10,
 ) {
     *state = curandStatePhilox4_32_10 {
         ctr: make_uint4(0, 0, 0, 0),
@@ -986,10 +986,10 @@ pub unsafe fn curand_init_curandStatePhilox4_32_10_ptr(
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_curandStatePhilox4_32_10_ptr(state: *mut curandStatePhilox4_32_10) -> u32 {
-    let block = (*state).output;
-    let word = (*state).STATE;
-    (*state).STATE = word.wrapping_add(1) % 4;
+pub fn curand_curandStatePhilox4_32_10_ptr(state: &mut curandStatePhilox4_32_10) -> u32 {
+    let block = state.output;
+    let word = state.STATE;
+    state.STATE = word.wrapping_add(1) % 4;
     if word == 3 {
         philox_skip(state, 0, 1);
     }
@@ -1018,27 +1018,27 @@ pub fn uniform_double(low: u32, high: u32) -> f64 {
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_uniform_curandStateXORWOW(state: *mut curandStateXORWOW) -> f32 {
+pub fn curand_uniform_curandStateXORWOW(state: &mut curandStateXORWOW) -> f32 {
     uniform(curand_curandStateXORWOW_ptr(state))
 }
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_uniform_curandStatePhilox4_32_10(state: *mut curandStatePhilox4_32_10) -> f32 {
+pub fn curand_uniform_curandStatePhilox4_32_10(state: &mut curandStatePhilox4_32_10) -> f32 {
     uniform(curand_curandStatePhilox4_32_10_ptr(state))
 }
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_uniform_double_curandStateXORWOW_ptr(state: *mut curandStateXORWOW) -> f64 {
+pub fn curand_uniform_double_curandStateXORWOW_ptr(state: &mut curandStateXORWOW) -> f64 {
     let low = curand_curandStateXORWOW_ptr(state);
     uniform_double(low, curand_curandStateXORWOW_ptr(state))
 }
 
 #[inline]
 #[gpu_math(contract)]
-pub unsafe fn curand_uniform_double_curandStatePhilox4_32_10_ptr(
-    state: *mut curandStatePhilox4_32_10,
+pub fn curand_uniform_double_curandStatePhilox4_32_10_ptr(
+    state: &mut curandStatePhilox4_32_10,
 ) -> f64 {
     curand_curandStatePhilox4_32_10_ptr(state) as f64 * 2.3283064365386963e-10
         + 2.3283064365386963e-10
@@ -1055,43 +1055,41 @@ pub fn normal_pair(first: u32, second: u32) -> float2 {
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_normal2_curandStateXORWOW(state: *mut curandStateXORWOW) -> float2 {
+pub fn curand_normal2_curandStateXORWOW(state: &mut curandStateXORWOW) -> float2 {
     let first = curand_curandStateXORWOW_ptr(state);
     normal_pair(first, curand_curandStateXORWOW_ptr(state))
 }
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_normal2_curandStatePhilox4_32_10(
-    state: *mut curandStatePhilox4_32_10,
-) -> float2 {
+pub fn curand_normal2_curandStatePhilox4_32_10(state: &mut curandStatePhilox4_32_10) -> float2 {
     let first = curand_curandStatePhilox4_32_10_ptr(state);
     normal_pair(first, curand_curandStatePhilox4_32_10_ptr(state))
 }
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_normal_curandStateXORWOW(state: *mut curandStateXORWOW) -> f32 {
-    let has_spare = (*state).boxmuller_flag == 1;
-    (*state).boxmuller_flag = !has_spare as i32;
+pub fn curand_normal_curandStateXORWOW(state: &mut curandStateXORWOW) -> f32 {
+    let has_spare = state.boxmuller_flag == 1;
+    state.boxmuller_flag = !has_spare as i32;
     if has_spare {
-        return (*state).boxmuller_extra;
+        return state.boxmuller_extra;
     }
     let pair = curand_normal2_curandStateXORWOW(state);
-    (*state).boxmuller_extra = pair.y;
+    state.boxmuller_extra = pair.y;
     pair.x
 }
 
 #[inline]
 #[gpu_math]
-pub unsafe fn curand_normal_curandStatePhilox4_32_10(state: *mut curandStatePhilox4_32_10) -> f32 {
-    let has_spare = (*state).boxmuller_flag == 1;
-    (*state).boxmuller_flag = !has_spare as i32;
+pub fn curand_normal_curandStatePhilox4_32_10(state: &mut curandStatePhilox4_32_10) -> f32 {
+    let has_spare = state.boxmuller_flag == 1;
+    state.boxmuller_flag = !has_spare as i32;
     if has_spare {
-        return (*state).boxmuller_extra;
+        return state.boxmuller_extra;
     }
     let pair = curand_normal2_curandStatePhilox4_32_10(state);
-    (*state).boxmuller_extra = pair.y;
+    state.boxmuller_extra = pair.y;
     pair.x
 }
 
@@ -1194,17 +1192,7 @@ pub fn vsubss4(left: u32, right: u32) -> u32 {
 
 #[inline]
 #[gpu_math]
-pub unsafe fn get_ptr_0(all: *mut array) -> *mut i32 {
-    const i: u64 = 0;
-
-    &raw mut (*all).elements[i as usize]
-}
-
-#[inline]
-#[gpu_math]
-pub unsafe fn get_ptr_1(all: *mut array) -> *mut i32 {
-    const i: u64 = 1;
-
+pub unsafe fn get_ptr<const i: u64>(all: *mut array) -> *mut i32 {
     &raw mut (*all).elements[i as usize]
 }
 
@@ -1275,6 +1263,12 @@ pub fn hltu(left: f16, right: f16) -> bool {
 
 #[inline]
 #[gpu_math]
+pub fn add(a: f16, b: f16) -> f16 {
+    half::add(a, b)
+}
+
+#[inline]
+#[gpu_math]
 pub unsafe fn atomicAdd(place: *mut f16, value: f16) -> f16 {
     let mut old = (*place).to_bits();
     let mut seen: u16 = 0;
@@ -1285,12 +1279,6 @@ pub unsafe fn atomicAdd(place: *mut f16, value: f16) -> f16 {
         }
         old = seen;
     }
-}
-
-#[inline]
-#[gpu_math]
-pub fn add(a: f16, b: f16) -> f16 {
-    half::add(a, b)
 }
 
 #[inline]

@@ -1,7 +1,7 @@
 // Code from before Volta, in which the lanes of a warp talk through volatile memory.
 
-use gpu_math::cuda_c::{At, Cursor, Lockstep};
-use gpu_math::{Scatter, gpu_math, kernel, raw_shared, shared, thread, warp};
+use gpu_math::cuda_c::Cursor;
+use gpu_math::{Scatter, gpu_math, kernel, shared, thread, warp};
 
 #[inline]
 #[gpu_math]
@@ -41,19 +41,16 @@ pub fn sum(values: &Scatter<i32>) {
 }
 
 // Testing the pointer keeps it raw.
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it casts, compares or stores a pointer (lanes.cu:24).
 #[kernel]
 #[gpu_math]
-pub unsafe fn running_sums(values: *mut i32) {
-    if values.is_null() {
+pub fn running_sums(values: &Scatter<i32>) {
+    if values.offset(0).is_null() {
         return;
     }
-    let s: *mut i32 = raw_shared!([i32; 64]).cast();
+    let s = shared!(i32; 64);
     let i = thread::thread_idx_x() as i32;
     let lane = i % 32;
-    s.at(i).write_in_step(*values.at(i));
+    s.offset(i).set_in_step(values.get(i as usize));
     let lanes_2 = warp::activemask();
     let mut step: i32 = 1;
     while step < 32 {
@@ -62,13 +59,13 @@ pub unsafe fn running_sums(values: *mut i32) {
             if lane < step {
                 break 'body;
             }
-            s.at(i).write_in_step(s.at(i).read_in_step() + s.at(i - step).read_in_step());
+            s.offset(i).set_in_step(s.offset(i).get_in_step() + s.offset(i - step).get_in_step());
         }
         warp::sync_warp(lanes);
         step *= 2;
     }
     warp::sync_warp(lanes_2);
-    *values.at(i) = s.at(i | 31).read_in_step() - s.at(i).read_in_step();
+    values.set(i as usize, s.offset(i | 31).get_in_step() - s.offset(i).get_in_step());
 }
 
 // A lane waits for the one above it, so that one must not wait for it in turn.
@@ -88,12 +85,11 @@ pub fn relay(values: &Scatter<i32>) {
 }
 
 // `x` points one element into its buffer.
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since an index may be negative, unless `--no-halos` is given (lanes.cu:46).
+/// - `x_start`: where in its buffer CUDA's pointer was, since an index may be negative.
 #[kernel]
 #[gpu_math]
-pub unsafe fn differences(x: *const i32, out: *mut i32) {
+pub fn differences(x: &[i32], x_start: usize, out: &Scatter<i32>) {
+    let x = Cursor::reading(x).offset(x_start);
     let i = thread::thread_idx_x() as i32;
-    *out.at(i) = *x.at(i) - *x.at(i - 1);
+    out.set(i as usize, x.get(i) - x.get(i - 1));
 }

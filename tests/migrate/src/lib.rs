@@ -17,6 +17,7 @@ pub mod modern;
 pub mod narrow;
 pub mod numbers;
 pub mod objects;
+pub mod pointers;
 pub mod program;
 pub mod quiet;
 pub mod templates;

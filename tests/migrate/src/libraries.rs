@@ -89,41 +89,47 @@ pub fn inclusive_scan(tile: thread_block_tile, mut value: i32, combine: plus) ->
     value
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it passes a null pointer, or the address of a variable (libraries.cu:12).
 #[kernel]
 #[gpu_math]
-pub unsafe fn draw_curandStateXORWOW(sequence: u64, offset: u64, out: *mut f64) {
+pub fn draw_curandStateXORWOW(sequence: u64, offset: u64, out: &Scatter<f64>) {
     let mut state = curandStateXORWOW::ZERO;
-    curand_init_curandStateXORWOW_ptr(0x123456789abcdef, sequence, offset, &raw mut state);
-    *out = curand_curandStateXORWOW_ptr(&raw mut state) as f64;
-    *out.at(1) = curand_uniform_curandStateXORWOW(&raw mut state) as f64;
-    *out.at(2) = curand_uniform_double_curandStateXORWOW_ptr(&raw mut state);
-    *out.at(3) = curand_normal_curandStateXORWOW(&raw mut state) as f64;
-    *out.at(4) = curand_normal_curandStateXORWOW(&raw mut state) as f64;
-    *out.at(5) = curand_curandStateXORWOW_ptr(&raw mut state) as f64;
+    curand_init_curandStateXORWOW_ptr(0x123456789abcdef, sequence, offset, &mut state);
+    let value = curand_curandStateXORWOW_ptr(&mut state) as f64;
+    out.set(0, value);
+    let value_2 = curand_uniform_curandStateXORWOW(&mut state) as f64;
+    out.set(1, value_2);
+    let value_3 = curand_uniform_double_curandStateXORWOW_ptr(&mut state);
+    out.set(2, value_3);
+    let value_4 = curand_normal_curandStateXORWOW(&mut state) as f64;
+    out.set(3, value_4);
+    let value_5 = curand_normal_curandStateXORWOW(&mut state) as f64;
+    out.set(4, value_5);
+    let value_6 = curand_curandStateXORWOW_ptr(&mut state) as f64;
+    out.set(5, value_6);
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it passes a null pointer, or the address of a variable (libraries.cu:12).
 #[kernel]
 #[gpu_math]
-pub unsafe fn draw_curandStatePhilox4_32_10(sequence: u64, offset: u64, out: *mut f64) {
+pub fn draw_curandStatePhilox4_32_10(sequence: u64, offset: u64, out: &Scatter<f64>) {
     let mut state = curandStatePhilox4_32_10::ZERO;
-    curand_init_curandStatePhilox4_32_10_ptr(0x123456789abcdef, sequence, offset, &raw mut state);
-    *out = curand_curandStatePhilox4_32_10_ptr(&raw mut state) as f64;
-    *out.at(1) = curand_uniform_curandStatePhilox4_32_10(&raw mut state) as f64;
-    *out.at(2) = curand_uniform_double_curandStatePhilox4_32_10_ptr(&raw mut state);
-    *out.at(3) = curand_normal_curandStatePhilox4_32_10(&raw mut state) as f64;
-    *out.at(4) = curand_normal_curandStatePhilox4_32_10(&raw mut state) as f64;
-    *out.at(5) = curand_curandStatePhilox4_32_10_ptr(&raw mut state) as f64;
+    curand_init_curandStatePhilox4_32_10_ptr(0x123456789abcdef, sequence, offset, &mut state);
+    let value = curand_curandStatePhilox4_32_10_ptr(&mut state) as f64;
+    out.set(0, value);
+    let value_2 = curand_uniform_curandStatePhilox4_32_10(&mut state) as f64;
+    out.set(1, value_2);
+    let value_3 = curand_uniform_double_curandStatePhilox4_32_10_ptr(&mut state);
+    out.set(2, value_3);
+    let value_4 = curand_normal_curandStatePhilox4_32_10(&mut state) as f64;
+    out.set(3, value_4);
+    let value_5 = curand_normal_curandStatePhilox4_32_10(&mut state) as f64;
+    out.set(4, value_5);
+    let value_6 = curand_curandStatePhilox4_32_10_ptr(&mut state) as f64;
+    out.set(5, value_6);
 }
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it casts, compares or stores a pointer (libraries.cu:26).
+/// It has no safe form, since it stores a pointer, or passes one to a function of CUDA (libraries.cu:23).
 #[kernel]
 #[gpu_math]
 pub unsafe fn total(valid: i32, values: *mut f32) {
@@ -137,7 +143,7 @@ pub unsafe fn total(valid: i32, values: *mut f32) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it casts, compares or stores a pointer (libraries.cu:35).
+/// It has no safe form, since it passes two references to one variable (libraries.cu:35).
 #[kernel]
 #[gpu_math]
 pub unsafe fn offsets(values: *mut i32) {
@@ -171,7 +177,7 @@ pub fn quotient(out: &Scatter<f32>) {
 // The first eight values are read, and the three after them are totals.
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it casts, compares or stores a pointer (libraries.cu:58).
+/// It has no safe form, since it stores a pointer, or passes one to a function of CUDA (libraries.cu:49).
 #[kernel]
 #[gpu_math]
 pub unsafe fn tally(values: *mut i32) {

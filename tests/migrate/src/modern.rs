@@ -1,12 +1,12 @@
 // Lambdas, bindings, wide integers, the heap and inline PTX.
 
 use gpu_math::cuda_c::{Aligned, At, clock64, int2, int4, make_int2, make_int4};
-use gpu_math::{Scatter, gpu_math, kernel, thread};
+use gpu_math::{Scatter, bytemuck, gpu_math, kernel, thread};
 
 use crate::cuda_library::{
-    array, dp4a_i32_i32_i32, dp4a_u32_u32_u32, get_ptr_0, get_ptr_1, ptx_add_rp_f32,
-    ptx_add_rp_ftz_f32, ptx_add_rz_f32, ptx_add_u32, ptx_bfi_b32, ptx_high_b64, ptx_low_b64,
-    ptx_mov_u32, ptx_prmt_b32, ptx_shl_b32, ptx_special_ntid_x, vsubss4,
+    array, dp4a_i32_i32_i32, dp4a_u32_u32_u32, get_ptr, ptx_add_rp_f32, ptx_add_rp_ftz_f32,
+    ptx_add_rz_f32, ptx_add_u32, ptx_bfi_b32, ptx_high_b64, ptx_low_b64, ptx_mov_u32, ptx_prmt_b32,
+    ptx_shl_b32, ptx_special_ntid_x, vsubss4,
 };
 
 #[derive(Clone, Copy)]
@@ -16,14 +16,19 @@ pub struct Closure {
     pub scale: i32,
 }
 
+// SAFETY: it holds only numbers, and its padding is written out.
+unsafe impl bytemuck::Zeroable for Closure {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for Closure {}
+
 impl Closure {
     // SAFETY: every field can be zero.
     pub const ZERO: Self = unsafe { core::mem::zeroed() };
 
     #[inline]
     #[gpu_math]
-    pub unsafe fn call(this: *const Closure, x: i32) -> i32 {
-        x * (*this).scale + (*this).offset
+    pub fn call(&self, x: i32) -> i32 {
+        x * self.scale + self.offset
     }
 }
 
@@ -177,19 +182,16 @@ pub fn negative(x: i32) -> i32 {
     -x
 }
 
-/// # Safety
-/// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it follows a reference, or a pointer to a variable (modern.cu:9).
 #[kernel]
 #[gpu_math]
-pub unsafe fn map_Closure(f: Closure, values: *mut i32) {
-    *values.at(thread::thread_idx_x()) =
-        Closure::call(&raw const f, *values.at(thread::thread_idx_x()));
+pub fn map_Closure(f: Closure, values: &Scatter<i32>) {
+    values
+        .set(thread::thread_idx_x() as usize, f.call(values.get(thread::thread_idx_x() as usize)));
 }
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it passes a null pointer, or the address of a variable (modern.cu:57).
+/// It has no safe form, since it keeps, moves or casts the address of a variable (modern.cu:46).
 #[kernel]
 #[gpu_math]
 pub unsafe fn language(n: i32, out: *mut i32) {
@@ -205,8 +207,8 @@ pub unsafe fn language(n: i32, out: *mut i32) {
     let first_second: *mut int2 = &raw mut pair;
     (*first_second).x += (*first_second).y;
     let mut a_b = array { elements: [copy_unused.x, pair.x] };
-    let a: *mut i32 = get_ptr_0(&raw mut a_b);
-    let b: *mut i32 = get_ptr_1(&raw mut a_b);
+    let a: *mut i32 = get_ptr::<0>(&raw mut a_b);
+    let b: *mut i32 = get_ptr::<1>(&raw mut a_b);
     *out.at(3) = *a * 100 + *b;
 
     let mut count = Closure_2 { calls: n };
@@ -259,7 +261,7 @@ pub fn instructions(x: f32, tiny: f32, out: &Scatter<u32>) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it follows a reference, or a pointer to a variable (modern.cu:106).
+/// It has no safe form, since it keeps, moves or casts the address of a variable (modern.cu:106).
 #[kernel]
 #[gpu_math]
 pub unsafe fn chosen(n: i32, out: *mut i32) {

@@ -50,7 +50,7 @@ pub fn functions_bf16(given: f32, out: &Scatter<f32>) {
 // Two lanes swap pairs, and add them to one `half` each.
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it casts, compares or stores a pointer (narrow.cu:16).
+/// It has no safe form, since it works out the address of an atomic operation (narrow.cu:16).
 #[kernel]
 #[gpu_math]
 pub unsafe fn pairs(sums: *mut f16, out: *mut u32) {

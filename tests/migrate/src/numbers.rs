@@ -113,7 +113,7 @@ pub fn functions(x: f32, out: &Scatter<f64>) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it passes an array by pointer (numbers.cu:92).
+/// It has no safe form, since it keeps, moves or casts the address of a variable (numbers.cu:92).
 #[kernel]
 #[gpu_math]
 pub unsafe fn double_functions(x: f64, three: f32, out: *mut f64) {
@@ -134,7 +134,7 @@ pub unsafe fn double_functions(x: f64, three: f32, out: *mut f64) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it casts, compares or stores a pointer (numbers.cu:97).
+/// It has no safe form, since it works out the address of an atomic operation (numbers.cu:97).
 #[kernel]
 #[gpu_math]
 pub unsafe fn halves(x: f32, y: f32, out: *mut f16) {

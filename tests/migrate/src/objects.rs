@@ -165,7 +165,7 @@ impl Stack_Pair {
 
     #[inline]
     #[gpu_math]
-    pub fn new() -> Stack_Pair {
+    pub unsafe fn new() -> Stack_Pair {
         Stack_Pair { items: unspecified::<[Pair; 300]>(), size: 0 }
     }
 }
@@ -200,7 +200,7 @@ impl Stack_i32 {
 
     #[inline]
     #[gpu_math]
-    pub fn new() -> Stack_i32 {
+    pub unsafe fn new() -> Stack_i32 {
         Stack_i32 { size: 0, items: unspecified::<[i32; 300]>() }
     }
 }
@@ -313,7 +313,7 @@ pub unsafe fn repeat(step: Closure) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it takes the address of part of an element (objects.cu:21).
+/// It has no safe form, since it uses a union (objects.cu:24).
 #[kernel]
 #[gpu_math]
 pub unsafe fn layout(one: Padded, many: *const Padded, out: *mut u32) {
@@ -336,14 +336,17 @@ pub unsafe fn layout(one: Padded, many: *const Padded, out: *mut u32) {
 #[gpu_math]
 pub fn parabola_f32(low: f32, high: f32, out: &Scatter<f32>) {
     let x = Bounds::new(low, high);
-    let y = x * x - x;
+    let y = ({
+        let argument = x;
+        x * argument
+    }) - x;
     out.set(0, y.lower());
     out.set(1, y.upper());
 }
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it follows a reference, or a pointer to a variable (objects.cu:67).
+/// It has no safe form, since it passes two references to one variable (objects.cu:72).
 #[kernel]
 #[gpu_math]
 pub unsafe fn classes(n: i32, out: *mut i32) {
@@ -362,9 +365,12 @@ pub unsafe fn classes(n: i32, out: *mut i32) {
 }
 
 // Too large for registers, and written before they are read.
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it may read a large array before writing it; `= {}` would clear that (objects.cu:93).
 #[kernel]
 #[gpu_math]
-pub fn stacks(count: i32, out: &Scatter<i32>) {
+pub unsafe fn stacks(count: i32, out: *mut i32) {
     let mut squares = unspecified::<[i32; 400]>();
     let mut pairs = Stack_Pair::new();
     let mut cubes = Stack_i32::new();
@@ -383,13 +389,12 @@ pub fn stacks(count: i32, out: &Scatter<i32>) {
         }) as usize] = i * i * i;
     }
     for i in 0..count {
-        let value = squares[(count - 1 - i) as usize]
+        *out.at(i) = squares[(count - 1 - i) as usize]
             + pairs.items[i as usize].high
             + cubes.items[({
                 cubes.size -= 1;
                 cubes.size
             }) as usize];
-        out.set(i as usize, value);
     }
 }
 

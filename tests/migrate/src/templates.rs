@@ -1,25 +1,17 @@
 // Instances that differ only in types and constants share one text.
 
-use gpu_math::cuda_c::Cursor;
-use gpu_math::{Scatter, gpu_math, kernel, shared};
+use gpu_math::cuda_c::{Cursor, Number};
+use gpu_math::{Float, Scatter, gpu_math, kernel, shared};
 
-macro_rules! define_halve_all {
-    ($name:tt, $T:tt, $n:tt, $n_2:tt) => {
-        #[inline]
-        #[gpu_math]
-        pub fn $name(values: Cursor<$T>, count: i32) -> $T {
-            let mut sum: $T = $n;
-            for i in 0..count {
-                sum += values.get(i) / $n_2;
-            }
-            sum
-        }
-    };
+#[inline]
+#[gpu_math]
+pub fn halve_all<T: Number>(values: Cursor<T>, count: i32) -> T {
+    let mut sum: T = T::cast(0);
+    for i in 0..count {
+        sum += values.get(i) / T::cast(2);
+    }
+    sum
 }
-
-define_halve_all! { halve_all_i32, i32, 0, 2 }
-define_halve_all! { halve_all_f32, f32, 0.0, 2.0 }
-define_halve_all! { halve_all_f64, f64, 0.0, 2.0 }
 
 #[inline]
 #[gpu_math]
@@ -31,28 +23,47 @@ pub fn halve_all_i16(values: Cursor<i16>, count: i32) -> i16 {
     sum
 }
 
-macro_rules! define_halves {
-    ($name:tt, $N:tt, $n:tt) => {
-        #[kernel]
+macro_rules! define_remember {
+    ($name:tt, $ID:tt) => {
+        // Each instance has shared memory of its own, so no generic function can stand for them.
+        #[inline]
         #[gpu_math]
-        pub fn $name(y: &Scatter<i32>) {
-            const N: i32 = $N;
+        pub fn $name(value: i32) -> i32 {
+            const ID: i32 = $ID;
 
-            let tile = shared!(i32; $n);
-            for i in 0 .. N + 1 {
-                tile.set(i as usize, y.get(0) + i);
-            }
-            // This comment has a brace }, a $sign and an f32 in it.
-            let sum = halve_all_i32(tile.offset(0), N + 1);
-            y.set(0, sum);
-            y.set(1, size_of::<[i32; $n]>() as i32);
+            let last = shared!(i32; 1);
+            let old = last.get(0);
+            last.set(0, value + ID);
+            old
         }
     };
 }
 
-define_halves! { halves_i32_2_false, 2, 3 }
-define_halves! { halves_i32_3_false, 3, 4 }
-define_halves! { halves_i32_4_false, 4, 5 }
+define_remember! { remember_1, 1 }
+define_remember! { remember_2, 2 }
+define_remember! { remember_3, 3 }
+
+#[kernel(instances(
+    i32_2_false = <2, 3>,
+    i32_3_false = <3, 4>,
+    i32_4_false = <4, 5>,
+))]
+#[gpu_math]
+pub fn halves<const N: i32, const LEN: usize>(y: &Scatter<i32>) {
+    let tile = shared!(i32; LEN);
+    for i in 0..N + 1 {
+        tile.set(i as usize, y.get(0) + i);
+    }
+    // This comment has a brace }, a $sign and an f32 in it.
+    let sum = halve_all::<i32>(tile.offset(0), N + 1);
+    y.set(0, sum);
+    y.set(1, size_of::<[i32; LEN]>() as i32);
+}
+
+pub use self::halves::{
+    i32_2_false as halves_i32_2_false, i32_3_false as halves_i32_3_false,
+    i32_4_false as halves_i32_4_false,
+};
 
 #[kernel]
 #[gpu_math]
@@ -70,25 +81,47 @@ pub fn halves_i16_4_true(y: &Scatter<i16>) {
     y.set(1, size_of::<[i16; 5]>() as i16);
 }
 
-macro_rules! define_halves_2 {
-    ($name:tt, $T:tt, $N:tt, $halve_all:tt, $n:tt) => {
-        #[kernel]
-        #[gpu_math]
-        pub fn $name(y: &Scatter<$T>) {
-            const N: i32 = $N;
-
-            let tile = shared!($T; $n);
-            for i in 0 .. N + 1 {
-                tile.set(i as usize, y.get(0) + i as $T);
-            }
-            // This comment has a brace }, a $sign and an f32 in it.
-            let sum = $halve_all(tile.offset(0), N + 1);
-            y.set(0, sum);
-            y.set(1, size_of::<[$T; $n]>() as u64 as $T);
-        }
-    };
+#[kernel(instances(
+    f32_1_false = <f32, 1, 2>,
+    f32_3_false = <f32, 3, 4>,
+    f64_2_false = <f64, 2, 3>,
+))]
+#[gpu_math]
+pub fn halves_2<T: Number + Float, const N: i32, const LEN: usize>(y: &Scatter<T>) {
+    let tile = shared!(T; LEN);
+    for i in 0..N + 1 {
+        tile.set(i as usize, y.get(0) + T::cast(i));
+    }
+    // This comment has a brace }, a $sign and an f32 in it.
+    let sum = halve_all::<T>(tile.offset(0), N + 1);
+    y.set(0, sum);
+    y.set(1, T::cast(size_of::<[T; LEN]>() as u64));
 }
 
-define_halves_2! { halves_f32_1_false, f32, 1, halve_all_f32, 2 }
-define_halves_2! { halves_f32_3_false, f32, 3, halve_all_f32, 4 }
-define_halves_2! { halves_f64_2_false, f64, 2, halve_all_f64, 3 }
+pub use self::halves_2::{
+    f32_1_false as halves_f32_1_false, f32_3_false as halves_f32_3_false,
+    f64_2_false as halves_f64_2_false,
+};
+
+// A literal is rounded for each type, and the launch bound is a parameter.
+#[kernel(max_threads = THREADS, instances(
+    f32_32 = <f32, 32>,
+    f64_64 = <f64, 64>,
+))]
+#[gpu_math]
+pub fn roots<T: Number + Float, const THREADS: i32>(y: &Scatter<T>) {
+    y.set(0, y.get(0).sqrt() * T::cast(0.1));
+    y.set(1, -y.get(1) + T::cast(THREADS));
+}
+
+pub use self::roots::{f32_32 as roots_f32_32, f64_64 as roots_f64_64};
+
+#[kernel]
+#[gpu_math]
+pub fn memories(y: &Scatter<i32>) {
+    remember_1(10);
+    remember_2(20);
+    remember_3(30);
+    let value = remember_1(0) * 10000 + remember_2(0) * 100 + remember_3(0);
+    y.set(0, value);
+}

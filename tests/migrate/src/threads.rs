@@ -1,8 +1,8 @@
 // Shared memory, warps, atomics and the variables of the device.
 
 use gpu_math::cuda_c::{
-    At, float4, global_idx_x, make_uint2, make_uint4, printf, surface, texture, uchar4, uint2,
-    uint4,
+    At, dynamic_shared, float4, global_idx_x, make_uint2, make_uint4, printf, surface, texture,
+    uchar4, uint2, uint4,
 };
 use gpu_math::{Scatter, atomic, gpu_math, kernel, shared, thread, warp};
 
@@ -109,15 +109,15 @@ pub fn transpose(in_: &Scatter<i32>, out: &Scatter<i32>) {
 #[kernel]
 #[gpu_math]
 pub fn block_sums(in_: &Scatter<i32>, out: &Scatter<i32>) {
-    let partial = shared::dynamic::<i32>();
+    let partial = dynamic_shared::<i32>();
     let warp = tiled_partition(this_thread_block());
     let sum = reduce(warp, in_.get(global_idx_x() as usize), plus::ZERO);
     if thread_block_tile::thread_rank() == 0 {
-        partial.set(thread_block_tile::meta_group_rank() as usize, sum);
+        partial.set(thread_block_tile::meta_group_rank(), sum);
     }
     thread::sync_threads();
     if thread::thread_idx_x() < thread::block_dim_x() / warp::WARP_SIZE {
-        out.offset(thread::block_idx_x()).atomic_add(partial.get(thread::thread_idx_x() as usize));
+        out.offset(thread::block_idx_x()).atomic_add(partial.get(thread::thread_idx_x()));
     }
 }
 

@@ -5,13 +5,18 @@ use super::*;
 const HELPERS: &str = "__device__ void back(int& j) { j--; }\n\
     __device__ int at(const int* p, int j) { return p[j]; }\n\
     __device__ int* later() { extern __shared__ int w[]; return w + 1; }\n\
-    __device__ void meet(int j) { if (j < 9) __syncthreads(); }\n";
+    __device__ void meet(int j) { if (j < 9) __syncthreads(); }\n\
+    __device__ void both(int& a, int& b) { a = 1; b = 2; }\n\
+    __device__ void before(int& r) { (&r)[-1] = 0; }\n\
+    __device__ int total(const int* p) { __shared__ int s; return s += *p; }\n";
 
-const HALO: &str = "an index may be negative";
+/// Not a reason, but a part of the signature.
+const HALO: &str = "_start: usize";
+const UNSET: &str = "may read a large array before writing it";
 const BARRIER: &str = "may skip a barrier";
 
 /// The body of a kernel, and a part of the reason why it is `unsafe`.
-const CASES: [(&str, &str); 38] = [
+const CASES: &[(&str, &str)] = &[
     ("*y = x[i + 1];", ""),
     ("for (int j = 0; j < n; j++) *y += x[i * n + j];", ""),
     ("if (i >= n) return; *y = x[i + n];", ""),
@@ -31,7 +36,40 @@ const CASES: [(&str, &str); 38] = [
     ("*y = at(x, -1);", HALO),
     ("const int* p = x + i; p--; *y = *p;", HALO),
     ("atomicAdd(y - 1, 1);", HALO),
-    ("int j = 0; back(j); *y = x[j];", "a reference"),
+    ("int j = 0; back(j); *y = x[j];", HALO),
+    ("before(y[i]);", HALO),
+    ("int& r = y[i]; (&r)[n] = 0;", HALO),
+    ("*y = ((const short*)x)[i - 1];", HALO),
+    ("const int* p = y; if (n) p = x; *y = p[-1];", HALO),
+    ("*y = ((const int2*)x + i)->y;", ""),
+    ("both(y[0], y[0]);", ""),
+    ("both(i, n); *y = i;", ""),
+    ("both(n, n);", "two references to one variable"),
+    ("int a[2]; both(a[0], a[i]);", "two references to one variable"),
+    ("int* p = &n; *y = *p;", "the address of a variable"),
+    ("*y = total(&i) + total(y);", "pointers of two kinds"),
+    ("atomicAdd((int*)((char*)y + ((size_t)y & 2)), 1);", "the address of an atomic"),
+    ("int a[300]; for (int j = 0; j < 300; j++) a[j] = j; *y = a[n];", ""),
+    (
+        "int a[300]; for (int j = 0; j < n; j++) a[j] = j; for (int j = 0; j < n; j++) *y += a[j];",
+        "",
+    ),
+    ("int a[300], h = 0; a[h++] = 1; *y = a[h - 1];", ""),
+    ("int a[300]; *y = a[n];", UNSET),
+    ("int a[300]; for (int j = 0; j < 299; j++) a[j] = j; *y = a[n];", UNSET),
+    ("int a[300]; for (int j = 1; j < 300; j++) a[j] = j; *y = a[n];", UNSET),
+    ("int a[300]; for (int j = 0; j < 300; j++) a[j] += j;", UNSET),
+    (
+        "int a[300]; for (int j = 0; j < 300; j++) { if (j == n) break; a[j] = j; } *y = a[9];",
+        UNSET,
+    ),
+    ("int a[300]; if (n) for (int j = 0; j < 300; j++) a[j] = j; *y = a[9];", UNSET),
+    (
+        "int a[300]; for (int j = 0; j < n; j++) a[j] = j; n++; for (int j = 0; j < n; j++) *y += a[j];",
+        UNSET,
+    ),
+    ("int a[300], h = 0; a[h++] = 1; h++; *y = a[--h];", UNSET),
+    ("int a[300], h = 1; a[h++] = 1; h--; *y = a[--h];", UNSET),
     ("for (int j = 0; j < n; j++) { if (i < j) *y = j; __syncthreads(); }", ""),
     ("if (blockIdx.x > 3) return; meet(n); if (i > 3) return; *y = 1;", ""),
     ("if (i >= n) return; __syncthreads();", BARRIER),
@@ -39,16 +77,16 @@ const CASES: [(&str, &str); 38] = [
     ("for (int j = 0; j < n; j++) { __syncthreads(); if (x[i] == j) break; }", BARRIER),
     ("int j = 0; if (i == 0) j = 9; meet(j);", BARRIER),
     ("int a[1] = {}; a[0] = i; meet(a[0]);", BARRIER),
-    ("if (x) *y = 1;", "compares"),
-    ("*(char*)y = 1;", "casts"),
-    ("*y = at(&i, 0);", "the address of a variable"),
-    ("__shared__ int2 s[2]; s[0].x = 1;", "part of an element"),
+    ("if (x) *y = 1;", ""),
+    ("*(char*)y = 1;", ""),
+    ("*y = at(&i, 1);", "the address of a variable"),
+    ("__shared__ int2 s[2]; s[0].x = 1;", ""),
     ("__shared__ volatile int s[2]; s[0] = 1;", ""),
     ("volatile int j = 1; *y = j;", "volatile"),
     ("extern __shared__ char s[]; *y = ((int*)s)[i];", ""),
-    ("extern __shared__ char s[]; *y = *(int*)(s + 4);", "casts"),
-    ("__shared__ char s[8]; *y = *(int*)s;", "casts"),
-    ("*y = *later();", "pointer"),
+    ("extern __shared__ char s[]; *y = *(int*)(s + 4);", ""),
+    ("__shared__ char s[8]; *y = *(int*)s;", ""),
+    ("*y = *later();", ""),
     ("__shared__ int* s; *y = 1;", "other than numbers"),
 ];
 
@@ -71,15 +109,34 @@ fn each_unsafe_kernel_has_its_reason() {
     for (number, (body, reason)) in CASES.iter().enumerate() {
         let given =
             summary["files"][0]["kernels"][number]["why_unsafe"].as_str().unwrap_or_default();
-        assert!(given.contains(reason) && code.contains(given), "{body}: {given}");
-        assert_eq!(
-            code.contains(&format!("pub fn k{number}(")),
-            reason.is_empty(),
-            "{body}: {given}"
-        );
-        let has_halo = *reason == HALO && body.contains("x[");
-        assert!(!has_halo || code.contains(&format!("fn k{number}(x: *const i32")), "{body}");
+        let signature =
+            code.split(&format!("fn k{number}(")).nth(1).unwrap().split('{').next().unwrap();
+        let is_safe = code.contains(&format!("pub fn k{number}("));
+        assert_eq!(is_safe, ["", HALO].contains(reason), "{body}: {given}");
+        assert!(is_safe || given.contains(reason) && code.contains(given), "{body}: {given}");
+        assert_eq!(signature.contains(HALO), *reason == HALO, "{body}: {signature}");
     }
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn each_pointer_that_may_reach_back_has_a_start() {
+    let source = "template <class I> __global__ void k(const int* a, const int* b, int* y, I n) {\
+        const int* p = *y ? a : b; *y = p[n]; }";
+    let flags = ["--instantiate", "k<int>", "--instantiate", "k<unsigned>"];
+    let code = translated(source, &flags);
+    let counts = ["a_start: usize", "b_start: usize", "y_start"].map(|it| code.matches(it).count());
+    assert_eq!(counts, [2, 2, 0], "{code}");
+    let glued = translated(source, &[&flags[..], &["--glue"]].concat());
+    assert_has(&glued, &["pub unsafe fn k_u32(a: *const i32", "an index may be negative"]);
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn a_pointer_that_loses_its_const_is_no_slice() {
+    let source = "__device__ void set(const int* p) { *(int*)p = 1; }\n\
+        __global__ void k(const int* __restrict__ x) { set(x); }";
+    assert_has(&translated(source, &[]), &["pub fn k(x: &Scatter<i32>)"]);
 }
 
 #[test]

@@ -194,12 +194,13 @@ impl Gpu {
         }
         for (position, (parameter, value)) in parameters.iter().zip(&inputs.values).enumerate() {
             let region = inputs.regions.iter().find(|it| it.pointer.0 == position);
-            let length = region
-                .filter(|_| parameter.is_slice)
-                .map(|it| (it.bytes.len() / it.element_size) as u64);
-            ours.arguments.extend(
-                [value.clone()].into_iter().chain(length.map(|it| it.to_le_bytes().to_vec())),
-            );
+            match region.filter(|_| parameter.is_slice) {
+                Some(region) => {
+                    let words = region.arguments(memory.address, parameter.has_start);
+                    ours.arguments.extend(words.iter().map(|it| it.to_le_bytes().to_vec()));
+                }
+                None => ours.arguments.push(value.clone()),
+            }
             match region.filter(|it| it.is_variable) {
                 _ if parameter.variable.is_empty() => theirs.arguments.push(value.clone()),
                 None => drop(theirs.set(&parameter.variable, value)?),

@@ -91,6 +91,17 @@ impl Number {
     }
 }
 
+impl Region<'_> {
+    /// The translation's address and length for this buffer, where all inputs are at `memory`. With
+    /// `has_start` the buffer takes in its margins, and the index of its first element follows.
+    pub fn arguments(&self, memory: u64, has_start: bool) -> Vec<u64> {
+        let margin = if has_start { MARGIN / self.element_size } else { 0 };
+        let address = memory + (self.bytes.start - margin * self.element_size) as u64;
+        let length = self.bytes.len() / self.element_size + 2 * margin;
+        [address, length as u64].into_iter().chain(has_start.then_some(margin as u64)).collect()
+    }
+}
+
 impl<'a> Inputs<'a> {
     pub fn new(
         parameters: &'a [Parameter],
@@ -194,7 +205,24 @@ mod tests {
     fn one_buffer() -> [Parameter; 1] {
         let content = Content::Buffer { element_size: 4, numbers: vec![(0, SINGLE)], length: None };
         let parts = vec![Part { name: "x".to_owned(), offset: 0, content }];
-        [Parameter { size: 8, parts, is_slice: false, variable: Vec::new() }]
+        [Parameter { size: 8, parts, is_slice: false, has_start: false, variable: Vec::new() }]
+    }
+
+    #[test]
+    fn a_start_index_leads_to_the_originals_pointer() {
+        let (bytes, pointer) = (1 << 20..(1 << 20) + 120, (0, 0));
+        let region = Region {
+            name: "x",
+            bytes,
+            pointer,
+            is_variable: false,
+            element_size: 12,
+            numbers: &[],
+        };
+        assert_eq!(region.arguments(4096, false), [4096 + (1 << 20), 10]);
+        let [address, length, start] = region.arguments(4096, true)[..] else { panic!() };
+        assert_eq!((address + 12 * start, length), (4096 + (1 << 20), 10 + 2 * start));
+        assert!(start > 0 && address >= 4096);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use gpu_math_migrate::{Clang, Options, Package, Source, Verdict, translate};
 
-const FILES: [&str; 13] = [
+const FILES: [&str; 14] = [
     "checked",
     "control",
     "lanes",
@@ -15,6 +15,7 @@ const FILES: [&str; 13] = [
     "narrow",
     "numbers",
     "objects",
+    "pointers",
     "program",
     "quiet",
     "templates",

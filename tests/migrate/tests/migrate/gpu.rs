@@ -6,7 +6,7 @@ use gpu_math::{Device, Grid};
 use gpu_math_migrate_tests::threads::{
     block_sums, greet, neighbours, paint, paint_stack, sample, sample_plane, sample_stack,
 };
-use gpu_math_migrate_tests::{lanes, libraries, modern, narrow};
+use gpu_math_migrate_tests::{lanes, libraries, modern, narrow, pointers, templates};
 
 use crate::output;
 
@@ -117,6 +117,12 @@ fn needs_ptxas_to_assemble() {
         sample_stack::PTX,
         paint::PTX,
         paint_stack::PTX,
+        pointers::views::PTX,
+        pointers::fields::PTX,
+        pointers::walk::PTX,
+        pointers::locals::PTX,
+        pointers::uncleared::PTX,
+        templates::roots_f64_64::PTX,
     ];
     for ptx in [sample::PTX, sample_plane::PTX, greet::PTX, neighbours::PTX, block_sums::PTX]
         .into_iter()

@@ -3,8 +3,6 @@
 use gpu_math::{Device, Grid};
 use gpu_math_migrate_tests::lanes;
 
-use crate::output;
-
 gpu_math_test_support::on_both_backends! {
     tests: a_warp_folds_in_step, a_warp_scans_in_step, a_lane_may_wait_for_another, a_halo_is_read
 }
@@ -21,12 +19,10 @@ fn a_warp_folds_in_step(device: &Device) {
 
 fn a_warp_scans_in_step(device: &Device) {
     let values = squares();
-    // SAFETY: there is a value for each thread.
-    let out = output(device, &values, |out| unsafe {
-        lanes::running_sums::launch(device, Grid::new(1, 64), out)
-    });
+    let mut out = device.upload(&values).unwrap();
+    lanes::running_sums::launch(device, Grid::new(1, 64), &mut out).unwrap();
     let rest_of_warp = |i: usize| values[i + 1..(i / 32 + 1) * 32].iter().sum::<i32>();
-    assert_eq!(out, Vec::from_iter((0..64).map(rest_of_warp)));
+    assert_eq!(out.to_vec().unwrap(), Vec::from_iter((0..64).map(rest_of_warp)));
 }
 
 fn a_lane_may_wait_for_another(device: &Device) {
@@ -36,10 +32,7 @@ fn a_lane_may_wait_for_another(device: &Device) {
 }
 
 fn a_halo_is_read(device: &Device) {
-    let input = device.upload(&squares()).unwrap();
-    // SAFETY: the input has an element before the pointer, and one for each thread.
-    let out = output(device, &[0; 4], |out| unsafe {
-        lanes::differences::launch(device, Grid::new(1, 4), input.as_ptr().wrapping_add(1), out)
-    });
-    assert_eq!(out, [1, 3, 5, 7]);
+    let (input, mut out) = (device.upload(&squares()).unwrap(), device.zeros(4).unwrap());
+    lanes::differences::launch(device, Grid::new(1, 4), &input, 1, &mut out).unwrap();
+    assert_eq!(out.to_vec().unwrap(), [1, 3, 5, 7]);
 }

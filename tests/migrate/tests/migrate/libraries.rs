@@ -13,10 +13,10 @@ gpu_math_test_support::on_both_backends! {
 fn random_numbers_are_curands(device: &Device) {
     let (sequence, offset) = (1_000_003, (1 << 40) + 7);
     let drawn = [
-        alone!(device, [0.0; 6], libraries::draw_curandStateXORWOW(0, 0)),
-        alone!(device, [0.0; 6], libraries::draw_curandStateXORWOW(sequence, offset)),
-        alone!(device, [0.0; 6], libraries::draw_curandStatePhilox4_32_10(0, 0)),
-        alone!(device, [0.0; 6], libraries::draw_curandStatePhilox4_32_10(sequence, offset)),
+        safely!(device, [0.0; 6], libraries::draw_curandStateXORWOW(0, 0)),
+        safely!(device, [0.0; 6], libraries::draw_curandStateXORWOW(sequence, offset)),
+        safely!(device, [0.0; 6], libraries::draw_curandStatePhilox4_32_10(0, 0)),
+        safely!(device, [0.0; 6], libraries::draw_curandStatePhilox4_32_10(sequence, offset)),
     ];
     let expected: [[f64; 6]; 4] = [
         [440680976.0, 0.24921663105487823, 0.9156028742169444, -1.034797, -0.568193, 2476595936.0],

@@ -26,6 +26,7 @@ mod lanes;
 mod libraries;
 mod modern;
 mod narrow;
+mod pointers;
 mod python;
 mod templates;
 mod values;

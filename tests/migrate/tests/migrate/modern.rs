@@ -9,7 +9,7 @@ gpu_math_test_support::on_both_backends! {
 
 fn a_host_lambda_brings_its_captures(device: &Device) {
     let closure = modern::Closure { offset: 3, scale: 10 };
-    assert_eq!(alone!(device, [7], modern::map_Closure(closure)), [73]);
+    assert_eq!(safely!(device, [7], modern::map_Closure(closure)), [73]);
 }
 
 fn language(device: &Device) {

@@ -68,11 +68,11 @@ cudaError_t cudaLaunchKernel(const void *function, dim3 blocks, dim3 threads, vo
     assert(stream == &only_stream && blocks.x == 1);
     for (unsigned i = 0; i < threads.x; i++) {
         if (strcmp(kernel->entry, "weigh") == 0) {
-            assert(kernel->parameters == 7 && ARGUMENT(size_t, 1) > i && ARGUMENT(size_t, 5) == 2);
-            ARGUMENT(int *, 3)[i] = ARGUMENT(int *, 0)[i] * ARGUMENT(int *, 4)[i] * ARGUMENT(int, 2) + ARGUMENT(int, 6);
+            assert(kernel->parameters == 8 && ARGUMENT(size_t, 1) > i && ARGUMENT(size_t, 6) == 2);
+            ARGUMENT(int *, 3)[i] = ARGUMENT(int *, 0)[i] * ARGUMENT(int *, 5)[i] * ARGUMENT(int, 2) + ARGUMENT(int, 7);
         } else {
-            assert(kernel->parameters == 2);
-            ARGUMENT(int *, 0)[i] += *ARGUMENT(unsigned *, 1) + 1;
+            assert(kernel->parameters == 4 && ARGUMENT(size_t, 3) == 1);
+            ARGUMENT(int *, 0)[i] += *ARGUMENT(unsigned *, 2) + 1;
         }
     }
     return 0;

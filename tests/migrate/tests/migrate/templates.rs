@@ -1,9 +1,9 @@
-//! Instances that one macro defines.
+//! Instances that one generic function or one macro defines.
 
 use gpu_math::{Device, Grid};
 use gpu_math_migrate_tests::templates;
 
-gpu_math_test_support::on_both_backends! { tests: each_instance_has_its_own_arguments }
+gpu_math_test_support::on_both_backends! { tests: each_instance_has_its_own_arguments, literals_have_each_type, shared_memory_stays_apart }
 
 fn each_instance_has_its_own_arguments(device: &Device) {
     assert_eq!(safely!(device, [3, 0], templates::halves_i32_2_false()), [5, 12]);
@@ -15,9 +15,25 @@ fn each_instance_has_its_own_arguments(device: &Device) {
     assert_eq!(safely!(device, [3.0, 0.0], templates::halves_f64_2_false()), [6.0, 24.0]);
 }
 
+fn literals_have_each_type(device: &Device) {
+    assert_eq!(safely!(device, [9.0, 1.0], templates::roots_f32_32()), [3.0 * 0.1f32, 31.0]);
+    assert_eq!(safely!(device, [9.0, 1.0], templates::roots_f64_64()), [3.0 * 0.1f64, 63.0]);
+}
+
+fn shared_memory_stays_apart(device: &Device) {
+    assert_eq!(safely!(device, [0], templates::memories()), [11_22_33]);
+}
+
 #[test]
-fn the_kernel_is_written_once_for_each_shape() {
+fn a_template_is_written_once_for_each_shape() {
     let code = include_str!("../../src/templates.rs");
-    assert_eq!(code.matches("#[kernel]").count(), 3);
     assert_eq!(code.matches("// This comment has a brace }, a $sign and an f32 in it.").count(), 3);
+    for part in [
+        "fn halve_all<T: Number>(",
+        "fn roots<T: Number + Float, const THREADS: i32>(",
+        "macro_rules! define_remember",
+    ] {
+        assert!(code.contains(part), "{part}");
+    }
+    assert!(templates::roots_f64_64::PTX.contains(".maxntid 64"));
 }

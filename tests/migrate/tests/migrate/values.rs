@@ -170,7 +170,7 @@ fn printing(device: &Device) {
 }
 
 fn large_arrays(device: &Device) {
-    assert_eq!(safely!(device, [0; 3], objects::stacks(3)), [12, 3, 2]);
+    assert_eq!(alone!(device, [0; 3], objects::stacks(3)), [12, 3, 2]);
     assert_eq!(safely!(device, [7], objects::cleared(8)), [0]);
     assert_eq!(safely!(device, [7], objects::cleared(7)), [10]);
 }
