@@ -16,10 +16,11 @@ use crate::{Architecture, Error, Options};
 
 const MAX_SOURCE_BYTES: u64 = 4 << 20;
 
+/// With the ABI of clang 16, the symbols of templates are spelled as nvcc spells them.
 const FLAGS: &str = "-x cuda --cuda-device-only --cuda-gpu-arch=sm_70 -nocudainc -nocudalib \
     -ferror-limit=0 -ftemplate-backtrace-limit=0 -fmacro-backtrace-limit=0 -Wno-everything \
     -Wdeprecated-declarations -fno-caret-diagnostics -fno-color-diagnostics -fno-spell-checking \
-    -fno-crash-diagnostics -Xclang -fno-diagnostics-use-presumed-location";
+    -fno-crash-diagnostics -fclang-abi-compat=16 -Xclang -fno-diagnostics-use-presumed-location";
 
 pub struct Input<'a> {
     pub(super) clang: &'a Clang,

@@ -127,7 +127,12 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     /// `object.field`, where the object is in a checked array.
-    pub fn checked_field(&mut self, object: Place, field: &Field) -> Outcome<Place> {
+    pub fn checked_field(
+        &mut self,
+        object: Place,
+        field: &Field,
+        is_union: bool,
+    ) -> Outcome<Place> {
         let (record, whole) = (object.ty.clone(), object.expr.clone());
         let is_large = self.types.layout(&record)?.0 > MAX_FETCHED_BYTES
             || self.types.holds(&record, &|part| matches!(part, Type::Array(..)));
@@ -136,7 +141,7 @@ impl<'a> Lowering<'_, 'a> {
         let start =
             Expr::Method(self.cursor_to(object)?.expr.into(), "field", element, vec![offset]);
         let own = self.checked_variable(start, field.ty.clone())?;
-        if is_large {
+        if is_large || is_union {
             return Ok(own);
         }
         let fetched = Place::new(whole.field(&field.name), own.ty, Storage::Fetched, false);

@@ -25,6 +25,7 @@ mod narrow;
 mod operands;
 mod place;
 mod pun;
+mod repeats;
 mod signature;
 mod signs;
 mod statement;

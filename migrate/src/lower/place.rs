@@ -355,11 +355,11 @@ impl<'a> Lowering<'_, 'a> {
         if record.is_half() {
             refuse!("the private fields of 16-bit floats are not supported");
         }
+        if matches!(object.storage, Storage::Element | Storage::Fetched) && !record.is_packed {
+            return self.checked_field(object, field, record.is_union);
+        }
         if record.is_union {
             self.require_unsafe("it uses a union");
-        }
-        if matches!(object.storage, Storage::Element | Storage::Fetched) && !record.is_packed {
-            return self.checked_field(object, field);
         }
         let mut place = object.part(|object| object.field(&field.name), field.ty.clone());
         place.is_packed |= record.is_packed;

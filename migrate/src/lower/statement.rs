@@ -94,6 +94,7 @@ impl<'a> Lowering<'_, 'a> {
         if let Some((file, range)) = self.text_of(block) {
             self.comments_until(file, range.end, out);
         }
+        self.roll_up(out);
         Ok(())
     }
 

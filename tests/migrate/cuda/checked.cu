@@ -57,3 +57,13 @@ __global__ void retyped(unsigned* out) {
     __syncthreads();
     out[threadIdx.x] = reinterpret_cast<unsigned*>(bytes)[3 - 2 * threadIdx.x];
 }
+
+#define TIMES_4(x) x x x x
+
+// What macros repeat becomes a loop.
+__global__ void repeated(unsigned* out) {
+    unsigned a = 1, b = 0;
+    TIMES_4(TIMES_4(TIMES_4(a += b; b += 2;)))
+    a *= 10;
+    *out = a + b;
+}

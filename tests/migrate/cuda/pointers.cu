@@ -5,6 +5,13 @@ struct Block {
     unsigned char digits[2][3];
 };
 
+struct Tagged {
+    union {
+        short halves[2];
+        int whole;
+    };
+};
+
 struct Counter {
     int counts[2];
     __device__ void bump(int which) { counts[which] += 5; }
@@ -18,7 +25,7 @@ __global__ void views(const void* __restrict__ bytes, unsigned pitch, int* out) 
     const char* row = (const char*)bytes + threadIdx.x * pitch;
     int4 words = *(const int4*)row;
     const Block* block = reinterpret_cast<const Block*>(row) + 1;
-    ((int2*)out)[threadIdx.x] = make_int2(words.w - words.x, block->scale + block->digits[1][threadIdx.x]);
+    ((int2*)out)[threadIdx.x] = make_int2(((const Tagged*)row)[3].whole - words.x, block->scale + block->digits[1][threadIdx.x]);
 }
 
 // Two threads change the two fields of one element.

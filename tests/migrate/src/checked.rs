@@ -109,3 +109,17 @@ pub fn retyped(out: &Scatter<u32>) {
         dynamic_shared::<u32>().get(3_u32.wrapping_sub(2 * thread::thread_idx_x())),
     );
 }
+
+// What macros repeat becomes a loop.
+#[kernel]
+#[gpu_math]
+pub fn repeated(out: &Scatter<u32>) {
+    let mut a: u32 = 1;
+    let mut b: u32 = 0;
+    for _round in 0..64 {
+        a = a.wrapping_add(b);
+        b = b.wrapping_add(2);
+    }
+    a = a.wrapping_mul(10);
+    out.set(0, a.wrapping_add(b));
+}

@@ -49,6 +49,39 @@ impl Block {
     pub const ZERO: Self = unsafe { core::mem::zeroed() };
 }
 
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub union Tagged_inner {
+    pub halves: [i16; 2],
+    pub whole: i32,
+}
+
+// SAFETY: it holds only numbers, and its padding is written out.
+unsafe impl bytemuck::Zeroable for Tagged_inner {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for Tagged_inner {}
+
+impl Tagged_inner {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Tagged {
+    pub inner: Tagged_inner,
+}
+
+// SAFETY: it holds only numbers, and its padding is written out.
+unsafe impl bytemuck::Zeroable for Tagged {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for Tagged {}
+
+impl Tagged {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+}
+
 #[inline]
 #[gpu_math]
 pub fn larger<'a>(mut a: Cursor<'a, i32>, b: Cursor<'a, i32>) -> Cursor<'a, i32> {
@@ -101,7 +134,12 @@ pub fn views(bytes: &[u8], pitch: u32, out: &Scatter<i32>) {
     out.offset(0).cast::<int2>().set(
         thread::thread_idx_x(),
         make_int2(
-            words.w - words.x,
+            row.cast::<Tagged>()
+                .offset(3)
+                .field::<Tagged_inner>(offset_of!(Tagged, inner))
+                .field::<i32>(offset_of!(Tagged_inner, whole))
+                .get(0)
+                - words.x,
             block.field::<i16>(offset_of!(Block, scale)).get(0) as i32
                 + block
                     .field::<u8>(offset_of!(Block, digits))

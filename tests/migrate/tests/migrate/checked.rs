@@ -6,7 +6,7 @@ use gpu_math_migrate_tests::checked;
 
 gpu_math_test_support::on_both_backends! {
     tests: pointers_move_within_their_buffers, shared_memory_has_rows, assignments_keep_their_order,
-        dynamic_memory_has_any_type
+        dynamic_memory_has_any_type, repeats_become_a_loop
 }
 
 fn pointers_move_within_their_buffers(device: &Device) {
@@ -28,6 +28,11 @@ fn shared_memory_has_rows(device: &Device) {
 fn assignments_keep_their_order(device: &Device) {
     let span = checked::Span { first: 5, length: 1, ..Zeroable::zeroed() };
     assert_eq!(safely!(device, [0; 4], checked::order(span)), [1, 11, 105, 7]);
+}
+
+fn repeats_become_a_loop(device: &Device) {
+    assert_eq!(safely!(device, [0], checked::repeated()), [(1 + 63 * 64) * 10 + 128]);
+    assert!(include_str!("../../src/checked.rs").contains("for _round in 0"));
 }
 
 fn dynamic_memory_has_any_type(device: &Device) {
