@@ -174,7 +174,7 @@ impl<'a> Lowering<'_, 'a> {
             return Ok(Value::new(cursor.expr, ty));
         }
         if !is_element(self.types, target) {
-            refuse!("it casts a pointer to one to something other than numbers");
+            refuse!("it casts a pointer, and the new one leads to something other than numbers");
         }
         self.output.plain_types.push(target.clone());
         let uncast = match cursor.expr {

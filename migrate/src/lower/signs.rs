@@ -252,7 +252,16 @@ impl<'s, 'a> Signs<'s, 'a> {
     }
 
     fn call(&mut self, node: &'a Node) {
-        let Some(call) = self.analysis.call(node, self.function) else { return };
+        let Some(call) = self.analysis.call(node, self.function) else {
+            // A function that was passed as an argument may do anything with these.
+            let is_indirect =
+                node.inner.first().is_some_and(|it| it.text("castKind") != "BuiltinFnToFnPtr");
+            return node
+                .inner
+                .iter()
+                .filter(|_| is_indirect)
+                .for_each(|it| self.note_halo(it, node));
+        };
         let parameters = call.callee.children("ParmVarDecl").map(|it| it.id);
         let object = call.object.map(|(object, _)| (THIS, object));
         let operands: Vec<_> = parameters.zip(call.arguments).chain(object).collect();

@@ -63,7 +63,7 @@ __global__ void retyped(unsigned* out) {
 // What macros repeat becomes a loop.
 __global__ void repeated(unsigned* out) {
     unsigned a = 1, b = 0;
-    TIMES_4(TIMES_4(TIMES_4(a += b; b += 2;)))
+    TIMES_4(TIMES_4({ TIMES_4(a += b; b += 2;) }))
     a *= 10;
     *out = a + b;
 }

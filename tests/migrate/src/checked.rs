@@ -116,9 +116,17 @@ pub fn retyped(out: &Scatter<u32>) {
 pub fn repeated(out: &Scatter<u32>) {
     let mut a: u32 = 1;
     let mut b: u32 = 0;
-    for _round in 0..64 {
-        a = a.wrapping_add(b);
-        b = b.wrapping_add(2);
+    for _round in 0..16 {
+        {
+            a = a.wrapping_add(b);
+            b = b.wrapping_add(2);
+            a = a.wrapping_add(b);
+            b = b.wrapping_add(2);
+            a = a.wrapping_add(b);
+            b = b.wrapping_add(2);
+            a = a.wrapping_add(b);
+            b = b.wrapping_add(2);
+        }
     }
     a = a.wrapping_mul(10);
     out.set(0, a.wrapping_add(b));

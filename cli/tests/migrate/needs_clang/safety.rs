@@ -6,6 +6,7 @@ const HELPERS: &str = "__device__ void back(int& j) { j--; }\n\
     __device__ int at(const int* p, int j) { return p[j]; }\n\
     __device__ int* later() { extern __shared__ int w[]; return w + 1; }\n\
     __device__ void meet(int j) { if (j < 9) __syncthreads(); }\n\
+    __device__ int apply(int (*f)(const int*, int), const int* p) { return f(p, -1); }\n\
     __device__ void both(int& a, int& b) { a = 1; b = 2; }\n\
     __device__ void before(int& r) { (&r)[-1] = 0; }\n\
     __device__ int total(const int* p) { __shared__ int s; return s += *p; }\n";
@@ -38,6 +39,7 @@ const CASES: &[(&str, &str)] = &[
     ("atomicAdd(y - 1, 1);", HALO),
     ("int j = 0; back(j); *y = x[j];", HALO),
     ("before(y[i]);", HALO),
+    ("*y = apply(at, x);", HALO),
     ("int& r = y[i]; (&r)[n] = 0;", HALO),
     ("*y = ((const short*)x)[i - 1];", HALO),
     ("const int* p = y; if (n) p = x; *y = p[-1];", HALO),

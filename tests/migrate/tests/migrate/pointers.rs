@@ -7,7 +7,7 @@ use gpu_math::{Device, Error, Grid};
 use gpu_math_migrate_tests::pointers;
 
 gpu_math_test_support::on_both_backends! {
-    tests: bytes_have_any_type, a_misaligned_cast_panics, threads_write_their_own_fields,
+    tests: bytes_have_any_type, threads_write_their_own_fields,
         an_empty_buffer_is_null, variables_are_lent, large_arrays_are_written_first
 }
 
@@ -25,9 +25,7 @@ fn views(device: &Device, pitch: u32) -> Result<Vec<i32>, Error> {
 
 fn bytes_have_any_type(device: &Device) {
     assert_eq!(views(device, 16).unwrap(), VIEWS);
-}
-
-fn a_misaligned_cast_panics(device: &Device) {
+    // The second thread's row is misaligned, and then past the end.
     for pitch in [8, 32] {
         assert!(matches!(views(device, pitch), Err(Error::KernelPanic { .. })), "{pitch}");
     }
