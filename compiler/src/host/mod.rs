@@ -163,7 +163,10 @@ impl Generator<'_> {
         let context = match Context::for_cpu_of(bitcode, false) {
             Err(error @ Error::NoCpuBackend { .. }) => {
                 let remedy = "put `#[gpu_math]` on every function with float operations that it reaches, and do without `deep`";
-                return Ok(vec![refusal(&kernels[0].entry, error.to_string(), remedy)]);
+                let needy = kernels.iter().find(|kernel| kernel.needs.is_rewritten);
+                return Ok(Vec::from_iter(
+                    needy.map(|it| refusal(&it.entry, error.to_string(), remedy)),
+                ));
             }
             context => context?,
         };

@@ -82,10 +82,7 @@ impl Record {
     pub fn offer(&self, rank: u32, thread: u64, site: u32, [a, b, c, d]: [f64; 4], result: f64) {
         let key = u64::from(rank) << THREAD_BITS | (THREADS - thread.min(THREADS - 1));
         // Most offers lose, and a load does not make threads wait for each other.
-        if self.earlier_best_key() >= key
-            || self.best_key.load(Relaxed) >= key
-            || self.best_key.fetch_max(key, Relaxed) >= key
-        {
+        if self.best_key.load(Relaxed) >= key || self.best_key.fetch_max(key, Relaxed) >= key {
             return;
         }
         let [a, b, c, d, result] = [a, b, c, d, result].map(f64::to_bits);
@@ -95,23 +92,6 @@ impl Record {
                 let piece = (word >> (index * PIECE_BITS)) as u16;
                 cell.fetch_max(key << PIECE_BITS | u64::from(piece), Relaxed);
             }
-        }
-    }
-
-    /// A key that was once the best. A GPU reads it from the multiprocessor's own cache, since all
-    /// threads would queue for the one in memory if most results are subnormal.
-    #[inline]
-    fn earlier_best_key(&self) -> u64 {
-        #[cfg(not(gpu_math_device))]
-        return 0;
-        #[cfg(gpu_math_device)]
-        {
-            unsafe extern "C" {
-                #[link_name = concat!(gpu_math_protocol::symbol!(effectful), "ld.ca.u64 $0, [$1];")]
-                fn load_cached(place: *const u64) -> u64;
-            }
-            // SAFETY: the word is valid and aligned, so a GPU reads it whole even while it is written.
-            unsafe { load_cached(self.best_key.as_ptr()) }
         }
     }
 

@@ -1,6 +1,6 @@
 //! The page's two tables: a row for each benchmark, and a row for each function.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use anyhow::Result;
@@ -8,20 +8,24 @@ use anyhow::Result;
 use super::{Figure, by_benchmark};
 
 /// Each column of the table of functions, and how the titles of its benchmarks start.
-const COLUMNS: [(&str, &[&str]); 6] = [
+const COLUMNS: [(&str, &[&str]); 8] = [
     ("f32, registers", &["Functions, in registers"]),
     ("f32, streaming", &["Functions, streaming"]),
     ("f32, CPU", &["Functions to nearest, on one CPU core"]),
+    ("f32, CPU kernel", &["Functions to nearest, in a kernel"]),
     ("f64, registers", &["f64 functions, in registers", "Other f64 functions"]),
     ("f64, streaming", &["f64 functions, streaming"]),
     ("f64, CPU", &["f64 functions to nearest, on one CPU core"]),
+    ("f64, CPU kernel", &["f64 functions to nearest, in a kernel"]),
 ];
 
 pub fn tables(figures: &[Figure]) -> Result<String> {
     let mut text =
         String::from("\n| benchmark | on | mean | lowest | which is |\n|---|---|--:|--:|---|\n");
     for rows in by_benchmark(figures) {
-        let Figure { benchmark, hardware, .. } = &rows[0];
+        let benchmark = &rows[0].benchmark;
+        let hardware = BTreeSet::from_iter(rows.iter().map(|row| row.hardware.as_str()));
+        let hardware = Vec::from_iter(hardware).join(" and ");
         let mean = (rows.iter().map(|row| row.ratio.ln()).sum::<f64>() / rows.len() as f64).exp();
         let Figure { ratio, name, .. } = rows
             .iter()
