@@ -155,11 +155,7 @@ impl Backend<'_> {
         let has_libdevice =
             module.functions().iter().any(|function| function.name().contains(symbol!(libdevice)));
         let has_register_limit = entry.has_register_limit(&module)?;
-        let has_disjoint = entry.has_disjoint(&module)?;
-        let calls_math = module.functions().into_iter().any(|function| {
-            let path = demangled(function);
-            SLOW_TIERS.iter().any(|tier| is_in(&path, tier))
-        });
+        let may_vectorise = entry.has_disjoint(&module)? && calls_math(&module);
         let Lowered { module, may_wait, panics, violations, .. } =
             lower(module, &entry, self.toolchain)?;
         if !violations.is_empty() {
@@ -182,7 +178,7 @@ impl Backend<'_> {
         ptx::check_rounding(&entry.name, &ptx, has_libdevice)?;
         expected.check(&entry.name, &ptx)?;
         let (stack_bytes, wants_vector_forms) =
-            (calls.stack_bytes(&ptx), calls_math && has_disjoint && !may_wait);
+            (calls.stack_bytes(&ptx), may_vectorise && !may_wait);
         let needs = Needs { may_wait, stack_bytes, panics, is_rewritten, wants_vector_forms };
         let kernel = Kernel { inventory, variation, ..kernel(ptx, needs) };
         // libdevice is a file outside the key.
@@ -215,6 +211,12 @@ impl Backend<'_> {
         let mut stale = files.filter(|file| !used.contains(&*file.file_name().to_string_lossy()));
         stale.try_for_each(|file| std::fs::remove_file(file.path()).at("remove", file.path()))
     }
+}
+
+/// Whether it calls one of the math library's inexact functions.
+fn calls_math(module: &Module<'_>) -> bool {
+    let mut paths = module.functions().into_iter().map(demangled);
+    paths.any(|path| SLOW_TIERS.iter().any(|tier| is_in(&path, tier)))
 }
 
 /// Symbols hold hashes of the crate's settings, which are left out so that a library and its unit

@@ -81,7 +81,7 @@ fn take_functions(module: &Module<'_>) -> Result<Vec<Function>, Error> {
         let pure = module.add_function(&declaration, scalar.signature());
         let flags = ["nounwind", "willreturn", "speculatable"].map(Attribute::Flag);
         pure.add_attributes(module.context, Place::Function, &flags);
-        pure.add_attributes(module.context, Place::Function, &[Attribute::Number("memory", 0)]);
+        pure.add_attributes(module.context, Place::Function, &[Attribute::NO_MEMORY]);
         // A new call has none of the old one's `noundef`, which would keep it from being speculated.
         scalar
             .calls()

@@ -10,6 +10,11 @@ pub enum Attribute<'a> {
     Text(&'a str, &'a str),
 }
 
+impl Attribute<'_> {
+    /// `memory(none)`: it reads and writes nothing.
+    pub const NO_MEMORY: Self = Self::Number("memory", 0);
+}
+
 /// What an attribute is on.
 #[derive(Clone, Copy)]
 pub enum Place {

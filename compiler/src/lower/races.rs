@@ -18,11 +18,8 @@ fn is_marker(function: Value) -> bool {
 }
 
 pub fn hold(module: &Module<'_>) {
-    let attributes = [
-        Attribute::Number("memory", 0),
-        Attribute::Flag("willreturn"),
-        Attribute::Flag("nounwind"),
-    ];
+    let attributes =
+        [Attribute::NO_MEMORY, Attribute::Flag("willreturn"), Attribute::Flag("nounwind")];
     let markers = module.functions().into_iter().filter(|&function| is_marker(function));
     markers.for_each(|it| it.add_attributes(module.context, Place::Function, &attributes));
 }

@@ -8,8 +8,6 @@ use gpu_math_protocol::symbol;
 use crate::llvm::{Attribute, Builder, Linkage, Module, Place, Type, TypeKind, Value};
 use crate::symbol::{demangled, last_name, within};
 
-const NO_MEMORY: Attribute<'static> = Attribute::Number("memory", 0);
-
 /// Whether a thread that calls this may need the others of its block to run before it can go on.
 pub fn may_wait(function: Value) -> bool {
     const PARTS: [&str; 7] = [
@@ -108,7 +106,7 @@ fn define_assembly(module: &Module<'_>, function: Value, template: &str, has_eff
     let attributes: &[_] = if has_effects {
         &[Attribute::Flag("nounwind"), Attribute::Flag("convergent")]
     } else {
-        &[Attribute::Flag("nounwind"), Attribute::Flag("willreturn"), NO_MEMORY]
+        &[Attribute::Flag("nounwind"), Attribute::Flag("willreturn"), Attribute::NO_MEMORY]
     };
     call.add_attributes(context, Place::Function, attributes);
     builder.finish(call);

@@ -27,7 +27,7 @@ pub struct Findings {
 pub fn assume_pure(module: &Module<'_>, symbol: &str) {
     let gives_result = |it: &Value| it.signature().parts()[0].kind() != TypeKind::Void;
     let [a, b] = ["nounwind", "willreturn"].map(Attribute::Flag);
-    let pure = [a, b, Attribute::Number("memory", 0)];
+    let pure = [a, b, Attribute::NO_MEMORY];
     let function = module.global(symbol).filter(gives_result);
     function.inspect(|function| function.add_attributes(module.context, Place::Function, &pure));
 }
