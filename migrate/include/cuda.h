@@ -19,13 +19,13 @@
 #define __forceinline__ __inline__
 #define __inline_hint__
 #define __align__(n) __attribute__((aligned(n)))
-#define __Align _Alignas
 #define __builtin_align__(n) __align__(n)
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __maxnreg__(n)
 #define __both __host__ __device__
 #define __CUDA_ARCH_HAS_FEATURE__(name) __CUDA_ARCH_FEAT_##name
 
+#include "alignment.h"
 #ifndef __REAL_LIBRARY
 #include "libc.h"
 #include "traits.h"
@@ -118,6 +118,12 @@ __device__ int __dp4a_signed(int, int, int);
 __device__ unsigned __dp4a_unsigned(unsigned, unsigned, unsigned);
 // Refuses each kernel that reaches it, unless a constant condition rules the call out.
 __device__ void __refuse(const char* reason);
+__device__ unsigned __shared_address(const void*);
+__device__ char* __from_shared_address(unsigned);
+__device__ inline size_t __cvta_generic_to_shared(const void* pointer) { return __shared_address(pointer); }
+__device__ inline void* __cvta_shared_to_generic(size_t address) { return __from_shared_address(address); }
+__device__ inline size_t __cvta_generic_to_global(const void* pointer) { return (size_t)pointer; }
+__device__ inline void* __cvta_global_to_generic(size_t address) { return (void*)address; }
 __device__ long long clock64();
 __device__ inline long clock() { return clock64(); }
 // It may sleep for any time up to twice that which is asked for.
@@ -129,14 +135,22 @@ __device__ inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigne
 __device__ inline void cudaGridDependencySynchronize() {}
 __device__ inline void cudaTriggerProgrammaticLaunchCompletion() {}
 
-#define __REDUCE(name, T, result)                                     \
-    __device__ inline T name(unsigned mask, T value) {                \
-        T all = __shfl_sync(mask, value, __ffs(mask) - 1);            \
+#define __REDUCE(name, T, result)                                       \
+    __device__ inline T name(unsigned mask, T value) {                  \
+        if (mask == 0xffffffff) {                                       \
+            T all = value;                                              \
+            for (int step = 16; step > 0; step /= 2) {                  \
+                T next = __shfl_xor_sync(mask, all, step);              \
+                all = result;                                           \
+            }                                                           \
+            return all;                                                 \
+        }                                                               \
+        T all = __shfl_sync(mask, value, __ffs(mask) - 1);              \
         for (unsigned rest = mask & mask - 1; rest; rest &= rest - 1) { \
-            T next = __shfl_sync(mask, value, __ffs(rest) - 1);       \
-            all = result;                                             \
-        }                                                             \
-        return all;                                                   \
+            T next = __shfl_sync(mask, value, __ffs(rest) - 1);         \
+            all = result;                                               \
+        }                                                               \
+        return all;                                                     \
     }
 __REDUCE(__reduce_add_sync, int, all + next) __REDUCE(__reduce_add_sync, unsigned, all + next)
 __REDUCE(__reduce_min_sync, int, min(all, next)) __REDUCE(__reduce_min_sync, unsigned, min(all, next))

@@ -166,6 +166,10 @@ typedef __nv_bfloat162 nv_bfloat162;
 #define CUDART_NAN_BF16 __HALF_CONSTANT(bfloat16, 0x7fff)
 #define CUDART_MAX_NORMAL_BF16 __HALF_CONSTANT(bfloat16, 0x7f7f)
 
+#ifdef __PTX_ANY
+#include "ptx_half.h"
+#endif
+
 #ifdef __CUDA_MATH
 #include "half_math.h"
 #else

@@ -55,14 +55,7 @@ namespace std { using ::abs, ::labs, ::llabs; }
 #undef __both
 #define __both __host__ __device__
 
-#define __MIN_MAX(R, A, B) __both R min(A, B), max(A, B);
-#define __MIXED_MIN_MAX(Narrow, Wide) \
-    __MIN_MAX(Narrow, Narrow, Narrow) __MIN_MAX(Wide, Wide, Wide) __MIN_MAX(Wide, Narrow, Wide) __MIN_MAX(Wide, Wide, Narrow)
-__MIXED_MIN_MAX(int, unsigned) __MIXED_MIN_MAX(long, unsigned long)
-__MIXED_MIN_MAX(long long, unsigned long long) __MIXED_MIN_MAX(float, double)
-__both unsigned umin(unsigned, unsigned), umax(unsigned, unsigned);
-__both long long llmin(long long, long long), llmax(long long, long long);
-__both unsigned long long ullmin(unsigned long long, unsigned long long), ullmax(unsigned long long, unsigned long long);
+#include "min_max.h"
 
 #define __MODES(R, name, ...) \
     __device__ R name##_rn(__VA_ARGS__), name##_rz(__VA_ARGS__), name##_ru(__VA_ARGS__), name##_rd(__VA_ARGS__);

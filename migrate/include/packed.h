@@ -29,5 +29,25 @@ __UNSIGNED(__vadd, a + b) __UNSIGNED(__vsub, a - b)
 __SIGNED(__vaddss, max(low, min(a + b, high))) __SIGNED(__vsubss, max(low, min(a - b, high)))
 __UNSIGNED(__vaddus, min(a + b, high)) __UNSIGNED(__vsubus, max(a - b, low))
 __EITHER(__vmin, min(a, b)) __EITHER(__vmax, max(a, b)) __EITHER(__vabsdiff, abs(a - b))
+__EITHER(__vavg, (a + b + (a + b >= 0)) >> 1) __UNSIGNED(__vhaddu, (a + b) >> 1)
+__UNSIGNED(__vseteq, a == b) __UNSIGNED(__vsetne, a != b)
+__EITHER(__vsetlt, a < b) __EITHER(__vsetle, a <= b) __EITHER(__vsetgt, a > b) __EITHER(__vsetge, a >= b)
 __UNSIGNED(__vcmpeq, -(a == b)) __UNSIGNED(__vcmpne, -(a != b))
 __EITHER(__vcmplt, -(a < b)) __EITHER(__vcmple, -(a <= b)) __EITHER(__vcmpgt, -(a > b)) __EITHER(__vcmpge, -(a >= b))
+
+#define __UNARY(n)                                                                                          \
+    __device__ inline unsigned __vneg##n(unsigned a) { return __vsub##n(0, a); }                            \
+    __device__ inline unsigned __vnegss##n(unsigned a) { return __vsubss##n(0, a); }                        \
+    __device__ inline unsigned __vabs##n(unsigned a) { return __vabsdiffs##n(a, 0); }                       \
+    __device__ inline unsigned __vabsss##n(unsigned a) { return __vmaxs##n(a, __vnegss##n(a)); }
+__UNARY(2) __UNARY(4)
+
+#define __SUM_OF_DIFFERENCES(sign)                                                                          \
+    __device__ inline unsigned __vsad##sign##4(unsigned a, unsigned b) {                                    \
+        return __dp4a_unsigned(__vabsdiff##sign##4(a, b), 0x01010101, 0);                                   \
+    }                                                                                                       \
+    __device__ inline unsigned __vsad##sign##2(unsigned a, unsigned b) {                                    \
+        unsigned both = __vabsdiff##sign##2(a, b);                                                          \
+        return (both >> 16) + (both & 0xffff);                                                              \
+    }
+__SUM_OF_DIFFERENCES(s) __SUM_OF_DIFFERENCES(u)

@@ -1,8 +1,13 @@
 // The instructions of inline PTX that have a translation. `add.rz.f32` is `__ptx_add_rz_f32`.
+// The fields of a struct are several results, and a carry comes last among operands and results.
 // A function flushes subnormals if its name has `_ftz`, and never otherwise.
 #pragma once
 
+__device__ float __rough_rsqrt(float), __rough_rsqrt_ftz(float);
+
 namespace __ptx {
+typedef signed char s8;
+typedef unsigned char u8, b8;
 typedef short s16;
 typedef unsigned short u16, b16;
 typedef int s32;
@@ -44,21 +49,24 @@ __PTX_FLOAT(f32, __f, _f32) __PTX_FLOAT(f32, __f, _ftz_f32) __PTX_FLOAT(f64, __d
     __PTX(f32, name##_ftz_f32, __approximate_##function(a), f32 a)
 __PTX_APPROXIMATE(ex2_approx, exp2) __PTX_APPROXIMATE(lg2_approx, log2) __PTX_APPROXIMATE(sin_approx, sin)
 __PTX_APPROXIMATE(cos_approx, cos) __PTX_APPROXIMATE(rcp_approx, recip) __PTX_APPROXIMATE(sqrt_approx, sqrt)
+__PTX(f32, rsqrt_approx_f32, __rough_rsqrt(a), f32 a) __PTX(f32, rsqrt_approx_ftz_f32, __rough_rsqrt_ftz(a), f32 a)
 __PTX(f32, div_approx_f32, __approximate_div(a, b), f32 a, f32 b)
 __PTX(f32, div_approx_ftz_f32, __approximate_div(a, b), f32 a, f32 b)
 __PTX(f32, div_full_f32, __approximate_div_full(a, b), f32 a, f32 b)
 __PTX(f32, div_full_ftz_f32, __approximate_div_full(a, b), f32 a, f32 b)
 
-// Any type. A hint to the cache changes no value, but `cg` and `cv` see what other blocks write.
-#define __PTX_MEMORY(T, space)                                                                          \
-    __PTX(T, ld##space##_##T, *a, const T* a) __PTX(T, ld##space##_cg_##T, __ldcg(a), const T* a)       \
-    __PTX(void, st##space##_##T, void(*a = b), T* a, T b)
-#define __PTX_ANY(T)                                                                                    \
-    __PTX(T, mov_##T, a, T a) __PTX_MEMORY(T, ) __PTX_MEMORY(T, _global)                                \
-    __PTX(T, ld_global_nc_##T, *a, const T* a) __PTX(T, ld_global_ca_##T, *a, const T* a)               \
-    __PTX(T, ld_global_cs_##T, *a, const T* a) __PTX(T, ld_global_cv_##T, __ldcv(a), const T* a)        \
-    __PTX(void, st_global_cg_##T, void(*a = b), T* a, T b) __PTX(void, st_global_cs_##T, void(*a = b), T* a, T b)
-#define __PTX_NUMBER(T) __PTX_ANY(T) __PTX(T, min_##T, min(a, b), T a, T b) __PTX(T, max_##T, max(a, b), T a, T b)
+// Any type.
+#define __PTX_COMPARISON(T, name, result) __PTX(bool, setp_##name##_##T, result, T a, T b)
+#define __PTX_ANY(T)                                                                \
+    __PTX(T, mov_##T, a, T a) __PTX(T, selp_##T, c ? a : b, T a, T b, bool c)       \
+    __PTX_COMPARISON(T, eq, a == b) __PTX_COMPARISON(T, ne, a < b || a > b)
+#define __PTX_NUMBER(T)                                                                                 \
+    __PTX_ANY(T) __PTX(T, min_##T, min(a, b), T a, T b) __PTX(T, max_##T, max(a, b), T a, T b)          \
+    __PTX_COMPARISON(T, lt, a < b) __PTX_COMPARISON(T, le, a <= b)                                      \
+    __PTX_COMPARISON(T, gt, a > b) __PTX_COMPARISON(T, ge, a >= b)
+__PTX_ANY(b16) __PTX_ANY(u16) __PTX_ANY(s16)
+__PTX(bool, mov_pred, a, bool a) __PTX(bool, not_pred, !a, bool a) __PTX(bool, xor_pred, a != b, bool a, bool b)
+__PTX(bool, and_pred, a && b, bool a, bool b) __PTX(bool, or_pred, a || b, bool a, bool b)
 #define __PTX_SIGNED(T) __PTX(T, neg_##T, -a, T a) __PTX(T, abs_##T, abs(a), T a)
 __PTX_NUMBER(f32) __PTX_NUMBER(f64) __PTX_SIGNED(f32) __PTX_SIGNED(f64)
 
@@ -75,7 +83,30 @@ __PTX(s64, mul_wide_s32, s64(a) * b, s32 a, s32 b) __PTX(u64, mul_wide_u32, u64(
 __PTX(u64, mad_wide_u32, u64(a) * b + c, u32 a, u32 b, u64 c)
 __PTX(u64, cvt_u64_u32, a, u32 a) __PTX(s64, cvt_s64_s32, a, s32 a) __PTX(u32, cvt_u32_u64, a, u64 a)
 __PTX(s32, dp4a_s32_s32, __dp4a_signed(a, b, c), s32 a, s32 b, s32 c)
+__device__ inline u32 __ptx_vabsdiff4_u32_u32_u32_add(u32 a, u32 b, u32 sum) {
+    for (int shift = 0; shift < 32; shift += 8) sum = __usad(a >> shift & 255, b >> shift & 255, sum);
+    return sum;
+}
 __PTX(u32, dp4a_u32_u32, __dp4a_unsigned(a, b, c), u32 a, u32 b, u32 c)
+
+template <class U> struct __carried { U value; bool carry; };
+template <class U> __device__ __carried<U> __add_carrying(U a, U b, bool carry) {
+    U sum = a + b;
+    return {sum + carry, sum < a || sum + carry < sum};
+}
+template <class U> __device__ __carried<U> __sub_borrowing(U a, U b, bool borrow) {
+    return {a - b - borrow, a < b || a - b < borrow};
+}
+#define __PTX_CARRYING(U, name, named, function, first, second, ...)                            \
+    __PTX(__carried<U>, name, function<U>(first, second, false), __VA_ARGS__)                   \
+    __PTX(__carried<U>, named, function<U>(first, second, carry), __VA_ARGS__, bool carry)
+#define __PTX_CARRIES(T, U, high)                                                                               \
+    __PTX_CARRYING(U, add_##T##_cc, addc_##T, __add_carrying, a, b, U a, U b)                                   \
+    __PTX_CARRYING(U, sub_##T##_cc, subc_##T, __sub_borrowing, a, b, U a, U b)                                  \
+    __PTX_CARRYING(U, mad_lo_##T##_cc, madc_lo_##T, __add_carrying, a * b, c, U a, U b, U c)                    \
+    __PTX_CARRYING(U, mad_hi_##T##_cc, madc_hi_##T, __add_carrying, high(a, b), c, T a, T b, U c)
+__PTX_CARRIES(s32, u32, __mulhi) __PTX_CARRIES(u32, u32, __umulhi)
+__PTX_CARRIES(s64, u64, __mul64hi) __PTX_CARRIES(u64, u64, __umul64hi)
 
 #define __PTX_BITS(T, ll, Half)                                                                         \
     __PTX_ANY(T) __PTX(T, and_##T, a & b, T a, T b) __PTX(T, or_##T, a | b, T a, T b)                   \
@@ -121,5 +152,20 @@ __PTX(void, bar_sync, __syncthreads(), u32) __PTX(void, barrier_sync, __syncthre
 __PTX(void, membar_cta, __threadfence_block()) __PTX(void, membar_gl, __threadfence())
 __PTX(void, membar_sys, __threadfence_system()) __PTX(void, trap, __trap())
 __PTX(void, griddepcontrol_wait, ) __PTX(void, griddepcontrol_launch_dependents, )
-__PTX(void, prefetch_global_L1, , const void*) __PTX(void, prefetch_global_L2, , const void*)
+__PTX(b32, vote_sync_ballot_b32, __ballot_sync(mask, a), bool a, b32 mask)
+__PTX(bool, vote_sync_all_pred, __all_sync(mask, a), bool a, b32 mask)
+__PTX(bool, vote_sync_any_pred, __any_sync(mask, a), bool a, b32 mask)
+
+// The high byte of `bounds` marks the bits that name a lane's segment, and the low one limits the source in it.
+struct __shuffled { b32 value; bool is_in_range; };
+#define __PTX_SHUFFLE(name, from, comparison)                                                       \
+    __device__ inline __shuffled __ptx_shfl_sync_##name##_b32(b32 a, s32 b, s32 bounds, b32 mask) { \
+        s32 lane = __lane_id(), segment = bounds >> 8 & 31, step = b & 31, source = from;           \
+        bool is_in_range = source comparison (lane & segment | bounds & 31 & ~segment);             \
+        return {__shfl_sync(mask, a, is_in_range ? source : lane), is_in_range};                    \
+    }
+__PTX_SHUFFLE(up, lane - step, >=) __PTX_SHUFFLE(down, lane + step, <=)
+__PTX_SHUFFLE(bfly, lane ^ step, <=) __PTX_SHUFFLE(idx, lane & segment | step & ~segment, <=)
 }
+
+#include "ptx_memory.h"

@@ -1,6 +1,8 @@
 // Opens the reading that finds launches. It takes each real header that this machine has.
 #pragma once
 
+#include "alignment.h"
+
 #if __has_include(<exception>)
 #define __REAL_LIBRARY
 #endif
@@ -10,6 +12,9 @@
 #undef __global__
 #define __global__ __attribute__((global, deprecated("kernel")))
 cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);
+// nvcc gives host code these too, and clang's wrapper does not.
+#define __both __host__
+#include "min_max.h"
 #else
 #ifdef __REAL_LIBRARY
 // clang's wrappers of the C++ library expect these.

@@ -38,6 +38,10 @@ __PREDICATE(is_trivial) __PREDICATE(is_standard_layout) __PREDICATE(is_lvalue_re
 template <class A, class B> struct is_base_of : bool_constant<__is_base_of(A, B)> {};
 template <class A, class B> constexpr bool is_base_of_v = is_base_of<A, B>::value;
 template <class T> struct alignment_of : integral_constant<size_t, alignof(T)> {};
+template <size_t bytes, size_t alignment = 16> struct aligned_storage {
+    struct alignas(alignment) type { unsigned char data[bytes]; };
+};
+template <size_t bytes, size_t alignment = 16> using aligned_storage_t = typename aligned_storage<bytes, alignment>::type;
 template <class T> struct negation : bool_constant<!T::value> {};
 template <class... T> struct conjunction : bool_constant<(T::value && ...)> {};
 template <class... T> struct disjunction : bool_constant<(T::value || ...)> {};

@@ -4,6 +4,22 @@
 namespace std {
 template <class T> constexpr const T& min(const T& a, const T& b) { return b < a ? b : a; }
 template <class T> constexpr const T& max(const T& a, const T& b) { return a < b ? b : a; }
+// Only a `for` over one has a translation. `min({..})` and `max({..})` take an array instead.
+template <class T> class initializer_list {
+    const T* first;
+    size_t length;
+public:
+    constexpr const T* begin() const { return first; }
+    constexpr const T* end() const { return first + length; }
+    constexpr size_t size() const { return length; }
+};
+#define __EXTREME_OF(name)                                          \
+    template <class T, size_t n> constexpr T name(const T (&all)[n]) { \
+        T extreme = all[0];                                         \
+        for (size_t i = 1; i < n; i++) extreme = name(extreme, all[i]); \
+        return extreme;                                             \
+    }
+__EXTREME_OF(min) __EXTREME_OF(max)
 template <class T> constexpr void swap(T& a, T& b) { T old = a; a = b; b = old; }
 
 template <class A, class B> struct pair { A first; B second; };

@@ -201,6 +201,10 @@ impl<'a> Index<'a> {
         self.sources.is_builtin(self.first(node).position())
     }
 
+    pub fn is_closure(&self, record: NodeId) -> bool {
+        self.lambdas.contains_key(&record)
+    }
+
     /// The value that each field of a closure starts with.
     pub fn captures(&self, closure: NodeId) -> &'a [Node] {
         match self.lambdas.get(&closure).map(|lambda| &lambda.inner[..]) {

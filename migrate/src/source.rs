@@ -5,7 +5,7 @@ use std::fs;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use crate::clang::{Node, Position};
+use crate::clang::{Node, Position, repaired};
 
 pub struct Sources {
     files: Vec<SourceFile>,
@@ -28,9 +28,10 @@ struct Scan {
     code: Vec<u8>,
 }
 
-/// `#define NAME body`
+/// `#define NAME body`, or `#define NAME(parameters) body`
 pub struct Macro {
     pub name: String,
+    pub has_parameters: bool,
     pub start: u32,
     pub body: Range<u32>,
 }
@@ -38,7 +39,7 @@ pub struct Macro {
 impl Sources {
     pub fn read(names: Vec<String>, builtin_folder: &Path) -> Self {
         Self {
-            files: names.into_iter().map(|name| SourceFile::read(name, builtin_folder)).collect(),
+            files: names.into_iter().map(|it| SourceFile::as_parsed(it, builtin_folder)).collect(),
             builtin_folder: builtin_folder.to_owned(),
         }
     }
@@ -68,7 +69,7 @@ impl Sources {
 
     pub fn position(&mut self, name: &str, line: usize, column: u32) -> Option<Position> {
         let file = self.files.iter().position(|file| file.name == name).unwrap_or_else(|| {
-            let file = SourceFile::read(name.to_owned(), &self.builtin_folder);
+            let file = SourceFile::as_parsed(name.to_owned(), &self.builtin_folder);
             self.files.push(file);
             self.files.len() - 1
         });
@@ -85,12 +86,25 @@ impl SourceFile {
         Self { name, is_builtin, bytes, line_starts: OnceCell::new(), scan: OnceCell::new() }
     }
 
+    /// The text that clang was given, to which its offsets refer.
+    fn as_parsed(name: String, builtin_folder: &Path) -> Self {
+        let file = Self::read(name, builtin_folder);
+        match (!file.is_builtin).then(|| repaired(&file)).flatten() {
+            Some(bytes) => {
+                Self { bytes, line_starts: OnceCell::new(), scan: OnceCell::new(), ..file }
+            }
+            None => file,
+        }
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
     pub fn is_in_literal(&self, offset: u32) -> bool {
-        self.scan().literals.iter().any(|literal| literal.contains(&offset))
+        let literals = &self.scan().literals;
+        let next = literals.partition_point(|literal| literal.end <= offset);
+        literals.get(next).is_some_and(|literal| literal.contains(&offset))
     }
 
     pub fn display_name(&self) -> &str {
@@ -203,7 +217,7 @@ impl SourceFile {
         lines
     }
 
-    /// The macro without parameters whose definition holds `offset`.
+    /// The macro whose definition holds `offset`.
     pub fn macro_at(&self, offset: u32) -> Option<Macro> {
         let (before, after) = self.all_code().split_at_checked(offset as usize)?;
         let start = memchr::memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1);
@@ -212,9 +226,10 @@ impl SourceFile {
         let rest = line.trim_ascii_start().strip_prefix(b"#")?.trim_ascii_start();
         let rest = rest.strip_prefix(b"define")?.trim_ascii_start();
         let (name, body) = rest.split_at(rest.iter().position(|&byte| !is_word(byte))?);
-        let end = start + line.len();
+        let (end, has_parameters) = (start + line.len(), body[0] == b'(');
+        let body = if has_parameters { &body[memchr::memchr(b')', body)? + 1..] } else { body };
         let range = (end - body.trim_ascii_start().len()) as u32..end as u32;
-        (body[0] != b'(').then(|| Macro { name: decode(name), start: start as u32, body: range })
+        Some(Macro { name: decode(name), has_parameters, start: start as u32, body: range })
     }
 
     /// The offsets at which `word` stands as an identifier.

@@ -220,8 +220,9 @@ fn translate_tree(input: &Input, parsed: &Parsed, alone: &Parsed) -> Result<Tran
         }
     }
 
-    let items =
-        unit.reached(outcomes.iter().filter_map(|(_, _, it)| it.as_ref().ok().copied()).collect());
+    let accepted = outcomes.iter().filter_map(|(_, _, it)| it.as_ref().ok().copied()).collect_vec();
+    unit.align_instances(&accepted);
+    let items = unit.reached(accepted);
     let mut module = Module::new(&types, &items, &reasons);
     let mut origins = HashMap::new();
     let pieces = module.pieces(|position| {

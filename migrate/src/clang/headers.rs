@@ -29,7 +29,7 @@ const HEADERS: &[(&str, &str, &str, &str)] = headers! {
         float.h time.h assert.h stdarg.h unistd.h sys/time.h sys/types.h cstdio cstdlib cstring \
         cstddef cstdint cinttypes climits cfloat ctime cassert new",
     "traits.h": SYSTEM "type_traits concepts",
-    "utilities.h": SYSTEM "",
+    "utilities.h": SYSTEM "initializer_list",
     "math_library.h": SYSTEM "math.h cmath",
     "host_api.h": TOOLKIT "",
     "math_constants.h": TOOLKIT "math_constants.h",
@@ -41,7 +41,8 @@ const HEADERS: &[(&str, &str, &str, &str)] = headers! {
     "copies.h": TOOLKIT "cuda_pipeline.h cuda_pipeline_primitives.h cuda/pipeline \
         cooperative_groups/memcpy_async.h",
     "scopes.h": TOOLKIT "",
-
+    "alignment.h": TOOLKIT "",
+    "min_max.h": TOOLKIT "",
     "complex.h": TOOLKIT "cuComplex.h cufft.h cufftXt.h",
     "texture.h": TOOLKIT "",
     "random.h": TOOLKIT "curand_kernel.h",
@@ -50,6 +51,8 @@ const HEADERS: &[(&str, &str, &str, &str)] = headers! {
         cub/block/block_store.cuh cub/util_type.cuh",
     "packed.h": TOOLKIT "",
     "ptx.h": TOOLKIT "",
+    "ptx_memory.h": TOOLKIT "",
+    "ptx_half.h": TOOLKIT "",
     "survey.h": TOOLKIT "",
     "host_library.h": SYSTEM "",
     "cooperative_groups.h": TOOLKIT "cooperative_groups.h cooperative_groups/reduce.h \

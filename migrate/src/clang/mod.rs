@@ -21,8 +21,9 @@ use std::process::{Command, Stdio};
 pub use headers::toolkit_headers;
 pub use input::Input;
 pub use messages::{Message, Remark};
+pub use repair::repaired;
 use tempfile::TempDir;
-pub use tree::{Node, NodeId, Position, TypeName};
+pub use tree::{Location, Node, NodeId, Position, TypeName};
 use unindent::Unindented;
 
 use crate::Error;

@@ -370,13 +370,14 @@ impl<'a> Lowering<'_, 'a> {
             Some(source) => Some(self.value(source)?),
             None => None,
         };
-        let is_named_twice = is_used || !is_plain;
+        let is_updated = !is_plain || self.is_bit_field(target);
+        let is_named_twice = is_used || is_updated;
         let source_acts = source.is_some_and(|source| self.acts(source));
         let target_acts = (is_named_twice || source_acts) && self.acts(target);
         // Where the store is a call, Rust evaluates the place first.
         let is_stored_by_call =
             super::usage::is_volatile(target) || self.is_checked && !self.is_variable(target);
-        if target_acts || source_acts && (!is_plain || is_stored_by_call) {
+        if target_acts || source_acts && (is_updated || is_stored_by_call) {
             value = value.map(|value| self.hold("value", value, out));
         }
         let mut place = if is_indirect {
@@ -433,6 +434,9 @@ impl<'a> Lowering<'_, 'a> {
             refuse!(
                 "writing to a `mutable` member, or through `const_cast`, is not supported here"
             );
+        }
+        if let Some(bits) = place.bits.clone() {
+            return self.store_bits(place, &bits, value);
         }
         let place = place.on_its_own();
         let value = match (place.storage, &place.ty) {

@@ -45,6 +45,8 @@ const COUNTERPARTS: &[(&str, &str, &str, char)] = &[
     ("__shfl_xor_sync", "warp::warp_shuffle_xor", "u_uu", '_'),
     ("__assert", "assert!", "b", '_'),
     ("clock64", "clock64", "", '_'),
+    ("__rough_rsqrt", "rough_rsqrt", "_", '_'),
+    ("__rough_rsqrt_ftz", "rough_rsqrt_ftz", "_", '_'),
 ];
 /// The functions of `cuda_c` that have CUDA's names and types.
 const INTEGER_FUNCTIONS: &str = "mul24 umul24 mulhi umulhi mul64hi umul64hi hadd rhadd uhadd urhadd sad usad \
@@ -139,12 +141,12 @@ impl<'a> Lowering<'_, 'a> {
             } else {
                 self.place(object, Access::Read)?
             };
-            let half = self.load(half)?.expr;
+            let half = self.load(half)?;
             let expr = match result {
                 Type::Record(raw) => {
-                    self.record_value(raw, vec![("x".to_owned(), half.method("to_bits", []))])?
+                    self.record_value(raw, vec![("x".to_owned(), half.expr.method("to_bits", []))])?
                 }
-                _ => half.method("to_f32", []),
+                _ => self.half_to_float(object, half),
             };
             return Ok(Value::new(expr, result));
         }
@@ -220,6 +222,14 @@ impl<'a> Lowering<'_, 'a> {
                 let place = self.pointee(pointer, Access::Write)?;
                 let value = self.value_as(value, &place.ty)?;
                 return Ok(Some(Value::new(self.store(place, value)?, Type::Void)));
+            }
+            ("__shared_address", [pointer]) => {
+                Value::new(Expr::call("shared_address", [bytes(self, pointer, true)?]), Type::U32)
+            }
+            ("__from_shared_address", [address]) => {
+                let pointer =
+                    Expr::call("from_shared_address", [self.value_as(address, &Type::U32)?]);
+                self.convert(Value::new(pointer, Type::U8.pointer(false)), result)?
             }
             ("memcpy", [to, from, count]) => {
                 let (to, from, count) = (

@@ -224,7 +224,13 @@ impl<'a> Lowering<'_, 'a> {
                 )
             }
             (Type::Float(_), Type::Float(bits)) => match value.expr {
-                Expr::Float { value, .. } if *bits == 32 => Value::float((value as f32).into(), 32),
+                Expr::Float { value, .. } if *bits == 32 => {
+                    let (value, written) = ((value as f32).into(), Some(value));
+                    Value::new(
+                        Expr::Float { value, bits: 32, has_suffix: false, written },
+                        Type::F32,
+                    )
+                }
                 // `0.1f` keeps its digits, since it is not the double 0.1.
                 Expr::Float { value, .. } if (value as f32).to_string() == value.to_string() => {
                     Value::float(value, 64)

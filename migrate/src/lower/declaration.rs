@@ -234,8 +234,11 @@ impl<'a> Lowering<'_, 'a> {
 
     /// A pointer to a `__shared__` variable, or to the first element if it is an array.
     pub fn shared_storage(&mut self, variable: &Node, ty: &Type) -> Outcome<Value> {
-        // A variable asks for more only for the sake of instructions that have no translation.
-        if self.types.layout(ty)?.1 > SHARED_ALIGNMENT {
+        // A variable's own alignment matters only to code that works out its address in shared memory.
+        let is_addressed = || self.unit.tokens.iter().any(|it| it.text.contains("cvta"));
+        if self.types.layout(ty)?.1 > SHARED_ALIGNMENT
+            || self.types.requested_alignment(variable)? > SHARED_ALIGNMENT && is_addressed()
+        {
             refuse!(
                 "shared memory that is aligned to more than {SHARED_ALIGNMENT} bytes is not supported"
             );

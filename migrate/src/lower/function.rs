@@ -6,9 +6,11 @@ use std::rc::Rc;
 use gpu_math_protocol::Rounding;
 use gpu_math_protocol::signature::MAX_PARAMETER_BYTES;
 
+use super::declaration::declares_shared;
+use super::family::{Family, Trace};
+use super::formulas::Formulas;
 use super::place::Place;
 use super::signature::{Bound, Signature, This, passed};
-
 use super::usage::{THIS, Usage, is_reference};
 use super::value::{Range, Value};
 use super::{Unit, integrity};
@@ -63,7 +65,12 @@ pub struct Lowering<'u, 'a> {
     pub bound: Bound,
     /// Whether this is for a safe kernel, which has checked arrays in place of pointers.
     pub is_checked: bool,
-    pub template_constants: Vec<(LocalId, Expr)>,
+    /// Each with its value here, and with those that it has in the instances of the `family`.
+    pub template_constants: Vec<(LocalId, Expr, Rc<[i128]>)>,
+    /// Given where this function is lowered a second time, to look like the other instances of its template.
+    pub family: Option<&'u Family>,
+    pub trace: Trace,
+    pub formulas: Formulas<'a>,
     pub modes: BTreeSet<Rounding>,
     /// Whether the attribute gives the approximate functions, so that calls need not name them.
     pub is_fast: bool,
@@ -77,7 +84,10 @@ pub struct Lowering<'u, 'a> {
     pub allocations: Vec<NodeId>,
     pub break_targets: Vec<Label>,
     pub continue_targets: Vec<Label>,
-    pub goto_targets: HashMap<NodeId, Label>,
+    /// The jump that stands for a `goto` to each label.
+    pub goto_targets: HashMap<NodeId, Stmt>,
+    /// The labelled statements that start the loops around this code.
+    pub repeated_labels: Vec<NodeId>,
     /// Comments before this offset have been written.
     pub cursor: u32,
 }
@@ -98,6 +108,9 @@ impl<'u, 'a> Lowering<'u, 'a> {
             bound: Bound::new(),
             is_checked: false,
             template_constants: Vec::new(),
+            family: None,
+            trace: Trace::default(),
+            formulas: Formulas::default(),
             modes: BTreeSet::new(),
             is_fast: false,
             is_in_constant: !scope.is_function(),
@@ -107,6 +120,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
             break_targets: Vec::new(),
             continue_targets: Vec::new(),
             goto_targets: HashMap::new(),
+            repeated_labels: Vec::new(),
             cursor: 0,
         }
     }
@@ -155,7 +169,9 @@ impl<'u, 'a> Lowering<'u, 'a> {
         let (uses, constants, modes) =
             (self.uses.len(), self.template_constants.len(), self.modes.clone());
         let (locals, unsafety) = (self.output.locals.len(), self.output.unsafety.clone());
+        let formulas = std::mem::take(&mut self.formulas);
         let value = self.value(node);
+        self.formulas = formulas;
         self.output.unsafety = unsafety;
         self.output.locals.truncate(locals);
         self.uses.truncate(uses);
@@ -164,7 +180,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
         value
     }
 
-    pub fn function(mut self, signature: &Signature) -> Outcome<Item> {
+    pub fn function(mut self, signature: &Signature) -> Outcome<(Item, Trace)> {
         let definition = self.scope;
         integrity::check(self.index, definition)?;
         self.usage = self.unit.analysis.function(definition).expect("no analysis is under way");
@@ -189,6 +205,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
             );
         }
 
+        self.find_formulas();
         let source = definition.body().expect("a signature needs a body");
         self.cursor = definition.extent().map_or(0, |(_, range)| range.start);
         match signature.owner.filter(|_| definition.kind == "CXXConstructorDecl") {
@@ -199,10 +216,11 @@ impl<'u, 'a> Lowering<'u, 'a> {
         if self.output.result.is_some() && !diverges(&body) {
             body.push(Stmt::Return(Some(self.zero(&signature.result)?)));
         }
-        let constants = std::mem::take(&mut self.template_constants);
-        let blank = (!constants.is_empty()).then_some(Stmt::Blank);
-        let constants = constants.into_iter().map(|(id, value)| Stmt::Const(id, value));
-        self.output.body = constants.chain(blank).chain(body).collect();
+        let constants =
+            self.template_constants.drain(..).map(|(id, value, _)| Stmt::Const(id, value));
+        let opening: Vec<_> = constants.chain(self.formulas.definitions.drain(..)).collect();
+        let blank = (!opening.is_empty()).then_some(Stmt::Blank);
+        self.output.body = opening.into_iter().chain(blank).chain(body).collect();
 
         let is_instance = self.output.is_kernel
             && !signature.detail.is_empty()
@@ -212,7 +230,8 @@ impl<'u, 'a> Lowering<'u, 'a> {
         } else {
             signature.name.clone()
         };
-        Ok(self.into_item(name, signature.detail.clone(), ItemKind::Function))
+        let trace = std::mem::take(&mut self.trace);
+        Ok((self.into_item(name, signature.detail.clone(), ItemKind::Function), trace))
     }
 
     pub fn into_item(
@@ -224,6 +243,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
         self.output.rounding = Some(
             *self.modes.first().filter(|_| self.modes.len() == 1).unwrap_or(&Rounding::Nearest),
         );
+        self.output.has_shared_memory = self.scope.contains(&declares_shared);
         let (position, comments) = (self.scope.position(), self.index.comments(self.scope));
         Item { name, detail, position, comments, uses: self.uses, kind: kind(self.output) }
     }
@@ -253,7 +273,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
         let is_in = |name| file.is_some_and(|file| file.is_builtin && file.name.ends_with(name));
         self.output.ftz &= !["half.h", "half_math.h", "fp8.h"].into_iter().any(is_in);
         // An instruction of inline PTX means what it says, whatever the flags.
-        if is_in("ptx.h") {
+        if is_in("ptx.h") || is_in("ptx_memory.h") {
             self.output.ftz = self.scope.name().contains("_ftz");
         }
     }
@@ -300,8 +320,9 @@ impl<'u, 'a> Lowering<'u, 'a> {
             self.output.parameters.push(local);
             self.bindings.push((declaration.id, binding));
             let has_halo = self.unit.halos.contains(&declaration.id);
+            let may_be_slice = !has_halo && !self.unit.unsliced.contains(&declaration.id);
             let is_slice =
-                self.output.is_kernel && !has_halo && self.is_slice(declaration, ty, signature);
+                self.output.is_kernel && may_be_slice && self.is_slice(declaration, ty, signature);
             if is_slice {
                 self.output.locals[local.0].form = Form::Slice;
             } else if self.output.is_kernel && self.is_checked {
@@ -314,7 +335,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
 
     /// A slice promises that nothing writes to it while the kernel runs. That holds if the pointer
     /// is `__restrict__`, or if no pointer that could be written to has a number type in common.
-    fn is_slice(&self, parameter: &Node, ty: &Type, signature: &Signature) -> bool {
+    pub fn is_slice(&self, parameter: &Node, ty: &Type, signature: &Signature) -> bool {
         let it = self.usage.of(parameter.id);
         let Some(element) = ty.pointee().map(|target| &target.ty) else { return false };
         if it.count == 0 && !self.is_checked

@@ -276,7 +276,10 @@ impl<'a> Lowering<'_, 'a> {
         }
         let sources = self.index.sources;
         let file = sources.file(begin.spelled.file);
-        let Some(found) = file.macro_at(begin.spelled.offset) else { return Ok(None) };
+        let Some(found) = file.macro_at(begin.spelled.offset).filter(|it| !it.has_parameters)
+        else {
+            return Ok(None);
+        };
         let is_whole = found.body
             == (begin.spelled.offset..end.spelled.offset + end.spelled.length)
             && (is_enclosed || begin.used == end.used && sources.token(begin.used) == found.name);

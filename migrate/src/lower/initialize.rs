@@ -7,7 +7,7 @@ use super::value::Value;
 use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::{Expr, Stmt};
-use crate::types::{Field, Type};
+use crate::types::Type;
 
 /// The most elements that are written out to fill the rest of an array.
 const MAX_FILLED: u64 = 4096;
@@ -90,7 +90,9 @@ impl<'a> Lowering<'_, 'a> {
             }
             None => self.zero(element)?,
         };
-        if elements.iter().all(|it| *it == filler) && (elements.len() as u64) < length {
+        if elements.iter().all(|it| *it == filler)
+            && ((elements.len() as u64) < length || length == 1)
+        {
             return Ok(Expr::Repeat(filler.into(), length));
         }
         if length - elements.len() as u64 > MAX_FILLED {
@@ -112,7 +114,8 @@ impl<'a> Lowering<'_, 'a> {
             let Some((field, value)) = field.zip(list.inner.first()) else {
                 return Ok(Expr::Zero(id));
             };
-            let (value, size) = (self.member_value(value, field)?, self.types.layout(&field.ty)?.0);
+            let (value, size) =
+                (self.member_value(value, field.id, &field.ty)?, self.types.layout(&field.ty)?.0);
             if size == record.size {
                 return self.record_value(id, vec![(field.name.clone(), value)]);
             }
@@ -125,18 +128,24 @@ impl<'a> Lowering<'_, 'a> {
             );
         }
         let node = self.index.get(id).expect("a record type comes from the index");
-        let members = self.types.bases(node)?.into_iter().chain(node.children("FieldDecl"));
+        let is_padding = |it: &&Node| it.flag("isBitfield") && it.name().is_empty();
+        let declared = node.children("FieldDecl").filter(|it| !is_padding(it));
+        let members = self.types.bases(node)?.into_iter().chain(declared);
         let mut fields = Vec::new();
         for (member, value) in members.zip(&list.inner) {
             if let Some(field) = record.field(member.id) {
-                fields.push((field.name.clone(), self.member_value(value, field)?));
+                fields.push((field.name.clone(), self.member_value(value, field.id, &field.ty)?));
+            } else if let Some(field) = record.bit_field(member.id) {
+                fields.push((field.name.clone(), self.member_value(value, field.id, &field.ty)?));
             }
         }
         self.record_value(id, fields)
     }
 
     pub fn record_value(&mut self, id: NodeId, fields: Vec<(String, Expr)>) -> Outcome<Expr> {
-        Ok(match &self.types.record(id)?.library_name {
+        let record = self.types.record(id)?;
+        let fields = self.join_bits(&record, fields)?;
+        Ok(match &record.library_name {
             _ if fields.is_empty() => Expr::Zero(id),
             Some(name) => {
                 Expr::call(format!("make_{name}"), fields.into_iter().map(|(_, value)| value))
@@ -145,14 +154,16 @@ impl<'a> Lowering<'_, 'a> {
         })
     }
 
-    fn member_value(&mut self, node: &'a Node, field: &Field) -> Outcome<Expr> {
+    fn member_value(&mut self, node: &'a Node, member: NodeId, ty: &Type) -> Outcome<Expr> {
         if node.kind != "CXXDefaultInitExpr" {
-            return self.initial_value(node, &field.ty);
+            return self.initial_value(node, ty);
         }
-        let Some(default) =
-            node.inner.first().or(self.index.get(field.id).and_then(Node::initializer))
-        else {
-            refuse!("cannot find the default value of `{}`", field.name);
+        // A bit-field's width comes before its value.
+        let written = |field: &'a Node| {
+            field.inner.iter().rfind(|it| it.attribute("valueCategory").is_some())
+        };
+        let Some(default) = node.inner.first().or(self.index.get(member).and_then(written)) else {
+            refuse!("cannot find the default value of this member");
         };
         // Its `this` is the new object, which only a constructor has.
         if self.scope.kind != "CXXConstructorDecl"
@@ -160,7 +171,7 @@ impl<'a> Lowering<'_, 'a> {
         {
             refuse!("a default member value that uses another member is not supported");
         }
-        self.initial_value(default, &field.ty)
+        self.initial_value(default, ty)
     }
 
     pub fn construction(&mut self, node: &'a Node, ty: &Type) -> Outcome<Expr> {
@@ -190,8 +201,8 @@ impl<'a> Lowering<'_, 'a> {
             [] if is_trivial => self.zero(ty),
             [source] if is_trivial || node.flag("elidable") => self.value_as(source, ty),
             [number] if record.is_half() => {
-                let number = self.value(number)?;
-                Ok(self.narrow_to_half(number, ty))
+                let value = self.value(number)?;
+                Ok(self.narrow_to_half(number, value, ty))
             }
             arguments => Ok(self.invoke(&Call { callee, object: None, arguments }, false)?.expr),
         }
@@ -239,12 +250,16 @@ impl<'a> Lowering<'_, 'a> {
             let Some((path, ty)) = self.types.path_to(id, member) else {
                 refuse!("cannot find the member that this initialises");
             };
-            let field = Field { id: member, name: path.join("."), ty, offset: 0, extra_padding: 0 };
-            let value = match self.unset_member(id, &field.ty, Some(value)) {
+            if is_stepwise && self.index.get(member).is_some_and(|it| it.flag("isBitfield")) {
+                refuse!(
+                    "setting a bit-field among initialisers that use the object is not supported"
+                );
+            }
+            let value = match self.unset_member(id, &ty, Some(value)) {
                 Some(junk) => junk,
-                None => self.member_value(value, &field)?,
+                None => self.member_value(value, member, &ty)?,
             };
-            fields.push((field.name, value));
+            fields.push((path.join("."), value));
         }
         for field in record.fields.iter().filter(|_| whole.is_none() && !is_stepwise) {
             if fields.iter().all(|(name, _)| *name != field.name) {

@@ -2,9 +2,9 @@
 
 use super::declaration::declares_shared;
 use super::function::Lowering;
-use crate::clang::Node;
+use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, refuse};
-use crate::rust::syntax::{Expr, Stmt, breaks_to, diverges};
+use crate::rust::syntax::{Expr, LoopHead, Stmt, breaks_to, diverges};
 
 /// The labels in front of a statement of a `switch`, with `None` for `default`, and that statement.
 fn cases(mut node: &Node) -> (Vec<Option<&Node>>, &Node) {
@@ -101,36 +101,70 @@ impl<'a> Lowering<'_, 'a> {
         }
     }
 
-    /// A `goto` to a later statement of the block leaves a labelled block that ends there.
-    pub fn labelled_list(&mut self, block: &'a Node, out: &mut Vec<Stmt>) -> Outcome<()> {
-        for statement in block.children("LabelStmt") {
-            let label = self.label(&format!("to_{}", statement.name()));
-            self.goto_targets.extend(statement.id_in("declId").map(|id| (id, label)));
+    /// A `goto` to a later one of `statements` leaves a labelled block that ends there.
+    pub fn labelled_list(&mut self, statements: &'a [Node], out: &mut Vec<Stmt>) -> Outcome<()> {
+        let first_repeated = (0..statements.len()).find(|&at| {
+            statements[at..].iter().any(|it| jumps_to(it, &statements[at]))
+                && !self.repeated_labels.contains(&statements[at].id)
+        });
+        // The labels after that one are within its loop, which no `goto` can enter.
+        let outside = &statements[..first_repeated.map_or(statements.len(), |at| at + 1)];
+        for (at, statement) in outside.iter().enumerate() {
+            if outside[..at].iter().any(|it| jumps_to(it, statement)) {
+                let label = self.label(&format!("to_{}", statement.name()));
+                self.goto_targets.extend(label_of(statement).map(|id| (id, Stmt::Break(label))));
+            }
         }
         // Where the output of each statement begins.
         let mut starts: Vec<usize> = Vec::new();
-        for (position, statement) in block.inner.iter().enumerate() {
-            let target = statement.id_in("declId").filter(|_| statement.kind == "LabelStmt");
-            let label = target.and_then(|id| self.goto_targets.remove(&id));
-            let jumps = |it: &Node| {
-                it.contains(&|part| {
-                    part.kind == "GotoStmt" && part.id_in("targetLabelDeclId") == target
-                })
-            };
-            if let (Some(label), Some(first)) =
-                (label, block.inner[..position].iter().position(jumps))
+        for (position, statement) in outside.iter().enumerate() {
+            if let Some(first) = outside[..position].iter().position(|it| jumps_to(it, statement))
+                && let Some(Stmt::Break(label)) =
+                    label_of(statement).and_then(|id| self.goto_targets.remove(&id))
             {
                 let start = starts[first];
                 let skipped = out.split_off(start);
-                if block.inner[first..position].iter().any(|it| it.kind == "DeclStmt") {
+                if outside[first..position].iter().any(|it| it.kind == "DeclStmt") {
                     refuse!("a `goto` that jumps over a declaration is not supported");
                 }
                 out.push(Stmt::Block(Some(label), skipped));
                 starts.iter_mut().for_each(|later| *later = start.min(*later));
             }
             starts.push(out.len());
-            self.statement(statement, None, out)?;
+            match first_repeated {
+                Some(at) if at == position => self.repeated_list(&statements[at..], out)?,
+                _ => self.statement(statement, None, out)?,
+            }
         }
         Ok(())
     }
+
+    /// A `goto` back to the first of `statements` starts another round of a loop around them all.
+    fn repeated_list(&mut self, statements: &'a [Node], out: &mut Vec<Stmt>) -> Outcome<()> {
+        // The searches for polling loops and for skipped barriers see no loop here.
+        if self.uses_volatile() {
+            refuse!("a `goto` that jumps back, in code with `volatile` memory, is not supported");
+        }
+        if self.usage.waits_for_block {
+            self.require_unsafe("it has a barrier, and a `goto` that jumps back");
+        }
+        let (label, target) = (self.label(statements[0].name()), label_of(&statements[0]));
+        self.goto_targets.extend(target.map(|id| (id, Stmt::Continue(label))));
+        self.repeated_labels.push(statements[0].id);
+        let mut body = self.scoped(|this, out| this.labelled_list(statements, out))?;
+        self.repeated_labels.pop();
+        self.goto_targets.retain(|id, _| Some(*id) != target);
+        body.extend((!diverges(&body)).then_some(Stmt::Break(label)));
+        out.push(Stmt::Loop(label, LoopHead::Forever, body));
+        Ok(())
+    }
+}
+
+fn label_of(statement: &Node) -> Option<NodeId> {
+    statement.id_in("declId").filter(|_| statement.kind == "LabelStmt")
+}
+
+fn jumps_to(source: &Node, target: &Node) -> bool {
+    label_of(target)
+        .is_some_and(|id| source.contains(&|it| it.id_in("targetLabelDeclId") == Some(id)))
 }

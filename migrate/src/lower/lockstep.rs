@@ -46,7 +46,7 @@ fn is_loop(node: &Node) -> bool {
 }
 
 /// Whether `node` has one of `jumps` whose target is outside it.
-fn leaves(node: &Node, jumps: &[&str]) -> bool {
+pub fn leaves(node: &Node, jumps: &[&str]) -> bool {
     let stays = |jump: &&str| match *jump {
         "BreakStmt" => is_loop(node) || node.kind == "SwitchStmt",
         "ContinueStmt" => is_loop(node),
@@ -98,6 +98,12 @@ impl<'a> Lowering<'_, 'a> {
                 || matches!(opcode, "&&" | "||"),
             ..Exchange::default()
         };
+        if node.kind == "GCCAsmStmt" {
+            let has = |words: &[&str]| self.assembly_has(node, words);
+            all.uses_volatile = has(&[".volatile", ".relaxed", ".acquire", ".release"]);
+            all.stores_volatile = all.uses_volatile && has(&["st."]);
+            (all.uses_atomics, all.waits) = (has(&["atom."]), has(&[".sync"]));
+        }
         if (is_call(node) || is_construction(node))
             && let Some(call) = self.unit.analysis.call(node, function)
         {
@@ -122,7 +128,7 @@ impl<'a> Lowering<'_, 'a> {
     /// Whether lanes may part within `node`, and must meet again after it. `jumps` would skip that
     /// meeting, so the lanes then meet after an outer statement, as they do in hardware.
     fn needs_meeting(&mut self, node: &'a Node, jumps: &[&str]) -> bool {
-        if !self.function_exchange(self.scope).uses_volatile {
+        if !self.uses_volatile() {
             return false;
         }
         // Nobody waits for a lane that has left the kernel.
@@ -130,6 +136,10 @@ impl<'a> Lowering<'_, 'a> {
         let jumps: Vec<_> = jumps.iter().copied().chain(returns).chain(["GotoStmt"]).collect();
         let it = self.exchange(node, self.scope);
         (it.uses_volatile || it.waits) && it.branches && !it.spins && !leaves(node, &jumps)
+    }
+
+    pub fn uses_volatile(&mut self) -> bool {
+        self.function_exchange(self.scope).uses_volatile
     }
 
     /// Whether the lanes that `continue` must wait for the others at the end of a loop's `body`.

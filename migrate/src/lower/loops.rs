@@ -7,7 +7,7 @@ use super::value::Value;
 use crate::clang::Node;
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::{Expr, Label, LoopHead, Stmt, breaks_to};
-use crate::types::Int;
+use crate::types::{Int, Type};
 
 /// The label of a block that holds a loop's body, so that `continue` reaches the code after it.
 const BODY: &str = "body";
@@ -20,6 +20,15 @@ pub struct Counted<'a> {
     pub end: &'a Node,
     /// `None` stands for 1.
     pub step: Option<&'a Node>,
+}
+
+/// The array behind the `std::initializer_list` that `range` declares.
+fn braced_list(range: &Node) -> Option<&Node> {
+    let mut value = range.inner.first()?.initializer()?.bare();
+    if value.kind == "MaterializeTemporaryExpr" {
+        value = value.inner.first()?.bare();
+    }
+    value.inner.first().filter(|_| value.kind == "CXXStdInitializerListExpr")
 }
 
 impl<'a> Lowering<'_, 'a> {
@@ -41,12 +50,40 @@ impl<'a> Lowering<'_, 'a> {
                 self.bare_statement(start, None, out)?;
                 self.general_loop(present(condition), &[body], present(step), out)
             }
+            ("CXXForRangeStmt", [start, range, .., variable, body])
+                if let Some(list) = braced_list(range) =>
+            {
+                self.bare_statement(start, None, out)?;
+                self.list_loop(list, &variable.inner[0], body, out)
+            }
             ("CXXForRangeStmt", [preludes @ .., condition, step, variable, body]) => {
                 preludes.iter().try_for_each(|prelude| self.bare_statement(prelude, None, out))?;
                 self.general_loop(Some(condition), &[variable, body], Some(step), out)
             }
             _ => refuse!("a declaration in a loop's condition is not supported"),
         }
+    }
+
+    /// `for (T variable : {a, b, c})`
+    fn list_loop(
+        &mut self,
+        list: &'a Node,
+        variable: &'a Node,
+        body: &'a Node,
+        out: &mut Vec<Stmt>,
+    ) -> Outcome<()> {
+        let (ty, list) = (self.type_of(variable)?.without_reference().clone(), self.value(list)?);
+        if variable.kind != "VarDecl"
+            || !matches!(&list.ty, Type::Array(element, _) if **element == ty)
+        {
+            refuse!("a `for` over a list of another type than its variable's is not supported");
+        }
+        let local = self.local(variable.name(), ty, false);
+        self.bindings.push((variable.id, Binding::Direct(local, None)));
+        let label = self.label(&format!("each_{}", variable.name()));
+        let body = self.loop_body(label, &[body], false)?;
+        out.push(Stmt::Loop(label, LoopHead::For(local, list.expr.anchored()), body));
+        Ok(())
     }
 
     /// With `has_tail`, code follows the body in each round.

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod assembly;
+mod bits;
 mod borrow;
 mod builtin;
 mod call;
@@ -11,7 +12,9 @@ mod convert;
 mod cursor;
 mod declaration;
 mod dynamic;
+mod family;
 mod filled;
+mod formulas;
 mod function;
 mod global;
 mod heap;
@@ -73,6 +76,9 @@ pub struct Unit<'a> {
     has_checked_form: HashMap<NodeId, bool>,
     /// The parameters of kernels that may get a negative index.
     halos: HashSet<NodeId>,
+    /// The parameters of kernels that could be slices, but for another instance of their template.
+    unsliced: HashSet<NodeId>,
+    traces: HashMap<ItemId, family::Trace>,
 }
 
 impl<'a> Unit<'a> {
@@ -92,6 +98,8 @@ impl<'a> Unit<'a> {
             exchanges: HashMap::new(),
             has_checked_form: HashMap::new(),
             halos: HashSet::new(),
+            unsliced: HashSet::new(),
+            traces: HashMap::new(),
         }
     }
 
@@ -99,6 +107,7 @@ impl<'a> Unit<'a> {
     /// Also gives what keeps them from being safe.
     pub fn instances(&mut self, kernels: &[&'a Node]) -> (Vec<Outcome<ItemId>>, Option<Problem>) {
         let halo = self.find_halos(kernels).filter(|_| self.options.raw_halos);
+        self.find_unsliced(kernels);
         let mut obstacle = None;
         if !self.options.raw_pointers {
             match kernels.iter().map(|it| self.kernel(it, true)).collect::<Outcome<Vec<_>>>() {
@@ -119,7 +128,10 @@ impl<'a> Unit<'a> {
             .function(definition, Specialization { is_checked: is_safe, ..Default::default() })
             .map_err(|it| it.at(definition))?;
         while let Some((id, definition, signature)) = self.pending.pop() {
-            let item = Lowering::new(self, definition).function(&signature);
+            let item = Lowering::new(self, definition).function(&signature).map(|(item, trace)| {
+                self.traces.insert(id, trace);
+                item
+            });
             self.items[id.0] = Some(item.map_err(|problem| problem.at(definition)));
         }
         self.check(kernel, is_safe, &mut HashSet::new())?;
@@ -144,6 +156,26 @@ impl<'a> Unit<'a> {
         let reason =
             "an index may be negative, and C++ cannot say where its buffer starts".to_owned();
         Some(Problem { position, reason })
+    }
+
+    /// Whether a pointer may alias another depends on their types.
+    fn find_unsliced(&mut self, kernels: &[&'a Node]) {
+        let mut names = HashSet::new();
+        for &kernel in kernels.iter().filter(|it| kernels.len() > 1 && it.is_function()) {
+            let Ok(signature) = self.signature(kernel, &Specialization::default()) else {
+                continue;
+            };
+            let mut lowering = Lowering::new(self, kernel);
+            lowering.usage =
+                lowering.unit.analysis.function(kernel).expect("no analysis is under way");
+            let parameters = kernel.children("ParmVarDecl").zip(&signature.parameters);
+            let others = parameters.filter(|(it, ty)| {
+                lowering.usage.of(it.id).count > 0 && !lowering.is_slice(it, ty, &signature)
+            });
+            names.extend(others.map(|it| it.0.name()));
+        }
+        let parameters = kernels.iter().flat_map(|it| it.children("ParmVarDecl"));
+        self.unsliced.extend(parameters.filter(|it| names.contains(it.name())).map(|it| it.id));
     }
 
     fn item(&self, id: ItemId) -> &Outcome<Item> {

@@ -2,8 +2,10 @@
 
 use gpu_math_protocol::Rounding;
 
+use super::family::span;
 use super::function::Lowering;
 use super::value::Value;
+use crate::clang::Node;
 use crate::error::{Outcome, refuse};
 use crate::rust::brief_name;
 use crate::rust::syntax::Expr;
@@ -42,7 +44,27 @@ pub fn fp8_conversion(name: &str, operands: Vec<Value>, result: Type) -> Value {
     Value::new(expr, result)
 }
 
+/// A conversion that is written alike from and to every float.
+pub fn converted(value: Value, to: &Type) -> Value {
+    let call =
+        Expr::Call("convert::<{}>".to_owned(), Some(to.clone()), vec![value.expr.anchored()]);
+    Value::new(call, to.clone())
+}
+
 impl Lowering<'_, '_> {
+    /// Notes a conversion of `operand`, and gives whether it is to be written as in the other instances.
+    fn converts_alike(&mut self, operand: &Node, widens: bool) -> bool {
+        self.trace.conversions.insert((span(operand), widens));
+        self.family.is_some_and(|it| it.conversions.is_some())
+    }
+
+    pub fn half_to_float(&mut self, node: &Node, half: Value) -> Expr {
+        match self.converts_alike(node, true) {
+            true => converted(half, &Type::F32).expr,
+            false => half.expr.method("to_f32", []),
+        }
+    }
+
     pub fn half_function(
         &mut self,
         name: &str,
@@ -77,11 +99,12 @@ impl Lowering<'_, '_> {
     }
 
     /// A constructor of `half` or `bfloat16`, from a number or from its raw bits. It rounds once.
-    pub fn narrow_to_half(&mut self, source: Value, half: &Type) -> Expr {
+    pub fn narrow_to_half(&mut self, node: &Node, source: Value, half: &Type) -> Expr {
         let ty = brief_name(self.types, half);
         let target = if ty == "f16" { "half" } else { "bfloat16" };
         match source.ty {
             Type::Record(_) => Expr::call(format!("{ty}::from_bits"), [source.expr.field("x")]),
+            Type::F32 if self.converts_alike(node, false) => converted(source, half).expr,
             Type::F32 => Expr::call(format!("intrinsics::float2{target}"), [source.expr]),
             Type::F64 => Expr::call(format!("intrinsics::double2{target}"), [source.expr]),
             _ => {

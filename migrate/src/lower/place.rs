@@ -1,5 +1,6 @@
 //! Expressions that name storage.
 
+use super::bits::Bits;
 use super::convert::to_usize;
 use super::function::{Binding, Lowering};
 use super::usage::{Access, THIS, is_call, is_volatile};
@@ -7,7 +8,7 @@ use super::value::{Range, Value};
 use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::{Expr, Form, LocalId, Receiver, Stmt};
-use crate::types::Type;
+use crate::types::{Field, Record, Type};
 
 #[derive(Clone)]
 pub struct Place {
@@ -21,6 +22,8 @@ pub struct Place {
     pub is_packed: bool,
     /// For a `Fetched` place, its `expr` as an `Element` of its own.
     pub alone: Option<Expr>,
+    /// For a bit-field. `expr` is then the word that holds it.
+    pub bits: Option<Bits>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,6 +53,7 @@ impl Place {
             is_volatile: false,
             is_packed: false,
             alone: None,
+            bits: None,
         }
     }
 
@@ -107,6 +111,17 @@ impl<'a> Lowering<'_, 'a> {
             ("DeclRefExpr", _) if let Some(field) = self.initialized_capture(node) => {
                 let closure = self.this()?;
                 self.field(closure, field)
+            }
+            ("DeclRefExpr", _)
+                if self.family.is_some_and(|it| it.constants.contains_key(&node.id)) =>
+            {
+                let value = Lowering::new(self.unit, self.scope).value(node)?;
+                let value = Value::number(value.constant().expect("it has been read"), &value.ty);
+                let name = node.link("referencedDecl").map_or("", Node::name);
+                Ok(Place {
+                    is_const: true,
+                    ..Place::temporary(self.template_constant(node, name, value))
+                })
             }
             ("DeclRefExpr", _) => self.variable(node.named().unwrap_or_default()),
             ("MemberExpr", [base]) if self.thread_index(base, node.name()).is_none() => {
@@ -303,7 +318,7 @@ impl<'a> Lowering<'_, 'a> {
             return Ok(Place::temporary(Value::new(Expr::Zero(*base_id), base.clone())));
         }
         let record = self.types.record(*id)?;
-        let leads_there = |field: &&crate::types::Field| {
+        let leads_there = |field: &&Field| {
             field.ty == Type::Record(field.id) && self.types.inherits(field.id, *base_id)
         };
         let Some(field) = record.fields.iter().find(leads_there) else {
@@ -349,9 +364,19 @@ impl<'a> Lowering<'_, 'a> {
         } else {
             None
         };
-        let Some((record, field)) = record.as_ref().and_then(|it| Some((it, it.field(id)?))) else {
-            refuse!("cannot tell which struct this field is in");
-        };
+        match &record {
+            Some(it) if let Some(field) = it.field(id) => self.stored_field(object, it, field),
+            Some(it) if let Some(field) = it.bit_field(id) => self.bit_field(object, it, field),
+            _ => refuse!("cannot tell which struct this field is in"),
+        }
+    }
+
+    pub fn stored_field(
+        &mut self,
+        object: Place,
+        record: &Record,
+        field: &Field,
+    ) -> Outcome<Place> {
         if record.is_half() {
             refuse!("the private fields of 16-bit floats are not supported");
         }
@@ -420,6 +445,9 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub fn load(&mut self, place: Place) -> Outcome<Value> {
+        if let Some(bits) = place.bits.clone() {
+            return self.load_bits(place, &bits);
+        }
         match (&place.ty, place.storage) {
             (Type::Cursor(_), _) => return Ok(self.cursor_value(place)),
             (Type::Borrow { .. }, _) => return Ok(Value::new(place.expr, place.ty)),
@@ -455,6 +483,9 @@ impl<'a> Lowering<'_, 'a> {
 
     pub fn address(&mut self, place: Place) -> Outcome<Value> {
         match place.storage {
+            _ if place.bits.is_some() => {
+                refuse!("a bit-field that is chosen by `?:` or `,` is not supported")
+            }
             Storage::Element | Storage::Fetched => return self.cursor_to(place),
             _ if place.is_volatile && self.is_checked => {
                 refuse!("it has a `volatile` variable, field or reference")
@@ -543,6 +574,10 @@ impl<'a> Lowering<'_, 'a> {
 
     /// The same place, computed once.
     pub fn pin(&mut self, place: Place, out: &mut Vec<Stmt>) -> Outcome<Place> {
+        if let Some(bits) = place.bits.clone() {
+            let (ty, word) = (place.ty.clone(), self.pin(place.word(&bits), out)?);
+            return Ok(Place { ty, bits: Some(bits), ..word });
+        }
         let is_volatile = place.is_volatile;
         let pointer = self.address(place)?;
         if let Type::Borrow { .. } = pointer.ty {

@@ -103,10 +103,10 @@ impl<'a> Unit<'a> {
         let usage = self.analysis.function(definition).expect("no analysis is under way");
         let owner = self.index.scope(definition).filter(|scope| scope.is_record()).map(|it| it.id);
         let owner = owner.filter(|_| definition.is_member_function());
-        let (result, is_const) = split_signature(definition.type_text());
+        let (_, is_const) = split_signature(definition.type_text());
         let result = match owner {
             Some(owner) if definition.kind == "CXXConstructorDecl" => Type::Record(owner),
-            _ => self.result_type(&result, definition)?,
+            _ => self.types.result(definition)?.ty,
         };
         let is_small = |ty: &Type| {
             !matches!(ty, Type::Array(..))
@@ -225,31 +225,5 @@ impl<'a> Unit<'a> {
             detail,
             operator: operator.map(|(symbol, _)| *symbol),
         })
-    }
-
-    /// Where the name of the type is of no use, as with `decltype(..)`, a `return` has the type.
-    fn result_type(&self, text: &str, definition: &'a Node) -> Outcome<Type> {
-        self.types.resolve_text(text, definition).map(|it| it.ty).or_else(|problem| {
-            let mut returns = Vec::new();
-            definition.body().into_iter().for_each(|body| own_returns(body, &mut returns));
-            match returns.first().and_then(|statement| statement.inner.first()) {
-                Some(value) if value.is_place() => {
-                    Ok(Type::Reference(self.types.of(value, definition)?.into()))
-                }
-                Some(value) => Ok(self.types.of(value, definition)?.ty),
-                None if text.contains("enable_if") => Ok(Type::Void),
-                None => Err(problem),
-            }
-        })
-    }
-}
-
-fn own_returns<'n>(statement: &'n Node, found: &mut Vec<&'n Node>) {
-    match statement.kind.as_str() {
-        "ReturnStmt" => found.push(statement),
-        kind if kind.ends_with("Stmt") => {
-            statement.inner.iter().for_each(|it| own_returns(it, found))
-        }
-        _ => {}
     }
 }

@@ -288,6 +288,7 @@ impl<'s, 'a> Signs<'s, 'a> {
             ("LambdaExpr", _, [_, captures @ .., _]) => {
                 return captures.iter().for_each(|it| self.visit(it));
             }
+            ("UnaryExprOrTypeTraitExpr", ..) => return,
             ("VarDecl", ..) if let Some(value) = node.initializer() => self.assign(node.id, value),
             (kind, opcode, [target, value @ ..])
                 if (kind == "CompoundAssignOperator" || matches!(opcode, "=" | "++" | "--"))

@@ -2,8 +2,9 @@
 
 use super::declaration::assigned_value;
 use super::function::{Binding, Lowering};
+use super::lockstep::leaves;
 use super::usage::{Access, THIS};
-use super::value::describe;
+use super::value::{Value, describe};
 use crate::clang::Node;
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::{Expr, Stmt};
@@ -18,7 +19,7 @@ fn unconditional_increments<'n>(node: &'n Node, found: &mut Vec<&'n Node>) {
     } else if !is_sequenced
         && !matches!(
             node.kind.as_str(),
-            "ConditionalOperator" | "LambdaExpr" | "UnaryExprOrTypeTraitExpr"
+            "ConditionalOperator" | "LambdaExpr" | "StmtExpr" | "UnaryExprOrTypeTraitExpr"
         )
     {
         node.inner.iter().for_each(|child| unconditional_increments(child, found));
@@ -87,7 +88,7 @@ impl<'a> Lowering<'_, 'a> {
 
     pub fn statement_list(&mut self, block: &'a Node, out: &mut Vec<Stmt>) -> Outcome<()> {
         if block.has("LabelStmt") {
-            self.labelled_list(block, out)?;
+            self.labelled_list(&block.inner, out)?;
         } else {
             block.inner.iter().try_for_each(|child| self.statement(child, Some(block), out))?;
         }
@@ -163,8 +164,8 @@ impl<'a> Lowering<'_, 'a> {
             }
             ("GotoStmt", _) => {
                 match node.id_in("targetLabelDeclId").and_then(|id| self.goto_targets.get(&id)) {
-                    Some(label) => out.push(Stmt::Break(*label)),
-                    None => refuse!("a `goto` that jumps back, or into a block, is not supported"),
+                    Some(jump) => out.push(jump.clone()),
+                    None => refuse!("a `goto` into a block or a loop is not supported"),
                 }
             }
             ("CaseStmt" | "DefaultStmt", _) => {
@@ -202,11 +203,30 @@ impl<'a> Lowering<'_, 'a> {
                 is_local && self.usage_of(&[node]).of(id).count == 1
             })
         });
-        self.deferred = found.iter().map(|increment| increment.id).collect();
+        let own = found.iter().map(|increment| increment.id).collect();
+        let outer = std::mem::replace(&mut self.deferred, own);
         let result = lower(self, out);
-        self.deferred.clear();
+        self.deferred = outer;
         result
             .and_then(|()| found.into_iter().try_for_each(|increment| self.effect(increment, out)))
+    }
+
+    /// GNU's `({ statements; value; })`
+    pub fn statement_expression(&mut self, block: &'a Node) -> Outcome<Value> {
+        let jumps = ["BreakStmt", "ContinueStmt", "GotoStmt", "ReturnStmt"];
+        let (Some((last, first)), false) = (block.inner.split_last(), leaves(block, &jumps)) else {
+            refuse!(
+                "a statement expression that is empty, or that a jump leaves, is not supported"
+            );
+        };
+        let (mut value, outer_locals) = (None, self.output.locals.len());
+        let before = self.scoped(|this, out| {
+            first.iter().try_for_each(|it| this.statement(it, None, out))?;
+            this.value(last).map(|it| value = Some(it))
+        })?;
+        // Its statements may move out of their block, where they must hide no other variable.
+        self.output.locals[outer_locals..].iter_mut().for_each(|it| it.is_generated = true);
+        Ok(value.expect("it was lowered").map(|expr| expr.after(before)))
     }
 
     fn branch(&mut self, node: &'a Node, out: &mut Vec<Stmt>) -> Outcome<()> {

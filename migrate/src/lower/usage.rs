@@ -468,7 +468,7 @@ impl<'a> Walk<'_, 'a> {
             self.usage.waits_for_block |= name.starts_with("__syncthreads");
             let takes_pointer =
                 callee.children("ParmVarDecl").any(|it| it.type_text().contains('*'));
-            if acts || takes_pointer && !name.contains("nan") {
+            if acts || takes_pointer && !name.contains("nan") && name != "__refuse" {
                 self.touch_memory(if name.starts_with("__ldg") {
                     Access::Read
                 } else {

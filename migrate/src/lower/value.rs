@@ -1,6 +1,9 @@
 //! Expressions, by kind.
 
+use itertools::Itertools;
+
 use super::function::Lowering;
+use super::narrow::converted;
 use super::usage::{Access, is_call, is_construction};
 use crate::clang::Node;
 use crate::error::{Outcome, refuse};
@@ -41,7 +44,7 @@ impl Value {
     }
 
     pub fn float(value: f64, bits: u32) -> Self {
-        Self::new(Expr::Float { value, bits, has_suffix: false }, Type::Float(bits))
+        Self::new(Expr::Float { value, bits, has_suffix: false, written: None }, Type::Float(bits))
     }
 
     pub fn within(self, least: i128, greatest: i128) -> Self {
@@ -64,12 +67,13 @@ impl Value {
 impl<'a> Lowering<'_, 'a> {
     /// The value of an expression. A place is read.
     pub fn value(&mut self, node: &'a Node) -> Outcome<Value> {
-        let value = match self.named_macro(node) {
-            Ok(Some(value)) => Ok(value),
-            Ok(None) => self.unnamed_value(node),
-            Err(problem) => Err(problem),
+        let mut lower = || match self.formula(node)? {
+            Some(call) => Ok(call),
+            None => self.named_macro(node)?.map_or_else(|| self.unnamed_value(node), Ok),
         };
-        value.map_err(|problem| problem.at(node))
+        let value = lower().map_err(|problem| problem.at(node))?;
+        let conversions = self.family.and_then(|it| it.conversions.as_ref()?.get(&node.id));
+        Ok((0..conversions.copied().unwrap_or(0)).fold(value, |it, _| converted(it, &Type::F32)))
     }
 
     pub fn value_as(&mut self, node: &'a Node, ty: &Type) -> Outcome<Expr> {
@@ -84,6 +88,16 @@ impl<'a> Lowering<'_, 'a> {
     /// The value of a condition that is constant, and so need not be evaluated.
     pub fn known_truth(&mut self, condition: &'a Node) -> Option<bool> {
         let condition = condition.bare();
+        if let Some(family) = self.family {
+            return family.truths.get(&condition.id).copied();
+        }
+        let truth = self.evaluated_truth(condition);
+        // The statements of a `case` are lowered again where the one before falls into them.
+        self.trace.truths.entry(condition.id).or_insert(truth).take_if(|it| Some(*it) != truth);
+        truth
+    }
+
+    fn evaluated_truth(&mut self, condition: &'a Node) -> Option<bool> {
         match (condition.text("opcode"), &condition.inner[..]) {
             (opcode @ ("&&" | "||"), [first, second]) => {
                 let decisive = opcode == "||";
@@ -102,7 +116,7 @@ impl<'a> Lowering<'_, 'a> {
 
     /// Whether leaving `node` out changes nothing. Other lanes may be waiting at a call.
     fn is_idle(&self, node: &'a Node) -> bool {
-        !node.contains(&|it| is_call(it) || it.kind == "LambdaExpr")
+        !node.contains(&|it| is_call(it) || matches!(it.kind.as_str(), "LambdaExpr" | "StmtExpr"))
             && !self.usage_of(&[node]).has_effects()
     }
 
@@ -137,7 +151,9 @@ impl<'a> Lowering<'_, 'a> {
                 [inner],
             ) => self.value(inner),
             ("SubstNonTypeTemplateParmExpr", [.., argument]) => {
-                self.template_constant(node, argument)
+                let value = self.unnamed_value(argument)?;
+                let name = node.children("NonTypeTemplateParmDecl").next().map_or("", Node::name);
+                Ok(self.template_constant(node, name, value))
             }
             ("UnaryExprOrTypeTraitExpr", _) => self.size_or_alignment(node),
             ("SizeOfPackExpr", _)
@@ -218,6 +234,7 @@ impl<'a> Lowering<'_, 'a> {
                 self.value(array)
             }
             ("LambdaExpr", _) => self.closure(node),
+            ("StmtExpr", [block]) => self.statement_expression(block),
             ("MemberExpr", [base]) if let Some(value) = self.thread_index(base, node.name()) => {
                 Ok(value)
             }
@@ -255,28 +272,28 @@ impl<'a> Lowering<'_, 'a> {
         Ok(value)
     }
 
-    /// A value parameter of a template becomes a constant at the top of the function.
-    fn template_constant(&mut self, node: &'a Node, argument: &'a Node) -> Outcome<Value> {
-        let value = self.unnamed_value(argument)?;
-        let name = node.children("NonTypeTemplateParmDecl").next().map_or("", Node::name);
+    /// A value parameter of a template, or a constant that depends on one, becomes a constant at
+    /// the top of the function.
+    pub fn template_constant(&mut self, node: &Node, name: &str, value: Value) -> Value {
         if name.is_empty()
             || !self.scope.is_function()
             || !value.expr.is_const()
             || value.ty.is_pointer()
         {
-            return Ok(value);
+            return value;
         }
-        let is_same = |(id, expr): &&(_, Expr)| {
-            let local: &crate::rust::syntax::LocalId = id;
-            self.output.locals[local.0].name == name && *expr == value.expr
-        };
-        let known = self.template_constants.iter().find(is_same).map(|(id, _)| *id);
-        let local = known.unwrap_or_else(|| {
+        let all =
+            self.family.and_then(|it| it.constants.get(&node.id)).cloned().unwrap_or_default();
+        let range = all.iter().copied().minmax().into_option().or(value.range);
+        let known = self.template_constants.iter().find(|(id, expr, values)| {
+            self.output.locals[id.0].name == name && *expr == value.expr && *values == all
+        });
+        let local = known.map(|it| it.0).unwrap_or_else(|| {
             let local = self.local(name, value.ty.clone(), true);
-            self.template_constants.push((local, value.expr.clone()));
+            self.template_constants.push((local, value.expr, all));
             local
         });
-        Ok(value.map(|_| Expr::Local(local)))
+        Value { expr: Expr::Local(local), ty: value.ty, range }
     }
 
     fn size_or_alignment(&mut self, node: &'a Node) -> Outcome<Value> {
@@ -318,6 +335,8 @@ impl<'a> Lowering<'_, 'a> {
             };
             match (node.kind.as_str(), node.text("opcode"), &node.inner[..]) {
                 _ if self.frees_local(node) => {}
+                ("StmtExpr", _, [block]) => self.bare_statement(block, None, out)?,
+                ("UnaryOperator", "__extension__", [operand]) => self.effect(operand, out)?,
                 ("BinaryOperator", ",", both) => {
                     both.iter().try_for_each(|part| self.effect(part, out))?
                 }
@@ -371,8 +390,7 @@ pub fn describe(kind: &str) -> String {
         }
         "CUDAKernelCallExpr" => "launching a kernel from a kernel is",
         "StringLiteral" | "PredefinedExpr" => "a string as an array is",
-        "StmtExpr" => "statement expressions are",
-        "CXXStdInitializerListExpr" => "`std::initializer_list` is",
+        "CXXStdInitializerListExpr" => "a `std::initializer_list`, other than in a `for`, is",
         _ => return format!("this construct (clang's `{kind}`) is"),
     };
     known.to_owned()

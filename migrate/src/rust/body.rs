@@ -92,6 +92,11 @@ impl<'m, 'a> Body<'m, 'a> {
         format!("{keyword}{}", self.locals[id.0])
     }
 
+    /// `name: type`
+    pub fn typed_pattern(&mut self, id: LocalId) -> String {
+        format!("{}: {}", self.pattern(id), self.module.type_name(&self.function.locals[id.0].ty))
+    }
+
     pub fn statements(&mut self, statements: &[Stmt]) -> String {
         self.block(statements, false)
     }

@@ -54,7 +54,7 @@ fn integer(value: i128, int: Int, is_hex: bool, has_suffix: bool) -> String {
     }
 }
 
-fn float(value: f64, bits: u32, has_suffix: bool) -> String {
+fn float(value: f64, bits: u32, has_suffix: bool, written: Option<f64>) -> String {
     let suffix = if has_suffix { format!("_f{bits}") } else { String::new() };
     let largest = if bits == 32 { f32::MAX.into() } else { f64::MAX };
     match value {
@@ -62,6 +62,12 @@ fn float(value: f64, bits: u32, has_suffix: bool) -> String {
         f64::NEG_INFINITY => format!("f{bits}::NEG_INFINITY"),
         _ if value.is_nan() => format!("f{bits}::NAN"),
         _ if value == largest => format!("f{bits}::MAX"),
+        // Rust rounds the digits once, and C++ has rounded them twice.
+        _ if let Some(digits) = written.map(|it| format!("{it:?}"))
+            && digits.parse() == Ok(value as f32) =>
+        {
+            digits + &suffix
+        }
         _ if bits == 32 => format!("{:?}{suffix}", value as f32),
         _ => format!("{value:?}{suffix}"),
     }
@@ -107,8 +113,8 @@ impl Body<'_, '_> {
             Expr::Int { value, int, is_hex, has_suffix } => {
                 integer(*value, *int, *is_hex, *has_suffix || self.is_typed)
             }
-            Expr::Float { value, bits, has_suffix } => {
-                float(*value, *bits, *has_suffix || self.is_typed)
+            Expr::Float { value, bits, has_suffix, written } => {
+                float(*value, *bits, *has_suffix || self.is_typed, *written)
             }
             Expr::Bool(truth) => truth.to_string(),
             Expr::Text(text) => format!("{text:?}"),
@@ -119,7 +125,7 @@ impl Body<'_, '_> {
             Expr::Local(id) => self.locals[id.0].clone(),
             Expr::Item(id) => self.module.mention(*id),
             Expr::Path(path) => self.module.import(path).to_owned(),
-            Expr::Zero(id) => format!("{}::ZERO", self.module.type_name(&Type::Record(*id))),
+            Expr::Zero(id) => self.module.zero(*id),
             Expr::Unary(operator, inner) => return self.prefixed(operator, inner),
             Expr::Binary(left, operator, right) => return self.binary(left, operator, right),
             Expr::Cast { operand, from, to } => {
@@ -149,6 +155,14 @@ impl Body<'_, '_> {
                 )
             }
             Expr::Invoke(id, arguments) => return self.invocation(*id, arguments),
+            Expr::Closure(parameters, body) => {
+                let parameters = parameters.iter().map(|id| self.typed_pattern(*id)).join(", ");
+                return (format!("|{parameters}| {}", self.expression(body)), Binding::Assignment);
+            }
+            Expr::Apply(id, arguments) => {
+                let arguments = self.list(arguments).join(", ");
+                format!("{}({arguments})", self.locals[id.0])
+            }
             Expr::Field(base, name) => format!("{}.{name}", self.base(base)),
             Expr::Index(base, index) => format!("{}[{}]", self.base(base), self.expression(index)),
             Expr::Struct(id, fields) => {
@@ -162,7 +176,7 @@ impl Body<'_, '_> {
                 parts.extend(
                     self.module
                         .has_more_fields(*id, fields.len())
-                        .then(|| format!("..{name}::ZERO")),
+                        .then(|| format!("..{}", self.module.zero(*id))),
                 );
                 format!("{name} {{ {} }}", parts.join(", "))
             }

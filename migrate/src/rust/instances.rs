@@ -1,4 +1,4 @@
-//! Writes the instances of a function template once, where they differ only in types, constants and callees.
+//! Writes the instances of a function or class template once, where they differ only in types, constants and callees.
 //!
 //! These are the ones that no [generic function](super::generics) fits, such as those for structs or
 //! narrow floats. They become a macro, which expands to exactly the text of each.
@@ -8,15 +8,48 @@ use itertools::Itertools;
 use super::module::PRIMITIVES;
 use super::names::{Names, identifier};
 use super::piece::Piece;
-use super::tokens::{is_literal, tokens};
+use super::tokens::{is_literal, tokens, tokens_and_paths};
 
 /// A macro must save this many lines, to be worth the reading.
 const LEAST_SAVING: usize = 8;
 /// rustfmt's, which leaves a macro's arguments as they are.
 const WIDTH: usize = 100;
 
+/// A function, or a record with its methods.
+pub struct Block<'p> {
+    text: String,
+    pieces: Vec<&'p Piece>,
+}
+
+impl<'p> Block<'p> {
+    pub fn function(piece: &'p Piece) -> Self {
+        Self { text: piece.text.clone(), pieces: vec![piece] }
+    }
+
+    /// `record` is `None` if another module defines it.
+    pub fn class(name: &str, record: Option<&'p Piece>, methods: Vec<&'p Piece>) -> Self {
+        let mut text = record.map(|it| it.text.clone()).unwrap_or_default();
+        if !methods.is_empty() {
+            text += &format!(
+                "impl {name} {{\n{}\n}}\n\n",
+                methods.iter().map(|it| &it.text).join("").trim_end()
+            );
+        }
+        Self { text, pieces: record.into_iter().chain(methods).collect() }
+    }
+
+    /// Whether `word` names an item, or something of the library.
+    fn names(&self, word: &str) -> bool {
+        self.pieces.iter().any(|it| it.imports.contains(word) || it.items.contains(word))
+    }
+
+    fn definition(&self) -> Option<&(String, u32)> {
+        self.pieces[0].definition.as_ref()
+    }
+}
+
 struct Instance<'p> {
-    piece: &'p Piece,
+    block: &'p Block<'p>,
     tokens: Vec<&'p str>,
 }
 
@@ -28,8 +61,7 @@ impl<'p> Instance<'p> {
         let fixed = |(before, &token): (&str, &&'p str)| {
             let is_argument = is_literal(token) && before != "."
                 || PRIMITIVES.contains(&token)
-                || self.piece.imports.contains(token)
-                || self.piece.items.contains(token);
+                || self.block.names(without_arguments(token));
             (!is_argument).then_some(token)
         };
         before.zip(&self.tokens).map(fixed).collect()
@@ -39,13 +71,14 @@ impl<'p> Instance<'p> {
     fn argument_name(&self, at: usize, values: &[&str]) -> String {
         let before = self.tokens[..at].iter().rev().filter(|it| !it.trim().is_empty());
         match before.take(5).copied().collect_vec()[..] {
-            ["fn", ..] => "name".to_owned(),
+            ["fn" | "struct" | "union", ..] => "name".to_owned(),
             ["=", _, ":", name, "const"] => name.to_owned(),
             _ if values.iter().all(|it| is_literal(it)) => "n".to_owned(),
             _ if values.iter().any(|it| PRIMITIVES.contains(it) || it.ends_with("f16")) => {
                 "T".to_owned()
             }
             _ => {
+                let values = values.iter().map(|it| without_arguments(it)).collect_vec();
                 let is_common = |&(at, word): &(usize, &str)| {
                     values.iter().all(|it| it.split('_').nth(at) == Some(word))
                 };
@@ -59,19 +92,32 @@ impl<'p> Instance<'p> {
     }
 }
 
-/// The text of these functions. `macros` has the names that the module's other macros have.
-pub fn text<'p>(pieces: impl Iterator<Item = &'p Piece>, macros: &mut Names) -> String {
-    let instances = pieces.map(|piece| Instance { piece, tokens: tokens(&piece.text) });
-    let groups = instances.enumerate().into_group_map_by(|(number, it)| {
-        (it.piece.definition.as_ref().ok_or(*number), it.shape())
+fn without_arguments(path: &str) -> &str {
+    path.split_once("::<").filter(|_| path.ends_with('>')).map_or(path, |it| it.0)
+}
+
+/// The text of these blocks. `macros` has the names that the module's other macros have.
+pub fn text(blocks: &[Block], macros: &mut Names) -> String {
+    let instances = blocks.iter().map(|block| {
+        let is_item = |word: &str| block.pieces.iter().any(|it| it.items.contains(word));
+        Instance { block, tokens: tokens_and_paths(&block.text, is_item) }
     });
+    let groups = instances
+        .enumerate()
+        .into_group_map_by(|(number, it)| (it.block.definition().ok_or(*number), it.shape()));
     let mut parts = Vec::new();
     for group in groups.into_values().sorted_by_key(|group| group[0].0) {
         let (numbers, group): (Vec<_>, Vec<_>) = group.into_iter().unzip();
-        let apart = group.iter().map(|it| it.piece.text.clone()).collect_vec();
-        if let (Some((name, _)), 2..) = (&group[0].piece.definition, group.len()) {
+        let apart = group.iter().map(|it| it.block.text.clone()).collect_vec();
+        if let (Some((name, _)), 2..) = (group[0].block.definition(), group.len()) {
             let mut taken = macros.clone();
-            let text = as_macro(&taken.unique(&identifier(&format!("define_{name}"))), &group);
+            let text = as_macro(
+                &taken.unique(&identifier(&format!(
+                    "define_{}",
+                    name.trim_matches(|c: char| !c.is_alphanumeric())
+                ))),
+                &group,
+            );
             if text.lines().count() + LEAST_SAVING <= apart.concat().lines().count() {
                 *macros = taken;
                 parts.push((numbers[0], text));
@@ -100,7 +146,9 @@ fn as_macro(name: &str, group: &[Instance]) -> String {
         arguments.iter().find(|it| it.1 == values).map_or(values[0], |(name, _)| name)
     });
     let body = indented(&String::from_iter(body));
-    let pattern = arguments.iter().map(|(name, _)| format!("{name}:tt"));
+    let pattern = arguments.iter().map(|(name, values)| {
+        format!("{name}:{}", if values.iter().any(|it| it.contains("::<")) { "expr" } else { "tt" })
+    });
     let pattern = filled("    (", pattern, ") => {");
     let row =
         |at: usize| filled(&format!("{name}! {{ "), arguments.iter().map(|it| it.1[at]), " }");
@@ -109,11 +157,11 @@ fn as_macro(name: &str, group: &[Instance]) -> String {
 }
 
 /// A list between `start` and `end`, on as few lines as it needs.
-fn filled(start: &str, items: impl Iterator<Item = impl AsRef<str>>, end: &str) -> String {
+pub fn filled(start: &str, items: impl Iterator<Item = impl AsRef<str>>, end: &str) -> String {
     let (mut text, mut line) = (String::new(), start.to_owned());
     for (number, item) in items.enumerate() {
         if number > 0 && line.len() + item.as_ref().len() + end.len() + 2 > WIDTH {
-            text += &(std::mem::replace(&mut line, " ".repeat(5)) + ",\n");
+            text += &(std::mem::replace(&mut line, " ".repeat(start.len().min(5))) + ",\n");
         } else if number > 0 {
             line += ", ";
         }

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::body::{Body, comment};
 use super::generics::{self, Instance};
+use super::instances::filled;
 use super::names::{Names, distinction, identifier};
 use super::piece::{Origin, Piece, ROOT_NAMES, Role};
 use super::record::{is_plain, record_name};
@@ -27,6 +28,8 @@ pub const OPERATOR_TRAITS: [(&str, &str); 4] =
 pub enum Key {
     Item(ItemId),
     Record(NodeId),
+    /// A record's constant `ZERO`.
+    Zero(NodeId),
 }
 
 /// One item's text, and what was named while it was written.
@@ -55,6 +58,8 @@ pub struct Module<'a> {
     record_names: HashMap<NodeId, String>,
     /// The records that host code puts in buffers.
     pub host_records: HashSet<NodeId>,
+    /// The records that need their `ZERO`: those that host code makes, and those that device code clears.
+    zeroed_records: HashSet<NodeId>,
     /// What the item that is being written takes from the library, and from the file.
     imports: BTreeSet<String>,
     mentions: Vec<Key>,
@@ -84,6 +89,7 @@ impl<'a> Module<'a> {
             records: Vec::new(),
             record_names: HashMap::new(),
             host_records: HashSet::new(),
+            zeroed_records: HashSet::new(),
             imports: BTreeSet::new(),
             mentions: Vec::new(),
             symbols: HashMap::new(),
@@ -198,6 +204,7 @@ impl<'a> Module<'a> {
             match ty.innermost() {
                 Type::Pointer(target) => pending.push((target.ty.clone(), true)),
                 Type::Record(id) if seen.insert((*id, is_in_buffer)) => {
+                    self.zeroed_records.insert(*id);
                     if is_in_buffer && is_plain(self.types, &ty) {
                         self.host_records.insert(*id);
                     }
@@ -284,6 +291,13 @@ impl<'a> Module<'a> {
     pub fn mention(&mut self, id: ItemId) -> String {
         self.mentions.push(Key::Item(id));
         self.item_name(id)
+    }
+
+    /// `Record::ZERO`
+    pub fn zero(&mut self, record: NodeId) -> String {
+        self.zeroed_records.insert(record);
+        self.mentions.push(Key::Zero(record));
+        format!("{}::ZERO", self.type_name(&Type::Record(record)))
     }
 
     pub fn operator(&self, id: ItemId) -> Option<&'static str> {
@@ -382,7 +396,17 @@ impl<'a> Module<'a> {
                 let (name, ty, empty) =
                     (self.item_name(id), self.type_name(ty), Function::default());
                 let value = Body::new(self, &empty, &Names::default(), false).expression(value);
-                format!("pub {keyword} {name}: {ty} = {value};\n")
+                match value
+                    .strip_prefix('[')
+                    .and_then(|it| it.strip_suffix(']'))
+                    .filter(|it| is_table(it))
+                {
+                    Some(numbers) => {
+                        let rows = filled("    ", numbers.split(", "), ",");
+                        format!("#[rustfmt::skip]\npub {keyword} {name}: {ty} = [\n{rows}];\n")
+                    }
+                    None => format!("pub {keyword} {name}: {ty} = {value};\n"),
+                }
             };
             let text = match &item.kind {
                 ItemKind::Const(ty, expr) => value("const", ty, expr),
@@ -402,6 +426,17 @@ impl<'a> Module<'a> {
             let text = self.record(id);
             finish(self, Key::Record(id), text);
             written += 1;
+        }
+        for id in self
+            .records
+            .clone()
+            .into_iter()
+            .filter(|it| self.zeroed_records.contains(it))
+            .collect_vec()
+        {
+            let text = "// SAFETY: every field can be zero.\npub const ZERO: Self = unsafe { core::mem::zeroed() };\n\n";
+            self.type_name(&Type::Record(id));
+            finish(self, Key::Zero(id), text.to_owned());
         }
         drafts
     }
@@ -431,12 +466,15 @@ impl<'a> Module<'a> {
             self.entries.extend(kernels);
             let position = match key {
                 Key::Item(id) => self.items[&id].position,
-                Key::Record(id) => self.types.index.get(id).and_then(|it| it.position()),
+                Key::Record(id) | Key::Zero(id) => {
+                    self.types.index.get(id).and_then(|it| it.position())
+                }
             };
             let items = mentions.iter().chain([&key]).map(|key| match key {
                 _ if let Some(name) = generic_names.get(key) => name.clone(),
                 Key::Item(id) => self.item_name(*id),
                 Key::Record(id) => self.record_names[id].clone(),
+                Key::Zero(_) => "ZERO".to_owned(),
             });
             let items = items.collect();
             let sources = self.types.index.sources;
@@ -493,6 +531,10 @@ impl<'a> Module<'a> {
     fn describe(&mut self, key: Key) -> (Role, String, Vec<Key>) {
         let id = match key {
             Key::Record(id) => return (Role::Record, self.record_names[&id].clone(), Vec::new()),
+            Key::Zero(id) => {
+                let role = Role::Method(self.record_names[&id].clone());
+                return (role, "ZERO".to_owned(), vec![Key::Record(id)]);
+            }
             Key::Item(id) => id,
         };
         let (ItemKind::Function(function), name) = (&self.items[&id].kind, self.item_name(id))
@@ -526,6 +568,12 @@ fn pointer_form(item: &Item) -> Option<usize> {
     let ItemKind::Function(function) = &item.kind else { return None };
     let is_cursor = |id: &&LocalId| matches!(function.locals[id.0].ty, Type::Cursor(_));
     function.is_checked.then(|| function.parameters.iter().filter(is_cursor).count())
+}
+
+/// Whether rustfmt would give each of many numbers a line, as it does if one has more than 10 characters.
+fn is_table(list: &str) -> bool {
+    let numbers = list.split(", ").collect_vec();
+    numbers.len() >= 16 && numbers.iter().any(|it| it.len() > 10) && !list.contains(['[', '(', '{'])
 }
 
 fn order(position: Option<Position>) -> Option<(u32, u32)> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::instances;
+use super::instances::{self, Block};
 use super::names::Names;
 
 /// The names that come from the root of `gpu_math`. The library's others come from `cuda_c`.
@@ -110,28 +110,26 @@ impl Contents<'_> {
             |roles: &'static [Role]| self.pieces.iter().filter(|it| roles.contains(&it.role));
         let mut macros = Names::default();
 
-        let mut methods = BTreeMap::<&str, String>::new();
-        for piece in &self.pieces {
+        let mut methods = BTreeMap::<&str, Vec<&Piece>>::new();
+        for piece in self.pieces.iter().sorted_by_key(|it| it.name != "ZERO") {
             if let Role::Method(owner) = &piece.role {
-                *methods.entry(owner).or_default() += &piece.text;
+                methods.entry(owner).or_default().push(piece);
             }
         }
-        let mut records = String::new();
-        for Piece { name, text, .. } in having(&[Role::Record]) {
-            let own = methods.remove(&**name).unwrap_or_default();
-            records += &format!(
-                "{text}impl {name} {{\n// SAFETY: every field can be zero.\n\
-                 pub const ZERO: Self = unsafe {{ core::mem::zeroed() }};\n\n{own}}}\n\n"
-            );
+        let mut classes = Vec::new();
+        for &record in having(&[Role::Record]) {
+            let own = methods.remove(&*record.name).unwrap_or_default();
+            classes.push(Block::class(&record.name, Some(record), own));
         }
-        records.extend(methods.iter().map(|(name, own)| format!("impl {name} {{\n{own}}}\n\n")));
+        classes.extend(methods.into_iter().map(|(name, own)| Block::class(name, None, own)));
 
+        let alone = |roles| having(roles).copied().map(Block::function).collect_vec();
         let sections = [
             self.imports(),
             having(&[Role::Constant]).map(|it| &it.text).join(""),
-            records,
-            instances::text(having(&[Role::Function, Role::Operator]).copied(), &mut macros),
-            instances::text(having(&[Role::Kernel]).copied(), &mut macros),
+            instances::text(&classes, &mut macros),
+            instances::text(&alone(&[Role::Function, Role::Operator]), &mut macros),
+            instances::text(&alone(&[Role::Kernel]), &mut macros),
         ];
         prefaces.chain(sections).join("\n")
     }

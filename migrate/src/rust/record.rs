@@ -124,6 +124,13 @@ impl Module<'_> {
             let Some(field) = record.fields.get(position) else { break };
             let declaration = index.get(field.id).filter(|it| it.kind == "FieldDecl");
             fields += &comment("//", &declaration.map(|it| index.comments(it)).unwrap_or_default());
+            for part in
+                record.bit_fields.iter().filter(|it| record.word_of(it).0.name == field.name)
+            {
+                let (start, end) =
+                    (part.bits.start - 8 * field.offset, part.bits.end - 8 * field.offset);
+                fields += &format!("/// - `{}` has the bits {start}..{end}.\n", part.name);
+            }
             fields += &format!("pub {}: {},\n", field.name, self.type_name(&field.ty));
         }
         let modifier = match () {

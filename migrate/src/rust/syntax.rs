@@ -27,6 +27,8 @@ pub enum Expr {
         value: f64,
         bits: u32,
         has_suffix: bool,
+        /// The `double` that the source has, if `value` is that as a `float`.
+        written: Option<f64>,
     },
     Bool(bool),
     Text(String),
@@ -52,6 +54,9 @@ pub enum Expr {
     Method(Box<Expr>, &'static str, Option<Type>, Vec<Expr>),
     /// A translated function.
     Invoke(ItemId, Vec<Expr>),
+    Closure(Vec<LocalId>, Box<Expr>),
+    /// A call of a closure.
+    Apply(LocalId, Vec<Expr>),
     Field(Box<Expr>, String),
     Index(Box<Expr>, Box<Expr>),
     Struct(NodeId, Vec<(String, Expr)>),
@@ -145,6 +150,7 @@ pub struct Function {
     pub unsafety: Option<Problem>,
     /// Whether it has checked arrays in place of pointers.
     pub is_checked: bool,
+    pub has_shared_memory: bool,
     pub rounding: Option<Rounding>,
     pub ftz: bool,
     pub contract: bool,
@@ -183,6 +189,14 @@ pub struct Item {
     pub comments: Vec<String>,
     pub uses: Vec<ItemId>,
     pub kind: ItemKind,
+}
+
+impl Function {
+    /// Its body as text with no numbers. Instances whose shapes are equal can mostly be written as one.
+    pub fn shape(&self) -> String {
+        let text = format!("{:?}", self.body).replace(|c: char| c.is_ascii_digit() || c == '-', "");
+        text.replace("Record(", "Float(").replace("true", "false").replace("Some(.)", "None")
+    }
 }
 
 impl Local {
@@ -320,6 +334,7 @@ impl Expr {
         let all = |operands: &[Self]| operands.iter().all(Self::is_const);
         match self {
             Self::Local(_) | Self::Invoke(..) | Self::Block(..) => false,
+            Self::Closure(..) | Self::Apply(..) => false,
             Self::Unary(operator, inner) => matches!(*operator, "-" | "!") && inner.is_const(),
             Self::Binary(left, _, right) | Self::Index(left, right) => {
                 left.is_const() && right.is_const()

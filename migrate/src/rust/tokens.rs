@@ -1,12 +1,23 @@
 //! Splits the Rust that this crate writes into tokens.
 
 /// The tokens of `text`, which join to give it back. A comment, a string and a run of spaces are each one.
-pub fn tokens(mut text: &str) -> Vec<&str> {
-    let mut all = Vec::new();
-    while !text.is_empty() {
-        let (token, rest) = text.split_at(first_length(text));
-        all.push(token);
-        text = rest;
+pub fn tokens(text: &str) -> Vec<&str> {
+    tokens_and_paths(text, |_| false)
+}
+
+/// The same, but `item::<arguments>` is one token too.
+pub fn tokens_and_paths(text: &str, is_item: impl Fn(&str) -> bool) -> Vec<&str> {
+    let (mut all, mut start) = (Vec::new(), 0);
+    while start < text.len() {
+        let rest = &text[start..];
+        let mut length = first_length(rest);
+        let is_free = !matches!(all.last(), Some(&"." | &"::"));
+        if is_free && rest[length..].starts_with("::<") && is_item(&rest[..length]) {
+            // The arguments are literals and the names of numbers.
+            length = rest.find('>').map_or(length, |end| end + 1);
+        }
+        all.push(&rest[..length]);
+        start += length;
     }
     all
 }

@@ -1,5 +1,7 @@
 //! C++ types, reduced to what decides their meaning.
 
+mod bits;
+mod derived;
 mod lookup;
 mod parse;
 mod record;
@@ -8,6 +10,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+pub use bits::BitField;
 pub use lookup::{integer, template_arguments};
 pub use parse::{split, split_signature};
 pub use record::{Field, Record};
@@ -159,13 +162,14 @@ impl Type {
     }
 }
 
-/// Turns clang's names for types into [`Type`]s.
+/// Finds the [`Type`]s of clang's expressions and declarations.
 pub struct Types<'a> {
     pub index: &'a Index<'a>,
     /// What plain `char` is.
     pub char: Type,
     records: RefCell<HashMap<NodeId, Outcome<Rc<Record>>>>,
     resolved: RefCell<HashMap<(NodeId, String), Outcome<Qualified>>>,
+    linked: RefCell<HashMap<NodeId, Option<Qualified>>>,
     aliases: RefCell<HashMap<NodeId, Rc<lookup::Aliases<'a>>>>,
 }
 
@@ -176,6 +180,7 @@ impl<'a> Types<'a> {
             char: Type::Int(Int { bits: 8, is_signed: !is_char_unsigned }),
             records: RefCell::default(),
             resolved: RefCell::default(),
+            linked: RefCell::default(),
             aliases: RefCell::default(),
         }
     }
@@ -211,10 +216,17 @@ impl<'a> Types<'a> {
 
     /// The type of an expression or a declaration.
     pub fn of(&self, node: &Node, scope: &'a Node) -> Outcome<Qualified> {
-        match &node.ty {
-            Some(name) => self.resolve(name, scope).map_err(|problem| problem.at(node)),
-            None => refuse!("clang gave `{}` no type", node.kind),
-        }
+        let Some(name) = &node.ty else { refuse!("clang gave `{}` no type", node.kind) };
+        self.known_by_links(node, scope)
+            .map_or_else(|| self.resolve(name, scope).map_err(|it| it.at(node)), Ok)
+    }
+
+    fn known_by_links(&self, node: &Node, scope: &'a Node) -> Option<Qualified> {
+        // A variable may be in its own initialiser, and a function may return a call of itself.
+        let known = self.linked.borrow_mut().insert(node.id, None);
+        let found = known.unwrap_or_else(|| self.derived(node, scope));
+        self.linked.borrow_mut().insert(node.id, found.clone());
+        found
     }
 
     /// The size and the alignment, which are the same in C++ and in the translation.

@@ -56,13 +56,19 @@ pub fn split_signature(text: &str) -> (String, bool) {
     let opens = top_level(text).find(|&(at, c)| c == '(' && !is_in_name(text, at));
     let (result, rest) = text.split_at(opens.map_or(text.len(), |(at, _)| at));
     let (inside, after) = if rest.is_empty() { ("", "") } else { bracketed(rest) };
-    // It returns a pointer or a reference to an array: `float (&(int) const)[3]`.
-    if after.starts_with('[') {
+    // It returns a pointer or a reference to an array or a function: `float (&(int) const)[3]`.
+    if after.starts_with(['[', '(']) {
         let (marks, is_const) = split_signature(inside);
         return (format!("{result}({marks}){after}"), is_const);
     }
     let result = after.split_once("-> ").map_or(result, |(_, trailing)| trailing);
     (result.trim().to_owned(), after.starts_with(" const"))
+}
+
+/// Whether the type is spelled with an outermost `const`, whatever its names stand for.
+pub fn is_spelled_const(text: &str) -> bool {
+    let any = |_: &str| Ok(Qualified { ty: Type::Void, is_const: false });
+    text.contains("const") && parse(text, &any).is_ok_and(|it| it.is_const)
 }
 
 pub fn parse(text: &str, look_up: LookUp) -> Outcome<Qualified> {

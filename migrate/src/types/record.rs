@@ -5,15 +5,29 @@ use std::rc::Rc;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use super::{Type, Types, integer};
+use super::{BitField, Type, Types, bits, integer};
 use crate::clang::{Node, NodeId, TypeName};
 use crate::error::{Outcome, Problem, refuse};
 use crate::rust::names::{Names, identifier};
+
+/// What stands for the declaration of a word that holds bit-fields.
+const WORD: NodeId = NodeId::MAX;
+
+/// A base class or a field, before it has an offset.
+struct Member {
+    id: NodeId,
+    /// Empty for a bit-field that is only padding.
+    name: String,
+    ty: Type,
+    requested_alignment: u64,
+    width: Option<u64>,
+}
 
 #[derive(Debug)]
 pub struct Record {
     /// Base classes come first.
     pub fields: Vec<Field>,
+    pub bit_fields: Vec<BitField>,
     pub is_union: bool,
     pub is_packed: bool,
     pub size: u64,
@@ -38,6 +52,17 @@ pub struct Field {
 impl Record {
     pub fn field(&self, id: NodeId) -> Option<&Field> {
         self.fields.iter().find(|field| field.id == id)
+    }
+
+    /// The word that holds a bit-field, and the bit of that word at which it starts.
+    pub fn word_of(&self, field: &BitField) -> (&Field, u64) {
+        let mut words = self.fields.iter().filter(|it| it.id == WORD);
+        let word = words.rfind(|it| 8 * it.offset <= field.bits.start).expect("it has a word");
+        (word, field.bits.start - 8 * word.offset)
+    }
+
+    pub fn bit_field(&self, id: NodeId) -> Option<&BitField> {
+        self.bit_fields.iter().find(|field| field.id == id)
     }
 
     pub fn is_half(&self) -> bool {
@@ -99,6 +124,9 @@ impl<'a> Types<'a> {
         if let Some(field) = layout.field(member) {
             return Some((vec![field.name.clone()], field.ty.clone()));
         }
+        if let Some(field) = layout.bit_field(member) {
+            return Some((vec![field.name.clone()], field.ty.clone()));
+        }
         let outer = self.index.get(record)?;
         let mut around = self.index.scopes(self.index.get(member)?);
         let anonymous = around.find(|it| self.index.scope(it).is_some_and(|it| it.id == record))?;
@@ -122,12 +150,8 @@ impl<'a> Types<'a> {
         })
     }
 
-    fn read_record(&self, node: &'a Node) -> Outcome<Record> {
-        self.check_record(node)?;
-        let is_union = node.text("tagUsed") == "union";
-        let is_packed = node.has("PackedAttr");
-        let (mut members, mut names) = (Vec::new(), Names::default());
-        let mut empty_bases = Vec::new();
+    fn members(&self, node: &'a Node, names: &mut Names) -> Outcome<Vec<Member>> {
+        let (mut members, mut empty_bases) = (Vec::new(), Vec::new());
         for base in self.bases(node)? {
             let record = self.record(base.id)?;
             let Some(last) = record.fields.last() else {
@@ -138,16 +162,18 @@ impl<'a> Types<'a> {
             if last.offset + self.layout(&last.ty)?.0 != record.size {
                 refuse!("a base class that ends in padding is not supported");
             }
-            members.push((base.id, names.unique("base"), Type::Record(base.id), 1));
+            let (id, name) = (base.id, names.unique("base"));
+            members.push(Member {
+                id,
+                name,
+                ty: Type::Record(id),
+                requested_alignment: 1,
+                width: None,
+            });
         }
         for field in node.children("FieldDecl") {
-            if field.flag("isBitfield")
-                || field.has("PackedAttr")
-                || field.has("NoUniqueAddressAttr")
-            {
-                return Err(
-                    Problem::new("bit-fields and packed fields are not supported").at(field)
-                );
+            if field.has("PackedAttr") || field.has("NoUniqueAddressAttr") {
+                return Err(Problem::new("packed fields are not supported").at(field));
             }
             self.index.check(field)?;
             // A closure's field has no name, and is placed at the variable that it captures.
@@ -168,42 +194,99 @@ impl<'a> Types<'a> {
                 Some((inner, None)) => (None, Type::Record(inner.id)),
                 None => (name, self.of(field, node)?.ty),
             };
-            let name = name.unwrap_or("inner");
-            members.push((
-                field.id,
-                names.unique(&identifier(name)),
-                ty,
-                self.requested_alignment(field)?,
-            ));
+            let width = field.inner.first().filter(|_| field.flag("isBitfield")).map(integer);
+            let name = match (name, width) {
+                (_, Some(None)) => refuse!("cannot tell the width of this bit-field"),
+                (None, Some(_)) => String::new(),
+                _ => names.unique(&identifier(name.unwrap_or("inner"))),
+            };
+            let requested_alignment = self.requested_alignment(field)?;
+            let width = width.flatten().map(|it| it as u64);
+            members.push(Member { id: field.id, name, ty, requested_alignment, width });
         }
-        if members.first().is_some_and(|(_, _, first, _)| empty_bases.contains(first)) {
+        if members.first().is_some_and(|first| empty_bases.contains(&first.ty)) {
             refuse!("a first field with the type of an empty base class is not supported");
         }
+        Ok(members)
+    }
 
-        let (mut fields, mut end, mut natural) = (Vec::new(), 0u64, 1);
-        let mut alignment = self.requested_alignment(node)?;
-        for (id, name, ty, requested) in members {
+    fn read_record(&self, node: &'a Node) -> Outcome<Record> {
+        self.check_record(node)?;
+        let (is_union, is_packed) = (node.text("tagUsed") == "union", node.has("PackedAttr"));
+        let (mut fields, mut bit_fields, mut names) = (Vec::new(), Vec::new(), Names::default());
+        let (mut end_bit, mut alignment) = (0u64, self.requested_alignment(node)?);
+        let mut unnamed_alignment = 1;
+        for Member { id, name, ty, requested_alignment, width } in self.members(node, &mut names)? {
             let (size, own) = self.layout(&ty)?;
-            if is_packed && (alignment.max(requested) > 1 || !ty.is_scalar()) {
+            if is_packed && (alignment.max(requested_alignment) > 1 || !ty.is_scalar()) {
                 refuse!("a packed struct is supported only with scalar fields and no alignment");
             }
-            let own = if is_packed { 1 } else { own };
-            let start = if is_union { 0 } else { end };
-            let offset = start.next_multiple_of(own.max(requested));
-            let extra_padding =
-                if offset == start.next_multiple_of(own) { 0 } else { offset - start };
-            fields.push(Field { id, name, ty, offset, extra_padding });
-            (end, natural) = (end.max(offset + size), natural.max(own));
-            alignment = alignment.max(natural).max(requested);
+            let own = if is_packed { 1 } else { own.max(requested_alignment) };
+            let Some(width) = width else {
+                let offset = if is_union { 0 } else { end_bit.div_ceil(8).next_multiple_of(own) };
+                (end_bit, alignment) = (end_bit.max(8 * (offset + size)), alignment.max(own));
+                fields.push(Field { id, name, ty, offset, extra_padding: 0 });
+                continue;
+            };
+            if is_union || is_packed || requested_alignment > 1 || width > 64.min(8 * size) {
+                refuse!(
+                    "a bit-field that is packed, aligned, too wide or in a union is not supported"
+                );
+            }
+            let bits = bits::place(end_bit, width, size);
+            end_bit = bits.end;
+            if name.is_empty() {
+                unnamed_alignment = own.max(unnamed_alignment);
+            } else {
+                alignment = alignment.max(own);
+                bit_fields.push(BitField { id, name, ty, bits });
+            }
         }
+        // It would align the record on Arm hosts, and not on others.
+        if unnamed_alignment > alignment {
+            refuse!(
+                "a bit-field with no name and a wider type than all other fields is not supported"
+            );
+        }
+        fields.extend(bits::words(&bit_fields).into_iter().map(|bytes| {
+            let ty = Type::unsigned(8 * (bytes.end - bytes.start) as u32);
+            Field {
+                id: WORD,
+                name: names.unique("bits"),
+                ty,
+                offset: bytes.start,
+                extra_padding: 0,
+            }
+        }));
+        fields.sort_by_key(|field| field.offset);
+
+        // What `repr(C)` makes of these fields by itself.
+        let (mut end, mut natural) = (0u64, 1);
+        for field in &mut fields {
+            let (size, own) = self.layout(&field.ty)?;
+            let (own, start) = (if is_packed { 1 } else { own }, if is_union { 0 } else { end });
+            let Some(gap) = field.offset.checked_sub(start) else {
+                refuse!(
+                    "a bit-field that shares a word with another kind of field is not supported"
+                );
+            };
+            field.extra_padding = if field.offset == start.next_multiple_of(own) { 0 } else { gap };
+            (end, natural) = (end.max(field.offset + size), natural.max(own));
+        }
+        let size = end_bit.div_ceil(8).max(1).next_multiple_of(alignment);
+        if !fields.is_empty() && size > end.max(1).next_multiple_of(alignment) {
+            refuse!("a struct that ends in a word of bit-fields with no names is not supported");
+        }
+        let (is_overaligned, library_name) = (alignment > natural, self.library_name(node));
         Ok(Record {
             fields,
+            bit_fields,
             is_union,
             is_packed,
-            size: end.max(1).next_multiple_of(alignment),
+            size,
             alignment,
-            is_overaligned: alignment > natural,
-            library_name: self.library_name(node),
+            is_overaligned,
+            library_name,
         })
     }
 

@@ -2,6 +2,19 @@
 //!
 //! `cargo gpu-math migrate` writes calls to these. New code has little use for them.
 
+/// Runs an instruction. An `effectful` one may touch memory, and is never merged with another.
+#[cfg(gpu_math_device)]
+macro_rules! instruction {
+    ($family:ident $template:expr, ($($operand:ident: $type:ty),*) -> $result:ty) => {{
+        unsafe extern "C" {
+            #[link_name = concat!(gpu_math_protocol::symbol!($family), $template)]
+            fn instruction($($operand: $type),*) -> $result;
+        }
+        // SAFETY: the compiler defines the symbol with these types, and the caller vouches for any pointer.
+        unsafe { instruction($($operand),*) }
+    }};
+}
+
 mod cursor;
 pub mod double;
 pub mod half;
@@ -10,6 +23,8 @@ mod integer;
 mod lockstep;
 mod number;
 mod printf;
+#[cfg(any(gpu_math_device, feature = "runtime"))]
+mod ptx;
 pub mod surface;
 mod system;
 pub mod texture;
@@ -23,8 +38,10 @@ pub use cursor::{Cursor, dynamic_shared};
 pub use index::*;
 pub use integer::*;
 pub use lockstep::Lockstep;
-pub use number::{Cast, Number};
+pub use number::{Cast, Number, convert};
 pub use printf::{PrintfArgument, PrintfArguments, printf};
+#[cfg(any(gpu_math_device, feature = "runtime"))]
+pub use ptx::*;
 pub use system::*;
 pub use unspecified::unspecified;
 pub use vector::*;
@@ -37,7 +54,7 @@ mod sealed {
         ($($number:ty)*) => {$(impl Sealed for $number {})*};
     }
 
-    seal!(i8 i16 i32 i64 u8 u16 u32 u64 usize f32 f64);
+    seal!(i8 i16 i32 i64 u8 u16 u32 u64 usize f32 f64 crate::f16 crate::bf16);
 
     impl<T> Sealed for *const T {}
     impl<T> Sealed for *mut T {}

@@ -1,24 +1,11 @@
 //! What reaches beyond one GPU's threads: time, and memory that the host uses at once.
 
-/// Runs an instruction that may touch memory, and that is never merged with another.
-#[cfg(gpu_math_device)]
-macro_rules! instruction {
-    ($template:expr, ($($operand:ident: $type:ty),*) -> $result:ty) => {{
-        unsafe extern "C" {
-            #[link_name = concat!(gpu_math_protocol::symbol!(effectful), $template)]
-            fn instruction($($operand: $type),*) -> $result;
-        }
-        // SAFETY: the compiler defines the symbol with these types, and the caller vouches for any pointer.
-        unsafe { instruction($($operand),*) }
-    }};
-}
-
 /// CUDA's `clock64`: the cycles of a GPU's multiprocessor, or nanoseconds on the CPU.
 #[cfg(any(gpu_math_device, feature = "runtime"))]
 #[inline]
 pub fn clock64() -> i64 {
     #[cfg(gpu_math_device)]
-    return instruction!("mov.u64 $0, %clock64;", () -> i64);
+    return instruction!(effectful "mov.u64 $0, %clock64;", () -> i64);
     #[cfg(not(gpu_math_device))]
     return std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as i64);
 }
@@ -33,7 +20,7 @@ macro_rules! exchanges {
         pub unsafe fn $name(place: *mut $word, current: $word, new: $word) -> $word {
             #[cfg(gpu_math_device)]
             return instruction!(
-                concat!("atom.sys.cas.b", $bits, " $0, [$1], $2, $3;"),
+                effectful concat!("atom.sys.cas.b", $bits, " $0, [$1], $2, $3;"),
                 (place: *mut $word, current: $word, new: $word) -> $word
             );
             #[cfg(not(gpu_math_device))]

@@ -84,7 +84,10 @@ pub fn hash_of(value: impl Hash) -> u64 {
 /// What the hardware rounds by itself in this PTX.
 fn unperturbed(ptx: &str) -> Vec<&'static str> {
     let kinds = [
-        (ptx.contains("atom.add.f"), "hardware atomics"),
+        (
+            ptx.contains("atom.global.add.f") || ptx.contains("atom.shared.add.f"),
+            "hardware atomics",
+        ),
         (mma::is_used_by(ptx), "tensor instructions"),
     ];
     kinds.into_iter().filter_map(|(is_used, what)| is_used.then_some(what)).collect()

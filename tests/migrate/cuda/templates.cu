@@ -1,4 +1,6 @@
 // Instances that differ only in types and constants share one text.
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
 
 template <class T> __device__ T halve_all(const T* values, int count) {
     T sum = 0;
@@ -45,3 +47,33 @@ __global__ void memories(int* y) {
     remember<1>(10), remember<2>(20), remember<3>(30);
     y[0] = remember<1>(0) * 10000 + remember<2>(0) * 100 + remember<3>(0);
 }
+
+// The types decide which of the two conversions there are, and whether `x` may alias `y`.
+template <class In, class Out> __global__ void tripled(const In* x, Out* y) { y[0] = 3.0f * float(x[0]); }
+
+template __global__ void tripled(const float*, float*);
+template __global__ void tripled(const half*, float*);
+template __global__ void tripled(const float*, nv_bfloat16*);
+template __global__ void tripled(const nv_bfloat16*, half*);
+
+// With `SIZE` as small as 1, the dead branch would divide by zero and index past the array.
+template <int SIZE> struct Ring {
+    static constexpr int LAST = SIZE - 1;
+    int slots[SIZE];
+
+    __device__ int spread() const {
+        int total = slots[0];
+        if (LAST > 0) total += slots[1] + 60 / LAST;
+        return total;
+    }
+};
+
+template <int SIZE> __global__ void rings(int* y) {
+    Ring<SIZE> ring;
+    for (int i = 0; i < SIZE; i++) ring.slots[i] = y[0] + i;
+    y[0] = ring.spread();
+}
+
+template __global__ void rings<1>(int*);
+template __global__ void rings<2>(int*);
+template __global__ void rings<4>(int*);

@@ -12,9 +12,6 @@ pub struct Pair {
 }
 
 impl Pair {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub fn sum(&self) -> f32 {

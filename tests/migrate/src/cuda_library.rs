@@ -1,6 +1,7 @@
 use gpu_math::cuda_c::{
-    At, Item, Stride, byte_perm, c_void, cas_system_u32, dp4a_signed, dp4a_unsigned, float2,
-    float4, half, int2, make_float2, make_uint2, make_uint4, uint2, uint4,
+    At, Item, Lockstep, Stride, byte_perm, c_void, cas_system_u32, dp4a_signed, dp4a_unsigned, ffs,
+    float2, float4, half, int2, make_float2, make_uint2, make_uint4, rough_rsqrt_ftz,
+    shared_address, uint2, uint4, umulhi,
 };
 use gpu_math::{
     atomic, bf16, f8e4m3, f8e5m2, f16, gpu_math, intrinsics, math, policy, thread, warp,
@@ -25,14 +26,206 @@ pub const __NV_E5M2: i32 = 1;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
+pub struct carried {
+    pub value: u32,
+    pub carry: bool,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct shuffled {
+    pub value: u32,
+    pub is_in_range: bool,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(4))]
+pub struct half2 {
+    pub x: f16,
+    pub y: f16,
+}
+
+impl half2 {
+    #[inline]
+    #[gpu_math]
+    pub fn from_word(word: u32) -> half2 {
+        half2::new(f16::from_bits(word as u16), f16::from_bits((word >> 16) as u16))
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn word(&self) -> u32 {
+        self.x.to_bits() as u32 | ((self.y.to_bits() as u32) << 16)
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn new(x: f16, y: f16) -> half2 {
+        half2 { x, y }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct thread_block {
+    pub _padding0: [u8; 1],
+}
+
+impl thread_block {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn size() -> u32 {
+        thread::block_dim_x() * thread::block_dim_y() * thread::block_dim_z()
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn thread_rank() -> u32 {
+        (thread::thread_idx_z() * thread::block_dim_y() + thread::thread_idx_y())
+            * thread::block_dim_x()
+            + thread::thread_idx_x()
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn sync() {
+        thread::sync_threads();
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct coalesced_group {
+    pub lanes: u32,
+}
+
+impl coalesced_group {
+    #[inline]
+    #[gpu_math]
+    pub fn size(&self) -> u32 {
+        self.lanes.count_ones()
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn thread_rank(&self) -> u32 {
+        (self.lanes & ((1 << warp::lane_id()) - 1)).count_ones()
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn sync(this: *const coalesced_group) {
+        warp::sync_warp((*this).lanes);
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn ballot(&self, vote: i32) -> u32 {
+        reduce_or_sync(self.lanes, ((vote != 0) as u32).unbounded_shl(self.thread_rank()))
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn shfl_down(&self, value: u32, delta: u32) -> u32 {
+        self.shfl_u32(
+            value,
+            self.thread_rank().wrapping_add(
+                if delta < self.size().wrapping_sub(self.thread_rank()) { delta } else { 0 },
+            ),
+        )
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn shfl_u32(&self, value: u32, rank: u32) -> u32 {
+        let mut rest = self.lanes;
+        for skipped in 0..rank {
+            rest &= rest.wrapping_sub(1);
+        }
+        from_lane_u32(self.lanes, value, ffs(rest as i32) - 1, 32)
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn shfl_i32(&self, value: i32, rank: u32) -> i32 {
+        let mut rest = self.lanes;
+        for skipped in 0..rank {
+            rest &= rest.wrapping_sub(1);
+        }
+        from_lane_i32(self.lanes, value, ffs(rest as i32) - 1, 32)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct thread_group {
+    pub is_block: bool,
+    pub part: coalesced_group,
+}
+
+impl thread_group {
+    #[inline]
+    #[gpu_math]
+    pub fn new_thread_block(_unused: thread_block) -> thread_group {
+        thread_group { is_block: true, part: coalesced_group { lanes: 0 } }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn new_coalesced_group(group: coalesced_group) -> thread_group {
+        thread_group { is_block: false, part: group }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn size(&self) -> u32 {
+        if self.is_block { thread_block::size() } else { self.part.size() }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn thread_rank(&self) -> u32 {
+        if self.is_block { thread_block::thread_rank() } else { self.part.thread_rank() }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn sync(this: *const thread_group) {
+        if (*this).is_block {
+            thread::sync_threads();
+        } else {
+            coalesced_group::sync(&raw const (*this).part);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct plus {
+    pub _padding0: [u8; 1],
+}
+
+impl plus {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn call(self, a: i32, b: i32) -> i32 {
+        a + b
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
 pub struct atomic_ref_i32_1 {
     pub place: *mut i32,
 }
 
 impl atomic_ref_i32_1 {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub unsafe fn new(place: *mut i32) -> atomic_ref_i32_1 {
@@ -45,7 +238,11 @@ impl atomic_ref_i32_1 {
         const scope: i32 = 1;
 
         atomic_thread_fence(order, scope);
-        let old = atomic::raw::add((*this).place.cast::<u32>(), value as u32);
+        let old = if scope == THREAD_SCOPE_SYSTEM {
+            atomicAdd_system((*this).place.cast::<u32>(), value as u32)
+        } else {
+            atomic::raw::add((*this).place.cast::<u32>(), value as u32)
+        };
         atomic_thread_fence(order, scope);
         old as i32
     }
@@ -69,9 +266,6 @@ pub struct atomic_ref_i32_0 {
 }
 
 impl atomic_ref_i32_0 {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub unsafe fn new(place: *mut i32) -> atomic_ref_i32_0 {
@@ -84,80 +278,13 @@ impl atomic_ref_i32_0 {
         const scope: i32 = 0;
 
         atomic_thread_fence(order, scope);
-        let old = atomicAdd_system((*this).place.cast::<u32>(), value as u32);
+        let old = if scope == THREAD_SCOPE_SYSTEM {
+            atomicAdd_system((*this).place.cast::<u32>(), value as u32)
+        } else {
+            atomic::raw::add((*this).place.cast::<u32>(), value as u32)
+        };
         atomic_thread_fence(order, scope);
         old as i32
-    }
-}
-
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct thread_block {
-    pub _padding0: [u8; 1],
-}
-
-impl thread_block {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
-    #[inline]
-    #[gpu_math]
-    pub fn sync() {
-        thread::sync_threads();
-    }
-
-    #[inline]
-    #[gpu_math]
-    pub fn size() -> u32 {
-        thread::block_dim_x() * thread::block_dim_y() * thread::block_dim_z()
-    }
-
-    #[inline]
-    #[gpu_math]
-    pub fn thread_rank() -> u32 {
-        (thread::thread_idx_z() * thread::block_dim_y() + thread::thread_idx_y())
-            * thread::block_dim_x()
-            + thread::thread_idx_x()
-    }
-}
-
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct coalesced_group {
-    pub lanes: u32,
-}
-
-impl coalesced_group {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
-    #[inline]
-    #[gpu_math]
-    pub fn size(&self) -> u32 {
-        self.lanes.count_ones()
-    }
-
-    #[inline]
-    #[gpu_math]
-    pub fn thread_rank(&self) -> u32 {
-        (self.lanes & ((1 << warp::lane_id()) - 1)).count_ones()
-    }
-}
-
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct plus {
-    pub _padding0: [u8; 1],
-}
-
-impl plus {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
-    #[inline]
-    #[gpu_math]
-    pub fn call(self, a: i32, b: i32) -> i32 {
-        a + b
     }
 }
 
@@ -191,9 +318,6 @@ pub struct WarpReduce {
 }
 
 impl WarpReduce {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub fn Reduce(mut value: f32, combine: Sum, valid: i32) -> f32 {
@@ -218,9 +342,6 @@ pub struct WarpScan {
 }
 
 impl WarpScan {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub unsafe fn InclusiveScan(mut value: i32, out: *mut i32, combine: Sum) {
@@ -245,9 +366,6 @@ pub struct BlockReduce {
 }
 
 impl BlockReduce {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub unsafe fn new(storage: *mut TempStorage) -> BlockReduce {
@@ -291,11 +409,6 @@ pub struct TempStorage {
     pub totals: [f32; 3],
 }
 
-impl TempStorage {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-}
-
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct BlockScan {
@@ -303,9 +416,6 @@ pub struct BlockScan {
 }
 
 impl BlockScan {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub unsafe fn new(storage: *mut TempStorage_2) -> BlockScan {
@@ -387,11 +497,6 @@ pub struct TempStorage_2 {
     pub totals: [i32; 2],
 }
 
-impl TempStorage_2 {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-}
-
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct BlockLoad {
@@ -399,9 +504,6 @@ pub struct BlockLoad {
 }
 
 impl BlockLoad {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub fn place(item: i32) -> i32 {
@@ -435,9 +537,6 @@ pub struct BlockStore {
 }
 
 impl BlockStore {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub fn exchange() {}
@@ -486,11 +585,6 @@ pub struct xorwow_jump {
     pub words: [u32; 5],
 }
 
-impl xorwow_jump {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-}
-
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct curandStatePhilox4_32_10 {
@@ -515,41 +609,6 @@ pub struct array {
     pub elements: [i32; 2],
 }
 
-impl array {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-}
-
-#[derive(Clone, Copy)]
-#[repr(C, align(4))]
-pub struct half2 {
-    pub x: f16,
-    pub y: f16,
-}
-
-impl half2 {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
-    #[inline]
-    #[gpu_math]
-    pub fn word(&self) -> u32 {
-        self.x.to_bits() as u32 | ((self.y.to_bits() as u32) << 16)
-    }
-
-    #[inline]
-    #[gpu_math]
-    pub fn from_word(word: u32) -> half2 {
-        half2::new(f16::from_bits(word as u16), f16::from_bits((word >> 16) as u16))
-    }
-
-    #[inline]
-    #[gpu_math]
-    pub fn new(x: f16, y: f16) -> half2 {
-        half2 { x, y }
-    }
-}
-
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct nv_fp8x4_e4m3 {
@@ -557,9 +616,6 @@ pub struct nv_fp8x4_e4m3 {
 }
 
 impl nv_fp8x4_e4m3 {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub fn new(v: float4) -> nv_fp8x4_e4m3 {
@@ -577,9 +633,6 @@ pub struct nv_fp8x2_e4m3 {
 }
 
 impl nv_fp8x2_e4m3 {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub fn new(v: float2) -> nv_fp8x2_e4m3 {
@@ -594,9 +647,6 @@ pub struct nv_fp8_e5m2 {
 }
 
 impl nv_fp8_e5m2 {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub fn new(x: f32) -> nv_fp8_e5m2 {
@@ -616,9 +666,515 @@ pub struct half_raw {
     pub x: u16,
 }
 
-impl half_raw {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+#[inline]
+#[gpu_math]
+pub unsafe fn cvta_generic_to_shared(pointer: *const c_void) -> u64 {
+    shared_address(pointer.cast::<u8>()) as u64
+}
+
+#[inline]
+#[gpu_math(ftz)]
+pub fn ptx_rsqrt_approx_ftz_f32(a: f32) -> f32 {
+    rough_rsqrt_ftz(a)
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_and_pred(a: bool, b: bool) -> bool {
+    a && b
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_setp_lt_s32(a: i32, b: i32) -> bool {
+    a < b
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_selp_s32(a: i32, b: i32, c: bool) -> i32 {
+    if c { a } else { b }
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_add_s32(a: u32, b: u32) -> u32 {
+    a.wrapping_add(b)
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_sub_s32(a: u32, b: u32) -> u32 {
+    a.wrapping_sub(b)
+}
+
+#[inline]
+#[gpu_math]
+pub fn add_carrying(a: u32, b: u32, carry: bool) -> carried {
+    let sum = a.wrapping_add(b);
+    carried {
+        value: sum.wrapping_add(carry as u32),
+        carry: sum < a || sum.wrapping_add(carry as u32) < sum,
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub fn sub_borrowing(a: u32, b: u32, borrow: bool) -> carried {
+    carried {
+        value: a.wrapping_sub(b).wrapping_sub(borrow as u32),
+        carry: a < b || a.wrapping_sub(b) < borrow as u32,
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_add_u32_cc(a: u32, b: u32) -> carried {
+    add_carrying(a, b, false)
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_addc_u32(a: u32, b: u32, carry: bool) -> carried {
+    add_carrying(a, b, carry)
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_sub_u32_cc(a: u32, b: u32) -> carried {
+    sub_borrowing(a, b, false)
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_subc_u32(a: u32, b: u32, carry: bool) -> carried {
+    sub_borrowing(a, b, carry)
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_mad_lo_u32_cc(a: u32, b: u32, c: u32) -> carried {
+    add_carrying(a.wrapping_mul(b), c, false)
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_madc_hi_u32(a: u32, b: u32, c: u32, carry: bool) -> carried {
+    add_carrying(umulhi(a, b), c, carry)
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_setp_ne_b32(a: u32, b: u32) -> bool {
+    a < b || a > b
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_xor_b32(a: u32, b: u32) -> u32 {
+    a ^ b
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_low_b32(a: u32) -> u16 {
+    a as u16
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_high_b32(a: u32) -> u16 {
+    (a >> (8 * size_of::<u16>() as u64)) as u16
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_join_b32(a: u16, b: u16) -> u32 {
+    ((b as u32) << (8 * size_of::<u16>() as u64)) | a as u32
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_membar_gl() {
+    thread::device_fence();
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_shfl_sync_up_b32(a: u32, b: i32, bounds: i32, mask: u32) -> shuffled {
+    let lane = warp::lane_id() as i32;
+    let segment = (bounds >> 8) & 31;
+    let step = b & 31;
+    let source = lane - step;
+    let is_in_range = source >= ((lane & segment) | (bounds & 31 & !segment));
+    shuffled {
+        value: warp::warp_shuffle_idx(
+            mask,
+            a,
+            (if is_in_range { source } else { lane }) as u32,
+            32,
+        ),
+        is_in_range,
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_shfl_sync_bfly_b32(a: u32, b: i32, bounds: i32, mask: u32) -> shuffled {
+    let lane = warp::lane_id() as i32;
+    let segment = (bounds >> 8) & 31;
+    let step = b & 31;
+    let source = lane ^ step;
+    let is_in_range = source <= ((lane & segment) | (bounds & 31 & !segment));
+    shuffled {
+        value: warp::warp_shuffle_idx(
+            mask,
+            a,
+            (if is_in_range { source } else { lane }) as u32,
+            32,
+        ),
+        is_in_range,
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn ptx_ld_volatile_s8(a: *const i8) -> i8 {
+    a.read_in_step()
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn ptx_st_volatile_v4_b32(a: *mut u32, x: u32, y: u32, z: u32, w: u32) {
+    a.write_in_step(x);
+    a.at(1).write_in_step(y);
+    a.at(2).write_in_step(z);
+    a.at(3).write_in_step(w);
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn ptx_ld_v4_u32(a: *const uint4) -> uint4 {
+    *a
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn ptx_atom_add_u32(a: *mut u32, b: u32) -> u32 {
+    atomic::raw::add(a, b)
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn copy_piece_uint4(to: *mut i8, from: *const i8, given: u32) {
+    if given as u64 == size_of::<uint4>() as u64 {
+        *to.cast::<uint4>() = *from.cast::<uint4>();
+    } else {
+        *to.cast::<uint4>() = make_uint4(0, 0, 0, 0);
+        for i in 0..given {
+            *to.at(i) = *from.at(i);
+        }
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn copy_piece_uint2(to: *mut i8, from: *const i8, given: u32) {
+    if given as u64 == size_of::<uint2>() as u64 {
+        *to.cast::<uint2>() = *from.cast::<uint2>();
+    } else {
+        *to.cast::<uint2>() = make_uint2(0, 0);
+        for i in 0..given {
+            *to.at(i) = *from.at(i);
+        }
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn copy_piece_u32(to: *mut i8, from: *const i8, given: u32) {
+    if given as u64 == size_of::<u32>() as u64 {
+        *to.cast::<u32>() = *from.cast::<u32>();
+    } else {
+        *to.cast::<u32>() = 0;
+        for i in 0..given {
+            *to.at(i) = *from.at(i);
+        }
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn ptx_cp_async(to: *mut i8, from: *const i8, bytes: u32, given: u32) {
+    if bytes == 16 {
+        copy_piece_uint4(to, from, given);
+    } else if bytes == 8 {
+        copy_piece_uint2(to, from, given);
+    } else {
+        copy_piece_u32(to, from, given);
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_cp_async_commit_group() {}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_cp_async_wait_group(_unused: u32) {}
+
+#[inline]
+#[gpu_math]
+pub fn hfma2(a: half2, b: half2, c: half2) -> half2 {
+    half2::new(half::fma(a.x, b.x, c.x), half::fma(a.y, b.y, c.y))
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_cvt_rn_f16x2_f32(a: f32, b: f32) -> u32 {
+    ptx_join_b32(ptx_cvt_rn_f16_f32(b), ptx_cvt_rn_f16_f32(a))
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_fma_rn_f16x2(a: u32, b: u32, c: u32) -> u32 {
+    hfma2(half2::from_word(a), half2::from_word(b), half2::from_word(c)).word()
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_cvt_f32_f16(a: u16) -> f32 {
+    f16::from_bits(a).to_f32()
+}
+
+#[inline]
+#[gpu_math]
+pub fn ptx_cvt_rn_f16_f32(a: f32) -> u16 {
+    intrinsics::float2half_rn(a).to_bits()
+}
+
+#[inline]
+#[gpu_math]
+pub fn reduce_or_sync(mask: u32, value: u32) -> u32 {
+    if mask == 0xffffffff {
+        let mut all = value;
+        let mut step: i32 = 16;
+        while step > 0 {
+            let next = warp::warp_shuffle_xor(mask, all, step as u32, 32);
+            all |= next;
+            step /= 2;
+        }
+        return all;
+    }
+    let mut all = warp::warp_shuffle_idx(mask, value, (ffs(mask as i32) - 1) as u32, 32);
+    let mut rest = mask & mask.wrapping_sub(1);
+    while rest != 0 {
+        let next = warp::warp_shuffle_idx(mask, value, (ffs(rest as i32) - 1) as u32, 32);
+        all |= next;
+        rest &= rest.wrapping_sub(1);
+    }
+    all
+}
+
+#[inline]
+#[gpu_math]
+pub fn from_lane_u32(mask: u32, value: u32, lane: i32, width: i32) -> u32 {
+    warp::warp_shuffle_idx(mask, value, lane as u32, width as u32)
+}
+
+#[inline]
+#[gpu_math]
+pub fn from_lane_i32(mask: u32, value: i32, lane: i32, width: i32) -> i32 {
+    warp::warp_shuffle_idx(mask, value, lane as u32, width as u32)
+}
+
+#[inline]
+#[gpu_math]
+pub fn match_any_sync(mask: u32, value: u32) -> u32 {
+    let mut same: u32 = 0;
+    let mut rest = mask;
+    while rest != 0 {
+        if warp::warp_shuffle_idx(mask, value, (ffs(rest as i32) - 1) as u32, 32) == value {
+            same |= rest & rest.wrapping_neg();
+        }
+        rest &= rest.wrapping_sub(1);
+    }
+    same
+}
+
+#[inline]
+#[gpu_math]
+pub fn min(a: i32, b: i32) -> i32 {
+    if b < a { b } else { a }
+}
+
+#[inline]
+#[gpu_math]
+pub fn max(a: i32, b: i32) -> i32 {
+    if a < b { b } else { a }
+}
+
+#[inline]
+#[gpu_math]
+pub fn min_2(all: &[i32; 2]) -> i32 {
+    const n: u64 = 2;
+
+    let mut extreme = all[0];
+    for i in 1..n {
+        extreme = min(extreme, all[i as usize]);
+    }
+    extreme
+}
+
+#[inline]
+#[gpu_math]
+pub fn max_3(all: &[i32; 3]) -> i32 {
+    const n: u64 = 3;
+
+    let mut extreme = all[0];
+    for i in 1..n {
+        extreme = max(extreme, all[i as usize]);
+    }
+    extreme
+}
+
+#[inline]
+#[gpu_math]
+pub fn vsub2(left: u32, right: u32) -> u32 {
+    let width = (8 * size_of::<u16>() as u64) as i32;
+    let low: i32 = 0;
+    let high: i32 = 65535;
+    let mut word: u32 = 0;
+    for shift in (0_i32..32).wrapping_stride(width) {
+        let a = (left >> shift) as u16 as i32;
+        let b = (right >> shift) as u16 as i32;
+        word |= ((a - b) as u32 & ((1 << width) - 1)) << shift;
+    }
+    word
+}
+
+#[inline]
+#[gpu_math]
+pub fn vsubss4(left: u32, right: u32) -> u32 {
+    let width = (8 * size_of::<i8>() as u64) as i32;
+    let low: i32 = -128;
+    let high: i32 = 127;
+    let mut word: u32 = 0;
+    for shift in (0_i32..32).wrapping_stride(width) {
+        let a = (left >> shift) as i8 as i32;
+        let b = (right >> shift) as i8 as i32;
+        word |= (low.max((a - b).min(high)) as u32 & ((1 << width) - 1)) << shift;
+    }
+    word
+}
+
+#[inline]
+#[gpu_math]
+pub fn vmaxs4(left: u32, right: u32) -> u32 {
+    let width = (8 * size_of::<i8>() as u64) as i32;
+    let low: i32 = -128;
+    let high: i32 = 127;
+    let mut word: u32 = 0;
+    for shift in (0_i32..32).wrapping_stride(width) {
+        let a = (left >> shift) as i8 as i32;
+        let b = (right >> shift) as i8 as i32;
+        word |= (a.max(b) as u32 & ((1 << width) - 1)) << shift;
+    }
+    word
+}
+
+#[inline]
+#[gpu_math]
+pub fn vabsdiffu4(left: u32, right: u32) -> u32 {
+    let width = (8 * size_of::<u8>() as u64) as i32;
+    let low: i32 = 0;
+    let high: i32 = 255;
+    let mut word: u32 = 0;
+    for shift in (0_i32..32).wrapping_stride(width) {
+        let a = (left >> shift) as u8 as i32;
+        let b = (right >> shift) as u8 as i32;
+        word |= ((a - b).abs() as u32 & ((1 << width) - 1)) << shift;
+    }
+    word
+}
+
+#[inline]
+#[gpu_math]
+pub fn vavgs4(left: u32, right: u32) -> u32 {
+    let width = (8 * size_of::<i8>() as u64) as i32;
+    let low: i32 = -128;
+    let high: i32 = 127;
+    let mut word: u32 = 0;
+    for shift in (0_i32..32).wrapping_stride(width) {
+        let a = (left >> shift) as i8 as i32;
+        let b = (right >> shift) as i8 as i32;
+        word |= (((a + b + (a + b >= 0) as i32) >> 1) as u32 & ((1 << width) - 1)) << shift;
+    }
+    word
+}
+
+#[inline]
+#[gpu_math]
+pub fn vsetlts4(left: u32, right: u32) -> u32 {
+    let width = (8 * size_of::<i8>() as u64) as i32;
+    let low: i32 = -128;
+    let high: i32 = 127;
+    let mut word: u32 = 0;
+    for shift in (0_i32..32).wrapping_stride(width) {
+        let a = (left >> shift) as i8 as i32;
+        let b = (right >> shift) as i8 as i32;
+        word |= ((a < b) as u32 & ((1 << width) - 1)) << shift;
+    }
+    word
+}
+
+#[inline]
+#[gpu_math]
+pub fn vneg2(a: u32) -> u32 {
+    vsub2(0, a)
+}
+
+#[inline]
+#[gpu_math]
+pub fn vabsss4(a: u32) -> u32 {
+    vmaxs4(a, vnegss4(a))
+}
+
+#[inline]
+#[gpu_math]
+pub fn vnegss4(a: u32) -> u32 {
+    vsubss4(0, a)
+}
+
+#[inline]
+#[gpu_math]
+pub fn vsadu4(a: u32, b: u32) -> u32 {
+    dp4a_unsigned(vabsdiffu4(a, b), 0x1010101, 0)
+}
+
+#[inline]
+#[gpu_math]
+pub fn this_thread_block() -> thread_block {
+    thread_block::ZERO
+}
+
+#[inline]
+#[gpu_math]
+pub fn tiled_partition_thread_block_u32(_unused: thread_block, threads: u32) -> thread_group {
+    thread_group::new_coalesced_group(coalesced_group {
+        lanes: 0xffffffff_u32.unbounded_shr(32_u32.wrapping_sub(threads))
+            << (warp::lane_id() & threads.wrapping_neg()),
+    })
+}
+
+#[inline]
+#[gpu_math]
+pub fn reduce(group: coalesced_group, value: i32, combine: plus) -> i32 {
+    let mut all = group.shfl_i32(value, 0);
+    for rank in 1..group.size() {
+        all = combine.call(all, group.shfl_i32(value, rank));
+    }
+    all
 }
 
 #[inline]
@@ -723,12 +1279,6 @@ pub unsafe fn nv_atomic_add(place: *mut i32, value: i32, order: i32, scope: i32)
     } else {
         atomic_ref_i32_1::fetch_add(&atomic_ref_i32_1::new(place), value, order);
     }
-}
-
-#[inline]
-#[gpu_math]
-pub fn this_thread_block() -> thread_block {
-    thread_block::ZERO
 }
 
 #[inline]
@@ -1177,23 +1727,8 @@ pub fn dp4a_u32_u32_u32(a: u32, b: u32, sum: u32) -> u32 {
 
 #[inline]
 #[gpu_math]
-pub fn vsubss4(left: u32, right: u32) -> u32 {
-    let width = (8 * size_of::<i8>() as u64) as i32;
-    let low: i32 = -128;
-    let high: i32 = 127;
-    let mut word: u32 = 0;
-    for shift in (0_i32..32).wrapping_stride(width) {
-        let a = (left >> shift) as i8 as i32;
-        let b = (right >> shift) as i8 as i32;
-        word |= (low.max((a - b).min(high)) as u32 & ((1 << width) - 1)) << shift;
-    }
-    word
-}
-
-#[inline]
-#[gpu_math]
 pub unsafe fn get_ptr<const i: u64>(all: *mut array) -> *mut i32 {
-    &raw mut (*all).elements[i as usize]
+    (&raw mut (*all).elements).item(i)
 }
 
 #[inline]

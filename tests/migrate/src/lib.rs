@@ -6,10 +6,12 @@
 // As in C++, code that would overflow or index out of bounds is an error only if it runs.
 #![allow(arithmetic_overflow, unconditional_panic)]
 
+pub mod assembly;
 pub mod checked;
 pub mod common;
 pub mod control;
 pub mod cuda_library;
+pub mod dialects;
 pub mod lanes;
 pub mod libraries;
 pub mod loud;

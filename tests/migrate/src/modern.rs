@@ -70,9 +70,6 @@ pub struct Closure_2 {
 }
 
 impl Closure_2 {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub unsafe fn call(this: *mut Closure_2) -> i32 {
@@ -89,21 +86,11 @@ pub union Colour_inner {
     pub inner: Colour_inner_inner,
 }
 
-impl Colour_inner {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-}
-
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Colour_inner_inner {
     pub low: u16,
     pub high: u16,
-}
-
-impl Colour_inner_inner {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
 }
 
 #[inline]

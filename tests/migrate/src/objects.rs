@@ -12,9 +12,6 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub fn new(low: f32, high: f32) -> Bounds {
@@ -58,11 +55,6 @@ impl Padded {
 #[repr(C, align(16))]
 pub struct Aligned {
     pub value: i32,
-}
-
-impl Aligned {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
 }
 
 #[derive(Clone, Copy)]
@@ -118,9 +110,6 @@ pub struct Scaled {
 }
 
 impl Scaled {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub fn new(factor: i32) -> Scaled {
@@ -142,9 +131,6 @@ pub struct Closure {
 }
 
 impl Closure {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub unsafe fn call(this: *const Closure, i: i32) {
@@ -160,9 +146,6 @@ pub struct Stack_Pair {
 }
 
 impl Stack_Pair {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub unsafe fn new() -> Stack_Pair {
@@ -195,9 +178,6 @@ pub struct Stack_i32 {
 }
 
 impl Stack_i32 {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub unsafe fn new() -> Stack_i32 {
@@ -230,9 +210,6 @@ pub struct Tally {
 }
 
 impl Tally {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub fn new() -> Tally {

@@ -14,9 +14,6 @@ pub struct Gauge {
 }
 
 impl Gauge {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
     #[inline]
     #[gpu_math]
     pub fn read(&self) -> i32 {

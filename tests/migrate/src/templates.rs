@@ -1,7 +1,39 @@
 // Instances that differ only in types and constants share one text.
 
-use gpu_math::cuda_c::{Cursor, Number};
-use gpu_math::{Float, Scatter, gpu_math, kernel, shared};
+use gpu_math::cuda_c::{Cast, Cursor, Number, convert};
+use gpu_math::{Float, Scatter, bf16, f16, gpu_math, kernel, shared};
+
+macro_rules! define_Ring {
+    ($name:tt, $LAST:tt, $n:tt) => {
+        // With `SIZE` as small as 1, the dead branch would divide by zero and index past the array.
+        #[derive(Clone, Copy)]
+        #[repr(C)]
+        pub struct $name {
+            pub slots: [i32; $n],
+        }
+
+        impl $name {
+            // SAFETY: every field can be zero.
+            pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+            #[inline]
+            #[gpu_math]
+            pub fn spread(&self) -> i32 {
+                const LAST: i32 = $LAST;
+
+                let mut total = self.slots[0];
+                if LAST > 0 {
+                    total += self.slots[1] + 60 / LAST;
+                }
+                total
+            }
+        }
+    };
+}
+
+define_Ring! { Ring_1, 0, 1 }
+define_Ring! { Ring_2, 1, 2 }
+define_Ring! { Ring_4, 3, 4 }
 
 #[inline]
 #[gpu_math]
@@ -125,3 +157,40 @@ pub fn memories(y: &Scatter<i32>) {
     let value = remember_1(0) * 10000 + remember_2(0) * 100 + remember_3(0);
     y.set(0, value);
 }
+
+// The types decide which of the two conversions there are, and whether `x` may alias `y`.
+#[kernel(instances(
+    f32_f32 = <f32, f32>,
+    f16_f32 = <f16, f32>,
+    f32_bf16 = <f32, bf16>,
+    bf16_f16 = <bf16, f16>,
+))]
+#[gpu_math]
+pub fn tripled<T: Cast, T_2: Cast>(x: &Scatter<T>, y: &Scatter<T_2>) {
+    y.set(0, convert::<T_2>(3.0 * convert::<f32>(x.get(0))));
+}
+
+pub use self::tripled::{
+    bf16_f16 as tripled_bf16_f16, f16_f32 as tripled_f16_f32, f32_bf16 as tripled_f32_bf16,
+    f32_f32 as tripled_f32_f32,
+};
+
+macro_rules! define_rings {
+    ($name:tt, $SIZE:tt, $Ring:tt) => {
+        #[kernel]
+        #[gpu_math]
+        pub fn $name(y: &Scatter<i32>) {
+            const SIZE: i32 = $SIZE;
+
+            let mut ring = $Ring::ZERO;
+            for i in 0..SIZE {
+                ring.slots[i as usize] = y.get(0) + i;
+            }
+            y.set(0, ring.spread());
+        }
+    };
+}
+
+define_rings! { rings_1, 1, Ring_1 }
+define_rings! { rings_2, 2, Ring_2 }
+define_rings! { rings_4, 4, Ring_4 }

@@ -7,12 +7,15 @@ mod parameters;
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
-use parameters::Generic;
+use parameters::{Generic, HALVES};
 
 use super::module::{Draft, Key, PRIMITIVES};
 use super::names::{Names, identifier};
 use super::piece::ROOT_NAMES;
-use super::tokens::{is_literal, tokens};
+use super::tokens::{is_literal, tokens, tokens_and_paths};
+
+/// Where more generic functions than this would differ only in their callees, one macro is better.
+const MAX_COPIES: usize = 2;
 
 /// A name without template arguments, and the file and the offset of the definition.
 type Template = (String, u32, u32);
@@ -46,7 +49,9 @@ impl Token {
 
 /// The tokens, without those that may become parameters.
 fn shape<'t>(code: &'t [Token], name: &str) -> Vec<Option<&'t str>> {
-    let may_vary = |text| is_literal(text) || PRIMITIVES.contains(&text) || text == name;
+    let may_vary = |text| {
+        is_literal(text) || PRIMITIVES.contains(&text) || HALVES.contains(&text) || text == name
+    };
     code.iter().map(|it| Some(&*it.text).filter(|it| !may_vary(it))).collect()
 }
 
@@ -80,6 +85,11 @@ pub fn merge(drafts: &mut Vec<Draft>, mut names: Names) {
 
     let Merger { codes, homes, .. } = merger;
     for (draft, code) in drafts.iter_mut().zip(codes) {
+        // A type that was named in an instance may now be named where that is called, and only there.
+        for half in HALVES {
+            draft.imports.remove(half);
+            draft.imports.extend(code.iter().any(|it| it.text == half).then(|| half.to_owned()));
+        }
         draft.text = code.into_iter().map(|it| it.text).collect();
         draft.mentions.iter_mut().for_each(|key| *key = *homes.get(key).unwrap_or(key));
     }
@@ -109,9 +119,19 @@ impl Merger<'_> {
         }
         let shape = |&number: &usize| shape(&self.codes[number], &self.instance(number).name);
         let groups = members.into_iter().into_group_map_by(shape).into_values();
+        let by_macro = groups.into_group_map_by(|group| self.shape_without_callees(group[0]));
+        let groups = by_macro.into_values().filter(|it| it.len() <= MAX_COPIES).flatten();
         for group in groups.filter(|it| it.len() > 1).sorted() {
             self.merge(&group);
         }
+    }
+
+    fn shape_without_callees(&self, number: usize) -> Vec<String> {
+        let text = String::from_iter(self.codes[number].iter().map(|it| &*it.text));
+        let is_item = |word: &str| self.items.contains(word) && !ROOT_NAMES.contains(&word);
+        let is_fixed =
+            |it: &&str| !is_literal(it) && !is_item(it.split("::<").next().unwrap_or(it));
+        tokens_and_paths(&text, is_item).into_iter().filter(is_fixed).map(str::to_owned).collect()
     }
 
     fn merge(&mut self, group: &[usize]) {

@@ -9,7 +9,8 @@ use crate::rust::names::Names;
 use crate::rust::tokens::is_literal;
 
 /// More would be harder to read than a macro.
-const MAX_PARAMETERS: usize = 10;
+const MAX_PARAMETERS: usize = 12;
+pub const HALVES: [&str; 2] = ["f16", "bf16"];
 /// The types that are a `cuda_c::Number`.
 const NUMBERS: [&str; 4] = ["f32", "f64", "i32", "i64"];
 /// Next to one of these, a literal has the type of its suffix. An index, for one, may have another.
@@ -34,7 +35,7 @@ pub struct Generic {
 }
 
 fn is_float(ty: &str) -> bool {
-    ty.starts_with('f')
+    matches!(ty, "f32" | "f64")
 }
 
 /// The digits and the type of a literal. One with no suffix is a length.
@@ -163,9 +164,10 @@ impl Generic {
     }
 
     /// With a float among the types, the code can use no operator or method that only integers have.
+    /// With a 16-bit float too, it can only move and convert them: their operations are other calls.
     fn number_type(&mut self, types: &[&str]) -> Option<String> {
-        let is_possible =
-            types.iter().all(|it| NUMBERS.contains(it)) && types.iter().any(|it| is_float(it));
+        let is_possible = types.iter().all(|it| NUMBERS.contains(it) || HALVES.contains(it))
+            && types.iter().any(|it| is_float(it));
         is_possible.then(|| self.parameter("T", None, types))
     }
 
@@ -260,7 +262,11 @@ impl Generic {
 
 impl Parameter {
     fn bounds(&self) -> &'static [&'static str] {
-        if self.values.iter().all(|it| is_float(it)) { &["Number", "Float"] } else { &["Number"] }
+        match &self.values {
+            all if all.iter().any(|it| HALVES.contains(&&**it)) => &["Cast"],
+            all if all.iter().all(|it| is_float(it)) => &["Number", "Float"],
+            _ => &["Number"],
+        }
     }
 }
 
@@ -269,7 +275,7 @@ fn has_methods(code: &[Token], ty: &Parameter) -> bool {
     let is_floats =
         |name: &str| METHODS.iter().any(|it| it.origin == Origin::Std && it.name == name);
     let is_missing = |name: &str| match name {
-        "min" | "max" | "abs" => ty.bounds().len() == 1,
+        "min" | "max" | "abs" => ty.bounds() == ["Number"],
         "is_null" => false,
         _ => name == "to_bits" || name.starts_with("is_") && !is_floats(name),
     };

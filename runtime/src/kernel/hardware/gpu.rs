@@ -247,32 +247,33 @@ pub unsafe fn store<T: Pod>(place: *mut T, value: T) {
     unsafe { place.write(value) }
 }
 
-/// # Safety
-/// `place` must be aligned and valid, in global or shared memory.
-#[inline]
-pub unsafe fn hardware_add_f32(place: *mut f32, value: f32) -> f32 {
-    builtin!(effectful "atom.add.f32 $0, [$1], $2;" (place: *mut f32, value: f32) -> f32)
+/// LLVM tells which memory a pointer leads to, but not within assembly. With no space in the
+/// instruction, `ptxas` would emit a loop for each space, and wait for a result that nothing uses.
+macro_rules! atomics {
+    ($($function:ident: $operation:literal, $type:ty;)*) => {$(
+        /// # Safety
+        /// `place` must be aligned and valid, in global or shared memory.
+        #[inline]
+        pub unsafe fn $function(place: *mut $type, value: $type) -> $type {
+            macro_rules! within {
+                ($space:literal) => {
+                    builtin!(
+                        effectful "{ .reg .u64 at; cvta.to." $space ".u64 at, $1; atom." $space "."
+                        $operation " $0, [at], $2; }" (place: *mut $type, value: $type) -> $type
+                    )
+                };
+            }
+            let is_shared = builtin!(llvm "nvvm.isspacep.shared" (place: *mut $type) -> bool);
+            if is_shared { within!("shared") } else { within!("global") }
+        }
+    )*};
 }
 
-/// # Safety
-/// `place` must be aligned and valid, in global or shared memory.
-#[inline]
-pub unsafe fn hardware_add_f64(place: *mut f64, value: f64) -> f64 {
-    builtin!(effectful "atom.add.f64 $0, [$1], $2;" (place: *mut f64, value: f64) -> f64)
-}
-
-/// # Safety
-/// `place` must be aligned and valid, in global or shared memory.
-#[inline]
-pub unsafe fn count_up(place: *mut u32, limit: u32) -> u32 {
-    builtin!(effectful "atom.inc.u32 $0, [$1], $2;" (place: *mut u32, limit: u32) -> u32)
-}
-
-/// # Safety
-/// `place` must be aligned and valid, in global or shared memory.
-#[inline]
-pub unsafe fn count_down(place: *mut u32, limit: u32) -> u32 {
-    builtin!(effectful "atom.dec.u32 $0, [$1], $2;" (place: *mut u32, limit: u32) -> u32)
+atomics! {
+    hardware_add_f32: "add.f32", f32;
+    hardware_add_f64: "add.f64", f64;
+    count_up: "inc.u32", u32;
+    count_down: "dec.u32", u32;
 }
 
 /// Collects text, so that a line from one thread is not mixed with another's.

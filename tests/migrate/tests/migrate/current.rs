@@ -5,9 +5,11 @@ use std::{env, fs};
 
 use gpu_math_migrate::{Clang, Options, Package, Source, Verdict, translate};
 
-const FILES: [&str; 14] = [
+const FILES: [&str; 16] = [
+    "assembly",
     "checked",
     "control",
+    "dialects",
     "lanes",
     "libraries",
     "loud",

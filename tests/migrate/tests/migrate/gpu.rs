@@ -6,7 +6,9 @@ use gpu_math::{Device, Grid};
 use gpu_math_migrate_tests::threads::{
     block_sums, greet, neighbours, paint, paint_stack, sample, sample_plane, sample_stack,
 };
-use gpu_math_migrate_tests::{lanes, libraries, modern, narrow, pointers, templates};
+use gpu_math_migrate_tests::{
+    assembly, dialects, lanes, libraries, modern, narrow, pointers, templates,
+};
 
 use crate::output;
 
@@ -105,6 +107,9 @@ fn needs_gpu_surfaces_hold_elements_of_each_size() {
 #[ignore = "needs ptxas"]
 fn needs_ptxas_to_assemble() {
     let others = [
+        assembly::staged::PTX,
+        assembly::packed_halves::PTX,
+        dialects::groups::PTX,
         lanes::running_sums::PTX,
         modern::wide::PTX,
         modern::instructions::PTX,

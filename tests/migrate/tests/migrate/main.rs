@@ -17,8 +17,10 @@ macro_rules! safely {
     }};
 }
 
+mod assembly;
 mod checked;
 mod current;
+mod dialects;
 mod glue;
 mod gpu;
 mod headers;
