@@ -30,7 +30,7 @@ struct grid_group {
 };
 __device__ inline grid_group this_grid() { return {}; }
 
-template <unsigned threads> struct thread_block_tile {
+template <unsigned threads> struct __block_tile {
     static constexpr __device__ unsigned size() { return threads; }
     static constexpr __device__ unsigned num_threads() { return threads; }
     static __device__ unsigned thread_rank() { return thread_block::thread_rank() % threads; }
@@ -51,6 +51,8 @@ template <unsigned threads> struct thread_block_tile {
     template <class T> static __device__ T shfl_down(T value, unsigned delta) { return __from_above(mask(), value, delta, threads); }
     template <class T> static __device__ T shfl_xor(T value, unsigned bits) { return __from_partner(mask(), value, bits, threads); }
 };
+// Only a tile of a block has a translation, so the parent makes no difference.
+template <unsigned threads, class Parent = void> using thread_block_tile = __block_tile<threads>;
 template <unsigned threads> __device__ thread_block_tile<threads> tiled_partition(thread_block) { return {}; }
 
 // The lanes that are together where it is made.
@@ -132,5 +134,10 @@ __device__ T inclusive_scan(thread_block_tile<threads> tile, T value, Combine co
         if (tile.thread_rank() >= step) value = combine(value, below);
     }
     return value;
+}
+
+template <unsigned threads, class T>
+__device__ std::enable_if_t<__is_integral(T), T> exclusive_scan(thread_block_tile<threads> tile, T value, plus<T> = {}) {
+    return inclusive_scan(tile, value) - value;
 }
 }

@@ -22,6 +22,7 @@
 #define __builtin_align__(n) __align__(n)
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __maxnreg__(n)
+#define __assume __builtin_assume
 #define __both __host__ __device__
 #define __CUDA_ARCH_HAS_FEATURE__(name) __CUDA_ARCH_FEAT_##name
 
@@ -49,6 +50,15 @@ __VECTORS(int, int, 8, 16) __VECTORS(uint, unsigned, 8, 16)
 __VECTORS(long, long, 16, 16) __VECTORS(ulong, unsigned long, 16, 16)
 __VECTORS(longlong, long long, 16, 16) __VECTORS(ulonglong, unsigned long long, 16, 16)
 __VECTORS(float, float, 8, 16) __VECTORS(double, double, 16, 16)
+
+// CUDA 13 names the alignment of its widest vectors.
+#define __WIDE_VECTORS(name, T)                                                                                     \
+    typedef name##4 name##4_16a;                                                                                    \
+    struct __align__(32) name##4_32a { T x, y, z, w; };                                                             \
+    __both inline name##4_16a make_##name##4_16a(T x, T y, T z, T w) { return {x, y, z, w}; }                       \
+    __both inline name##4_32a make_##name##4_32a(T x, T y, T z, T w) { return {x, y, z, w}; }
+__WIDE_VECTORS(long, long) __WIDE_VECTORS(ulong, unsigned long) __WIDE_VECTORS(double, double)
+__WIDE_VECTORS(longlong, long long) __WIDE_VECTORS(ulonglong, unsigned long long)
 
 struct dim3 {
     unsigned x, y, z;
@@ -178,6 +188,11 @@ template <class T> __device__ typename std::enable_if<__is_integral(T), unsigned
     for (unsigned rest = mask; rest; rest &= rest - 1)
         if (__shfl_sync(mask, value, __ffs(rest) - 1) == value) same |= rest & -rest;
     return same;
+}
+
+template <class T> __device__ unsigned __match_all_sync(unsigned mask, T value, int* are_same) {
+    *are_same = __match_any_sync(mask, value) == mask;
+    return *are_same ? mask : 0;
 }
 
 // The names of toolkits before 11, which old code still has.

@@ -21,6 +21,8 @@ typedef uint64_t uint_least64_t, uint_fast16_t, uint_fast32_t, uint_fast64_t, u_
 typedef struct _IO_FILE FILE;
 
 #define NULL __null
+// clang's tree has the value of this only as a template argument.
+#define offsetof(T, member) (std::integral_constant<size_t, __builtin_offsetof(T, member)>::value)
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
@@ -145,4 +147,5 @@ using ::size_t, ::ptrdiff_t, ::int8_t, ::uint8_t, ::int16_t, ::uint16_t, ::int32
 using ::int64_t, ::uint64_t, ::intptr_t, ::uintptr_t, ::printf, ::memcpy, ::memset, ::malloc, ::free;
 using ::intmax_t, ::uintmax_t, ::int_fast32_t, ::uint_fast32_t, ::int_fast64_t, ::uint_fast64_t;
 typedef decltype(nullptr) nullptr_t;
+enum class byte : unsigned char {};
 }

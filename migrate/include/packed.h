@@ -51,3 +51,17 @@ __UNARY(2) __UNARY(4)
         return (both >> 16) + (both & 0xffff);                                                              \
     }
 __SUM_OF_DIFFERENCES(s) __SUM_OF_DIFFERENCES(u)
+
+// Hopper's instructions for dynamic programming. A sum wraps, and `relu` makes a negative result zero.
+#define __EXTREMES(name, T, type, pick, add)                                                                    \
+    __device__ inline T __vi##name##3_##type(T a, T b, T c) { return pick(pick(a, b), c); }                     \
+    __device__ inline T __viadd##name##_##type(T a, T b, T c) { return pick(T(add), c); }
+#define __RELU(name, T, type, pick, larger)                                                                     \
+    __device__ inline T __vi##name##_##type##_relu(T a, T b) { return larger(pick(a, b), 0); }                  \
+    __device__ inline T __vi##name##3_##type##_relu(T a, T b, T c) { return larger(__vi##name##3_##type(a, b, c), 0); } \
+    __device__ inline T __viadd##name##_##type##_relu(T a, T b, T c) { return larger(__viadd##name##_##type(a, b, c), 0); }
+#define __DYNAMIC(name)                                                                                         \
+    __EXTREMES(name, int, s32, name, unsigned(a) + b) __EXTREMES(name, unsigned, u32, name, a + b)              \
+    __EXTREMES(name, unsigned, s16x2, __v##name##s2, __vadd2(a, b)) __EXTREMES(name, unsigned, u16x2, __v##name##u2, __vadd2(a, b)) \
+    __RELU(name, int, s32, name, max) __RELU(name, unsigned, s16x2, __v##name##s2, __vmaxs2)
+__DYNAMIC(max) __DYNAMIC(min)

@@ -53,6 +53,10 @@ __FUNCTOR(bit_and, a & b) __FUNCTOR(bit_or, a | b) __FUNCTOR(bit_xor, a ^ b)
 
 #if __cplusplus >= 202002L
 struct partial_ordering;
+template <class T> __device__ int popcount(T x) { return __popcll(x); }
+template <class T> __device__ int bit_width(T x) { return 64 - __clzll(x); }
+template <class T> __device__ int countl_zero(T x) { return 8 * sizeof(T) - bit_width(x); }
+template <class T> __device__ int countr_zero(T x) { return x ? __ffsll(x) - 1 : 8 * sizeof(T); }
 namespace numbers {
 #define __NUMBER(name, value) \
     template <class T> inline constexpr T name##_v = T(value); inline constexpr double name = value;

@@ -251,6 +251,8 @@ mod needs_clang {
         Project::new(deep).fails_with(&[], "more than 1000 levels deep");
         let wide = "struct Wide { int x[1089]; };\n__global__ void k(Wide w) {}";
         Project::new(wide).fails_with(&[], "more than 4352 bytes");
+        let tuple = "#include <tuple>\n__global__ void k(std::tuple<int, char>* t) {}";
+        Project::new(tuple).fails_with(&[], "a `tuple` that the host passes");
         Project::new("int main() {}").fails_with(&[], "no `__global__` function was found");
     }
 
@@ -296,6 +298,10 @@ mod needs_clang {
             ("struct { char c; int a : 20; } s = {}; *y = s.a;", "shares a word with another"),
             ("poll: if (*(volatile int*)y) goto poll;", "jumps back, in code with `volatile`"),
             ("if (n) goto in; up: n--; in: if (n > 4) goto up;", "into a block or a loop"),
+            (
+                "struct A { int a; char b; __device__ A() {} }; struct B : A { char c; } b; *y = b.c;",
+                "in the padding of a base",
+            ),
             ("*y = ({ if (n) return; 1; });", "that a jump leaves"),
             ("asm(\"mov.u32 %0, %smid;\" : \"=r\"(*y));", "the operand `%smid`"),
             ("asm(\"bar.sync 1;\");", "named barriers"),

@@ -44,9 +44,12 @@ const HEADERS: &[(&str, &str, &str, &str)] = headers! {
     "alignment.h": TOOLKIT "",
     "min_max.h": TOOLKIT "",
     "complex.h": TOOLKIT "cuComplex.h cufft.h cufftXt.h",
+    "thrust_complex.h": TOOLKIT "thrust/complex.h",
     "texture.h": TOOLKIT "",
     "random.h": TOOLKIT "curand_kernel.h",
-    "collectives.h": TOOLKIT "cub/cub.cuh cub/warp/warp_reduce.cuh cub/warp/warp_scan.cuh \
+    "rearrangements.h": TOOLKIT "cub/cub.cuh cub/block/block_radix_sort.cuh \
+        cub/block/block_exchange.cuh cub/block/block_adjacent_difference.cuh",
+    "collectives.h": TOOLKIT "cub/warp/warp_reduce.cuh cub/warp/warp_scan.cuh \
         cub/block/block_reduce.cuh cub/block/block_scan.cuh cub/block/block_load.cuh \
         cub/block/block_store.cuh cub/util_type.cuh",
     "packed.h": TOOLKIT "",
@@ -62,6 +65,8 @@ const HEADERS: &[(&str, &str, &str, &str)] = headers! {
         cuda/std/type_traits cuda/std/array cuda/std/utility cuda/std/cmath cuda/std/cstdint \
         cuda/std/cstddef cuda/std/bit cuda/functional cuda/std/functional thrust/device_vector.h thrust/host_vector.h \
         thrust/pair.h thrust/functional.h",
+    "containers.h": SYSTEM "tuple optional span cuda/std/tuple cuda/std/optional cuda/std/span \
+        thrust/tuple.h",
     "hip.h": HIP "hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_vector_types.h hip/math_functions.h",
     "hip_library.h": HIP "hip/hip_fp16.h hip/hip_bf16.h hip/hip_complex.h \
         hip/hip_cooperative_groups.h hip/hip_math_constants.h",

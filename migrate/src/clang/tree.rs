@@ -65,7 +65,7 @@ const ATTRIBUTES: &str = "name value opcode castKind valueCategory isArrow isPos
     referencedMemberDecl storageClass tagUsed completeDefinition explicitlyDefaulted virtual \
     computeLHSType argType ctorType baseInit delegatingInit fixedUnderlyingType bases elidable \
     zeroing hasElse hasInit hasVar init qualifiers size declId targetLabelDeclId constexpr \
-    isGNURange definitionData isArray isPlacement";
+    isGNURange definitionData isArray isPlacement hasInClassInitializer";
 const LINKS: [&str; 5] = ["referencedDecl", "decl", "anyInit", "field", "defaultArg"];
 
 impl Node {

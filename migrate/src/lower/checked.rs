@@ -37,7 +37,8 @@ impl<'a> Unit<'a> {
             let ty = || self.types.of(node, function).map(|it| it.ty);
             let is_pointer = (is_call(node) || node.is_variable())
                 && ty().is_ok_and(|it| it.pointee().is_some());
-            let is_cast = matches!(node.text("castKind"), "BitCast" | "LValueBitCast");
+            let is_cast =
+                matches!(node.text("castKind"), "BitCast" | "LValueBitCast" | "BaseToDerived");
             differs |= declares_shared(node) || is_strided || is_pointer || is_cast;
             if is_call(node) || is_construction(node) {
                 callees.extend(self.analysis.call(node, function).map(|call| call.callee));

@@ -94,7 +94,11 @@ impl<'a> Lowering<'_, 'a> {
                 let base = self.pointee(node, Access::Escape)?;
                 self.kept_address(base)
             }
-            "DerivedToBase" | "UncheckedDerivedToBase" | "LValueBitCast" => {
+            "BaseToDerived" if !node.is_place() => {
+                let base = self.value(operand)?;
+                self.derived_class(base, &self.type_of(node)?)
+            }
+            "DerivedToBase" | "UncheckedDerivedToBase" | "BaseToDerived" | "LValueBitCast" => {
                 let place = self.place(node, Access::Read)?;
                 self.load(place)
             }

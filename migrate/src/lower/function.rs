@@ -195,6 +195,12 @@ impl<'u, 'a> Lowering<'u, 'a> {
         self.output.launch_bounds = self.launch_bounds();
         let mut body = Vec::new();
         self.declare_parameters(signature, &mut body)?;
+        if self.output.is_kernel {
+            signature
+                .parameters
+                .iter()
+                .try_for_each(|ty| self.types.check_shared_with_host(ty, &mut HashSet::new()))?;
+        }
         let sizes = signature.parameters.iter().filter_map(|ty| self.types.layout(ty).ok());
         if self.output.is_kernel
             && sizes.fold(0, |end: u64, (size, alignment)| end.next_multiple_of(alignment) + size)

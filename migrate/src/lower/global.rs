@@ -115,6 +115,7 @@ impl<'a> Unit<'a> {
             _ => refuse!("the value of `{name}` is not known in device code"),
         };
         self.types.layout(&ty)?;
+        self.types.check_shared_with_host(&ty, &mut Default::default())?;
         let is_given = initializer.is_some_and(|it| {
             !super::usage::is_construction(it) || !it.inner.is_empty() || {
                 self.analysis

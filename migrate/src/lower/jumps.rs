@@ -6,13 +6,14 @@ use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::{Expr, LoopHead, Stmt, breaks_to, diverges};
 
-/// The labels in front of a statement of a `switch`, with `None` for `default`, and that statement.
-fn cases(mut node: &Node) -> (Vec<Option<&Node>>, &Node) {
+/// The labels in front of a statement of a `switch`, and that statement. A label has one value, or the
+/// two ends of a range, and is `None` for `default`.
+fn cases(mut node: &Node) -> (Vec<Option<&[Node]>>, &Node) {
     let mut labels = Vec::new();
     while let ("CaseStmt" | "DefaultStmt", [value @ .., inner]) =
         (node.kind.as_str(), &node.inner[..])
     {
-        labels.push(value.first());
+        labels.push(Some(value).filter(|it| !it.is_empty()));
         node = inner;
     }
     (labels, node)
@@ -21,12 +22,10 @@ fn cases(mut node: &Node) -> (Vec<Option<&Node>>, &Node) {
 impl<'a> Lowering<'_, 'a> {
     /// A case that falls through gets a copy of the statements that it falls into.
     pub fn switch(&mut self, node: &'a Node, out: &mut Vec<Stmt>) -> Outcome<()> {
-        let [value, body] = &node.inner[..] else {
-            refuse!("a declaration in a `switch` is not supported")
+        let [preludes @ .., value, body] = &node.inner[..] else {
+            refuse!("cannot read this `switch`")
         };
-        if body.contains(&|it| it.flag("isGNURange")) {
-            refuse!("ranges of cases are not supported");
-        }
+        preludes.iter().try_for_each(|prelude| self.bare_statement(prelude, None, out))?;
         let value = self.value(value)?;
         let statements =
             if body.kind == "CompoundStmt" { &body.inner[..] } else { std::slice::from_ref(body) };
@@ -77,7 +76,12 @@ impl<'a> Lowering<'_, 'a> {
                 Some(labels) => {
                     let patterns = labels
                         .into_iter()
-                        .map(|it| self.pattern(it, &value))
+                        .map(|ends| match ends {
+                            [low, high] => Ok(self
+                                .pattern(low, &value)?
+                                .binary("..=", self.pattern(high, &value)?)),
+                            _ => self.pattern(&ends[0], &value),
+                        })
                         .collect::<Outcome<_>>()?;
                     arms.push((patterns, body));
                 }

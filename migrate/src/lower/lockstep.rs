@@ -121,7 +121,10 @@ impl<'a> Lowering<'_, 'a> {
             _ => return all,
         };
         let is_counted = node.kind == "ForStmt" && !node.inner[condition].kind.is_empty();
-        all.spins |= parts[condition].polls() || !is_counted && all.polls() && !all.stores_volatile;
+        let is_declared = node.flag("hasVar") && parts[0].polls();
+        all.spins |= parts[condition].polls()
+            || is_declared
+            || !is_counted && all.polls() && !all.stores_volatile;
         all
     }
 

@@ -42,6 +42,15 @@ impl<'a> Lowering<'_, 'a> {
             ("WhileStmt", [condition, body]) => {
                 self.general_loop(Some(condition), &[body], None, out)
             }
+            ("WhileStmt", [variable, condition, body]) => {
+                let (label, mut statements) = (self.label("outer"), Vec::new());
+                self.bare_statement(variable, None, &mut statements)?;
+                let is_over = self.condition(condition)?.negated();
+                statements.push(Stmt::If(is_over, vec![Stmt::Break(label)], Vec::new()));
+                statements.extend(self.loop_body(label, &[body], false)?);
+                out.push(Stmt::Loop(label, LoopHead::Forever, statements));
+                Ok(())
+            }
             ("DoStmt", [body, condition]) => self.do_loop(body, condition, out),
             ("ForStmt", [start, variable, condition, step, body]) if variable.kind.is_empty() => {
                 if let Some(counted) = self.counted(start, condition, step, body) {
@@ -60,7 +69,7 @@ impl<'a> Lowering<'_, 'a> {
                 preludes.iter().try_for_each(|prelude| self.bare_statement(prelude, None, out))?;
                 self.general_loop(Some(condition), &[variable, body], Some(step), out)
             }
-            _ => refuse!("a declaration in a loop's condition is not supported"),
+            _ => refuse!("a declaration in the condition of a `for` is not supported"),
         }
     }
 

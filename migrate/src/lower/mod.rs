@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod assembly;
+mod bases;
 mod bits;
 mod borrow;
 mod builtin;
@@ -78,6 +79,8 @@ pub struct Unit<'a> {
     halos: HashSet<NodeId>,
     /// The parameters of kernels that could be slices, but for another instance of their template.
     unsliced: HashSet<NodeId>,
+    /// The classes that are cast to derived ones, once that is asked.
+    downcast_classes: Option<Vec<NodeId>>,
     traces: HashMap<ItemId, family::Trace>,
 }
 
@@ -99,6 +102,7 @@ impl<'a> Unit<'a> {
             has_checked_form: HashMap::new(),
             halos: HashSet::new(),
             unsliced: HashSet::new(),
+            downcast_classes: None,
             traces: HashMap::new(),
         }
     }

@@ -140,6 +140,12 @@ impl<'a> Lowering<'_, 'a> {
                 let derived = self.place(derived, access)?;
                 self.base_class(derived, &self.type_of(node)?)
             }
+            (_, [.., base]) if cast == "BaseToDerived" && node.is_place() => {
+                let (base, ty) = (self.place(base, Access::Escape)?, self.type_of(node)?);
+                let (is_const, address) = (base.is_const, self.address(base)?);
+                let pointer = self.derived_class(address, &ty.pointer(is_const))?;
+                self.dereference(pointer)
+            }
             (_, [.., inner]) if cast == "LValueBitCast" => {
                 let (inner, ty) = (self.place(inner, Access::Escape)?, self.type_of(node)?);
                 let (is_const, address) = (inner.is_const, self.address(inner)?);
@@ -305,29 +311,6 @@ impl<'a> Lowering<'_, 'a> {
         }
     }
 
-    fn base_class(&mut self, derived: Place, base: &Type) -> Outcome<Place> {
-        let (Type::Record(id), Type::Record(base_id)) = (&derived.ty, base) else {
-            refuse!("cannot tell which class this is")
-        };
-        if id == base_id {
-            return Ok(derived);
-        }
-        if self.types.record(*base_id)?.fields.is_empty()
-            && !matches!(derived.expr, Expr::Invoke(..) | Expr::Block(..))
-        {
-            return Ok(Place::temporary(Value::new(Expr::Zero(*base_id), base.clone())));
-        }
-        let record = self.types.record(*id)?;
-        let leads_there = |field: &&Field| {
-            field.ty == Type::Record(field.id) && self.types.inherits(field.id, *base_id)
-        };
-        let Some(field) = record.fields.iter().find(leads_there) else {
-            refuse!("cannot find this base class")
-        };
-        let part = self.field(derived, field.id)?;
-        self.base_class(part, base)
-    }
-
     fn member(&mut self, node: &'a Node, base: &'a Node, access: Access) -> Outcome<Place> {
         let id = node.id_in("referencedMemberDecl").unwrap_or_default();
         let declaration = self.index.get(id);
@@ -397,7 +380,9 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     fn element(&mut self, base: &'a Node, index: &'a Node, access: Access) -> Outcome<Place> {
-        let Some(array) = base.cast_operand("ArrayToPointerDecay") else {
+        let array =
+            base.cast_operand("ArrayToPointerDecay").filter(|it| it.kind != "StringLiteral");
+        let Some(array) = array else {
             let (pointer, index) = (self.value(base)?, self.value(index)?);
             if let (Expr::Local(id), Some(target)) = (&pointer.expr, pointer.ty.pointee())
                 && self.output.locals[id.0].form == Form::Slice

@@ -319,7 +319,7 @@ impl<'s, 'a> Signs<'s, 'a> {
                 ("BinaryOperator", 1) if let opcode @ ("&&" | "||") = node.text("opcode") => {
                     self.assume(&node.inner[0], opcode == "&&")
                 }
-                ("WhileStmt", 1) => self.assume(&node.inner[0], true),
+                ("WhileStmt", 1) if !node.flag("hasVar") => self.assume(&node.inner[0], true),
                 ("ForStmt", 3) => self.assume(&node.inner[2], true),
                 _ if matches!(child.kind.as_str(), "CaseStmt" | "DefaultStmt" | "LabelStmt") => {
                     self.guarded.truncate(depth)

@@ -155,7 +155,10 @@ impl<'a> Lowering<'_, 'a> {
                 self.splice(statements, out);
             }
             ("GCCAsmStmt", _) => self.assembly(node, out)?,
-            ("SwitchStmt", _) => self.switch(node, out)?,
+            ("SwitchStmt", _) => {
+                let statements = self.scoped(|this, out| this.switch(node, out))?;
+                self.splice(statements, out);
+            }
             ("BreakStmt", _) => {
                 out.extend(self.break_targets.last().map(|label| Stmt::Break(*label)))
             }

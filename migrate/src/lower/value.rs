@@ -310,7 +310,10 @@ impl<'a> Lowering<'_, 'a> {
                 Ok(Value::new(call.cast(&Type::Void, "u64"), Type::U64)
                     .within(size.into(), size.into()))
             }
-            "alignof" | "__alignof" => Ok(Value::number(alignment.into(), &Type::U64)),
+            "alignof" | "__alignof" => {
+                let asked = self.types.alignment_of(node.type_in("argType").as_ref(), ty)?;
+                Ok(Value::number(alignment.max(asked).into(), &Type::U64))
+            }
             other => refuse!("`{other}` is not supported"),
         }
     }

@@ -69,9 +69,9 @@ impl<'a> Types<'a> {
                 _ => return None,
             },
             (_, [place]) if cast == "LValueToRValue" => value(of(place)?.ty),
-            // It only adds `const`, unless that is within a pointer.
+            // It only changes `const`, unless that is within a pointer.
             ("ImplicitCastExpr", [operand]) if cast == "NoOp" => {
-                of(operand).filter(|it| !it.ty.innermost().is_pointer())?
+                value(of(operand).filter(|it| !it.ty.innermost().is_pointer())?.ty)
             }
             (kind, [.., operand]) if WRAPPERS.contains(&kind) => of(operand)?,
             // clang has converted the initialiser to the variable's type, unless that is a reference.

@@ -1,5 +1,6 @@
 //! The fields and the layout of structs, classes and unions.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -21,6 +22,8 @@ struct Member {
     ty: Type,
     requested_alignment: u64,
     width: Option<u64>,
+    /// The bytes at the end of a base class that the next member may take.
+    reusable_padding: u64,
 }
 
 #[derive(Debug)]
@@ -107,6 +110,17 @@ impl<'a> Types<'a> {
         derived == base || bases.into_iter().flatten().any(|next| self.inherits(next.id, base))
     }
 
+    /// Where `base` is within `derived`.
+    pub fn base_offset(&self, derived: NodeId, base: NodeId) -> Outcome<u64> {
+        let record = self.record(derived)?;
+        let mut bases =
+            record.fields.iter().filter(|it| derived != base && it.ty == Type::Record(it.id));
+        // An empty base has no field.
+        bases
+            .find(|it| self.inherits(it.id, base))
+            .map_or(Ok(0), |it| Ok(it.offset + self.base_offset(it.id, base)?))
+    }
+
     /// The type of a union that only gives one number several names, as in `union { float x, r; }`.
     pub fn only_type(&self, union: &'a Node) -> Option<Type> {
         let is_plain = |it: &Node| {
@@ -150,6 +164,26 @@ impl<'a> Types<'a> {
         })
     }
 
+    /// The alignment that a typedef gives `ty`, if that is what `name` is, or else 1.
+    pub fn alignment_of(&self, name: Option<&TypeName>, ty: &Type) -> Outcome<u64> {
+        let mut aliases = Vec::from_iter(name.and_then(|it| self.index.get(it.alias?)));
+        while let Some(alias) = aliases.pop() {
+            match self.requested_alignment(alias)? {
+                _ if !alias.has("AlignedAttr") => {}
+                asked if asked >= self.layout(ty)?.1 => return Ok(asked),
+                _ => refuse!(
+                    "the typedef `{}` lowers an alignment, which is not supported",
+                    alias.name()
+                ),
+            }
+            let mut sugar = std::iter::successors(alias.inner.first(), |it| it.inner.last())
+                .take_while(|it| !it.kind.contains("Pointer"));
+            let inner = sugar.find(|it| it.kind == "TypedefType").and_then(|it| it.link("decl"));
+            aliases.extend(inner.and_then(|it| self.index.get(it.id)));
+        }
+        Ok(1)
+    }
+
     fn members(&self, node: &'a Node, names: &mut Names) -> Outcome<Vec<Member>> {
         let (mut members, mut empty_bases) = (Vec::new(), Vec::new());
         for base in self.bases(node)? {
@@ -158,10 +192,13 @@ impl<'a> Types<'a> {
                 empty_bases.push(Type::Record(base.id));
                 continue;
             };
-            // C++ may put a derived class's fields there, and Rust never does.
-            if last.offset + self.layout(&last.ty)?.0 != record.size {
-                refuse!("a base class that ends in padding is not supported");
-            }
+            // C++ puts a derived class's fields in the padding that ends any base but a struct of C's kind.
+            let is_of_c = !base.contains(&|it| it.flag("hasInClassInitializer"))
+                && base.attribute("definitionData").is_some_and(|it| {
+                    it["isPOD"] == true && it["hasUserDeclaredConstructor"] != true
+                });
+            let end = last.offset + self.layout(&last.ty)?.0;
+            let reusable_padding = if is_of_c { 0 } else { record.size - end };
             let (id, name) = (base.id, names.unique("base"));
             members.push(Member {
                 id,
@@ -169,6 +206,7 @@ impl<'a> Types<'a> {
                 ty: Type::Record(id),
                 requested_alignment: 1,
                 width: None,
+                reusable_padding,
             });
         }
         for field in node.children("FieldDecl") {
@@ -200,9 +238,27 @@ impl<'a> Types<'a> {
                 (None, Some(_)) => String::new(),
                 _ => names.unique(&identifier(name.unwrap_or("inner"))),
             };
-            let requested_alignment = self.requested_alignment(field)?;
+            let requested_alignment =
+                self.requested_alignment(field)?.max(self.alignment_of(field.ty.as_ref(), &ty)?);
             let width = width.flatten().map(|it| it as u64);
-            members.push(Member { id: field.id, name, ty, requested_alignment, width });
+            members.push(Member {
+                id: field.id,
+                name,
+                ty,
+                requested_alignment,
+                width,
+                reusable_padding: 0,
+            });
+        }
+        for (base, next) in members.iter().tuple_windows() {
+            let alignment = if next.width.is_some() || node.has("PackedAttr") {
+                1
+            } else {
+                self.layout(&next.ty)?.1
+            };
+            if base.reusable_padding >= alignment {
+                refuse!("a field in the padding of a base class is not supported");
+            }
         }
         if members.first().is_some_and(|first| empty_bases.contains(&first.ty)) {
             refuse!("a first field with the type of an empty base class is not supported");
@@ -216,7 +272,9 @@ impl<'a> Types<'a> {
         let (mut fields, mut bit_fields, mut names) = (Vec::new(), Vec::new(), Names::default());
         let (mut end_bit, mut alignment) = (0u64, self.requested_alignment(node)?);
         let mut unnamed_alignment = 1;
-        for Member { id, name, ty, requested_alignment, width } in self.members(node, &mut names)? {
+        for Member { id, name, ty, requested_alignment, width, .. } in
+            self.members(node, &mut names)?
+        {
             let (size, own) = self.layout(&ty)?;
             if is_packed && (alignment.max(requested_alignment) > 1 || !ty.is_scalar()) {
                 refuse!("a packed struct is supported only with scalar fields and no alignment");
@@ -288,6 +346,30 @@ impl<'a> Types<'a> {
             is_overaligned,
             library_name,
         })
+    }
+
+    /// Refuses what host code would lay out in another way than `containers.h` does.
+    pub fn check_shared_with_host(&self, ty: &Type, seen: &mut HashSet<NodeId>) -> Outcome<()> {
+        match ty.innermost() {
+            Type::Pointer(target) | Type::Reference(target) => {
+                self.check_shared_with_host(&target.ty, seen)
+            }
+            Type::Record(id) if seen.insert(*id) => {
+                let node = self.index.get(*id).expect("a record type comes from the index");
+                if self.index.is_builtin(node) && matches!(node.name(), "tuple" | "optional") {
+                    refuse!(
+                        "a `{}` that the host passes to a kernel is not supported",
+                        node.name()
+                    );
+                }
+                let record = self.record(*id);
+                record
+                    .iter()
+                    .flat_map(|it| &it.fields)
+                    .try_for_each(|it| self.check_shared_with_host(&it.ty, seen))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn check_record(&self, node: &'a Node) -> Outcome<()> {

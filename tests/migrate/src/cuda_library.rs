@@ -1,12 +1,16 @@
 use gpu_math::cuda_c::{
-    At, Item, Lockstep, Stride, byte_perm, c_void, cas_system_u32, dp4a_signed, dp4a_unsigned, ffs,
-    float2, float4, half, int2, make_float2, make_uint2, make_uint4, rough_rsqrt_ftz,
-    shared_address, uint2, uint4, umulhi,
+    At, Cursor, Item, Lockstep, Number, Stride, byte_perm, c_void, cas_system_u32, dp4a_signed,
+    dp4a_unsigned, ffs, float2, float4, half, int2, make_float2, make_uint2, make_uint4,
+    rough_rsqrt_ftz, shared_address, uint2, uint4, umulhi,
 };
 use gpu_math::{
-    atomic, bf16, f8e4m3, f8e5m2, f16, gpu_math, intrinsics, math, policy, thread, warp,
+    atomic, bf16, bytemuck, f8e4m3, f8e5m2, f16, gpu_math, intrinsics, math, policy, raw_shared,
+    thread, warp,
 };
 
+pub const VALUE_U64_16: u64 = 16;
+pub const VALUE_BOOL_MINUS1: bool = true;
+pub const NULLOPT: nullopt_t = nullopt_t::ZERO;
 pub const THREAD_SCOPE_SYSTEM: i32 = 0;
 pub const THREAD_SCOPE_DEVICE: i32 = 1;
 pub const MEMORY_ORDER_RELAXED: i32 = 0;
@@ -63,6 +67,492 @@ impl half2 {
     pub fn new(x: f16, y: f16) -> half2 {
         half2 { x, y }
     }
+}
+
+macro_rules! define_tuple {
+    ($name:tt, $T:tt) => {
+        #[derive(Clone, Copy)]
+        #[repr(C)]
+        pub struct $name {
+            pub head: $T,
+            pub tail: tuple_i32,
+        }
+
+        impl $name {
+            #[inline]
+            #[gpu_math]
+            pub fn new(head: $T, more: i32) -> $name {
+                $name { head, tail: tuple_i32::new(more) }
+            }
+        }
+    };
+}
+
+define_tuple! { tuple_i32_i32, i32 }
+define_tuple! { tuple_i16_i32, i16 }
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct tuple_i32 {
+    pub head: i32,
+    pub tail: tuple,
+}
+
+impl tuple_i32 {
+    #[inline]
+    #[gpu_math]
+    pub fn new(head: i32) -> tuple_i32 {
+        tuple_i32 { head, tail: tuple::ZERO }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct tuple {
+    pub _padding0: [u8; 1],
+}
+
+impl tuple {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct tuple_i32_i16_i32 {
+    pub head: i32,
+    pub tail: tuple_i16_i32,
+}
+
+impl tuple_i32_i16_i32 {
+    #[inline]
+    #[gpu_math]
+    pub fn new(head: i32, more: i16, more_2: i32) -> tuple_i32_i16_i32 {
+        tuple_i32_i16_i32 { head, tail: tuple_i16_i32::new(more, more_2) }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct tuple_i32_i32_i32 {
+    pub head: *mut i32,
+    pub tail: tuple_i32_i32_2,
+}
+
+impl tuple_i32_i32_i32 {
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new(head: *mut i32, more: *mut i32, more_2: *mut i32) -> tuple_i32_i32_i32 {
+        tuple_i32_i32_i32 { head, tail: tuple_i32_i32_2::new(more, more_2) }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn assign(this: *mut tuple_i32_i32_i32, other: *const tuple_i32_i16_i32) {
+        *(*this).head = (*other).head;
+        tuple_i32_i32_2::assign(&raw mut (*this).tail, &raw const (*other).tail);
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct tuple_i32_i32_2 {
+    pub head: *mut i32,
+    pub tail: tuple_i32_2,
+}
+
+impl tuple_i32_i32_2 {
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new(head: *mut i32, more: *mut i32) -> tuple_i32_i32_2 {
+        tuple_i32_i32_2 { head, tail: tuple_i32_2::new(more) }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn assign(this: *mut tuple_i32_i32_2, other: *const tuple_i16_i32) {
+        *(*this).head = (*other).head as i32;
+        tuple_i32_2::assign(&raw mut (*this).tail, &raw const (*other).tail);
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct tuple_i32_2 {
+    pub head: *mut i32,
+    pub tail: tuple,
+}
+
+impl tuple_i32_2 {
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new(head: *mut i32) -> tuple_i32_2 {
+        tuple_i32_2 { head, tail: tuple::ZERO }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn assign(this: *mut tuple_i32_2, other: *const tuple_i32) {
+        *(*this).head = (*other).head;
+        (*this).tail = (*other).tail;
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct nullopt_t {
+    pub _padding0: [u8; 1],
+}
+
+impl nullopt_t {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct optional {
+    pub held: i32,
+    pub is_held: bool,
+}
+
+impl optional {
+    #[inline]
+    #[gpu_math]
+    pub fn new_nullopt_t(_unused: nullopt_t) -> optional {
+        optional { held: 0, is_held: false }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn new_i32(value: i32) -> optional {
+        optional { held: value, is_held: true }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn has_value(&self) -> bool {
+        self.is_held
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn value_or(&self, other: i32) -> i32 {
+        if self.is_held { self.held } else { other }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct span_i32 {
+    pub first: *mut i32,
+    pub length: u64,
+}
+
+impl span_i32 {
+    #[inline]
+    #[gpu_math]
+    pub fn new(first: *mut i32, length: u64) -> span_i32 {
+        span_i32 { first, length }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn subspan(&self, start: u64, count: u64) -> span_i32 {
+        span_i32::new(
+            self.first.at(start),
+            if count == u64::MAX { self.length.wrapping_sub(start) } else { count },
+        )
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct span_i32_2 {
+    pub first: *const i32,
+    pub length: u64,
+}
+
+impl span_i32_2 {
+    #[inline]
+    #[gpu_math]
+    pub fn new(other: span_i32) -> span_i32_2 {
+        span_i32_2 { first: other.first, length: other.length }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn index(self, i: u64) -> i32 {
+        *self.first.at(i)
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn size(&self) -> u64 {
+        self.length
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Sum {
+    pub _padding0: [u8; 1],
+}
+
+impl Sum {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn call(self, a: u64, b: u64) -> u64 {
+        a.wrapping_add(b)
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn call_f32_f32(self, a: f32, b: f32) -> f32 {
+        a + b
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn call_i32_i32(self, a: i32, b: i32) -> i32 {
+        a + b
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct BlockScan_u64_64_0_1_1 {
+    pub totals: *mut u64,
+}
+
+impl BlockScan_u64_64_0_1_1 {
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new(storage: *mut TempStorage) -> BlockScan_u64_64_0_1_1 {
+        BlockScan_u64_64_0_1_1 { totals: (&raw mut (*storage).totals).cast::<u64>() }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct TempStorage {
+    pub totals: [u64; 2],
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct BlockScan_u64_32_0_1_1 {
+    pub totals: *mut u64,
+}
+
+impl BlockScan_u64_32_0_1_1 {
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new(storage: *mut TempStorage_2) -> BlockScan_u64_32_0_1_1 {
+        BlockScan_u64_32_0_1_1 { totals: (&raw mut (*storage).totals).cast::<u64>() }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct TempStorage_2 {
+    pub totals: [u64; 1],
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct BlockExchange {
+    pub storage: *mut TempStorage_3,
+}
+
+impl BlockExchange {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new() -> BlockExchange {
+        let mut this = BlockExchange::ZERO;
+        let own = raw_shared!(TempStorage_3);
+        this.storage = own;
+        this
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn exchange(
+        this: *mut BlockExchange,
+        in_: *mut [i32; 2],
+        out: *mut [i32; 2],
+        to_striped: bool,
+    ) {
+        const items: i32 = 2;
+        const x: i32 = 32;
+        const y: i32 = 1;
+        const z: i32 = 1;
+
+        let rank_2 = rank();
+        let mut to: [i32; 2] = [0; 2];
+        for i in 0..items {
+            *out.item(i) = *in_.item(i);
+            to[i as usize] = if to_striped { rank_2 * items + i } else { i * x * y * z + rank_2 };
+        }
+        move_items::<i32, 32>(
+            (&raw mut (*(*this).storage).tile).cast::<i32>(),
+            rank_2,
+            out,
+            &raw const to,
+            to_striped,
+        );
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn StripedToBlocked(
+        this: *mut BlockExchange,
+        in_: *mut [i32; 2],
+        out: *mut [i32; 2],
+    ) {
+        BlockExchange::exchange(this, in_, out, false);
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct TempStorage_3 {
+    pub tile: [i32; 64],
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct BlockAdjacentDifference {
+    pub storage: *mut TempStorage_4,
+}
+
+impl BlockAdjacentDifference {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new() -> BlockAdjacentDifference {
+        let mut this = BlockAdjacentDifference::ZERO;
+        let own = raw_shared!(TempStorage_4);
+        this.storage = own;
+        this
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct TempStorage_4 {
+    pub edges: [i32; 32],
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct BlockRadixSort_f32_64_2_i32 {
+    pub storage: *mut TempStorage_5,
+}
+
+impl BlockRadixSort_f32_64_2_i32 {
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new(given: *mut TempStorage_5) -> BlockRadixSort_f32_64_2_i32 {
+        BlockRadixSort_f32_64_2_i32 { storage: given }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct TempStorage_5 {
+    pub sums: TempStorage,
+    pub inner: TempStorage_inner,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct BlockRadixSort_i32_32_2_NullType {
+    pub storage: *mut TempStorage_6,
+}
+
+impl BlockRadixSort_i32_32_2_NullType {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new() -> BlockRadixSort_i32_32_2_NullType {
+        let mut this = BlockRadixSort_i32_32_2_NullType::ZERO;
+        let own = raw_shared!(TempStorage_6);
+        this.storage = own;
+        this
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct TempStorage_6 {
+    pub sums: TempStorage_2,
+    pub inner: TempStorage_inner_2,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct NullType {
+    pub _padding0: [u8; 1],
+}
+
+impl NullType {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(8))]
+pub struct complex {
+    pub re: f32,
+    pub im: f32,
+}
+
+// SAFETY: it holds only numbers, and its padding is written out.
+unsafe impl bytemuck::Zeroable for complex {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for complex {}
+
+impl complex {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn new(re: f32, im: f32) -> complex {
+        complex { re, im }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub fn mul_assign(this: Cursor<complex>, other: complex) -> complex {
+        this.set(0, this.get(0) * other);
+        this.get(0)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub union TempStorage_inner {
+    pub keys: [f32; 128],
+    pub values: [i32; 128],
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub union TempStorage_inner_2 {
+    pub keys: [i32; 64],
+    pub values: [NullType; 64],
 }
 
 #[derive(Clone, Copy)]
@@ -290,29 +780,6 @@ impl atomic_ref_i32_0 {
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Sum {
-    pub _padding0: [u8; 1],
-}
-
-impl Sum {
-    // SAFETY: every field can be zero.
-    pub const ZERO: Self = unsafe { core::mem::zeroed() };
-
-    #[inline]
-    #[gpu_math]
-    pub fn call_f32_f32(self, a: f32, b: f32) -> f32 {
-        a + b
-    }
-
-    #[inline]
-    #[gpu_math]
-    pub fn call_i32_i32(self, a: i32, b: i32) -> i32 {
-        a + b
-    }
-}
-
-#[derive(Clone, Copy)]
-#[repr(C)]
 pub struct WarpReduce {
     pub _padding0: [u8; 1],
 }
@@ -337,41 +804,11 @@ impl WarpReduce {
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct WarpScan {
-    pub _padding0: [u8; 1],
-}
-
-impl WarpScan {
-    #[inline]
-    #[gpu_math]
-    pub unsafe fn InclusiveScan(mut value: i32, out: *mut i32, combine: Sum) {
-        const lanes: i32 = 32;
-
-        let mut step: i32 = 1;
-        while step < lanes {
-            let below = from_below(group_mask(), value, step, lanes);
-            if (warp::lane_id() % lanes as u32) as i32 >= step {
-                value = combine.call_i32_i32(below, value);
-            }
-            step *= 2;
-        }
-        *out = value;
-    }
-}
-
-#[derive(Clone, Copy)]
-#[repr(C)]
 pub struct BlockReduce {
     pub totals: *mut f32,
 }
 
 impl BlockReduce {
-    #[inline]
-    #[gpu_math]
-    pub unsafe fn new(storage: *mut TempStorage) -> BlockReduce {
-        BlockReduce { totals: (&raw mut (*storage).totals).cast::<f32>() }
-    }
-
     #[inline]
     #[gpu_math]
     pub unsafe fn Reduce(this: *mut BlockReduce, mut value: f32, combine: Sum, valid: i32) -> f32 {
@@ -405,96 +842,8 @@ impl BlockReduce {
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct TempStorage {
-    pub totals: [f32; 3],
-}
-
-#[derive(Clone, Copy)]
-#[repr(C)]
 pub struct BlockScan {
     pub totals: *mut i32,
-}
-
-impl BlockScan {
-    #[inline]
-    #[gpu_math]
-    pub unsafe fn new(storage: *mut TempStorage_2) -> BlockScan {
-        BlockScan { totals: (&raw mut (*storage).totals).cast::<i32>() }
-    }
-
-    #[inline]
-    #[gpu_math]
-    pub unsafe fn before(
-        this: *mut BlockScan,
-        mut value: i32,
-        combine: Sum,
-        total: *mut i32,
-    ) -> i32 {
-        needs_any_order();
-        let rank_2 = rank();
-        let warp = rank_2 / LANES_BLOCKSCAN_I32_64_0;
-        WarpScan::InclusiveScan(value, &raw mut value, combine);
-        if rank_2 % LANES_BLOCKSCAN_I32_64_0 == LANES_BLOCKSCAN_I32_64_0 - 1 {
-            *(*this).totals.at(warp) = value;
-        }
-        let mut before = from_below(group_mask(), value, 1, LANES_BLOCKSCAN_I32_64_0);
-        thread::sync_threads();
-        let mut sum = *(*this).totals;
-        for next in 1..WARPS_BLOCKSCAN_I32_64_0 {
-            if next == warp {
-                before = if rank_2 % LANES_BLOCKSCAN_I32_64_0 == 0 {
-                    sum
-                } else {
-                    combine.call_i32_i32(sum, before)
-                };
-            }
-            sum = combine.call_i32_i32(sum, *(*this).totals.at(next));
-        }
-        *total = sum;
-        before
-    }
-
-    #[inline]
-    #[gpu_math]
-    pub unsafe fn ExclusiveScan(
-        this: *mut BlockScan,
-        in_: *mut [i32; 2],
-        out: *mut [i32; 2],
-        first: i32,
-        combine: Sum,
-        total: *mut i32,
-    ) {
-        const items: i32 = 2;
-
-        let mut own = (*in_)[0];
-        for i in 1..items {
-            own = combine.call_i32_i32(own, *in_.item(i));
-        }
-        let before = BlockScan::before(this, own, combine, total);
-        let mut running = if rank() == 0 { first } else { combine.call_i32_i32(first, before) };
-        for i in 0..items {
-            let item = *in_.item(i);
-            *out.item(i) = running;
-            running = combine.call_i32_i32(running, item);
-        }
-    }
-
-    #[inline]
-    #[gpu_math]
-    pub unsafe fn ExclusiveSum(
-        this: *mut BlockScan,
-        in_: *mut [i32; 2],
-        out: *mut [i32; 2],
-        total: *mut i32,
-    ) {
-        BlockScan::ExclusiveScan(this, in_, out, 0, Sum::ZERO, total);
-    }
-}
-
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct TempStorage_2 {
-    pub totals: [i32; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -955,6 +1304,220 @@ pub fn ptx_cvt_rn_f16_f32(a: f32) -> u16 {
 
 #[inline]
 #[gpu_math]
+pub fn from_below(mask: u32, value: u64, lane: i32, width: i32) -> u64 {
+    warp::warp_shuffle_up(mask, value, lane as u32, width as u32)
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn vadd2(left: u32, right: u32) -> u32 {
+    let width = (8 * size_of::<u16>() as u64) as i32;
+    let low: i32 = 0;
+    let high: i32 = 65535;
+    let mut word: u32 = 0;
+    for shift in (0_i32..32).stride(width) {
+        let a = (left >> shift) as u16 as i32;
+        let b = (right >> shift) as u16 as i32;
+        word |= ((a + b) as u32 & ((1 << width) - 1)) << shift;
+    }
+    word
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn vmins2(left: u32, right: u32) -> u32 {
+    let width = (8 * size_of::<i16>() as u64) as i32;
+    let low: i32 = -32768;
+    let high: i32 = 32767;
+    let mut word: u32 = 0;
+    for shift in (0_i32..32).stride(width) {
+        let a = (left >> shift) as i16 as i32;
+        let b = (right >> shift) as i16 as i32;
+        word |= (a.min(b) as u32 & ((1 << width) - 1)) << shift;
+    }
+    word
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn vmaxs2(left: u32, right: u32) -> u32 {
+    let width = (8 * size_of::<i16>() as u64) as i32;
+    let low: i32 = -32768;
+    let high: i32 = 32767;
+    let mut word: u32 = 0;
+    for shift in (0_i32..32).stride(width) {
+        let a = (left >> shift) as i16 as i32;
+        let b = (right >> shift) as i16 as i32;
+        word |= (a.max(b) as u32 & ((1 << width) - 1)) << shift;
+    }
+    word
+}
+
+#[inline]
+#[gpu_math]
+pub fn vimax3_s32(a: i32, b: i32, c: i32) -> i32 {
+    a.max(b).max(c)
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn viaddmin_s16x2_relu(a: u32, b: u32, c: u32) -> u32 {
+    vmaxs2(viaddmin_s16x2(a, b, c), 0)
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn viaddmin_s16x2(a: u32, b: u32, c: u32) -> u32 {
+    vmins2(vadd2(a, b), c)
+}
+
+#[inline]
+#[gpu_math]
+pub fn make_tuple(parts: i32, parts_2: i32) -> tuple_i32_i32 {
+    tuple_i32_i32::new(parts, parts_2)
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn tie(places: *mut i32, places_2: *mut i32, places_3: *mut i32) -> tuple_i32_i32_i32 {
+    tuple_i32_i32_i32::new(places, places_2, places_3)
+}
+
+#[inline]
+#[gpu_math]
+pub fn get_0(all: tuple_i32) -> i32 {
+    all.head
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn get_ptr_1_i16_i32(all: *mut tuple_i16_i32) -> *mut i32 {
+    get_ptr_0_i32(&raw mut (*all).tail)
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn get_ptr_0_i32(all: *mut tuple_i32) -> *mut i32 {
+    &raw mut (*all).head
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn get_ptr_0_i16_i32(all: *mut tuple_i16_i32) -> *mut i16 {
+    &raw mut (*all).head
+}
+
+#[inline]
+#[gpu_math]
+pub fn get_1_i32(all: tuple_i32_i32) -> i32 {
+    get_0(all.tail)
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn get_ptr_0_i32_i16_i32(all: *mut tuple_i32_i16_i32) -> *mut i32 {
+    &raw mut (*all).head
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn get_ptr_1_i32_i16_i32(all: *mut tuple_i32_i16_i32) -> *mut i16 {
+    get_ptr_0_i16_i32(&raw mut (*all).tail)
+}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn get_ptr_2_i32_i16_i32(all: *mut tuple_i32_i16_i32) -> *mut i32 {
+    get_ptr_1_i16_i32(&raw mut (*all).tail)
+}
+
+#[inline]
+#[gpu_math]
+pub fn group_mask() -> u32 {
+    0xffffffff
+}
+
+#[inline]
+#[gpu_math]
+pub fn rank() -> i32 {
+    (0 + 0 + thread::thread_idx_x()) as i32
+}
+
+#[inline]
+#[gpu_math]
+pub fn needs_any_order() {}
+
+#[inline]
+#[gpu_math]
+pub unsafe fn move_items<T: Number, const threads: i32>(
+    tile: *mut T,
+    rank: i32,
+    values: *mut [T; 2],
+    to: *const [i32; 2],
+    is_striped: bool,
+) {
+    const items: i32 = 2;
+
+    for i in 0..items {
+        *tile.at(*to.item(i)) = *values.item(i);
+    }
+    thread::sync_threads();
+    for i in 0..items {
+        *values.item(i) = *tile.at(if is_striped { i * threads + rank } else { rank * items + i });
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub fn ordered_i32(key: i32) -> u64 {
+    key as u64 ^ ((VALUE_BOOL_MINUS1 as u64) << (8 * size_of::<i32>() as u64 - 1))
+}
+
+#[inline]
+#[gpu_math]
+pub fn ordered_f32(key: f32) -> u32 {
+    let bits = intrinsics::float_as_int(key);
+    (if bits == -2147483647 - 1 || bits >= 0 { bits | (-2147483647 - 1) } else { !bits }) as u32
+}
+
+impl core::ops::Mul for complex {
+    type Output = complex;
+
+    #[inline]
+    #[gpu_math(contract)]
+    fn mul(self, b: complex) -> complex {
+        complex::new(self.re * b.re - self.im * b.im, self.re * b.im + self.im * b.re)
+    }
+}
+
+impl core::ops::Sub<complex> for f32 {
+    type Output = complex;
+
+    #[inline]
+    #[gpu_math]
+    fn sub(self, b: complex) -> complex {
+        complex::new(self - b.re, -b.im)
+    }
+}
+
+impl core::ops::Div<f32> for complex {
+    type Output = complex;
+
+    #[inline]
+    #[gpu_math]
+    fn div(self, b: f32) -> complex {
+        complex::new(self.re / b, self.im / b)
+    }
+}
+
+#[inline]
+#[gpu_math]
+pub fn conj(a: complex) -> complex {
+    complex::new(a.re, -a.im)
+}
+
+#[inline]
+#[gpu_math]
 pub fn reduce_or_sync(mask: u32, value: u32) -> u32 {
     if mask == 0xffffffff {
         let mut all = value;
@@ -1185,12 +1748,6 @@ pub fn from_above(mask: u32, value: f32, lane: i32, width: i32) -> f32 {
 
 #[inline]
 #[gpu_math]
-pub fn from_below(mask: u32, value: i32, lane: i32, width: i32) -> i32 {
-    warp::warp_shuffle_up(mask, value, lane as u32, width as u32)
-}
-
-#[inline]
-#[gpu_math]
 pub unsafe fn from_partner(mask: u32, mut value: int2, lane: i32, width: i32) -> int2 {
     let mut words: [u32; 2] = [0; 2];
     (&raw mut words).cast::<u8>().copy_from_nonoverlapping(
@@ -1349,22 +1906,6 @@ pub fn cuCabsf(z: float2) -> f32 {
 pub fn make_cuComplex(real: f32, imaginary: f32) -> float2 {
     make_float2(real, imaginary)
 }
-
-#[inline]
-#[gpu_math]
-pub fn group_mask() -> u32 {
-    0xffffffff
-}
-
-#[inline]
-#[gpu_math]
-pub fn rank() -> i32 {
-    (0 + 0 + thread::thread_idx_x()) as i32
-}
-
-#[inline]
-#[gpu_math]
-pub fn needs_any_order() {}
 
 #[inline]
 #[gpu_math]

@@ -10,11 +10,11 @@ use crate::cuda_library::{
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct thread_block_tile {
+pub struct block_tile {
     pub _padding0: [u8; 1],
 }
 
-impl thread_block_tile {
+impl block_tile {
     // SAFETY: every field can be zero.
     pub const ZERO: Self = unsafe { core::mem::zeroed() };
 
@@ -29,7 +29,7 @@ impl thread_block_tile {
     pub fn mask() -> u32 {
         const threads: u32 = 32;
 
-        (0xffffffff_u32 >> (32 - threads)).unbounded_shl(thread_block_tile::first_lane())
+        (0xffffffff_u32 >> (32 - threads)).unbounded_shl(block_tile::first_lane())
     }
 }
 
@@ -95,14 +95,14 @@ pub struct Bytes {
 
 #[inline]
 #[gpu_math]
-pub fn tiled_partition_32(_unused: thread_block) -> thread_block_tile {
-    thread_block_tile::ZERO
+pub fn tiled_partition_32(_unused: thread_block) -> block_tile {
+    block_tile::ZERO
 }
 
 #[inline]
 #[gpu_math]
-pub fn labeled_partition(tile: thread_block_tile, label: u32) -> coalesced_group {
-    coalesced_group { lanes: match_any_sync(thread_block_tile::mask(), label) }
+pub fn labeled_partition(tile: block_tile, label: u32) -> coalesced_group {
+    coalesced_group { lanes: match_any_sync(block_tile::mask(), label) }
 }
 
 #[inline]

@@ -9,6 +9,7 @@
 pub mod assembly;
 pub mod checked;
 pub mod common;
+pub mod containers;
 pub mod control;
 pub mod cuda_library;
 pub mod dialects;

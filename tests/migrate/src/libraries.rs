@@ -1,28 +1,29 @@
 // cuRAND, CUB, cuComplex, libcu++ and cooperative groups.
 
-use gpu_math::cuda_c::{At, int2, make_int2};
+use gpu_math::cuda_c::{At, Item, int2, make_int2};
 use gpu_math::{Scatter, gpu_math, kernel, raw_shared, thread, warp};
 
 use crate::cuda_library::{
     __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_SYSTEM, BlockLoad, BlockReduce, BlockScan, BlockStore,
-    MEMORY_ORDER_SEQ_CST, TempStorage, TempStorage_2, atomic_ref_i32_1, atomicMax_system,
-    coalesced_threads, cuCabsf, cuCdivf, cuCimagf, cuCrealf, curand_curandStatePhilox4_32_10_ptr,
-    curand_curandStateXORWOW_ptr, curand_init_curandStatePhilox4_32_10_ptr,
-    curand_init_curandStateXORWOW_ptr, curand_normal_curandStatePhilox4_32_10,
-    curand_normal_curandStateXORWOW, curand_uniform_curandStatePhilox4_32_10,
-    curand_uniform_curandStateXORWOW, curand_uniform_double_curandStatePhilox4_32_10_ptr,
+    LANES_BLOCKSCAN_I32_64_0, MEMORY_ORDER_SEQ_CST, Sum, WARPS_BLOCKSCAN_I32_64_0,
+    atomic_ref_i32_1, atomicMax_system, coalesced_threads, cuCabsf, cuCdivf, cuCimagf, cuCrealf,
+    curand_curandStatePhilox4_32_10_ptr, curand_curandStateXORWOW_ptr,
+    curand_init_curandStatePhilox4_32_10_ptr, curand_init_curandStateXORWOW_ptr,
+    curand_normal_curandStatePhilox4_32_10, curand_normal_curandStateXORWOW,
+    curand_uniform_curandStatePhilox4_32_10, curand_uniform_curandStateXORWOW,
+    curand_uniform_double_curandStatePhilox4_32_10_ptr,
     curand_uniform_double_curandStateXORWOW_ptr, curandStatePhilox4_32_10, curandStateXORWOW,
-    from_below, from_partner, make_cuComplex, memcpy_async, nv_atomic_add, plus, this_thread_block,
-    thread_block, wait,
+    from_partner, group_mask, make_cuComplex, memcpy_async, needs_any_order, nv_atomic_add, plus,
+    rank, this_thread_block, thread_block, wait,
 };
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct thread_block_tile {
+pub struct block_tile {
     pub _padding0: [u8; 1],
 }
 
-impl thread_block_tile {
+impl block_tile {
     // SAFETY: every field can be zero.
     pub const ZERO: Self = unsafe { core::mem::zeroed() };
 
@@ -47,7 +48,7 @@ impl thread_block_tile {
     pub fn mask() -> u32 {
         const threads: u32 = 4;
 
-        (0xffffffff_u32 >> (32 - threads)).unbounded_shl(thread_block_tile::first_lane())
+        (0xffffffff_u32 >> (32 - threads)).unbounded_shl(block_tile::first_lane())
     }
 
     #[inline]
@@ -55,7 +56,7 @@ impl thread_block_tile {
     pub fn shfl_up(value: i32, delta: u32) -> i32 {
         const threads: u32 = 4;
 
-        from_below(thread_block_tile::mask(), value, delta as i32, threads as i32)
+        from_below(block_tile::mask(), value, delta as i32, threads as i32)
     }
 
     #[inline]
@@ -63,25 +64,151 @@ impl thread_block_tile {
     pub unsafe fn shfl_xor(value: int2, bits: u32) -> int2 {
         const threads: u32 = 4;
 
-        from_partner(thread_block_tile::mask(), value, bits as i32, threads as i32)
+        from_partner(block_tile::mask(), value, bits as i32, threads as i32)
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct WarpScan {
+    pub _padding0: [u8; 1],
+}
+
+impl WarpScan {
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn InclusiveScan(mut value: i32, out: *mut i32, combine: Sum) {
+        const lanes: i32 = 32;
+
+        let mut step: i32 = 1;
+        while step < lanes {
+            let below = from_below(group_mask(), value, step, lanes);
+            if (warp::lane_id() % lanes as u32) as i32 >= step {
+                value = combine.call_i32_i32(below, value);
+            }
+            step *= 2;
+        }
+        *out = value;
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct TempStorage {
+    pub totals: [f32; 3],
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct TempStorage_2 {
+    pub totals: [i32; 2],
+}
+
+impl BlockReduce {
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new(storage: *mut TempStorage) -> BlockReduce {
+        BlockReduce { totals: (&raw mut (*storage).totals).cast::<f32>() }
+    }
+}
+
+impl BlockScan {
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn new(storage: *mut TempStorage_2) -> BlockScan {
+        BlockScan { totals: (&raw mut (*storage).totals).cast::<i32>() }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn before(
+        this: *mut BlockScan,
+        mut value: i32,
+        combine: Sum,
+        total: *mut i32,
+    ) -> i32 {
+        needs_any_order();
+        let rank_2 = rank();
+        let warp = rank_2 / LANES_BLOCKSCAN_I32_64_0;
+        WarpScan::InclusiveScan(value, &raw mut value, combine);
+        if rank_2 % LANES_BLOCKSCAN_I32_64_0 == LANES_BLOCKSCAN_I32_64_0 - 1 {
+            *(*this).totals.at(warp) = value;
+        }
+        let mut before = from_below(group_mask(), value, 1, LANES_BLOCKSCAN_I32_64_0);
+        thread::sync_threads();
+        let mut sum = *(*this).totals;
+        for next in 1..WARPS_BLOCKSCAN_I32_64_0 {
+            if next == warp {
+                before = if rank_2 % LANES_BLOCKSCAN_I32_64_0 == 0 {
+                    sum
+                } else {
+                    combine.call_i32_i32(sum, before)
+                };
+            }
+            sum = combine.call_i32_i32(sum, *(*this).totals.at(next));
+        }
+        *total = sum;
+        before
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn ExclusiveScan(
+        this: *mut BlockScan,
+        in_: *mut [i32; 2],
+        out: *mut [i32; 2],
+        first: i32,
+        combine: Sum,
+        total: *mut i32,
+    ) {
+        const items: i32 = 2;
+
+        let mut own = (*in_)[0];
+        for i in 1..items {
+            own = combine.call_i32_i32(own, *in_.item(i));
+        }
+        let before = BlockScan::before(this, own, combine, total);
+        let mut running = if rank() == 0 { first } else { combine.call_i32_i32(first, before) };
+        for i in 0..items {
+            let item = *in_.item(i);
+            *out.item(i) = running;
+            running = combine.call_i32_i32(running, item);
+        }
+    }
+
+    #[inline]
+    #[gpu_math]
+    pub unsafe fn ExclusiveSum(
+        this: *mut BlockScan,
+        in_: *mut [i32; 2],
+        out: *mut [i32; 2],
+        total: *mut i32,
+    ) {
+        BlockScan::ExclusiveScan(this, in_, out, 0, Sum::ZERO, total);
     }
 }
 
 #[inline]
 #[gpu_math]
-pub fn tiled_partition(_unused: thread_block) -> thread_block_tile {
-    thread_block_tile::ZERO
+pub fn from_below(mask: u32, value: i32, lane: i32, width: i32) -> i32 {
+    warp::warp_shuffle_up(mask, value, lane as u32, width as u32)
 }
 
 #[inline]
 #[gpu_math]
-pub fn inclusive_scan(tile: thread_block_tile, mut value: i32, combine: plus) -> i32 {
+pub fn tiled_partition(_unused: thread_block) -> block_tile {
+    block_tile::ZERO
+}
+
+#[inline]
+#[gpu_math]
+pub fn inclusive_scan(tile: block_tile, mut value: i32, combine: plus) -> i32 {
     const threads: u32 = 4;
 
     let mut step: u32 = 1;
     while step < threads {
-        let below = thread_block_tile::shfl_up(value, step);
-        if thread_block_tile::thread_rank() >= step {
+        let below = block_tile::shfl_up(value, step);
+        if block_tile::thread_rank() >= step {
             value = combine.call(value, below);
         }
         step = step.wrapping_mul(2);
@@ -186,7 +313,7 @@ pub unsafe fn tally(values: *mut i32) {
     let tile = tiled_partition(block);
     memcpy_async(block, copy, values, size_of::<[i32; 8]>() as u64);
     wait(block);
-    let both = thread_block_tile::shfl_xor(make_int2(*copy.at(thread::thread_idx_x()), 1), 1);
+    let both = block_tile::shfl_xor(make_int2(*copy.at(thread::thread_idx_x()), 1), 1);
     *values.at(thread::thread_idx_x()) = inclusive_scan(tile, both.x, plus::ZERO) + both.y;
     atomic_ref_i32_1::fetch_sub(&atomic_ref_i32_1::new(values.at(8)), both.x, MEMORY_ORDER_SEQ_CST);
     atomicMax_system(values.at(9), both.x);

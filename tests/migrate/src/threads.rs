@@ -12,11 +12,11 @@ pub const SIDE: i32 = 8;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct thread_block_tile {
+pub struct block_tile {
     pub _padding0: [u8; 1],
 }
 
-impl thread_block_tile {
+impl block_tile {
     // SAFETY: every field can be zero.
     pub const ZERO: Self = unsafe { core::mem::zeroed() };
 
@@ -47,7 +47,7 @@ impl thread_block_tile {
     pub fn mask() -> u32 {
         const threads: u32 = 32;
 
-        (0xffffffff_u32 >> (32 - threads)).unbounded_shl(thread_block_tile::first_lane())
+        (0xffffffff_u32 >> (32 - threads)).unbounded_shl(block_tile::first_lane())
     }
 
     #[inline]
@@ -55,7 +55,7 @@ impl thread_block_tile {
     pub fn shfl_xor(value: i32, bits: u32) -> i32 {
         const threads: u32 = 32;
 
-        from_partner(thread_block_tile::mask(), value, bits as i32, threads as i32)
+        from_partner(block_tile::mask(), value, bits as i32, threads as i32)
     }
 }
 
@@ -67,19 +67,19 @@ pub fn from_partner(mask: u32, value: i32, lane: i32, width: i32) -> i32 {
 
 #[inline]
 #[gpu_math]
-pub fn tiled_partition(_unused: thread_block) -> thread_block_tile {
-    thread_block_tile::ZERO
+pub fn tiled_partition(_unused: thread_block) -> block_tile {
+    block_tile::ZERO
 }
 
 #[inline]
 #[gpu_math]
-pub fn reduce(tile: thread_block_tile, mut value: i32, combine: plus) -> i32 {
+pub fn reduce(tile: block_tile, mut value: i32, combine: plus) -> i32 {
     const threads: u32 = 32;
 
     // A butterfly from the widest step down, which is the order that CUDA rounds in.
     let mut step = threads / 2;
     while step > 0 {
-        value = combine.call(value, thread_block_tile::shfl_xor(value, step));
+        value = combine.call(value, block_tile::shfl_xor(value, step));
         step /= 2;
     }
     value
@@ -112,8 +112,8 @@ pub fn block_sums(in_: &Scatter<i32>, out: &Scatter<i32>) {
     let partial = dynamic_shared::<i32>();
     let warp = tiled_partition(this_thread_block());
     let sum = reduce(warp, in_.get(global_idx_x() as usize), plus::ZERO);
-    if thread_block_tile::thread_rank() == 0 {
-        partial.set(thread_block_tile::meta_group_rank(), sum);
+    if block_tile::thread_rank() == 0 {
+        partial.set(block_tile::meta_group_rank(), sum);
     }
     thread::sync_threads();
     if thread::thread_idx_x() < thread::block_dim_x() / warp::WARP_SIZE {

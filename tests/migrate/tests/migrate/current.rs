@@ -5,9 +5,10 @@ use std::{env, fs};
 
 use gpu_math_migrate::{Clang, Options, Package, Source, Verdict, translate};
 
-const FILES: [&str; 16] = [
+const FILES: [&str; 17] = [
     "assembly",
     "checked",
+    "containers",
     "control",
     "dialects",
     "lanes",

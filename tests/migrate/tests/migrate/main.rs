@@ -19,6 +19,7 @@ macro_rules! safely {
 
 mod assembly;
 mod checked;
+mod containers;
 mod current;
 mod dialects;
 mod glue;
