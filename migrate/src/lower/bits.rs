@@ -1,7 +1,5 @@
 //! Bit-fields, which become shifts and masks of the words that hold them.
 
-use itertools::Itertools;
-
 use super::function::Lowering;
 use super::place::Place;
 use super::value::Value;
@@ -96,22 +94,21 @@ impl<'a> Lowering<'_, 'a> {
         record: &Record,
         values: Vec<(String, Expr)>,
     ) -> Outcome<Vec<(String, Expr)>> {
-        let mut parts = Vec::new();
+        let mut parts: Vec<(String, Expr)> = Vec::new();
         for (name, value) in values {
-            parts.push(match record.bit_fields.iter().find(|it| it.name == name) {
-                Some(field) => {
-                    let value = Value::new(value, field.ty.clone());
-                    (
-                        record.word_of(field).0.name.clone(),
-                        self.spread_bits(value, &Bits::of(record, field))?,
-                    )
-                }
-                None => (name, value),
-            });
+            let Some(field) = record.bit_fields.iter().find(|it| it.name == name) else {
+                parts.push((name, value));
+                continue;
+            };
+            let word = record.word_of(field).0.name.clone();
+            let own =
+                self.spread_bits(Value::new(value, field.ty.clone()), &Bits::of(record, field))?;
+            let earlier = parts.pop_if(|it| it.0 == word).map(|it| it.1);
+            parts.push((
+                word,
+                earlier.into_iter().fold(own, |own, earlier| earlier.binary("|", own)),
+            ));
         }
-        let join = |a: (String, Expr), b: (String, Expr)| {
-            if a.0 == b.0 { Ok((a.0, a.1.binary("|", b.1))) } else { Err((a, b)) }
-        };
-        Ok(parts.into_iter().coalesce(join).collect())
+        Ok(parts)
     }
 }

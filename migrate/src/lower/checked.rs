@@ -52,6 +52,13 @@ impl<'a> Unit<'a> {
         differs
     }
 
+    fn keeps_const(&mut self, kernel: &'a Node) -> bool {
+        let known = self.drops_const.get(&kernel.id).copied();
+        let drops = known.unwrap_or_else(|| self.drops_const(kernel, &mut HashSet::new()));
+        self.drops_const.insert(kernel.id, drops);
+        !drops
+    }
+
     /// Whether a function, or one that it names, casts a pointer to constants to one that may write.
     fn drops_const(&self, function: &'a Node, seen: &mut HashSet<NodeId>) -> bool {
         let is_const = |node| Some(self.types.of(node, function).ok()?.ty.pointee()?.is_const);
@@ -95,9 +102,8 @@ impl<'a> Lowering<'_, 'a> {
             _ if ty == Type::Bool || is_plain(self.types, &ty) => return Ok(()),
             _ => refuse!("`{name}` holds something other than numbers"),
         };
-        let is_slice = target.is_const
-            && self.is_restrict(declaration)
-            && !self.unit.drops_const(self.scope, &mut HashSet::new());
+        let is_slice =
+            target.is_const && self.is_restrict(declaration) && self.unit.keeps_const(self.scope);
         let element = target.ty.innermost();
         let parameter = &mut self.output.locals[local.0];
         (parameter.ty, parameter.form) = match is_slice {

@@ -1,4 +1,4 @@
-//! The state of one function's translation, and its parameters, attributes and end.
+//! The state of one function's translation, and its attributes and end.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
@@ -10,16 +10,15 @@ use super::declaration::declares_shared;
 use super::family::{Family, Trace};
 use super::formulas::Formulas;
 use super::place::Place;
-use super::signature::{Bound, Signature, This, passed};
-use super::usage::{THIS, Usage, is_reference};
+use super::signature::{Bound, Signature};
+use super::usage::{THIS, Usage};
 use super::value::{Range, Value};
 use super::{Unit, integrity};
 use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, Problem, refuse};
 use crate::index::Index;
-use crate::rust::is_plain;
 use crate::rust::syntax::{
-    Expr, Form, Function, Item, ItemId, ItemKind, Label, Local, LocalId, Receiver, Stmt, diverges,
+    Expr, Form, Function, Item, ItemId, ItemKind, Label, Local, LocalId, Stmt, diverges,
 };
 use crate::types::{Type, Types};
 
@@ -282,108 +281,6 @@ impl<'u, 'a> Lowering<'u, 'a> {
         if is_in("ptx.h") || is_in("ptx_memory.h") {
             self.output.ftz = self.scope.name().contains("_ftz");
         }
-    }
-
-    fn declare_parameters(&mut self, signature: &Signature, out: &mut Vec<Stmt>) -> Outcome<()> {
-        if let (Some(this), Some(owner)) = (signature.this, signature.owner) {
-            let (ty, bind): (_, fn(LocalId) -> Binding) = match this {
-                This::Pointer { is_const } => {
-                    (Type::Record(owner).pointer(is_const), Binding::Pointer)
-                }
-                This::Cursor => (Type::Cursor(Type::Record(owner).into()), Binding::Pointer),
-                This::Receiver(Receiver::Value) => {
-                    (Type::Record(owner), |id| Binding::Direct(id, None))
-                }
-                This::Receiver(_) => (Type::Record(owner), Binding::Borrowed),
-            };
-            let local = self.local("this", ty, false);
-            self.output.parameters.push(local);
-            self.output.receiver =
-                if let This::Receiver(receiver) = this { Some(receiver) } else { None };
-            self.bindings.push((THIS, bind(local)));
-        }
-        let declarations: Vec<_> =
-            passed(self.scope, &self.bound).into_iter().map(|it| it.1).collect();
-        for (declaration, ty) in declarations.iter().zip(&signature.parameters) {
-            let is_repeated =
-                declarations.iter().filter(|it| it.name() == declaration.name()).count() > 1;
-            let name = if declaration.name().is_empty() { "_unused" } else { declaration.name() };
-            let is_generated = is_repeated || declaration.name().is_empty();
-            let (local, binding) = match ty {
-                Type::Reference(target) => {
-                    let local = self.local(name, Type::Pointer(target.clone()), is_generated);
-                    (local, Binding::Pointer(local))
-                }
-                _ if is_reference(declaration) && ty.is_checked_pointer() => {
-                    let local = self.local(name, ty.clone(), is_generated);
-                    (local, Binding::Pointer(local))
-                }
-                _ => {
-                    let local = self.local(name, ty.clone(), is_generated);
-                    (local, Binding::Direct(local, None))
-                }
-            };
-            self.output.parameters.push(local);
-            self.bindings.push((declaration.id, binding));
-            let has_halo = self.unit.halos.contains(&declaration.id);
-            let may_be_slice = !has_halo && !self.unit.unsliced.contains(&declaration.id);
-            let is_slice =
-                self.output.is_kernel && may_be_slice && self.is_slice(declaration, ty, signature);
-            if is_slice {
-                self.output.locals[local.0].form = Form::Slice;
-            } else if self.output.is_kernel && self.is_checked {
-                self.checked_parameter(declaration, local, has_halo, out)
-                    .map_err(|it| it.at(declaration))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// A slice promises that nothing writes to it while the kernel runs. That holds if the pointer
-    /// is `__restrict__`, or if no pointer that could be written to has a number type in common.
-    pub fn is_slice(&self, parameter: &Node, ty: &Type, signature: &Signature) -> bool {
-        let it = self.usage.of(parameter.id);
-        let Some(element) = ty.pointee().map(|target| &target.ty) else { return false };
-        if it.count == 0 && !self.is_checked
-            || it.count != it.indexed_reads
-            || !is_plain(self.types, element)
-        {
-            return false;
-        }
-        let overlaps = |a: &Type, b: &Type| match (a, b) {
-            (Type::Int(int), _) | (_, Type::Int(int)) if int.bits == 8 => true,
-            (Type::Int(a), Type::Int(b)) => a.bits == b.bits,
-            _ => a == b,
-        };
-        let may_alias = |(other, ty): (&Node, &Type)| {
-            let other = self.usage.of(other.id);
-            let shares_number = |target: &Type| {
-                !is_plain(self.types, target)
-                    || self.types.holds(target, &|a| {
-                        a.is_scalar() && self.types.holds(element, &|b| overlaps(a, b))
-                    })
-            };
-            other.count != other.indexed_reads
-                && self.types.holds(ty, &|part| {
-                    part.pointee().is_some_and(|target| shares_number(&target.ty))
-                })
-        };
-        let parameters = || self.scope.children("ParmVarDecl").zip(&signature.parameters);
-        let is_disguised = || {
-            self.scope
-                .contains(&|node| matches!(node.text("castKind"), "BitCast" | "IntegralToPointer"))
-        };
-        let is_idle = it.count == 0;
-        !parameter.type_text().contains("volatile")
-            && (!is_idle || ty.pointee().is_some_and(|target| target.is_const))
-            && (is_idle
-                || self.is_restrict(parameter)
-                || !parameters().any(may_alias) && !is_disguised())
-    }
-
-    pub fn is_restrict(&self, parameter: &Node) -> bool {
-        let text = parameter.type_text();
-        (self.unit.options.restrict || text.ends_with("restrict")) && !text.contains("volatile")
     }
 
     pub fn this(&mut self) -> Outcome<Place> {

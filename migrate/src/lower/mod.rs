@@ -1,5 +1,6 @@
 //! From clang's tree to Rust's, one function at a time, starting at the kernels.
 
+mod address;
 mod arithmetic;
 mod assembly;
 mod bases;
@@ -7,6 +8,7 @@ mod bits;
 mod borrow;
 mod builtin;
 mod call;
+mod captures;
 mod checked;
 mod constant;
 mod convert;
@@ -27,6 +29,7 @@ mod loops;
 mod math;
 mod narrow;
 mod operands;
+mod parameters;
 mod place;
 mod pun;
 mod repeats;
@@ -81,6 +84,8 @@ pub struct Unit<'a> {
     unsliced: HashSet<NodeId>,
     /// The classes that are cast to derived ones, once that is asked.
     downcast_classes: Option<Vec<NodeId>>,
+    /// Whether each kernel casts a `const` away.
+    drops_const: HashMap<NodeId, bool>,
     traces: HashMap<ItemId, family::Trace>,
 }
 
@@ -103,6 +108,7 @@ impl<'a> Unit<'a> {
             halos: HashSet::new(),
             unsliced: HashSet::new(),
             downcast_classes: None,
+            drops_const: HashMap::new(),
             traces: HashMap::new(),
         }
     }
@@ -143,43 +149,6 @@ impl<'a> Unit<'a> {
             uniform::check_barriers(&self.analysis, definition)?;
         }
         Ok(kernel)
-    }
-
-    /// Notes the parameters that may get a negative index, and gives one place where that is so.
-    /// A parameter has one form in all the instances of a template.
-    fn find_halos(&mut self, kernels: &[&'a Node]) -> Option<Problem> {
-        let wanted = kernels.iter().filter(|it| it.is_function() && !self.options.no_halos);
-        let found: Vec<_> =
-            wanted.flat_map(|it| signs::negatively_indexed(&self.analysis, it)).collect();
-        let names: HashSet<_> =
-            found.iter().filter_map(|it| self.index.get(it.0)).map(Node::name).collect();
-        let parameters = kernels.iter().flat_map(|it| it.children("ParmVarDecl"));
-        self.halos.extend(parameters.filter(|it| names.contains(it.name())).map(|it| it.id));
-        let position =
-            found.iter().map(|it| it.1).min_by_key(|it| it.map(|it| (it.file, it.offset)))?;
-        let reason =
-            "an index may be negative, and C++ cannot say where its buffer starts".to_owned();
-        Some(Problem { position, reason })
-    }
-
-    /// Whether a pointer may alias another depends on their types.
-    fn find_unsliced(&mut self, kernels: &[&'a Node]) {
-        let mut names = HashSet::new();
-        for &kernel in kernels.iter().filter(|it| kernels.len() > 1 && it.is_function()) {
-            let Ok(signature) = self.signature(kernel, &Specialization::default()) else {
-                continue;
-            };
-            let mut lowering = Lowering::new(self, kernel);
-            lowering.usage =
-                lowering.unit.analysis.function(kernel).expect("no analysis is under way");
-            let parameters = kernel.children("ParmVarDecl").zip(&signature.parameters);
-            let others = parameters.filter(|(it, ty)| {
-                lowering.usage.of(it.id).count > 0 && !lowering.is_slice(it, ty, &signature)
-            });
-            names.extend(others.map(|it| it.0.name()));
-        }
-        let parameters = kernels.iter().flat_map(|it| it.children("ParmVarDecl"));
-        self.unsliced.extend(parameters.filter(|it| names.contains(it.name())).map(|it| it.id));
     }
 
     fn item(&self, id: ItemId) -> &Outcome<Item> {

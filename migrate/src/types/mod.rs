@@ -2,6 +2,7 @@
 
 mod bits;
 mod derived;
+mod layout;
 mod lookup;
 mod parse;
 mod record;
