@@ -438,6 +438,17 @@ impl<'a> Lowering<'_, 'a> {
         if let Some(bits) = place.bits.clone() {
             return self.store_bits(place, &bits, value);
         }
+        if let Some(Expr::Method(field, "get", ..)) = &place.alone
+            && let Expr::Method(element, "field", ty, offset) = &**field
+            && !place.is_volatile
+        {
+            return Ok(Expr::Method(
+                element.clone(),
+                "set_field",
+                ty.clone(),
+                vec![offset[0].clone(), value],
+            ));
+        }
         let place = place.on_its_own();
         let value = match (place.storage, &place.ty) {
             (_, Type::Borrow { .. }) => refuse!("{KEPT_ADDRESS}"),

@@ -136,7 +136,12 @@ impl<'a> Lowering<'_, 'a> {
     ) -> Outcome<()> {
         match (node.kind.as_str(), &node.inner[..]) {
             ("" | "NullStmt", _) => {}
-            ("CompoundStmt", _) => out.push(Stmt::Block(None, self.body(node)?)),
+            ("CompoundStmt", _) => match self.body(node)? {
+                only if matches!(only[..], [Stmt::Expr(_) | Stmt::Return(_) | Stmt::Block(..)]) => {
+                    out.extend(only)
+                }
+                statements => out.push(Stmt::Block(None, statements)),
+            },
             ("AttributedStmt" | "LabelStmt", [.., inner]) => self.statement(inner, None, out)?,
             ("DeclStmt", declarations) => {
                 for declaration in declarations {

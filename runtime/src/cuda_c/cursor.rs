@@ -217,6 +217,15 @@ impl<'a, T: Pod> Cursor<'a, T> {
         self.offset(index).writable().set(0, value)
     }
 
+    /// Writes the field that is `bytes` into this element, and no other part of it.
+    ///
+    /// The whole element must be in bounds. So stores to its fields share one check, and a GPU can merge them.
+    #[inline]
+    #[track_caller]
+    pub fn set_field<U: Pod>(self, bytes: usize, value: U) {
+        self.writable().offset(0).field(bytes).set(0, value)
+    }
+
     /// C's `*pointer`, where that is `volatile`. [`Lockstep`](super::Lockstep) gives the order.
     #[inline]
     #[track_caller]

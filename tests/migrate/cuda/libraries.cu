@@ -1,6 +1,7 @@
 // cuRAND, CUB, cuComplex, libcu++ and cooperative groups.
 
 #include <cooperative_groups/memcpy_async.h>
+#include <cooperative_groups/scan.h>
 #include <cuComplex.h>
 #include <cub/cub.cuh>
 #include <cuda/atomic>

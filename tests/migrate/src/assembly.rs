@@ -56,8 +56,8 @@ pub fn carries(a: uint2, b: uint2, out: &Scatter<uint2>) {
     let register_2 = results.carry;
     let results_2 = ptx_addc_u32(operand_2, operand_4, register_2);
     let register_3 = results_2.value;
-    out.offset(0).field::<u32>(offset_of!(uint2, x)).set(0, register);
-    out.offset(0).field::<u32>(offset_of!(uint2, y)).set(0, register_3);
+    out.offset(0).set_field::<u32>(offset_of!(uint2, x), register);
+    out.offset(0).set_field::<u32>(offset_of!(uint2, y), register_3);
     let operand_5 = a.x;
     let operand_6 = a.y;
     let operand_7 = b.x;
@@ -67,8 +67,8 @@ pub fn carries(a: uint2, b: uint2, out: &Scatter<uint2>) {
     let register_5 = results_3.carry;
     let results_4 = ptx_subc_u32(operand_6, operand_8, register_5);
     let register_6 = results_4.value;
-    out.offset(1).field::<u32>(offset_of!(uint2, x)).set(0, register_4);
-    out.offset(1).field::<u32>(offset_of!(uint2, y)).set(0, register_6);
+    out.offset(1).set_field::<u32>(offset_of!(uint2, x), register_4);
+    out.offset(1).set_field::<u32>(offset_of!(uint2, y), register_6);
     let operand_9 = a.x;
     let operand_10 = a.y;
     let operand_11 = b.x;
@@ -81,8 +81,8 @@ pub fn carries(a: uint2, b: uint2, out: &Scatter<uint2>) {
     let results_7 = ptx_addc_u32(0, 0, register_10);
     let register_11 = results_7.value;
     let register_12 = ptx_xor_b32(register_7, register_11);
-    out.offset(2).field::<u32>(offset_of!(uint2, x)).set(0, register_12);
-    out.offset(2).field::<u32>(offset_of!(uint2, y)).set(0, register_9);
+    out.offset(2).set_field::<u32>(offset_of!(uint2, x), register_12);
+    out.offset(2).set_field::<u32>(offset_of!(uint2, y), register_9);
 }
 
 // `data` has 12 words, of which the first four are the input.

@@ -137,25 +137,25 @@ pub fn bit_fields(n: i32, packets: &Scatter<Packet>) {
         (own.bits_2 & !0x1ff) | ((((own.bits_2 as i16) << 7 >> 7) as i32 * 100) as u16 & 0x1ff);
     packets.set(0, own);
     let mut next: i32 = 1;
-    packets.offset(next).field::<u32>(offset_of!(Packet, bits)).set(
-        0,
+    packets.offset(next).set_field::<u32>(
+        offset_of!(Packet, bits),
         (packets.get(next as usize).bits & !0x1ffffe0)
             | ((((packets.get(next as usize).bits >> 5) & 0xfffff).wrapping_sub(2) & 0xfffff) << 5),
     );
     next += 1;
     let value = ({
         let old = packets.get(1).bits & 0x7;
-        packets
-            .offset(1)
-            .field::<u32>(offset_of!(Packet, bits))
-            .set(0, (packets.get(1).bits & !0x7) | (old.wrapping_add(1) & 0x7));
+        packets.offset(1).set_field::<u32>(
+            offset_of!(Packet, bits),
+            (packets.get(1).bits & !0x7) | (old.wrapping_add(1) & 0x7),
+        );
         old
     })
     .wrapping_add(next as u32) as i32;
-    packets
-        .offset(1)
-        .field::<u16>(offset_of!(Packet, bits_2))
-        .set(0, (packets.get(1).bits_2 & !0x1ff) | (value as u16 & 0x1ff));
+    packets.offset(1).set_field::<u16>(
+        offset_of!(Packet, bits_2),
+        (packets.get(1).bits_2 & !0x1ff) | (value as u16 & 0x1ff),
+    );
     let flags = Flags::new(n + 10);
     let value_2 = (((own.bits_2 as i16) << 7 >> 7) as i32
         + (flags.bits & 0xf) as i32
@@ -164,7 +164,7 @@ pub fn bit_fields(n: i32, packets: &Scatter<Packet>) {
             own.bits = (own.bits & !0x7) | (31 & 0x7);
             own.bits & 0x7
         }) as i32) as i16;
-    packets.offset(1).field::<i16>(offset_of!(Packet, tail)).set(0, value_2);
+    packets.offset(1).set_field::<i16>(offset_of!(Packet, tail), value_2);
 }
 
 #[kernel]

@@ -256,7 +256,7 @@ pub fn draw_curandStatePhilox4_32_10(sequence: u64, offset: u64, out: &Scatter<f
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it stores a pointer, or passes one to a function of CUDA (libraries.cu:23).
+/// It has no safe form, since it stores a pointer, or passes one to a function of CUDA (libraries.cu:24).
 #[kernel]
 #[gpu_math]
 pub unsafe fn total(valid: i32, values: *mut f32) {
@@ -270,7 +270,7 @@ pub unsafe fn total(valid: i32, values: *mut f32) {
 
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it passes two references to one variable (libraries.cu:35).
+/// It has no safe form, since it passes two references to one variable (libraries.cu:36).
 #[kernel]
 #[gpu_math]
 pub unsafe fn offsets(values: *mut i32) {
@@ -304,7 +304,7 @@ pub fn quotient(out: &Scatter<f32>) {
 // The first eight values are read, and the three after them are totals.
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it stores a pointer, or passes one to a function of CUDA (libraries.cu:49).
+/// It has no safe form, since it stores a pointer, or passes one to a function of CUDA (libraries.cu:50).
 #[kernel]
 #[gpu_math]
 pub unsafe fn tally(values: *mut i32) {

@@ -153,7 +153,7 @@ pub fn views(bytes: &[u8], pitch: u32, out: &Scatter<i32>) {
 #[gpu_math]
 pub fn fields(pairs: &Scatter<int2>, counters: &Scatter<Counter>, flags: &Scatter<u8>) {
     if thread::thread_idx_x() == 0 {
-        pairs.offset(1).field::<i32>(offset_of!(int2, x)).set(0, pairs.get(1).x + 10);
+        pairs.offset(1).set_field::<i32>(offset_of!(int2, x), pairs.get(1).x + 10);
     } else {
         pairs.offset(1).field::<i32>(offset_of!(int2, y)).atomic_add(if flags.get(0) != 0 {
             20
