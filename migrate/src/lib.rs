@@ -12,6 +12,7 @@ mod index;
 mod launches;
 mod link;
 mod lower;
+mod mangling;
 mod options;
 mod package;
 mod project;

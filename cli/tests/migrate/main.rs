@@ -251,7 +251,8 @@ mod needs_clang {
         Project::new(deep).fails_with(&[], "more than 1000 levels deep");
         let wide = "struct Wide { int x[1089]; };\n__global__ void k(Wide w) {}";
         Project::new(wide).fails_with(&[], "more than 4352 bytes");
-        let tuple = "#include <tuple>\n__global__ void k(std::tuple<int, char>* t) {}";
+        let tuple =
+            "#include <tuple>\n__global__ void k(std::tuple<int, char>* t) { std::get<0>(*t)++; }";
         Project::new(tuple).fails_with(&[], "a `tuple` that the host passes");
         Project::new("int main() {}").fails_with(&[], "no `__global__` function was found");
     }
@@ -302,6 +303,7 @@ mod needs_clang {
                 "struct A { int a; char b; __device__ A() {} }; struct B : A { char c; } b; *y = b.c;",
                 "in the padding of a base",
             ),
+            ("switch (n) { case 1 ... 3: *y = 1; }", "nvcc takes only its first value"),
             ("*y = ({ if (n) return; 1; });", "that a jump leaves"),
             ("asm(\"mov.u32 %0, %smid;\" : \"=r\"(*y));", "the operand `%smid`"),
             ("asm(\"bar.sync 1;\");", "named barriers"),

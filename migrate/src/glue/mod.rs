@@ -9,6 +9,7 @@ use header::{c_name, c_string};
 use itertools::Itertools;
 
 use crate::clang::Node;
+use crate::mangling::pattern;
 use crate::rust::module::Module;
 use crate::rust::piece::Contents;
 use crate::rust::syntax::{Form, ItemId};
@@ -18,8 +19,6 @@ use crate::{Place, Translation};
 /// The functions that `launch.c` stands in front of.
 const WRAPPED: &str = "__cudaRegisterFunction __cudaRegisterVar __cudaGetKernel __cudaLaunchKernel \
     __cudaLaunchKernel_ptsz cudaLaunchKernel cudaLaunchKernel_ptsz";
-/// How clang spells an anonymous namespace. nvcc puts a hash of the file in place of the 1.
-const ANONYMOUS: &str = "_GLOBAL__N_1";
 
 /// A kernel's row in the table.
 #[derive(Debug)]
@@ -32,19 +31,6 @@ pub struct Row {
     shared_place: Option<Place>,
     /// Each as an initialiser of `struct parameter`.
     parameters: Vec<String>,
-}
-
-/// A shell pattern for nvcc's symbol, from clang's symbol for something called `name`.
-/// nvcc does not mark what is `static`, and under `-rdc` puts a prefix before it.
-fn pattern(symbol: &str, name: &str) -> String {
-    let part = format!("{}{name}", name.len());
-    match symbol.split_once(ANONYMOUS) {
-        Some((_, rest)) => format!("*_GLOBAL__N_*{rest}"),
-        None if symbol.contains(&format!("L{part}")) => {
-            format!("*{}", symbol.replacen(&format!("L{part}"), &part, 1))
-        }
-        None => symbol.to_owned(),
-    }
 }
 
 impl Row {

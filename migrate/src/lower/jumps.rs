@@ -6,14 +6,13 @@ use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::{Expr, LoopHead, Stmt, breaks_to, diverges};
 
-/// The labels in front of a statement of a `switch`, and that statement. A label has one value, or the
-/// two ends of a range, and is `None` for `default`.
-fn cases(mut node: &Node) -> (Vec<Option<&[Node]>>, &Node) {
+/// The labels in front of a statement of a `switch`, with `None` for `default`, and that statement.
+fn cases(mut node: &Node) -> (Vec<Option<&Node>>, &Node) {
     let mut labels = Vec::new();
     while let ("CaseStmt" | "DefaultStmt", [value @ .., inner]) =
         (node.kind.as_str(), &node.inner[..])
     {
-        labels.push(Some(value).filter(|it| !it.is_empty()));
+        labels.push(value.first());
         node = inner;
     }
     (labels, node)
@@ -25,6 +24,9 @@ impl<'a> Lowering<'_, 'a> {
         let [preludes @ .., value, body] = &node.inner[..] else {
             refuse!("cannot read this `switch`")
         };
+        if body.contains(&|it| it.flag("isGNURange")) {
+            refuse!("a range of cases is not supported, since nvcc takes only its first value");
+        }
         preludes.iter().try_for_each(|prelude| self.bare_statement(prelude, None, out))?;
         let value = self.value(value)?;
         let statements =
@@ -76,12 +78,7 @@ impl<'a> Lowering<'_, 'a> {
                 Some(labels) => {
                     let patterns = labels
                         .into_iter()
-                        .map(|ends| match ends {
-                            [low, high] => Ok(self
-                                .pattern(low, &value)?
-                                .binary("..=", self.pattern(high, &value)?)),
-                            _ => self.pattern(&ends[0], &value),
-                        })
+                        .map(|it| self.pattern(it, &value))
                         .collect::<Outcome<_>>()?;
                     arms.push((patterns, body));
                 }

@@ -25,6 +25,7 @@ mod number;
 mod printf;
 #[cfg(any(gpu_math_device, feature = "runtime"))]
 mod ptx;
+mod shuffle;
 pub mod surface;
 mod system;
 pub mod texture;
@@ -42,6 +43,7 @@ pub use number::{Cast, Number, convert};
 pub use printf::{PrintfArgument, PrintfArguments, printf};
 #[cfg(any(gpu_math_device, feature = "runtime"))]
 pub use ptx::*;
+pub use shuffle::*;
 pub use system::*;
 pub use unspecified::unspecified;
 pub use vector::*;

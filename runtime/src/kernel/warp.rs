@@ -76,7 +76,7 @@ macro_rules! shuffles {
         #[inline]
         #[track_caller]
         pub fn $name<T: Pod>(mask: u32, value: T, $lane: u32, width: u32) -> T {
-            checked_shuffle(Shuffle::$kind, mask, value, $lane, width)
+            checked_shuffle(Shuffle::$kind, mask, value, $lane, width, value)
         }
     )*};
 }
@@ -92,10 +92,36 @@ shuffles! {
     fn warp_shuffle_xor(bits) = Xor;
 }
 
+/// A shuffle that gives zero for a source that takes no part.
 #[cfg_attr(gpu_math_device, inline)]
 #[cfg_attr(not(gpu_math_device), inline(always))]
 #[track_caller]
-fn checked_shuffle<T: Pod>(kind: Shuffle, mask: u32, value: T, lane: u32, width: u32) -> T {
+pub(crate) fn shuffle_or_zero<T: Pod>(
+    kind: Shuffle,
+    mask: u32,
+    value: T,
+    lane: u32,
+    width: u32,
+) -> T {
+    let theirs = checked_shuffle(kind, mask, value, lane, width, T::zeroed());
+    // The CPU's scheduler has given this lane its own value then.
+    let is_absent =
+        !cfg!(gpu_math_device) && hardware::ballot(mask, true) >> kind.source(lane, width) & 1 == 0;
+    if is_absent { T::zeroed() } else { theirs }
+}
+
+/// It gives `absent` where a GPU's check finds that the source takes no part.
+#[cfg_attr(gpu_math_device, inline)]
+#[cfg_attr(not(gpu_math_device), inline(always))]
+#[track_caller]
+fn checked_shuffle<T: Pod>(
+    kind: Shuffle,
+    mask: u32,
+    value: T,
+    lane: u32,
+    width: u32,
+    absent: T,
+) -> T {
     assert!(
         width.is_power_of_two() && width <= WARP_SIZE,
         "a shuffle's width must be a power of two up to 32"
@@ -107,7 +133,7 @@ fn checked_shuffle<T: Pod>(kind: Shuffle, mask: u32, value: T, lane: u32, width:
     }
     core::hint::cold_path();
     // From a lane that has returned, a GPU gives any bits.
-    if lanes >> kind.source(lane, width) & 1 == 1 { theirs } else { value }
+    if lanes >> kind.source(lane, width) & 1 == 1 { theirs } else { absent }
 }
 
 /// The caller checks that the lanes meet.

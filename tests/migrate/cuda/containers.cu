@@ -55,8 +55,8 @@ __global__ void classes(int n, int* out) {
     out[1] = sizeof(Square) * 10000 + sizeof(Spaced) * 100 + offsetof(Spaced, value);
     while (int left = n / 2) n = left, out[2]++;
     switch (int twice = 2 * square.side; twice) {
-        case 0 ... 9: break;
-        case 10 ... 20: out[3] = twice;
+        case 9: break;
+        case 18: out[3] = twice;
     }
     out[4] = __viaddmin_s16x2_relu(0x7fff0005, 0x00010001, 0x00090009) + __vimax3_s32(n, -3, 70);
 }

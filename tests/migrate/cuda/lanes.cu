@@ -45,3 +45,13 @@ __global__ void differences(const int* __restrict__ x, int* out) {
     int i = threadIdx.x;
     out[i] = x[i] - x[i - 1];
 }
+
+// The first lanes add values from lanes that take no part. The hardware gives zero for those.
+__global__ void partial_sum(int count, int* values) {
+    unsigned mask = __ballot_sync(0xffffffff, threadIdx.x < count);
+    if (threadIdx.x < count) {
+        int sum = values[threadIdx.x];
+        for (int offset = 16; offset > 0; offset /= 2) sum += __shfl_down_sync(mask, sum, offset);
+        if (threadIdx.x == 0) values[0] = sum;
+    }
+}

@@ -419,8 +419,8 @@ pub unsafe fn classes(mut n: i32, out: *mut i32) {
     }
     let twice = 2 * square.side;
     match twice {
-        0..=9 => {}
-        10..=20 => {
+        9 => {}
+        18 => {
             *out.at(3) = twice;
         }
         _ => {}

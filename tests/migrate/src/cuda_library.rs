@@ -1,7 +1,8 @@
 use gpu_math::cuda_c::{
     At, Cursor, Item, Lockstep, Number, Stride, byte_perm, c_void, cas_system_u32, dp4a_signed,
     dp4a_unsigned, ffs, float2, float4, half, int2, make_float2, make_uint2, make_uint4,
-    rough_rsqrt_ftz, shared_address, uint2, uint4, umulhi,
+    rough_rsqrt_ftz, shared_address, shfl_down_sync, shfl_sync, shfl_up_sync, shfl_xor_sync, uint2,
+    uint4, umulhi,
 };
 use gpu_math::{
     atomic, bf16, bytemuck, f8e4m3, f8e5m2, f16, gpu_math, intrinsics, math, policy, raw_shared,
@@ -1157,12 +1158,7 @@ pub fn ptx_shfl_sync_up_b32(a: u32, b: i32, bounds: i32, mask: u32) -> shuffled 
     let source = lane - step;
     let is_in_range = source >= ((lane & segment) | (bounds & 31 & !segment));
     shuffled {
-        value: warp::warp_shuffle_idx(
-            mask,
-            a,
-            (if is_in_range { source } else { lane }) as u32,
-            32,
-        ),
+        value: shfl_sync(mask, a, (if is_in_range { source } else { lane }) as u32, 32),
         is_in_range,
     }
 }
@@ -1176,12 +1172,7 @@ pub fn ptx_shfl_sync_bfly_b32(a: u32, b: i32, bounds: i32, mask: u32) -> shuffle
     let source = lane ^ step;
     let is_in_range = source <= ((lane & segment) | (bounds & 31 & !segment));
     shuffled {
-        value: warp::warp_shuffle_idx(
-            mask,
-            a,
-            (if is_in_range { source } else { lane }) as u32,
-            32,
-        ),
+        value: shfl_sync(mask, a, (if is_in_range { source } else { lane }) as u32, 32),
         is_in_range,
     }
 }
@@ -1305,7 +1296,7 @@ pub fn ptx_cvt_rn_f16_f32(a: f32) -> u16 {
 #[inline]
 #[gpu_math]
 pub fn from_below(mask: u32, value: u64, lane: i32, width: i32) -> u64 {
-    warp::warp_shuffle_up(mask, value, lane as u32, width as u32)
+    shfl_up_sync(mask, value, lane as u32, width as u32)
 }
 
 #[inline]
@@ -1523,16 +1514,16 @@ pub fn reduce_or_sync(mask: u32, value: u32) -> u32 {
         let mut all = value;
         let mut step: i32 = 16;
         while step > 0 {
-            let next = warp::warp_shuffle_xor(mask, all, step as u32, 32);
+            let next = shfl_xor_sync(mask, all, step as u32, 32);
             all |= next;
             step /= 2;
         }
         return all;
     }
-    let mut all = warp::warp_shuffle_idx(mask, value, (ffs(mask as i32) - 1) as u32, 32);
+    let mut all = shfl_sync(mask, value, (ffs(mask as i32) - 1) as u32, 32);
     let mut rest = mask & mask.wrapping_sub(1);
     while rest != 0 {
-        let next = warp::warp_shuffle_idx(mask, value, (ffs(rest as i32) - 1) as u32, 32);
+        let next = shfl_sync(mask, value, (ffs(rest as i32) - 1) as u32, 32);
         all |= next;
         rest &= rest.wrapping_sub(1);
     }
@@ -1542,13 +1533,13 @@ pub fn reduce_or_sync(mask: u32, value: u32) -> u32 {
 #[inline]
 #[gpu_math]
 pub fn from_lane_u32(mask: u32, value: u32, lane: i32, width: i32) -> u32 {
-    warp::warp_shuffle_idx(mask, value, lane as u32, width as u32)
+    shfl_sync(mask, value, lane as u32, width as u32)
 }
 
 #[inline]
 #[gpu_math]
 pub fn from_lane_i32(mask: u32, value: i32, lane: i32, width: i32) -> i32 {
-    warp::warp_shuffle_idx(mask, value, lane as u32, width as u32)
+    shfl_sync(mask, value, lane as u32, width as u32)
 }
 
 #[inline]
@@ -1557,7 +1548,7 @@ pub fn match_any_sync(mask: u32, value: u32) -> u32 {
     let mut same: u32 = 0;
     let mut rest = mask;
     while rest != 0 {
-        if warp::warp_shuffle_idx(mask, value, (ffs(rest as i32) - 1) as u32, 32) == value {
+        if shfl_sync(mask, value, (ffs(rest as i32) - 1) as u32, 32) == value {
             same |= rest & rest.wrapping_neg();
         }
         rest &= rest.wrapping_sub(1);
@@ -1743,7 +1734,7 @@ pub fn reduce(group: coalesced_group, value: i32, combine: plus) -> i32 {
 #[inline]
 #[gpu_math]
 pub fn from_above(mask: u32, value: f32, lane: i32, width: i32) -> f32 {
-    warp::warp_shuffle_down(mask, value, lane as u32, width as u32)
+    shfl_down_sync(mask, value, lane as u32, width as u32)
 }
 
 #[inline]
@@ -1756,8 +1747,7 @@ pub unsafe fn from_partner(mask: u32, mut value: int2, lane: i32, width: i32) ->
     );
     let mut i: u32 = 0;
     while (i as u64) < size_of::<[u32; 2]>() as u64 / 4 {
-        words[i as usize] =
-            warp::warp_shuffle_xor(mask, words[i as usize], lane as u32, width as u32);
+        words[i as usize] = shfl_xor_sync(mask, words[i as usize], lane as u32, width as u32);
         i = i.wrapping_add(1);
     }
     (&raw mut value).cast::<u8>().copy_from_nonoverlapping(
@@ -2313,8 +2303,8 @@ pub fn floats2half2_rn(x: f32, y: f32) -> half2 {
 
 #[inline]
 #[gpu_math]
-pub fn shfl_xor_sync(mask: u32, pair: half2, lane: i32, width: i32) -> half2 {
-    half2::from_word(warp::warp_shuffle_xor(mask, pair.word(), lane as u32, width as u32))
+pub fn shfl_xor_sync_u32_half2_i32_i32(mask: u32, pair: half2, lane: i32, width: i32) -> half2 {
+    half2::from_word(shfl_xor_sync(mask, pair.word(), lane as u32, width as u32))
 }
 
 #[inline]

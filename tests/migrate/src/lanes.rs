@@ -1,6 +1,6 @@
 // Code from before Volta, in which the lanes of a warp talk through volatile memory.
 
-use gpu_math::cuda_c::Cursor;
+use gpu_math::cuda_c::{Cursor, shfl_down_sync};
 use gpu_math::{Scatter, gpu_math, kernel, shared, thread, warp};
 
 #[inline]
@@ -92,4 +92,22 @@ pub fn differences(x: &[i32], x_start: usize, out: &Scatter<i32>) {
     let x = Cursor::reading(x).offset(x_start);
     let i = thread::thread_idx_x() as i32;
     out.set(i as usize, x.get(i) - x.get(i - 1));
+}
+
+// The first lanes add values from lanes that take no part. The hardware gives zero for those.
+#[kernel]
+#[gpu_math]
+pub fn partial_sum(count: i32, values: &Scatter<i32>) {
+    let mask = warp::warp_vote_ballot(0xffffffff, thread::thread_idx_x() < count as u32);
+    if thread::thread_idx_x() < count as u32 {
+        let mut sum = values.get(thread::thread_idx_x() as usize);
+        let mut offset: i32 = 16;
+        while offset > 0 {
+            sum += shfl_down_sync(mask, sum, offset as u32, 32);
+            offset /= 2;
+        }
+        if thread::thread_idx_x() == 0 {
+            values.set(0, sum);
+        }
+    }
 }

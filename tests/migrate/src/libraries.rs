@@ -1,6 +1,6 @@
 // cuRAND, CUB, cuComplex, libcu++ and cooperative groups.
 
-use gpu_math::cuda_c::{At, Item, int2, make_int2};
+use gpu_math::cuda_c::{At, Item, int2, make_int2, shfl_up_sync};
 use gpu_math::{Scatter, gpu_math, kernel, raw_shared, thread, warp};
 
 use crate::cuda_library::{
@@ -191,7 +191,7 @@ impl BlockScan {
 #[inline]
 #[gpu_math]
 pub fn from_below(mask: u32, value: i32, lane: i32, width: i32) -> i32 {
-    warp::warp_shuffle_up(mask, value, lane as u32, width as u32)
+    shfl_up_sync(mask, value, lane as u32, width as u32)
 }
 
 #[inline]

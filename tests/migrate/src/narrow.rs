@@ -6,7 +6,7 @@ use gpu_math::{Scatter, bf16, f16, gpu_math, intrinsics, kernel, thread};
 use crate::cuda_library::{
     __NV_E5M2, __NV_NOSAT, atomicAdd, div_bf16_bf16, div_f16_f16, floats2half2_rn, half_raw,
     half2short_rn, hltu2_mask, hrsqrt_bf16, hrsqrt_f16, int2half_rd, low2half, neg_bf16, neg_f16,
-    nv_cvt_float_to_fp8, nv_fp8_e5m2, nv_fp8x4_e4m3, shfl_xor_sync,
+    nv_cvt_float_to_fp8, nv_fp8_e5m2, nv_fp8x4_e4m3, shfl_xor_sync_u32_half2_i32_i32,
 };
 
 #[kernel]
@@ -55,7 +55,7 @@ pub fn functions_bf16(given: f32, out: &Scatter<f32>) {
 #[gpu_math]
 pub unsafe fn pairs(sums: *mut f16, out: *mut u32) {
     let own = floats2half2_rn((thread::thread_idx_x() + 1) as f32, f32::NAN);
-    let other = shfl_xor_sync(3, own, 1, 32);
+    let other = shfl_xor_sync_u32_half2_i32_i32(3, own, 1, 32);
     atomicAdd(sums.at(thread::thread_idx_x()), low2half(other));
     *out.at(thread::thread_idx_x()) = hltu2_mask(own, other);
 }

@@ -1,8 +1,8 @@
 // Shared memory, warps, atomics and the variables of the device.
 
 use gpu_math::cuda_c::{
-    At, dynamic_shared, float4, global_idx_x, make_uint2, make_uint4, printf, surface, texture,
-    uchar4, uint2, uint4,
+    At, dynamic_shared, float4, global_idx_x, make_uint2, make_uint4, printf, shfl_up_sync,
+    shfl_xor_sync, surface, texture, uchar4, uint2, uint4,
 };
 use gpu_math::{Scatter, atomic, gpu_math, kernel, shared, thread, warp};
 
@@ -62,7 +62,7 @@ impl block_tile {
 #[inline]
 #[gpu_math]
 pub fn from_partner(mask: u32, value: i32, lane: i32, width: i32) -> i32 {
-    warp::warp_shuffle_xor(mask, value, lane as u32, width as u32)
+    shfl_xor_sync(mask, value, lane as u32, width as u32)
 }
 
 #[inline]
@@ -132,7 +132,7 @@ pub fn block_sums(in_: &Scatter<i32>, out: &Scatter<i32>) {
 pub unsafe fn neighbours(out: *mut i32, weights: &[i32], visits: *mut u32) {
     let weights = weights.as_ptr();
     let lane = thread::thread_idx_x() as i32;
-    *out.at(lane) = warp::warp_shuffle_up(0xffffffff, weigh(lane, weights), 1, 32)
+    *out.at(lane) = shfl_up_sync(0xffffffff, weigh(lane, weights), 1, 32)
         + warp::warp_vote_ballot(0xffffffff, lane < 5).count_ones() as i32;
     atomic::raw::inc(visits, 9);
 }

@@ -14,6 +14,7 @@ use itertools::Itertools;
 
 use super::inputs::Inputs;
 use super::{Launch, Outcome};
+use crate::mangling::{fits, pattern};
 use crate::verify::Interface;
 
 const TIMED_RUNS: usize = 5;
@@ -141,13 +142,13 @@ fn symbols(kernel: &Interface, cubin: &[u8]) -> Vec<String> {
     let sections = cubin
         .split(|&byte| byte == 0)
         .filter_map(|name| std::str::from_utf8(name.strip_prefix(b".text.")?).ok());
-    let part =
-        kernel.symbol.split_once("_GLOBAL__N_1").map_or(&*kernel.mangled_part, |(_, tail)| tail);
-    let only = sections.filter(|name| name.contains(part)).all_equal_value().ok();
-    [kernel.symbol.clone(), kernel.symbol.replacen("_ZL", "_Z", 1)]
-        .into_iter()
-        .chain(only.map(str::to_owned))
-        .collect()
+    let own = pattern(
+        &kernel.symbol,
+        kernel.mangled_part.trim_start_matches(|it: char| it.is_ascii_digit()),
+    );
+    let fitting = sections.clone().filter(|name| fits(&own, name)).all_equal_value().ok();
+    let only = sections.filter(|name| name.contains(&kernel.mangled_part)).all_equal_value().ok();
+    [Some(&*kernel.symbol), fitting, only].into_iter().flatten().map(str::to_owned).collect()
 }
 
 pub fn check_driver() -> Result<()> {

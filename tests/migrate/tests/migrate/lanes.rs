@@ -4,7 +4,8 @@ use gpu_math::{Device, Grid};
 use gpu_math_migrate_tests::lanes;
 
 gpu_math_test_support::on_both_backends! {
-    tests: a_warp_folds_in_step, a_warp_scans_in_step, a_lane_may_wait_for_another, a_halo_is_read
+    tests: a_warp_folds_in_step, a_warp_scans_in_step, a_lane_may_wait_for_another, a_halo_is_read,
+        absent_lanes_give_zero
 }
 
 fn squares() -> Vec<i32> {
@@ -29,6 +30,15 @@ fn a_lane_may_wait_for_another(device: &Device) {
     let mut values = device.zeros(4).unwrap();
     lanes::relay::launch(device, Grid::new(1, 4), &mut values).unwrap();
     assert_eq!(values.to_vec().unwrap(), [40, 30, 20, 10]);
+}
+
+fn absent_lanes_give_zero(device: &Device) {
+    for (threads, count) in [(32, 8), (32, 21), (5, 32)] {
+        let mut values = device.upload(&squares()).unwrap();
+        lanes::partial_sum::launch(device, Grid::new(1, threads), count, &mut values).unwrap();
+        let expected: i32 = squares()[..threads.min(count as u32) as usize].iter().sum();
+        assert_eq!(values.to_vec().unwrap()[0], expected);
+    }
 }
 
 fn a_halo_is_read(device: &Device) {
