@@ -1,7 +1,8 @@
 // <thrust/complex.h>, as far as each part of a result has one obvious formula.
 #pragma once
 
-namespace thrust {
+// The real namespace has Thrust's version in its name, for which `mangling.rs` puts a pattern.
+namespace thrust { inline namespace THRUST_VERSION_NS {
 template <class T> struct alignas(2 * sizeof(T)) complex {
     typedef T value_type;
     T re, im;
@@ -32,4 +33,4 @@ template <class T> __both T abs(complex<T> a) { return hypot(a.re, a.im); }
 template <class T> __both T arg(complex<T> a) { return atan2(a.im, a.re); }
 template <class T> __both bool operator==(complex<T> a, complex<T> b) { return a.re == b.re && a.im == b.im; }
 template <class T> __both bool operator!=(complex<T> a, complex<T> b) { return !(a == b); }
-}
+}}

@@ -4,6 +4,8 @@ use cpp_demangle::Symbol;
 
 /// How clang spells an anonymous namespace. nvcc puts a hash of the file in place of the 1.
 const ANONYMOUS: &str = "_GLOBAL__N_1";
+/// The inner namespace of `thrust_complex.h`.
+const THRUST: &str = "17THRUST_VERSION_NS";
 /// How a `static` function starts, where it is a template argument.
 const STATIC_ARGUMENT: &str = "L_ZL";
 /// nvcc puts such a function in a namespace with this name, followed by a hash of the file.
@@ -15,7 +17,7 @@ const MAX_SUBSTITUTIONS: u32 = 16;
 /// nvcc does not mark what is `static`, and under `-rdc` puts a prefix before it.
 pub fn pattern(symbol: &str, name: &str) -> String {
     let internal = with_internal_namespace(symbol);
-    let symbol = internal.as_deref().unwrap_or(symbol);
+    let symbol = &internal.as_deref().unwrap_or(symbol).replace(THRUST, "*THRUST_*_NS");
     let part = format!("{}{name}", name.len());
     match symbol.split_once(ANONYMOUS) {
         Some((_, rest)) => format!("*_GLOBAL__N_*{rest}"),
