@@ -1,6 +1,6 @@
 //! The page's two tables: a row for each benchmark, and a row for each function.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anyhow::Result;
@@ -23,9 +23,7 @@ pub fn tables(figures: &[Figure]) -> Result<String> {
     let mut text =
         String::from("\n| benchmark | on | mean | lowest | which is |\n|---|---|--:|--:|---|\n");
     for rows in by_benchmark(figures) {
-        let benchmark = &rows[0].benchmark;
-        let hardware = BTreeSet::from_iter(rows.iter().map(|row| row.hardware.as_str()));
-        let hardware = Vec::from_iter(hardware).join(" and ");
+        let Figure { benchmark, hardware, .. } = &rows[0];
         let mean = (rows.iter().map(|row| row.ratio.ln()).sum::<f64>() / rows.len() as f64).exp();
         let Figure { ratio, name, .. } = rows
             .iter()
