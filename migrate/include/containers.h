@@ -61,7 +61,7 @@ template <class T> struct span {
     constexpr span() : first(nullptr), length(0) {}
     constexpr span(T* first, size_t length) : first(first), length(length) {}
     template <size_t n> constexpr span(T (&all)[n]) : first(all), length(n) {}
-    template <class U, class = enable_if_t<__is_same(const U, T)>> constexpr span(span<U> other) : first(other.first), length(other.length) {}
+    template <class U, class = enable_if_t<is_same<const U, T>::value>> constexpr span(span<U> other) : first(other.first), length(other.length) {}
     constexpr T& operator[](size_t i) const { return first[i]; }
     constexpr T* data() const { return first; }
     constexpr T* begin() const { return first; }

@@ -121,7 +121,7 @@ __device__ T reduce(thread_block_tile<threads> tile, T value, Combine combine) {
 
 // With integers, the order does not matter.
 template <class T, class Combine>
-__device__ std::enable_if_t<__is_integral(T), T> reduce(coalesced_group group, T value, Combine combine) {
+__device__ std::enable_if_t<std::is_integral<T>::value, T> reduce(coalesced_group group, T value, Combine combine) {
     T all = group.shfl(value, 0);
     for (unsigned rank = 1; rank < group.size(); rank++) all = combine(all, group.shfl(value, rank));
     return all;
@@ -137,7 +137,7 @@ __device__ T inclusive_scan(thread_block_tile<threads> tile, T value, Combine co
 }
 
 template <unsigned threads, class T>
-__device__ std::enable_if_t<__is_integral(T), T> exclusive_scan(thread_block_tile<threads> tile, T value, plus<T> = {}) {
+__device__ std::enable_if_t<std::is_integral<T>::value, T> exclusive_scan(thread_block_tile<threads> tile, T value, plus<T> = {}) {
     return inclusive_scan(tile, value) - value;
 }
 }

@@ -170,10 +170,10 @@ __REDUCE(__reduce_xor_sync, unsigned, all ^ next)
 
 // Shuffles of any type, which libraries pass word by word.
 #define __ANY_SHUFFLE(name, intrinsic)                                                                            \
-    template <class T> __device__ std::enable_if_t<__is_arithmetic(T), T> name(unsigned mask, T value, int lane, int width) { \
+    template <class T> __device__ std::enable_if_t<std::is_arithmetic<T>::value, T> name(unsigned mask, T value, int lane, int width) { \
         return intrinsic(mask, value, lane, width);                                                               \
     }                                                                                                             \
-    template <class T> __device__ std::enable_if_t<!__is_arithmetic(T), T> name(unsigned mask, T value, int lane, int width) { \
+    template <class T> __device__ std::enable_if_t<!std::is_arithmetic<T>::value, T> name(unsigned mask, T value, int lane, int width) { \
         unsigned words[(sizeof(T) + 3) / 4] = {};                                                                 \
         memcpy(words, &value, sizeof(T));                                                                         \
         for (unsigned i = 0; i < sizeof(words) / 4; i++) words[i] = intrinsic(mask, words[i], lane, width);       \
@@ -183,7 +183,7 @@ __REDUCE(__reduce_xor_sync, unsigned, all ^ next)
 __ANY_SHUFFLE(__from_above, __shfl_down_sync) __ANY_SHUFFLE(__from_below, __shfl_up_sync)
 __ANY_SHUFFLE(__from_lane, __shfl_sync) __ANY_SHUFFLE(__from_partner, __shfl_xor_sync)
 
-template <class T> __device__ typename std::enable_if<__is_integral(T), unsigned>::type __match_any_sync(unsigned mask, T value) {
+template <class T> __device__ typename std::enable_if<std::is_integral<T>::value, unsigned>::type __match_any_sync(unsigned mask, T value) {
     unsigned same = 0;
     for (unsigned rest = mask; rest; rest &= rest - 1)
         if (__shfl_sync(mask, value, __ffs(rest) - 1) == value) same |= rest & -rest;

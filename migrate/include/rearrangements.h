@@ -55,7 +55,7 @@ template <class T, int x, int y = 1, int z = 1> struct BlockAdjacentDifference {
 };
 
 // A key's bits, changed so that their order is the key's. The two zeros of a float are one key.
-template <class T> __device__ std::enable_if_t<__is_integral(T), unsigned long long> __ordered(T key) {
+template <class T> __device__ std::enable_if_t<std::is_integral<T>::value, unsigned long long> __ordered(T key) {
     return (unsigned long long)key ^ (unsigned long long)std::is_signed<T>::value << 8 * sizeof(T) - 1;
 }
 __device__ inline unsigned __ordered(float key) {

@@ -11,7 +11,7 @@ typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t, CUtexObject
 
 // A reference that normalises gives a float for each component.
 #define __NORMALIZED(name, ...)                                                               \
-    template <class T, int n> __device__ std::enable_if_t<__is_integral(T), float>            \
+    template <class T, int n> __device__ std::enable_if_t<std::is_integral<T>::value, float>            \
     name(texture<T, n, cudaReadModeNormalizedFloat>, __VA_ARGS__);                            \
     template <int n> __device__ float4 name(texture<uchar4, n, cudaReadModeNormalizedFloat>, __VA_ARGS__);
 #define __SAMPLER(name, ...)                                                                  \

@@ -1,5 +1,6 @@
 // <type_traits>, <utility> and <concepts>, as far as kernels use them.
 // clang's tree lacks the value of a built-in trait, so each is read back from a template argument.
+// A signature must use these and not the built-in ones, which clang 16 cannot mangle.
 #pragma once
 
 namespace std {
