@@ -142,6 +142,11 @@ impl Options {
         self.architectures.iter().copied().max().unwrap_or(Architecture::new(75))
     }
 
+    /// Whether the right side of an assignment to a record comes first. Before C++17, it is a call like any other.
+    pub(crate) fn assigns_from_the_right(&self) -> bool {
+        !matches!(&*self.standard, "c++11" | "c++14")
+    }
+
     /// The flags that decide how float operations round.
     pub(crate) fn rounding_flags(&self) -> Vec<String> {
         let fast = self.fast_functions.then(|| "--use_fast_math".to_owned());

@@ -233,6 +233,20 @@ mod needs_clang {
 
     #[test]
     #[ignore = "needs clang"]
+    fn the_standard_decides_which_side_of_an_overloaded_assignment_comes_first() {
+        let source = "struct S { int v; __device__ void operator=(int k) { v = k; } };\n\
+            __device__ int left(int& n) { return n++; }\n\
+            __device__ int right(int& n) { return n--; }\n\
+            __global__ void k(S* y, int n) { y[left(n)] = right(n); }";
+        for (standard, is_left_first) in [("-std=c++14", true), ("-std=c++17", false)] {
+            let code = translated(source, &[standard]);
+            let place = |call| code.find(call).unwrap_or_else(|| panic!("no {call} in {code}"));
+            assert_eq!(place("left(&mut n)") < place("right(&mut n)"), is_left_first, "{code}");
+        }
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
     fn only_force_overwrites() {
         let project = Project::new(SCALE);
         project.succeeds(&[]);
@@ -308,6 +322,22 @@ mod needs_clang {
             ("asm(\"mov.u32 %0, %smid;\" : \"=r\"(*y));", "the operand `%smid`"),
             ("asm(\"bar.sync 1;\");", "named barriers"),
             ("float x = n; cub::BlockScan<float, 64>().InclusiveSum(x, x);", "only on integers"),
+            (
+                "struct E {}; struct G : E {}; struct H : E { G g; char c; } h; *y = h.c;",
+                "also at the start of another base or of the first field",
+            ),
+            (
+                "struct alignas(8) E {}; struct H : E { char c; } h; *y = sizeof h;",
+                "an empty base class with an alignment",
+            ),
+            (
+                "struct E {}; struct H : E { int v; } h{(n++, E{}), 1}; *y = n;",
+                "the initialiser of an empty base class",
+            ),
+            (
+                "struct S { int v; __device__ S& put(int k) { v += k; return *this; } }; *y = S{1}.put(n++).put(n++).v;",
+                "a reference into a temporary",
+            ),
             ("*y = float((__int128)n);", "between a float and `__int128`"),
         ];
         let kernel = |(number, (body, _)): (usize, &(&str, &str))| {

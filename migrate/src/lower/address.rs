@@ -6,7 +6,7 @@ use super::usage::{Access, THIS};
 use super::value::Value;
 use crate::clang::Node;
 use crate::error::{Outcome, refuse};
-use crate::rust::syntax::{Expr, Stmt};
+use crate::rust::syntax::Expr;
 use crate::types::Type;
 
 impl<'a> Lowering<'_, 'a> {
@@ -53,8 +53,7 @@ impl<'a> Lowering<'_, 'a> {
     /// A constructor builds its object in a local and then moves it, so no pointer into it may stay.
     pub fn check_kept(&self, place: &Place) -> Outcome<()> {
         let is_this = matches!((self.binding(THIS), place.storage), (Some(Binding::Direct(this, _)), Storage::Local(id)) if *this == id);
-        let has_pointer =
-            |owner| self.types.holds(&Type::Record(owner), &|ty| ty.pointee().is_some());
+        let has_pointer = |owner| self.types.holds_pointer(&Type::Record(owner));
         if is_this
             && self.scope.kind == "CXXConstructorDecl"
             && self.output.owner.is_some_and(has_pointer)
@@ -99,20 +98,5 @@ impl<'a> Lowering<'_, 'a> {
             _ => None,
         };
         ty.is_some_and(|ty| ty.pointee().is_some_and(|target| target.ty == *element))
-    }
-
-    /// The same place, computed once.
-    pub fn pin(&mut self, place: Place, out: &mut Vec<Stmt>) -> Outcome<Place> {
-        if let Some(bits) = place.bits.clone() {
-            let (ty, word) = (place.ty.clone(), self.pin(place.word(&bits), out)?);
-            return Ok(Place { ty, bits: Some(bits), ..word });
-        }
-        let is_volatile = place.is_volatile;
-        let pointer = self.address(place)?;
-        if let Type::Borrow { .. } = pointer.ty {
-            refuse!("it changes a variable at an index that has side effects");
-        }
-        let pointer = self.hold("place", pointer, out);
-        Ok(Place { is_volatile, ..self.dereference(pointer)? })
     }
 }

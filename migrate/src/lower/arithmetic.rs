@@ -9,6 +9,7 @@ use super::convert::{is_null, offset};
 use super::cursor::without_zero_offset;
 use super::function::{Binding, Lowering};
 use super::place::{Place, Storage};
+use super::sequence;
 use super::usage::{Access, is_call};
 use super::value::{Range, Value};
 use crate::clang::Node;
@@ -288,6 +289,9 @@ impl<'a> Lowering<'_, 'a> {
     ) -> Outcome<Value> {
         let (least, greatest) = count.bounds();
         if least >= 0 && greatest < int.bits.into() {
+            // Nothing else gives a count its type, and Rust would take it for an `i32`.
+            let is_plain = count.ty == Type::I32 || matches!(count.expr, Expr::Int { .. });
+            let count = if is_plain { count } else { count.map(Expr::anchored) };
             return Ok(integer_operation(left, operator, count, int, false));
         }
         let name = if operator == "<<" { "unbounded_shl" } else { "unbounded_shr" };
@@ -365,34 +369,35 @@ impl<'a> Lowering<'_, 'a> {
             _ => refuse!("cannot read this assignment"),
         };
         let is_plain = matches!(opcode, "=" | "");
-        // The right side comes first, in C++17 as in Rust.
+        let steps = sequence::steps(target);
+        if let Some(record) = source.filter(|_| is_call(node))
+            && !self.unit.options.assigns_from_the_right()
+            && self.interfere(&[record], &steps)
+        {
+            let all = [steps, sequence::steps(record)].concat();
+            return self
+                .with_settled(&all, &all, out, |this, out| this.assignment(node, is_used, out));
+        }
+        // The right side comes first, in C++17 as in Rust. nvcc even copies a record before it finds the target.
         let mut value = match source {
             Some(source) => Some(self.value(source)?),
             None => None,
         };
         let is_updated = !is_plain || self.is_bit_field(target);
-        let is_named_twice = is_used || is_updated;
-        let source_acts = source.is_some_and(|source| self.acts(source));
-        let target_acts = (is_named_twice || source_acts) && self.acts(target);
         // Where the store is a call, Rust evaluates the place first.
         let is_stored_by_call =
             super::usage::is_volatile(target) || self.is_checked && !self.is_variable(target);
-        if target_acts || source_acts && (is_updated || is_stored_by_call) {
+        let comes_late = is_updated || is_stored_by_call;
+        if source.is_some_and(|it| self.acts(it) && comes_late || self.interfere(&[it], &steps)) {
             value = value.map(|value| self.hold("value", value, out));
         }
-        let mut place = if is_indirect {
-            self.pointee(target, Access::Write)?
-        } else {
-            self.place(target, Access::Write)?
-        };
-        // A store through a pointer may change where the same expression points.
-        if target_acts
-            || is_used
-                && !matches!(place.expr, Expr::Local(_))
-                && self.usage_of(&[target]).reads_memory
-        {
-            place = self.pin(place, out)?;
-        }
+        // The place is named again if it is used, and by then the store may have changed an index.
+        let whole = if is_used { vec![node] } else { steps.clone() };
+        let settled = if is_used || is_updated { &steps[..] } else { &[] };
+        let place = self.with_settled(settled, &whole, out, |this, _| match is_indirect {
+            true => this.pointee(target, Access::Write),
+            false => this.place(target, Access::Write),
+        })?;
         let value = match value {
             Some(value) if is_plain => value,
             value => {
@@ -418,15 +423,6 @@ impl<'a> Lowering<'_, 'a> {
     /// Whether `node` names a variable that is a local in Rust too.
     pub fn is_variable(&self, node: &Node) -> bool {
         matches!(node.named().and_then(|id| self.binding(id)), Some(Binding::Direct(..)))
-    }
-
-    /// Whether evaluating `node` changes anything before the statement ends.
-    pub fn acts(&self, node: &'a Node) -> bool {
-        let usage = self.usage_of(&[node]);
-        let mut deferred = 0;
-        node.walk(&mut |part| deferred += usize::from(self.deferred.contains(&part.id)));
-        usage.writes_memory
-            || usage.variables.values().map(|it| it.writes).sum::<usize>() > deferred
     }
 
     pub fn store(&mut self, place: Place, value: Expr) -> Outcome<Expr> {
@@ -513,10 +509,10 @@ impl<'a> Lowering<'_, 'a> {
             let place = self.assignment(node, true, &mut before)?;
             return Ok(self.load(place)?.map(|expr| expr.after(before)));
         }
-        let mut place = self.place(target, Access::Write)?;
-        if self.acts(target) {
-            place = self.pin(place, &mut before)?;
-        }
+        let steps = sequence::steps(target);
+        let place = self.with_settled(&steps, &steps, &mut before, |this, _| {
+            this.place(target, Access::Write)
+        })?;
         let old = self.load(place.clone())?;
         let old = self.hold("old", old, &mut before);
         let new =

@@ -2,6 +2,7 @@
 
 use super::function::Lowering;
 use super::place::Place;
+use super::usage::Access;
 use super::value::Value;
 use crate::clang::{Node, NodeId};
 use crate::error::{Outcome, refuse};
@@ -9,32 +10,40 @@ use crate::rust::syntax::Expr;
 use crate::types::{Field, Type};
 
 impl<'a> Lowering<'_, 'a> {
-    pub fn base_class(&mut self, derived: Place, base: &Type) -> Outcome<Place> {
-        let (Type::Record(id), Type::Record(base_id)) = (&derived.ty, base) else {
-            refuse!("cannot tell which class this is")
+    /// The part of `derived`, which is an object or a pointer to one, that is a `base`.
+    pub fn base_class(&mut self, derived: &'a Node, base: &Type, access: Access) -> Outcome<Place> {
+        let &Type::Record(id) = base else { refuse!("cannot tell which class this is") };
+        let is_empty = self.types.record(id)?.fields.is_empty();
+        if is_empty && !self.is_cast_down(id) {
+            let value = Expr::Zero(id).after(self.effects_of_finding(derived)?);
+            return Ok(Place::temporary(Value::new(value, base.clone())));
+        }
+        let derived = match self.type_of(derived)?.is_pointer() {
+            true => self.pointee(derived, access)?,
+            false => self.place(derived, access)?,
         };
-        if id == base_id {
+        if !is_empty {
+            return self.base_field(derived, id);
+        }
+        let (is_const, address) = (derived.is_const, self.address(derived)?);
+        let pointer = self.convert(address, &base.clone().pointer(is_const))?;
+        self.dereference(pointer)
+    }
+
+    fn base_field(&mut self, derived: Place, base: NodeId) -> Outcome<Place> {
+        let Type::Record(id) = &derived.ty else { refuse!("cannot tell which class this is") };
+        if *id == base {
             return Ok(derived);
-        }
-        if self.types.record(*base_id)?.fields.is_empty() && self.is_cast_down(*base_id) {
-            let (is_const, address) = (derived.is_const, self.address(derived.clone())?);
-            let pointer = self.convert(address, &base.clone().pointer(is_const))?;
-            return self.dereference(pointer);
-        }
-        if self.types.record(*base_id)?.fields.is_empty()
-            && !matches!(derived.expr, Expr::Invoke(..) | Expr::Block(..))
-        {
-            return Ok(Place::temporary(Value::new(Expr::Zero(*base_id), base.clone())));
         }
         let record = self.types.record(*id)?;
         let leads_there = |field: &&Field| {
-            field.ty == Type::Record(field.id) && self.types.inherits(field.id, *base_id)
+            field.ty == Type::Record(field.id) && self.types.inherits(field.id, base)
         };
         let Some(field) = record.fields.iter().find(leads_there) else {
             refuse!("cannot find this base class")
         };
         let part = self.field(derived, field.id)?;
-        self.base_class(part, base)
+        self.base_field(part, base)
     }
 
     /// `static_cast<Derived*>(base)`, where `ty` is the new pointer's type.

@@ -18,6 +18,17 @@ pub struct Loan {
     operand: usize,
 }
 
+/// A slice from the start of `row` to the end of its matrix, since C code passes `m[0]` for all of `m`.
+fn with_later_rows(row: Expr, is_const: bool) -> Expr {
+    let Expr::Index(matrix, index) = row else { return row };
+    let (matrix, open_end) = (with_later_rows(*matrix, is_const), Expr::Path(""));
+    let rows = match *index {
+        Expr::Int { value: 0, .. } => matrix,
+        first => Expr::Index(matrix.into(), first.binary("..", open_end).into()),
+    };
+    rows.method(if is_const { "as_flattened" } else { "as_flattened_mut" }, [])
+}
+
 impl<'a> Lowering<'_, 'a> {
     /// `&place` or `&mut place`. With `is_slice`, the place is an array that decays to a pointer.
     pub fn borrow(&mut self, place: Place, is_slice: bool) -> Outcome<Value> {
@@ -73,6 +84,12 @@ impl<'a> Lowering<'_, 'a> {
             _ => refuse!("{KEPT_ADDRESS}"),
         };
         loans.extend(self.loan(&expr, is_const, operand));
+        let expr = match expr {
+            Expr::Unary(_, row) if is_slice && matches!(*row, Expr::Index(..)) => {
+                with_later_rows(*row, is_const)
+            }
+            expr => expr,
+        };
         let target = Qualified { ty: target.ty.clone(), is_const }.into();
         Ok(Value::new(expr, Type::Borrow { target, is_slice }))
     }

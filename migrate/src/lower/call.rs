@@ -12,6 +12,10 @@ use crate::error::{Outcome, Problem, refuse};
 use crate::rust::syntax::Expr;
 use crate::types::Type;
 
+fn is_mutable_address(value: &Value) -> bool {
+    matches!(value.expr, Expr::Unary("&raw mut ", _))
+}
+
 impl<'a> Lowering<'_, 'a> {
     pub fn call_value(&mut self, node: &'a Node) -> Outcome<Value> {
         if self.is_plain_assignment(node) {
@@ -92,7 +96,7 @@ impl<'a> Lowering<'_, 'a> {
             return self.place(operand, access);
         }
         let wants_place = access != Access::Read || super::usage::is_volatile(node);
-        let result = self.invoke(&call, wants_place)?;
+        let result = self.invoke_in_order(node, &call, wants_place)?;
         match result.ty {
             Type::Reference(target) => {
                 let place = self.dereference(Value::new(result.expr, Type::Pointer(target)))?;
@@ -139,9 +143,7 @@ impl<'a> Lowering<'_, 'a> {
             (Some(this), Some(object)) => {
                 self.pass_object(call, &signature, this, object, &mut operands)?
             }
-            (_, Some((object, _))) if self.acts(object) => {
-                self.effect(object, &mut operands.before)?
-            }
+            (None, Some((object, _))) => operands.before = self.effects_of_finding(object)?,
             _ => {}
         }
         let first = operands.values.len();
@@ -151,12 +153,19 @@ impl<'a> Lowering<'_, 'a> {
         }
         let Operands { mut before, values, nodes, pointers, loans, borrows_object } = operands;
         // Rust would not let an argument use what the call has borrowed already.
+        let needs_object = |(&argument, value): (&&'a Node, &Value)| {
+            let (object, usage) = (self.usage_of(&nodes[..first]), self.usage_of(&[argument]));
+            let is_shared =
+                |id| usage.of(id).escapes || usage.of(id).count > 0 && is_mutable_address(value);
+            self.acts(argument) || object.variables.keys().copied().any(is_shared)
+        };
         let is_early = self.check_loans(&loans, &nodes)?
-            || borrows_object && call.arguments.iter().any(|argument| self.acts(argument));
+            || borrows_object && nodes.iter().zip(&values).skip(first).any(needs_object);
         let mut arguments = Vec::new();
         for (number, value) in values.into_iter().enumerate() {
-            let is_borrowed =
-                number < first || matches!(value.ty, Type::Reference(_) | Type::Borrow { .. });
+            let is_borrowed = number < first
+                || matches!(value.ty, Type::Reference(_) | Type::Borrow { .. })
+                    && !is_mutable_address(&value);
             let value = if is_early && !is_borrowed {
                 self.hold("argument", value, &mut before)
             } else {

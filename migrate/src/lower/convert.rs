@@ -69,7 +69,7 @@ impl<'a> Lowering<'_, 'a> {
                 self.value(operand)
             }
             "ArrayToPointerDecay" if let Some(literal) = string_literal(operand) => {
-                string_pointer(literal, &self.types.char)
+                string_pointer(literal, self.type_of(literal)?.innermost())
             }
             "ArrayToPointerDecay" => {
                 let array = self.place(operand, Access::Escape)?;

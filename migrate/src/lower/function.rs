@@ -79,6 +79,8 @@ pub struct Lowering<'u, 'a> {
     pub late_declarations: HashMap<NodeId, &'a Node>,
     /// The `i++` in the current statement that are done after it.
     pub deferred: HashSet<NodeId>,
+    /// The parts of the current expression that have been evaluated already, each with what stands for it.
+    pub settled: Vec<(NodeId, Place)>,
     /// The pointers whose allocated memory has become a local array.
     pub allocations: Vec<NodeId>,
     pub break_targets: Vec<Label>,
@@ -115,6 +117,7 @@ impl<'u, 'a> Lowering<'u, 'a> {
             is_in_constant: !scope.is_function(),
             late_declarations: HashMap::new(),
             deferred: HashSet::new(),
+            settled: Vec::new(),
             allocations: Vec::new(),
             break_targets: Vec::new(),
             continue_targets: Vec::new(),
@@ -129,7 +132,8 @@ impl<'u, 'a> Lowering<'u, 'a> {
     }
 
     pub fn usage_of(&self, nodes: &[&'a Node]) -> Usage {
-        self.unit.analysis.part(nodes, self.scope)
+        let settled: Vec<_> = self.settled.iter().map(|it| it.0).collect();
+        self.unit.analysis.part(nodes, &settled, self.scope)
     }
 
     pub fn local(&mut self, name: &str, ty: Type, is_generated: bool) -> LocalId {

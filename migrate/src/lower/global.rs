@@ -191,9 +191,9 @@ impl<'a> Unit<'a> {
     fn constant(&mut self, variable: &'a Node, ty: Type, name: String) -> Outcome<Global> {
         let initializer = variable.initializer().expect("the caller has checked");
         let (detail, is_array) = (self.detail(variable), matches!(ty, Type::Array(..)));
-        let has_pointer = self.types.holds(&ty, &|part| part.pointee().is_some());
+        let has_pointer = self.types.holds_pointer(&ty);
         let mut lowering = Lowering::new(self, variable);
-        if lowering.acts(initializer) || has_pointer {
+        if !variable.flag("constexpr") && lowering.acts(initializer) || has_pointer {
             refuse!("the value of `{}` is not known in device code", variable.name());
         }
         let value = match ty {

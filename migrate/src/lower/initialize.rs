@@ -137,6 +137,8 @@ impl<'a> Lowering<'_, 'a> {
                 fields.push((field.name.clone(), self.member_value(value, field.id, &field.ty)?));
             } else if let Some(field) = record.bit_field(member.id) {
                 fields.push((field.name.clone(), self.member_value(value, field.id, &field.ty)?));
+            } else if self.acts(value) {
+                refuse!("side effects in the initialiser of an empty base class are not supported");
             }
         }
         self.record_value(id, fields)
@@ -204,7 +206,9 @@ impl<'a> Lowering<'_, 'a> {
                 let value = self.value(number)?;
                 Ok(self.narrow_to_half(number, value, ty))
             }
-            arguments => Ok(self.invoke(&Call { callee, object: None, arguments }, false)?.expr),
+            arguments => Ok(self
+                .invoke_in_order(node, &Call { callee, object: None, arguments }, false)?
+                .expr),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::declaration::assigned_value;
 use super::function::{Binding, Lowering};
+use super::lockstep::leaves;
 use super::usage::{THIS, Usage, is_reference};
 use super::value::Value;
 use crate::clang::Node;
@@ -31,6 +32,11 @@ fn braced_list(range: &Node) -> Option<&Node> {
     value.inner.first().filter(|_| value.kind == "CXXStdInitializerListExpr")
 }
 
+/// Whether it subtracts a positive number, and so cannot be the greatest of its signed type.
+fn is_predecessor(expr: &Expr) -> bool {
+    matches!(expr, Expr::Binary(_, "-", one) if matches!(**one, Expr::Int { value: 1.., .. }))
+}
+
 impl<'a> Lowering<'_, 'a> {
     pub fn next_iteration(&self, label: Label) -> Stmt {
         if self.output.labels[label.0] == BODY { Stmt::Break(label) } else { Stmt::Continue(label) }
@@ -53,7 +59,9 @@ impl<'a> Lowering<'_, 'a> {
             }
             ("DoStmt", [body, condition]) => self.do_loop(body, condition, out),
             ("ForStmt", [start, variable, condition, step, body]) if variable.kind.is_empty() => {
-                if let Some(counted) = self.counted(start, condition, step, body) {
+                if let Some(counted) = self.counted(start, condition, step, body)
+                    && self.has_range(&counted, body)
+                {
                     return self.counted_loop(&counted, body, out);
                 }
                 self.bare_statement(start, None, out)?;
@@ -206,13 +214,10 @@ impl<'a> Lowering<'_, 'a> {
         };
         let changes = self.usage_of(&[body]);
         let is_steady = changes.of(counter.id).writes == 0 && !self.usage.of(counter.id).escapes;
-        let may_divide = |it: &Node| {
-            matches!(it.text("opcode"), "/" | "%")
-                && it.inner[1].contains(&|it| it.kind == "DeclRefExpr")
-        };
         let are_invariant =
             [end].into_iter().chain(amount).all(|it| self.is_invariant(it, counter, &changes));
-        let is_safe = !amount.iter().any(|it| it.contains(&may_divide))
+        // Rust evaluates the step even if no round ends.
+        let is_safe = !amount.iter().any(|it| self.usage_of(&[it]).may_panic)
             && !super::usage::is_volatile(counter);
         let is_counted = is_on_counter
             && is_known_shape
@@ -240,6 +245,25 @@ impl<'a> Lowering<'_, 'a> {
                 && (!is_shared || self.usage.is_pure())
         };
         !usage.reads_memory && !usage.has_effects() && usage.variables.keys().all(is_steady)
+    }
+
+    /// Whether the range's bounds, which may be one more than the loop's, cannot overflow.
+    fn has_range(&mut self, counted: &Counted<'a>, body: &Node) -> bool {
+        let Some(int) = self.type_of(counted.counter).ok().and_then(|ty| ty.int()) else {
+            return false;
+        };
+        let mut has_next = |node| {
+            self.aside(node).is_ok_and(|it| it.bounds().1 < int.max() || is_predecessor(&it.expr))
+        };
+        match counted.comparison {
+            "<" => true,
+            // Unless something ends the loop early, C++'s counter would overflow too.
+            "<=" => {
+                !leaves(body, &["BreakStmt", "GotoStmt", "ReturnStmt"]) || has_next(counted.end)
+            }
+            ">" => !int.is_signed || has_next(counted.start) && has_next(counted.end),
+            _ => has_next(counted.start),
+        }
     }
 
     fn counted_loop(

@@ -33,6 +33,7 @@ mod parameters;
 mod place;
 mod pun;
 mod repeats;
+mod sequence;
 mod signature;
 mod signs;
 mod statement;

@@ -100,21 +100,7 @@ impl<'a> Lowering<'_, 'a> {
         operands: &mut Operands<'a>,
     ) -> Outcome<()> {
         let argument = self.argument(call, position)?;
-        // A copy that stands for a reference must not be taken before a later argument changes it.
         let is_copy = is_reference(declaration) && !matches!(ty, Type::Reference(_));
-        let is_temporary = argument.bare().kind == "MaterializeTemporaryExpr";
-        let is_stale = is_copy
-            && !is_temporary
-            && call.arguments[position + 1..].iter().any(|later| {
-                let (read, later) = (self.usage_of(&[argument]), self.usage_of(&[later]));
-                later.writes_memory && read.reads_memory
-                    || read.variables.keys().any(|it| later.of(*it).writes > 0)
-            });
-        if is_stale {
-            refuse!(
-                "an argument that changes an earlier one, passed by reference, is not supported"
-            );
-        }
         let (pointer, target) = match ty {
             Type::Reference(target) => {
                 let place = self.place(argument, self.access(call, signature, declaration.id))?;

@@ -135,7 +135,8 @@ impl Lowering<'_, '_> {
                         a.is_scalar() && self.types.holds(element, &|b| overlaps(a, b))
                     })
             };
-            other.count != other.indexed_reads
+            let leads_on = ty.pointee().is_some_and(|target| self.types.holds_pointer(&target.ty));
+            (other.count != other.indexed_reads || other.count > 0 && leads_on)
                 && self.types.holds(ty, &|part| {
                     part.pointee().is_some_and(|target| shares_number(&target.ty))
                 })
@@ -150,7 +151,9 @@ impl Lowering<'_, '_> {
             && (!is_idle || ty.pointee().is_some_and(|target| target.is_const))
             && (is_idle
                 || self.is_restrict(parameter)
-                || !parameters().any(may_alias) && !is_disguised())
+                || !parameters().any(may_alias)
+                    && !self.usage.has_global_pointer
+                    && !is_disguised())
     }
 
     pub fn is_restrict(&self, parameter: &Node) -> bool {

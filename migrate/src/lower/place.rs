@@ -92,6 +92,9 @@ impl Place {
 
 impl<'a> Lowering<'_, 'a> {
     pub fn place(&mut self, node: &'a Node, access: Access) -> Outcome<Place> {
+        if let Some(place) = self.settled(node) {
+            return Ok(place);
+        }
         let place = self.unqualified_place(node, access).map_err(|problem| problem.at(node))?;
         Ok(Place { is_volatile: is_volatile(node) && place.storage != Storage::Temporary, ..place })
     }
@@ -137,8 +140,7 @@ impl<'a> Lowering<'_, 'a> {
             }
             (_, [.., inner]) if cast == "NoOp" && node.is_place() => self.place(inner, access),
             (_, [.., derived]) if cast.ends_with("DerivedToBase") => {
-                let derived = self.place(derived, access)?;
-                self.base_class(derived, &self.type_of(node)?)
+                self.base_class(derived, &self.type_of(node)?, access)
             }
             (_, [.., base]) if cast == "BaseToDerived" && node.is_place() => {
                 let (base, ty) = (self.place(base, Access::Escape)?, self.type_of(node)?);
@@ -256,8 +258,8 @@ impl<'a> Lowering<'_, 'a> {
             },
             ("UnaryOperator", [place]) if bare.text("opcode") == "&" => self.place(place, access),
             (_, [.., derived]) if bare.text("castKind").ends_with("DerivedToBase") => {
-                let (derived, ty) = (self.pointee(derived, access)?, self.type_of(bare)?);
-                self.base_class(derived, ty.pointee().map_or(&ty, |target| &target.ty))
+                let ty = self.type_of(bare)?;
+                self.base_class(derived, ty.pointee().map_or(&ty, |target| &target.ty), access)
             }
             _ => {
                 let pointer = self.value(pointer)?;
@@ -270,10 +272,11 @@ impl<'a> Lowering<'_, 'a> {
         let id = node.id_in("referencedMemberDecl").unwrap_or_default();
         let declaration = self.index.get(id);
         if let Some(shared) = declaration.filter(|it| it.kind != "FieldDecl") {
-            if self.acts(base) {
+            let (before, place) = (self.effects_of_finding(base)?, self.variable(shared.id)?);
+            if !before.is_empty() && place.storage != Storage::Temporary {
                 refuse!("a static member of an expression with side effects is not supported");
             }
-            return self.variable(shared.id);
+            return Ok(Place { expr: place.expr.after(before), ..place });
         }
         let access =
             if declaration.is_some_and(super::usage::is_reference) { Access::Read } else { access };

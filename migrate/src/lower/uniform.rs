@@ -118,7 +118,7 @@ impl<'f, 'a> Function<'f, 'a> {
     }
 
     fn note_writes(&mut self, node: &'a Node) {
-        let usage = self.analysis.part(&[node], self.definition);
+        let usage = self.analysis.part(&[node], &[], self.definition);
         let is_shared = |id: NodeId| {
             self.analysis.types.index.get(id).is_some_and(|it| it.has("CUDASharedAttr"))
         };

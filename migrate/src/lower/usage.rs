@@ -49,6 +49,10 @@ pub struct Usage {
     pub is_volatile: bool,
     /// Whether it may reach a barrier of the whole block.
     pub waits_for_block: bool,
+    /// Whether it names a variable of the device that holds a pointer.
+    pub has_global_pointer: bool,
+    /// Whether it has an index or a divisor that is no literal.
+    pub may_panic: bool,
 }
 
 impl Usage {
@@ -220,7 +224,8 @@ impl<'a> Analysis<'a> {
             return known.clone();
         }
         self.functions.borrow_mut().insert(definition.id, None);
-        let mut walk = Walk { analysis: self, function: definition, usage: Usage::default() };
+        let mut walk =
+            Walk { analysis: self, function: definition, skipped: &[], usage: Usage::default() };
         for part in definition.children("CXXCtorInitializer") {
             part.inner.iter().for_each(|value| walk.operand(value));
         }
@@ -230,9 +235,9 @@ impl<'a> Analysis<'a> {
         usage
     }
 
-    /// The usage of statements or expressions within `function`.
-    pub fn part(&self, nodes: &[&'a Node], function: &'a Node) -> Usage {
-        let mut walk = Walk { analysis: self, function, usage: Usage::default() };
+    /// The usage of statements or expressions within `function`, without the `skipped` ones.
+    pub fn part(&self, nodes: &[&'a Node], skipped: &[NodeId], function: &'a Node) -> Usage {
+        let mut walk = Walk { analysis: self, function, skipped, usage: Usage::default() };
         nodes.iter().for_each(|node| walk.visit(node, Access::Read));
         walk.usage
     }
@@ -249,6 +254,7 @@ impl<'a> Analysis<'a> {
 struct Walk<'w, 'a> {
     analysis: &'w Analysis<'a>,
     function: &'a Node,
+    skipped: &'w [NodeId],
     usage: Usage,
 }
 
@@ -282,6 +288,9 @@ impl<'a> Walk<'_, 'a> {
         let owner = index.scope(variable).filter(|it| it.is_function());
         let is_automatic =
             variable.text("storageClass") != "static" && !variable.has("CUDASharedAttr");
+        let types = self.analysis.types;
+        self.usage.has_global_pointer |= owner.is_none()
+            && types.of(variable, variable).is_ok_and(|it| types.holds_pointer(&it.ty));
         match owner.filter(|_| is_automatic) {
             // A lambda's capture.
             Some(owner) if owner.id != self.function.id => {
@@ -328,7 +337,12 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn visit(&mut self, node: &'a Node, access: Access) {
+        if self.skipped.contains(&node.id) {
+            return;
+        }
         let opcode = node.text("opcode");
+        self.usage.may_panic |= (node.kind == "ArraySubscriptExpr" || matches!(opcode, "/" | "%"))
+            && node.inner[1].contains(&|it| it.kind == "DeclRefExpr");
         if node.is_place() && is_volatile(node) {
             self.touch_memory(Access::Read);
             self.usage.is_volatile = true;
@@ -486,6 +500,8 @@ impl<'a> Walk<'_, 'a> {
             return arguments.iter().for_each(|argument| self.operand(argument));
         };
         self.usage.waits_for_block |= usage.waits_for_block;
+        self.usage.may_panic |= usage.may_panic;
+        self.usage.has_global_pointer |= usage.has_global_pointer;
         self.usage.reads_memory |= usage.reads_memory;
         self.usage.writes_memory |= usage.writes_memory || usage.is_volatile;
         if node.is_place() && (usage.reads_memory || usage.variables.values().any(|it| it.escapes))

@@ -8,7 +8,7 @@ use super::usage::{Access, is_call, is_construction};
 use crate::clang::Node;
 use crate::error::{Outcome, refuse};
 use crate::rust::syntax::{Expr, Stmt};
-use crate::types::{Type, integer, template_arguments};
+use crate::types::{Type, integer};
 
 /// The least and the greatest value of an integer.
 pub type Range = (i128, i128);
@@ -67,6 +67,9 @@ impl Value {
 impl<'a> Lowering<'_, 'a> {
     /// The value of an expression. A place is read.
     pub fn value(&mut self, node: &'a Node) -> Outcome<Value> {
+        if let Some(place) = self.settled(node) {
+            return self.load(place);
+        }
         let mut lower = || match self.formula(node)? {
             Some(call) => Ok(call),
             None => self.named_macro(node)?.map_or_else(|| self.unnamed_value(node), Ok),
@@ -156,17 +159,10 @@ impl<'a> Lowering<'_, 'a> {
                 Ok(self.template_constant(node, name, value))
             }
             ("UnaryExprOrTypeTraitExpr", _) => self.size_or_alignment(node),
-            ("SizeOfPackExpr", _)
-                if self
-                    .scope
-                    .children("TemplateArgument")
-                    .filter(|it| it.flag("isPack"))
-                    .count()
-                    == 1 =>
-            {
-                let pack = self.scope.children("TemplateArgument").filter(|it| it.flag("isPack"));
-                Ok(Value::number(pack.flat_map(template_arguments).count() as i128, &Type::U64))
-            }
+            ("SizeOfPackExpr", _) => match self.types.pack_length(node.name(), self.scope) {
+                Some(length) => Ok(Value::number(length as i128, &Type::U64)),
+                None => refuse!("cannot tell the length of the pack `{}`", node.name()),
+            },
             ("CXXThisExpr", _) => {
                 let object = self.pointee(node, Access::Escape)?;
                 self.kept_address(object)
@@ -337,7 +333,7 @@ impl<'a> Lowering<'_, 'a> {
                 this.effect(node, &mut statements).map(|()| statements)
             };
             match (node.kind.as_str(), node.text("opcode"), &node.inner[..]) {
-                _ if self.frees_local(node) => {}
+                _ if self.frees_local(node) || self.deferred.contains(&node.id) => {}
                 ("StmtExpr", _, [block]) => self.bare_statement(block, None, out)?,
                 ("UnaryOperator", "__extension__", [operand]) => self.effect(operand, out)?,
                 ("BinaryOperator", ",", both) => {
@@ -376,7 +372,7 @@ impl<'a> Lowering<'_, 'a> {
                     Value { expr, .. } => out.push(Stmt::Discard(expr)),
                 },
                 _ if self.usage_of(&[node]).has_effects() => {
-                    out.push(Stmt::Discard(self.value(node)?.expr))
+                    out.push(Stmt::Discard(self.value(node)?.expr.anchored()))
                 }
                 _ => {}
             }

@@ -218,7 +218,11 @@ impl Body<'_, '_> {
     }
 
     fn prefixed(&mut self, operator: &str, inner: &Expr) -> (String, Binding) {
-        (format!("{operator}{}", self.operand(inner, Binding::Prefix)), Binding::Prefix)
+        let operand = self.operand(inner, Binding::Prefix);
+        // rustc warns that `--x` is no decrement.
+        let is_doubled = operator == "-" && operand.starts_with('-');
+        let operand = if is_doubled { format!("({operand})") } else { operand };
+        (format!("{operator}{operand}"), Binding::Prefix)
     }
 
     fn binary(&mut self, left: &Expr, operator: &str, right: &Expr) -> (String, Binding) {

@@ -1,5 +1,7 @@
 //! Lays out a record as the Itanium ABI does, and refuses one that `repr(C)` cannot match.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use super::record::WORD;
@@ -56,6 +58,9 @@ impl<'a> Types<'a> {
         for base in self.bases(node)? {
             let record = self.record(base.id)?;
             let Some(last) = record.fields.last() else {
+                if record.alignment > 1 {
+                    refuse!("an empty base class with an alignment is not supported");
+                }
                 empty_bases.push(Type::Record(base.id));
                 continue;
             };
@@ -127,10 +132,26 @@ impl<'a> Types<'a> {
                 refuse!("a field in the padding of a base class is not supported");
             }
         }
-        if members.first().is_some_and(|first| empty_bases.contains(&first.ty)) {
-            refuse!("a first field with the type of an empty base class is not supported");
+        // C++ would move one of two objects that have the same type and address.
+        let starts = empty_bases.iter().chain(members.first().map(|it| &it.ty));
+        if !starts.flat_map(|it| self.records_at_start(it)).all_unique() {
+            refuse!(
+                "an empty base class that is also at the start of another base or of the first field is not supported"
+            );
         }
         Ok(members)
+    }
+
+    /// `ty`, if it is a record, and all the records within it that have its address.
+    fn records_at_start(&self, ty: &Type) -> HashSet<NodeId> {
+        let &Type::Record(id) = ty.innermost() else { return HashSet::new() };
+        let (Some(node), Ok(record)) = (self.index.get(id), self.record(id)) else {
+            return HashSet::new();
+        };
+        let bases = self.bases(node).into_iter().flatten().map(|it| it.id);
+        let empty = bases.filter(|it| record.field(*it).is_none()).map(Type::Record);
+        let first = record.fields.iter().filter(|it| it.offset == 0).map(|it| it.ty.clone());
+        empty.chain(first).flat_map(|it| self.records_at_start(&it)).chain([id]).collect()
     }
 
     pub(super) fn read_record(&self, node: &'a Node) -> Outcome<Record> {

@@ -236,9 +236,22 @@ impl<'a> Types<'a> {
             };
         }
         match (integer(argument), self.number(text, scope)) {
-            (Some(actual), Some(written)) => has_bits(actual, written),
+            (Some(actual), Some(written)) => match self.parameter_type(argument, owner) {
+                Some(Type::Int(int)) => int.wrap(actual) == int.wrap(written),
+                _ => has_bits(actual, written),
+            },
             _ => true,
         }
+    }
+
+    /// The type of the value parameter for which `owner` has `argument`.
+    fn parameter_type(&self, argument: &Node, owner: &'a Node) -> Option<Type> {
+        let holds = |it: &Node| it.contains(&|part| std::ptr::eq(part, argument));
+        let position = owner.children("TemplateArgument").position(holds)?;
+        let parameter = self.index.template(owner)?.inner.get(position)?;
+        Some(
+            self.resolve(parameter.ty.as_ref()?, self.index.scope(owner).unwrap_or(owner)).ok()?.ty,
+        )
     }
 
     pub fn argument_type(&self, argument: &Node, owner: &'a Node) -> Outcome<Qualified> {

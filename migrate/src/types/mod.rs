@@ -4,6 +4,7 @@ mod bits;
 mod derived;
 mod layout;
 mod lookup;
+mod packs;
 mod parse;
 mod record;
 
@@ -248,6 +249,10 @@ impl<'a> Types<'a> {
             Type::Function => refuse!("function pointers are not supported"),
             Type::Opaque(reason) => refuse!("{reason}"),
         })
+    }
+
+    pub fn holds_pointer(&self, ty: &Type) -> bool {
+        self.holds(ty, &|part| part.pointee().is_some())
     }
 
     /// Whether `test` holds for `ty` or for anything stored in it.

@@ -100,6 +100,9 @@ fn base_type(words: &[&str], look_up: LookUp) -> Outcome<Qualified> {
         ["std::nullptr_t" | "nullptr_t"] => Type::Void.pointer(false),
         ["__int128_t"] => Type::signed(128),
         ["__uint128_t"] => Type::unsigned(128),
+        ["char8_t"] => Type::U8,
+        ["char16_t"] => Type::unsigned(16),
+        ["char32_t"] => Type::U32,
         ["__size_t"] => Type::U64,
         ["__ptrdiff_t" | "__signed_size_t"] => Type::I64,
         // Whether plain `char` is signed depends on the host.
@@ -128,6 +131,8 @@ fn declare(base: Qualified, declarator: &str) -> Outcome<Qualified> {
     match declarator.chars().next() {
         None => Ok(base),
         Some('*') => declare(unqualified(Type::Pointer(Rc::new(base))), &declarator[1..]),
+        // In `auto& [a, b] = array`, clang leaves out the parentheses of `int (&)[2]`.
+        Some('&') if declarator.starts_with("&[") => declare(declare(base, &declarator[1..])?, "&"),
         Some('&') if matches!(base.ty, Type::Reference(_)) => declare(base, &declarator[1..]),
         Some('&') => declare(unqualified(Type::Reference(Rc::new(base))), &declarator[1..]),
         Some('[') => {

@@ -64,10 +64,10 @@ __device__ int next(int* counter) { return ++*counter; }
 
 __device__ unsigned factorial(unsigned n) { return n ? n * factorial(n - 1) : 1; }
 
-// `same` and `out` may be one buffer.
+// `same` and `out` may be one buffer. Only an unsafe kernel can get that, so this keeps an address.
 __global__ void order(int* out, const int* same) {
-    int counter = 0, at = 0;
-    out[at++] = next(&counter) || next(&counter);
+    int counter = 0, at = 0, *kept = &counter;
+    out[at++] = next(kept) || next(kept);
     out[at++] = counter;
     out[next(&counter)] += 5;  // the index is computed once
     out[3] = (counter++, counter * 10);

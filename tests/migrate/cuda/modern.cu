@@ -110,3 +110,34 @@ __global__ void chosen(int n, int* out) {
     while (clock64() - start < 1000) out[2] = 1;
     out[2] = clock64() > start;
 }
+
+template <class... Outer> struct Packs {
+    template <class... Inner> __device__ static int lengths(Inner...) { return sizeof...(Outer) * 10 + sizeof...(Inner); }
+};
+template <int n> struct Signed { int value = n; };
+__host__ __device__ constexpr int factorial(int n) { return n ? n * factorial(n - 1) : 1; }
+constexpr int arrangements = factorial(5);
+
+__device__ void number(int* all, int count) { for (int i = 0; i < count; i++) all[i] = i + 1; }
+
+__global__ void corners(int n, int* out) {
+    out[0] = Packs<int, int, int>::lengths(n);
+    Signed<-1> negative;
+    Signed<1> positive;
+    out[1] = negative.value * 10 + positive.value;
+    char16_t letter = -n;
+    out[2] = letter + arrangements;
+
+    // A pointer to a row reaches the later rows too.
+    int cube[2][2][2] = {}, square[2][2];
+    number(cube[0][n], 6);
+    number(square[0], 4);
+    out[3] = cube[1][1][1] * 10 + last(square[0], 3);
+}
+
+__global__ void bound_array(int* out) {
+    int pair[2] = {1, 2};
+    auto& [first, second] = pair;
+    first += second;
+    out[0] = pair[0];
+}

@@ -41,9 +41,8 @@ pub fn total(values: Cursor<i32>, count: i32) -> i32 {
 #[inline]
 #[gpu_math]
 pub fn bump(counter: Cursor<i32>) -> i32 {
-    let place = counter;
-    place.set(0, place.get(0) + 1);
-    place.get(0)
+    counter.set(0, counter.get(0) + 1);
+    counter.get(0)
 }
 
 // Each thread moves its pointers to its own row.
@@ -65,9 +64,8 @@ pub fn histogram(bytes: &[u8], count: u32, bins: &Scatter<i32>) {
     let all = shared!(i32; 1);
     if thread::thread_idx_x() < 4 {
         let value = {
-            let place = all.offset(0);
-            place.set(0, 0);
-            place.get(0)
+            all.set(0, 0);
+            all.get(0)
         };
         own.set(thread::thread_idx_x() as usize, value);
     }

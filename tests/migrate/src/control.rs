@@ -13,9 +13,8 @@ pub const START_INITIAL: i32 = 1;
 #[inline]
 #[gpu_math]
 pub unsafe fn next(counter: *mut i32) -> i32 {
-    let place: *mut i32 = counter;
-    *place += 1;
-    *place
+    *counter += 1;
+    *counter
 }
 
 #[inline]
@@ -148,27 +147,29 @@ pub fn interpret(program: &Scatter<i32>, out: &Scatter<i32>) {
     }
 }
 
-// `same` and `out` may be one buffer.
+// `same` and `out` may be one buffer. Only an unsafe kernel can get that, so this keeps an address.
 /// # Safety
 /// The arguments and the grid must be valid for the CUDA kernel.
-/// It has no safe form, since it changes a variable at an index that has side effects (control.cu:63).
+/// It has no safe form, since it keeps, moves or casts the address of a variable (control.cu:69).
 #[kernel]
 #[gpu_math]
 pub unsafe fn order(out: *mut i32, same: *const i32) {
     let mut counter: i32 = 0;
     let mut at: i32 = 0;
-    *out.at(at) = (next(&raw mut counter) != 0 || next(&raw mut counter) != 0) as i32;
+    let kept: *mut i32 = &raw mut counter;
+    *out.at(at) = (next(kept) != 0 || next(kept) != 0) as i32;
     at += 1;
     *out.at(at) = counter;
     at += 1;
-    let place: *mut i32 = out.at(next(&raw mut counter));
-    *place += 5; // the index is computed once
+    let operand = next(&raw mut counter);
+    *out.at(operand) += 5; // the index is computed once
     counter += 1;
     *out.at(3) = counter * 10;
     let before = *same.at(4);
     *out.at(4) = 9;
     *out.at(5) = *same.at(4) - before;
-    *(if counter > 2 { out.at(6) } else { out.at(7) }) = factorial((counter + 2) as u32) as i32;
+    let value = factorial((counter + 2) as u32) as i32;
+    *(if counter > 2 { out.at(6) } else { out.at(7) }) = value;
 }
 
 // Names that Rust keeps for itself.
@@ -196,8 +197,7 @@ pub fn match_(in_2: i32, ref_: &Scatter<i32>) {
 pub unsafe fn once(lowest: u32, out: *mut i32, start: i32) {
     let mut counter: i32 = 0;
     let value = *out.at(next(&raw mut counter)) + 1;
-    let place: *mut i32 = out.at(next(&raw mut counter));
-    *place = value;
+    *out.at(next(&raw mut counter)) = value;
     let same: *mut i32 = out;
     let value_2 = next(&raw mut counter);
     same.at(counter).write_in_step(value_2);

@@ -137,10 +137,12 @@ pub fn bit_fields(n: i32, packets: &Scatter<Packet>) {
         (own.bits_2 & !0x1ff) | ((((own.bits_2 as i16) << 7 >> 7) as i32 * 100) as u16 & 0x1ff);
     packets.set(0, own);
     let mut next: i32 = 1;
-    packets.offset(next).set_field::<u32>(
+    let operand = next;
+    packets.offset(operand).set_field::<u32>(
         offset_of!(Packet, bits),
-        (packets.get(next as usize).bits & !0x1ffffe0)
-            | ((((packets.get(next as usize).bits >> 5) & 0xfffff).wrapping_sub(2) & 0xfffff) << 5),
+        (packets.get(operand as usize).bits & !0x1ffffe0)
+            | ((((packets.get(operand as usize).bits >> 5) & 0xfffff).wrapping_sub(2) & 0xfffff)
+                << 5),
     );
     next += 1;
     let value = ({

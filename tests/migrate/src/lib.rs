@@ -20,6 +20,7 @@ pub mod modern;
 pub mod narrow;
 pub mod numbers;
 pub mod objects;
+pub mod order;
 pub mod pointers;
 pub mod program;
 pub mod quiet;

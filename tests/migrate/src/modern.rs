@@ -73,9 +73,64 @@ impl Closure_2 {
     #[inline]
     #[gpu_math]
     pub unsafe fn call(this: *mut Closure_2) -> i32 {
-        let place: *mut i32 = &raw mut (*this).calls;
-        *place += 1;
-        *place
+        (*this).calls += 1;
+        (*this).calls
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Packs {
+    pub _padding0: [u8; 1],
+}
+
+impl Packs {
+    #[inline]
+    #[gpu_math]
+    pub fn lengths(_unused: i32) -> i32 {
+        (3_u64 * 10 + 1) as i32
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Signed_minus1 {
+    pub value: i32,
+}
+
+impl Signed_minus1 {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn new() -> Signed_minus1 {
+        const n: i32 = -1;
+
+        let mut this = Signed_minus1::ZERO;
+        this.value = n;
+        this
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Signed_1 {
+    pub value: i32,
+}
+
+impl Signed_1 {
+    // SAFETY: every field can be zero.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+
+    #[inline]
+    #[gpu_math]
+    pub fn new() -> Signed_1 {
+        const n: i32 = 1;
+
+        let mut this = Signed_1::ZERO;
+        this.value = n;
+        this
     }
 }
 
@@ -165,8 +220,34 @@ pub unsafe fn last(all: *const i32, count: i32) -> i32 {
 
 #[inline]
 #[gpu_math]
+pub fn last_checked(all: &[i32], count: i32) -> i32 {
+    all[(count - 1) as usize]
+}
+
+#[inline]
+#[gpu_math]
 pub fn negative(x: i32) -> i32 {
     -x
+}
+
+#[inline]
+#[gpu_math]
+pub fn factorial(n: i32) -> i32 {
+    if n != 0 { n * factorial(n - 1) } else { 1 }
+}
+
+#[inline]
+#[gpu_math]
+pub fn arrangements() -> i32 {
+    factorial(5)
+}
+
+#[inline]
+#[gpu_math]
+pub fn number(all: &mut [i32], count: i32) {
+    for i in 0..count {
+        all[i as usize] = i + 1;
+    }
 }
 
 #[kernel]
@@ -263,4 +344,34 @@ pub unsafe fn chosen(n: i32, out: *mut i32) {
         *out.at(2) = 1;
     }
     *out.at(2) = (clock64() > start) as i32;
+}
+
+#[kernel]
+#[gpu_math]
+pub fn corners(n: i32, out: &Scatter<i32>) {
+    out.set(0, Packs::lengths(n));
+    let negative = Signed_minus1::new();
+    let positive = Signed_1::new();
+    out.set(1, negative.value * 10 + positive.value);
+    let letter = -n as u16;
+    out.set(2, letter as i32 + arrangements());
+
+    // A pointer to a row reaches the later rows too.
+    let mut cube: [[[i32; 2]; 2]; 2] = [[[0; 2]; 2]; 2];
+    let mut square: [[i32; 2]; 2] = [[0; 2]; 2];
+    number(cube.as_flattened_mut()[n as usize..].as_flattened_mut(), 6);
+    number(square.as_flattened_mut(), 4);
+    out.set(3, cube[1][1][1] * 10 + last_checked(square.as_flattened(), 3));
+}
+
+/// # Safety
+/// The arguments and the grid must be valid for the CUDA kernel.
+/// It has no safe form, since it keeps, moves or casts the address of a variable (modern.cu:140).
+#[kernel]
+#[gpu_math]
+pub unsafe fn bound_array(out: *mut i32) {
+    let mut pair: [i32; 2] = [1, 2];
+    let first_second: *mut [i32; 2] = &raw mut pair;
+    (*first_second)[0] += (*first_second)[1];
+    *out = pair[0];
 }

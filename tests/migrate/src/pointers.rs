@@ -192,9 +192,8 @@ pub fn walk(
     out.set(1, best.get(0) + (if bias.offset(0).is_null() { 0 } else { bias.get(0) }));
     let value = gains.get(1 * 2)
         * ({
-            let place = visits;
-            place.set(0, place.get(0) + 1);
-            place.get(0)
+            visits.set(0, visits.get(0) + 1);
+            visits.get(0)
         });
     out.set(2, value);
 }

@@ -143,6 +143,19 @@ fn a_pointer_that_loses_its_const_is_no_slice() {
 
 #[test]
 #[ignore = "needs clang"]
+fn a_buffer_that_a_stored_pointer_may_write_is_no_slice() {
+    let source = "__device__ int* far;\n\
+        __global__ void alone(const int* x, float* y) { y[0] = x[0]; }\n\
+        __global__ void listed(const int* x, int* const* y) { y[0][0] = x[0]; }\n\
+        __global__ void global(const int* x) { *far = x[0]; }";
+    assert_has(
+        &translated(source, &[]),
+        &["fn alone(x: &[i32]", "fn listed(x: *const i32", "fn global(x: *const i32"],
+    );
+}
+
+#[test]
+#[ignore = "needs clang"]
 fn flags_make_more_kernels_safe_or_none() {
     let source = "__global__ void k(const int* x, int* y, int n) { *y = x[n]; }";
     assert_has(

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use gpu_math_migrate::{Clang, Options, Package, Source, Verdict, translate};
 
-const FILES: [&str; 17] = [
+const FILES: [&str; 18] = [
     "assembly",
     "checked",
     "containers",
@@ -18,6 +18,7 @@ const FILES: [&str; 17] = [
     "narrow",
     "numbers",
     "objects",
+    "order",
     "pointers",
     "program",
     "quiet",

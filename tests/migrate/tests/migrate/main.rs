@@ -29,6 +29,7 @@ mod lanes;
 mod libraries;
 mod modern;
 mod narrow;
+mod order;
 mod pointers;
 mod python;
 mod templates;

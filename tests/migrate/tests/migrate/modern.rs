@@ -4,7 +4,8 @@ use gpu_math::{Device, Grid};
 use gpu_math_migrate_tests::modern;
 
 gpu_math_test_support::on_both_backends! {
-    tests: a_host_lambda_brings_its_captures, language, wide_integers, inline_ptx, a_constant_chooses_a_function
+    tests: a_host_lambda_brings_its_captures, language, wide_integers, inline_ptx, a_constant_chooses_a_function,
+    corners_of_the_language
 }
 
 fn a_host_lambda_brings_its_captures(device: &Device) {
@@ -39,4 +40,9 @@ fn inline_ptx(device: &Device) {
 
 fn a_constant_chooses_a_function(device: &Device) {
     assert_eq!(alone!(device, [9; 3], modern::chosen(7)), [1407, 0, 1]);
+}
+
+fn corners_of_the_language(device: &Device) {
+    assert_eq!(safely!(device, [0; 4], modern::corners(1)), [31, -9, 65535 + 120, 63]);
+    assert_eq!(alone!(device, [0], modern::bound_array()), [3]);
 }
