@@ -414,6 +414,10 @@ impl<'a> Lowering<'_, 'a> {
                 out.extend(before);
                 self.store(place.clone(), *value)?
             }
+            // A fold over an empty pack may leave `x = x`, of which rustc warns.
+            value @ Expr::Local(_) if value == place.expr && !place.is_volatile => {
+                return Ok(place);
+            }
             value => self.store(place.clone(), value)?,
         };
         out.push(Stmt::Expr(statement));

@@ -135,14 +135,11 @@ impl<'a> Lowering<'_, 'a> {
             let (node, mut parts) = (read_place(node).unwrap_or(node), Vec::new());
             let is_named = node.kind == "DeclRefExpr" && self.is_from_macro(node);
             node.walk(&mut |it| {
-                parts.push((
-                    (!is_named).then(|| span(it)),
-                    it.text("opcode").to_owned(),
-                    it.named(),
-                ))
+                let words = [it.text("opcode"), it.text("value"), it.name(), it.type_text()];
+                parts.push(((!is_named).then(|| span(it)), words.map(str::to_owned), it.named()))
             });
-            (node.kind == "DeclRefExpr" || !node.contains(&|it| self.is_from_macro(it)))
-                .then_some(parts)
+            // Two `sizeof(T)` look alike even if a macro gives each another `T`.
+            (!node.contains(&|it| it.kind == "UnaryExprOrTypeTraitExpr")).then_some(parts)
         };
         let own = identity(node);
         let is_same = |other: &Node| {

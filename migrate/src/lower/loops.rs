@@ -156,10 +156,11 @@ impl<'a> Lowering<'_, 'a> {
         let label = self.label("outer");
         let mut statements = self.loop_body(label, &[body], true)?;
         match self.condition(condition)? {
-            Expr::Bool(false) => out.push(Stmt::Block(
-                Some(label).filter(|it| breaks_to(&statements, *it)),
-                statements,
-            )),
+            Expr::Bool(false) if breaks_to(&statements, label) => {
+                out.push(Stmt::Block(Some(label), statements))
+            }
+            Expr::Bool(false) if body.has("DeclStmt") => out.push(Stmt::Block(None, statements)),
+            Expr::Bool(false) => self.splice(statements, out),
             condition => {
                 if condition != Expr::Bool(true) {
                     statements.push(Stmt::If(

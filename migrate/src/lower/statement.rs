@@ -87,6 +87,12 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub fn statement_list(&mut self, block: &'a Node, out: &mut Vec<Stmt>) -> Outcome<()> {
+        self.statements_as_written(block, out)?;
+        self.roll_up(out);
+        Ok(())
+    }
+
+    fn statements_as_written(&mut self, block: &'a Node, out: &mut Vec<Stmt>) -> Outcome<()> {
         if block.has("LabelStmt") {
             self.labelled_list(&block.inner, out)?;
         } else {
@@ -95,7 +101,6 @@ impl<'a> Lowering<'_, 'a> {
         if let Some((file, range)) = self.text_of(block) {
             self.comments_until(file, range.end, out);
         }
-        self.roll_up(out);
         Ok(())
     }
 
@@ -136,6 +141,11 @@ impl<'a> Lowering<'_, 'a> {
     ) -> Outcome<()> {
         match (node.kind.as_str(), &node.inner[..]) {
             ("" | "NullStmt", _) => {}
+            // Macros wrap their statements in braces, which mean nothing if none is a declaration.
+            ("CompoundStmt", _) if !node.has("DeclStmt") && !node.has("LabelStmt") => {
+                let statements = self.scoped(|this, out| this.statements_as_written(node, out))?;
+                self.splice(statements, out);
+            }
             ("CompoundStmt", _) => match self.body(node)? {
                 only if matches!(only[..], [Stmt::Expr(_) | Stmt::Return(_) | Stmt::Block(..)]) => {
                     out.extend(only)

@@ -67,3 +67,9 @@ __global__ void repeated(unsigned* out) {
     a *= 10;
     *out = a + b;
 }
+
+#define ROTATED(x, n) ((x) << (32 - (n)) | (x) >> (n))
+#define SCHEDULE(i) w[i] = ROTATED(w[(i) - 2], 4) + (w[(i) - 1] >> 1);
+
+// An element that one macro hands to another is one argument of the closure.
+__global__ void schedule(unsigned* w) { SCHEDULE(2) SCHEDULE(3) SCHEDULE(4) }

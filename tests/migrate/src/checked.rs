@@ -114,18 +114,21 @@ pub fn retyped(out: &Scatter<u32>) {
 pub fn repeated(out: &Scatter<u32>) {
     let mut a: u32 = 1;
     let mut b: u32 = 0;
-    for _round in 0..16 {
-        {
-            a = a.wrapping_add(b);
-            b = b.wrapping_add(2);
-            a = a.wrapping_add(b);
-            b = b.wrapping_add(2);
-            a = a.wrapping_add(b);
-            b = b.wrapping_add(2);
-            a = a.wrapping_add(b);
-            b = b.wrapping_add(2);
-        }
+    for _round in 0..64 {
+        a = a.wrapping_add(b);
+        b = b.wrapping_add(2);
     }
     a = a.wrapping_mul(10);
     out.set(0, a.wrapping_add(b));
+}
+
+// An element that one macro hands to another is one argument of the closure.
+#[kernel]
+#[gpu_math]
+pub fn schedule(w: &Scatter<u32>) {
+    let schedule_index = |a: u32, b: u32| ((a << (32 - 4)) | (a >> 4)).wrapping_add(b >> 1);
+
+    w.set(2, schedule_index(w.get((2_i32 - 2) as usize), w.get((2_i32 - 1) as usize)));
+    w.set(3, schedule_index(w.get((3_i32 - 2) as usize), w.get((3_i32 - 1) as usize)));
+    w.set(4, schedule_index(w.get((4_i32 - 2) as usize), w.get((4_i32 - 1) as usize)));
 }

@@ -6,6 +6,7 @@ use gpu_math_migrate_tests::checked;
 
 gpu_math_test_support::on_both_backends! {
     tests: pointers_move_within_their_buffers, shared_memory_has_rows, assignments_keep_their_order,
+    a_closure_tells_elements_apart,
         dynamic_memory_has_any_type, repeats_become_a_loop
 }
 
@@ -44,4 +45,9 @@ fn dynamic_memory_has_any_type(device: &Device) {
         too_small.and_then(|()| device.synchronize()),
         Err(Error::KernelPanic { .. })
     ));
+}
+
+fn a_closure_tells_elements_apart(device: &Device) {
+    let expected = [0x123, 0x40, 0x3000_0032, 0x1800_001d, 0x2f00_0011];
+    assert_eq!(safely!(device, [0x123, 0x40, 0, 0, 0], checked::schedule()), expected);
 }
