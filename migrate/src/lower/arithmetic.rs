@@ -409,18 +409,17 @@ impl<'a> Lowering<'_, 'a> {
                 self.updated(&place, operator, value, computed.map(|it| it.ty))?
             }
         };
-        let statement = match self.coerce(value, &place.ty)? {
+        let value = match self.coerce(value, &place.ty)? {
             Expr::Block(before, value) => {
                 out.extend(before);
-                self.store(place.clone(), *value)?
+                *value
             }
-            // A fold over an empty pack may leave `x = x`, of which rustc warns.
-            value @ Expr::Local(_) if value == place.expr && !place.is_volatile => {
-                return Ok(place);
-            }
-            value => self.store(place.clone(), value)?,
+            value => value,
         };
-        out.push(Stmt::Expr(statement));
+        // A fold of assignments leaves `x = x`, of which rustc warns.
+        if !matches!(value, Expr::Local(_)) || value != place.expr || place.is_volatile {
+            out.push(Stmt::Expr(self.store(place.clone(), value)?));
+        }
         Ok(place)
     }
 

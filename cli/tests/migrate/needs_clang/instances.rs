@@ -88,3 +88,23 @@ fn a_template_of_a_header_needs_an_instance_in_only_one_file() {
     assert_has(&project.succeeds(&["user.cu"]), &["translated 2 of 2"]);
     project.fails_with(&["--force"], "no instance of this template");
 }
+
+#[test]
+#[ignore = "needs clang"]
+fn a_fold_of_assignments_leaves_no_variable_assigned_to_itself() {
+    let source = "template <class... P> __global__ void k(float* y, P... x) {\n\
+            float sum = 0; sum = (..., (sum = sum + x[0])); *y = sum;\n\
+        }\n\
+        void host(float* p) { k<<<1, 1>>>(p, p, p); }";
+    let code = translated(source, &[]);
+    assert!(code.matches("sum += ").count() == 2 && !code.contains("sum = sum;"), "{code}");
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn a_field_with_the_name_of_a_type_does_not_import_it() {
+    let source = "struct S { float f16; };\n__global__ void k(S s, float* y) { *y = s.f16; }";
+    let code = translated(source, &[]);
+    let mut imports = code.lines().filter(|line| line.starts_with("use "));
+    assert!(code.contains("s.f16") && imports.all(|line| !line.contains("f16")), "{code}");
+}

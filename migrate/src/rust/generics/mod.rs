@@ -88,7 +88,10 @@ pub fn merge(drafts: &mut Vec<Draft>, mut names: Names) {
         // A type that was named in an instance may now be named where that is called, and only there.
         for half in HALVES {
             draft.imports.remove(half);
-            draft.imports.extend(code.iter().any(|it| it.text == half).then(|| half.to_owned()));
+            // A field may have the same name.
+            let is_type =
+                |it: &[Token]| it[0].text != "." && it[1].text == half && it[2].text != ":";
+            draft.imports.extend(code.windows(3).any(is_type).then(|| half.to_owned()));
         }
         draft.text = code.into_iter().map(|it| it.text).collect();
         draft.mentions.iter_mut().for_each(|key| *key = *homes.get(key).unwrap_or(key));
