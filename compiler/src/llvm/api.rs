@@ -220,6 +220,7 @@ api! {
     RemoveBasicBlockFromParent(Raw);
     AppendExistingBasicBlock(Raw, Raw);
     GetBasicBlockParent(Raw) -> Raw;
+    BasicBlockAsValue(Raw) -> Raw;
     GetBasicBlockTerminator(Raw) -> Raw;
     GetNumSuccessors(Raw) -> c_uint;
     GetSuccessor(Raw, c_uint) -> Raw;
@@ -279,6 +280,7 @@ api! {
     BuildSelect(Raw, Raw, Raw, Raw, Text) -> Raw;
     BuildFreeze(Raw, Raw, Text) -> Raw;
     BuildBr(Raw, Raw) -> Raw;
+    BuildCondBr(Raw, Raw, Raw, Raw) -> Raw;
     BuildPhi(Raw, Raw, *const c_char) -> Raw;
     AddIncoming(Raw, *const Raw, *const Raw, c_uint);
     BuildRet(Raw, Raw) -> Raw;

@@ -117,6 +117,14 @@ impl Value {
         }
     }
 
+    /// Drops this call's promises that its result and its arguments are defined.
+    pub(super) fn allow_poison(self) {
+        // The result has index 0, and the arguments follow it.
+        for index in 0..=llvm!(GetNumArgOperands(self.0)) {
+            llvm!(RemoveCallSiteEnumAttribute(self.0, index, attribute_kind("noundef")));
+        }
+    }
+
     /// Overrides what the source said about inlining this function, at each call too.
     pub fn set_inlined(self, context: &Context, is_inlined: bool) {
         let [add, remove] =

@@ -9,19 +9,55 @@ impl Block {
         llvm!(InstructionRemoveFromParent(instruction.0));
         llvm!(InsertIntoBuilder(Builder::at_end(context, self).0, instruction.0));
     }
+
+    pub fn phis(self) -> Vec<Value> {
+        self.instructions().take_while(|it| it.is_phi()).collect()
+    }
+
+    /// LLVM's C API cannot change the blocks of a phi, so this replaces each one, in order.
+    pub fn rebuild_phis(self, context: &Context, mut change: impl FnMut(&mut Vec<(Value, Self)>)) {
+        for phi in self.phis() {
+            let mut incoming = Vec::from_iter(phi.incoming());
+            change(&mut incoming);
+            phi.supersede(Builder::before(context, phi).phi(phi.ty(), &incoming));
+        }
+    }
+
+    /// One for each edge.
+    pub fn predecessors(self) -> Vec<Self> {
+        let users = Value(llvm!(BasicBlockAsValue(self.0))).users();
+        users.into_iter().filter(|it| it.is_instruction()).map(Value::block).collect()
+    }
 }
 
 impl Builder {
     pub fn phi(&self, ty: Type, incoming: &[(Value, Block)]) -> Value {
-        let phi = llvm!(BuildPhi(self.0, ty.0, UNNAMED));
-        for (value, block) in incoming {
-            llvm!(AddIncoming(phi, &raw const value.0, &raw const block.0, 1));
+        let phi = Value(llvm!(BuildPhi(self.0, ty.0, UNNAMED)));
+        incoming.iter().for_each(|&(value, block)| phi.add_incoming(value, block));
+        phi
+    }
+
+    pub fn branch(&self, condition: Value, if_true: Block, if_false: Block) {
+        llvm!(BuildCondBr(self.0, condition.0, if_true.0, if_false.0));
+    }
+
+    /// A copy of `instruction` with other [arguments](Value::arguments), which may be poison.
+    pub fn repeat_on(&self, instruction: Value, arguments: &[Value]) -> Value {
+        let copy = self.repeat(instruction);
+        arguments.iter().enumerate().for_each(|(index, &value)| copy.set_operand(index, value));
+        if copy.callee().is_some() {
+            copy.allow_poison();
         }
-        Value(phi)
+        copy
     }
 }
 
 impl Value {
+    /// Of a phi.
+    pub fn add_incoming(self, value: Self, block: Block) {
+        llvm!(AddIncoming(self.0, &raw const value.0, &raw const block.0, 1));
+    }
+
     /// What this terminator tests, if it is a branch that goes one of two ways.
     pub fn condition(self) -> Option<Self> {
         // A `switch` with one case has two ways too, but LLVM leaves none that tests one bit.
@@ -42,5 +78,15 @@ impl Value {
                 && self.call_attribute("convergent").is_none();
         }
         !(self.is_store() || self.is_atomic() || self.is_volatile_load() || self.is_alloca())
+    }
+
+    /// Whether this instruction may run on any operands, with no effect but its result.
+    pub fn is_speculatable(self) -> bool {
+        // `udiv`, `sdiv`, `urem` and `srem`.
+        let divides = matches!(llvm!(GetInstructionOpcode(self.0)), 14 | 15 | 17 | 18);
+        match self.callee() {
+            Some(_) => self.call_attribute("speculatable").is_some(),
+            None => self.is_pure() && !self.is_load() && !divides,
+        }
     }
 }

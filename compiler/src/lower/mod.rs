@@ -1,6 +1,7 @@
 //! Turns one kernel's module, still unoptimised and made for the host, into one for the GPU.
 
 mod arrays;
+mod batches;
 mod bulk;
 mod casts;
 mod cold;
@@ -143,6 +144,9 @@ fn lower_once<'c>(
     early::hold(&module);
     races::hold(&module);
     meetings::prepare(&module, checks_meetings);
+    // Rust ends each way through a loop with its own jump back. Once variables are in registers, LLVM
+    // would take those for nested loops, which it cannot count. Now it merges them into one.
+    module.run("function(loop-simplify)")?;
     // LLVM threads no jumps for a GPU, and without that a `for` loop's counter hides in a select.
     flatten(&module)?;
     let may_race = races::freeze(&module);
@@ -161,6 +165,7 @@ fn lower_once<'c>(
         waiting::end_on_panic(&module, &entry.name)?;
     }
     bulk::widen(&module)?;
+    batches::add(&module)?;
     let panics = panics::report(&module, threads_communicate)?;
     violations.extend(unsupported::find(&module, entry));
     rare_paths::share_branches(&module);

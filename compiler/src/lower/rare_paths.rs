@@ -129,7 +129,7 @@ fn repeat_test(context: &Context, detour: &Detour, predecessors: &mut Predecesso
     retest(context, builder.repeat(branch));
     for next in start.successors() {
         let keeps_start = next == detour.join;
-        rebuild_phis(context, next, |incoming| {
+        next.rebuild_phis(context, |incoming| {
             incoming.push((value_from(incoming, start), again));
             incoming.retain(|(_, from)| keeps_start || *from != start);
         });
@@ -182,7 +182,7 @@ fn merge(
     branch.set_successor(first.usual_way, end);
     retest(context, second_branch);
 
-    rebuild_phis(context, end, |incoming| incoming.push((value_from(incoming, middle), start)));
+    end.rebuild_phis(context, |incoming| incoming.push((value_from(incoming, middle), start)));
     // The first results now reach the end without passing the middle.
     for phi in Vec::from_iter(middle.instructions().filter(|it| it.is_phi())) {
         let (users, usual) = (phi.users(), value_from(&Vec::from_iter(phi.incoming()), start));
@@ -194,20 +194,11 @@ fn merge(
             places.for_each(|(index, _)| user.set_operand(index, joined));
         }
     }
-    rebuild_phis(context, middle, |incoming| incoming.retain(|(_, from)| *from != start));
+    middle.rebuild_phis(context, |incoming| incoming.retain(|(_, from)| *from != start));
     predecessors.entry(middle).or_default().retain(|from| *from != start);
     predecessors.entry(end).or_default().push(start);
 }
 
 fn value_from(incoming: &[(Value, Block)], block: Block) -> Value {
     incoming.iter().find(|(_, from)| *from == block).expect("it is a predecessor").0
-}
-
-/// LLVM's C API cannot change the blocks of a phi.
-fn rebuild_phis(context: &Context, block: Block, change: impl Fn(&mut Vec<(Value, Block)>)) {
-    for phi in Vec::from_iter(block.instructions().filter(|it| it.is_phi())) {
-        let mut incoming = Vec::from_iter(phi.incoming());
-        change(&mut incoming);
-        phi.supersede(Builder::before(context, phi).phi(phi.ty(), &incoming));
-    }
 }

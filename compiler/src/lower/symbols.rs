@@ -120,6 +120,7 @@ fn register(ty: Type) -> Option<&'static str> {
         TypeKind::Void => return None,
         TypeKind::F32 => "f",
         TypeKind::F64 => "d",
+        TypeKind::Integer(1) => "b",
         TypeKind::Integer(16) => "h",
         TypeKind::Integer(32) => "r",
         _ => "l",

@@ -19,6 +19,7 @@ mod grids;
 mod host;
 mod instructions;
 mod interop;
+mod loops;
 mod meetings;
 mod outputs;
 mod panics;
