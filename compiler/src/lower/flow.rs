@@ -193,7 +193,7 @@ impl Region<'_> {
     }
 }
 
-fn postorder(first: Block) -> Vec<Block> {
+pub fn postorder(first: Block) -> Vec<Block> {
     let (mut order, mut seen) = (Vec::new(), HashSet::from([first]));
     let mut path = vec![(first, first.successors())];
     while let Some((block, rest)) = path.last_mut() {

@@ -1,6 +1,7 @@
 //! Turns one kernel's module, still unoptimised and made for the host, into one for the GPU.
 
 mod arrays;
+mod back_edges;
 mod batches;
 mod bulk;
 mod casts;
@@ -144,9 +145,7 @@ fn lower_once<'c>(
     early::hold(&module);
     races::hold(&module);
     meetings::prepare(&module, checks_meetings);
-    // Rust ends each way through a loop with its own jump back. Once variables are in registers, LLVM
-    // would take those for nested loops, which it cannot count. Now it merges them into one.
-    module.run("function(loop-simplify)")?;
+    back_edges::merge(&module);
     // LLVM threads no jumps for a GPU, and without that a `for` loop's counter hides in a select.
     flatten(&module)?;
     let may_race = races::freeze(&module);
